@@ -1,0 +1,96 @@
+//! The language's operators, built-in functions and built-in variables. It knows no syntax tree.
+
+mod definitions;
+mod fold;
+mod trigonometry;
+
+pub(crate) use definitions::{Machine, Value, apply, compare};
+pub(crate) use fold::fold;
+
+/// An operator, a constructor of a basic type, or a built-in function that reads no texture.
+///
+/// Where the language lets a scalar stand for a vector or matrix, so does the operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operation {
+    /// Also every conversion.
+    Construct,
+    Negate,
+    /// `!` and `not`.
+    Not,
+    Add,
+    Subtract,
+    /// `*`, with its linear algebra.
+    Multiply,
+    Divide,
+    Xor,
+    /// `<` and `lessThan`; likewise the next three.
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    /// `==` and `equal`, told apart by the result's type; likewise `NotEqual`.
+    Equal,
+    NotEqual,
+    Radians,
+    Degrees,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    /// With one argument or two.
+    Atan,
+    Pow,
+    Exp,
+    Log,
+    Exp2,
+    Log2,
+    Sqrt,
+    InverseSqrt,
+    Abs,
+    Sign,
+    Floor,
+    Ceil,
+    Fract,
+    Mod,
+    Min,
+    Max,
+    Clamp,
+    Mix,
+    Step,
+    SmoothStep,
+    Length,
+    Distance,
+    Dot,
+    Cross,
+    Normalize,
+    FaceForward,
+    Reflect,
+    Refract,
+    MatrixCompMult,
+    Any,
+    All,
+    Ddx,
+    Ddy,
+    Fwidth,
+}
+
+/// Where a texture function's level of detail comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Implicit,
+    /// The third argument is added to it.
+    Bias,
+    /// It is the third argument.
+    Level,
+    /// The third and fourth arguments are the coordinate's derivatives.
+    Gradients,
+}
+
+/// A texture function. The sampler's type gives the target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lookup {
+    /// The coordinate is divided by its last component.
+    pub projective: bool,
+    pub detail: Detail,
+}

@@ -1,0 +1,115 @@
+//! Recognises counted loops and counts their trips, for the checker's warnings and for `REP`.
+
+use super::tree::{Expr, ExprKind, Loop, VariableId};
+use crate::BasicType;
+use crate::builtins::Operation;
+
+/// A loop of the form `for (..; index <comparison> limit; index += step)`.
+///
+/// This is only its shape: the limit and step need not be constant, and the body may write the index.
+pub(crate) struct Induction<'a> {
+    pub index: VariableId,
+    /// With the index on the left.
+    pub comparison: Operation,
+    pub limit: &'a Expr<'a>,
+    /// `None` is 1.
+    pub step: Option<&'a Expr<'a>>,
+    pub subtracts: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trips {
+    Exactly(u32),
+    /// The condition never becomes false.
+    Endless,
+    /// More than can be counted exactly.
+    TooMany,
+}
+
+/// A float holds every whole number up to this.
+const EXACT: f32 = 16_777_216.0;
+
+fn scalar_variable(expr: &Expr) -> Option<VariableId> {
+    match (expr.kind, expr.ty.basic()?) {
+        (ExprKind::Variable(id), BasicType::Int | BasicType::Float) => Some(id),
+        _ => None,
+    }
+}
+
+impl<'a> Induction<'a> {
+    pub fn of(looped: &Loop<'a>) -> Option<Induction<'a>> {
+        use Operation::*;
+        let (index, operation, step) = Induction::step(looped.step.as_ref()?)?;
+        let ExprKind::Apply(comparison, [left, right]) = looped.condition?.kind else { return None };
+        let mirrored = match comparison {
+            Less => Greater,
+            Greater => Less,
+            LessEqual => GreaterEqual,
+            GreaterEqual => LessEqual,
+            Equal | NotEqual => comparison,
+            _ => return None,
+        };
+        let (comparison, limit) = match (scalar_variable(left), scalar_variable(right)) {
+            (Some(id), _) if id == index => (comparison, right),
+            (_, Some(id)) if id == index => (mirrored, left),
+            _ => return None,
+        };
+        let subtracts = operation == Subtract;
+        looped.tests_first.then_some(Induction { index, comparison, limit, step, subtracts })
+    }
+
+    /// The index that `i++`, `i += n` or `i = i + n` moves, which way, and by what.
+    pub fn step(expr: &Expr<'a>) -> Option<(VariableId, Operation, Option<&'a Expr<'a>>)> {
+        let (target, operation, step) = match expr.kind {
+            ExprKind::PostStep(target, operation) => (target, operation, None),
+            ExprKind::Assign { target, operation: Some(operation), value } => {
+                (target, operation, Some(value))
+            }
+            ExprKind::Assign { target, operation: None, value } => match value.kind {
+                ExprKind::Apply(operation, [left, right])
+                    if scalar_variable(left) == scalar_variable(target) =>
+                {
+                    (target, operation, Some(right))
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let index = scalar_variable(target)?;
+        matches!(operation, Operation::Add | Operation::Subtract).then_some((index, operation, step))
+    }
+
+    /// Counts trips as 32-bit floats would make them. Steps that have to be tried one by one come
+    /// out of `fuel`, which a whole shader shares.
+    pub fn trips(&self, start: f32, limit: f32, step: f32, fuel: &mut u32) -> Trips {
+        let step = if self.subtracts { -step } else { step };
+        let holds = |index: f32| match self.comparison {
+            Operation::Less => index < limit,
+            Operation::LessEqual => index <= limit,
+            Operation::Greater => index > limit,
+            Operation::GreaterEqual => index >= limit,
+            Operation::Equal => index == limit,
+            _ => index != limit,
+        };
+        let mut trips = 0;
+        // Whole numbers add exactly, so jump to just short of the limit.
+        if holds(start) && [start, limit, step].iter().all(|n| n.fract() == 0.0 && n.abs() <= EXACT) {
+            let distance = (f64::from(limit) - f64::from(start)) / f64::from(step);
+            trips = if distance.is_finite() { (distance - 1.0).max(0.0) as u32 } else { 0 };
+        }
+        let mut index = (f64::from(start) + f64::from(trips) * f64::from(step)) as f32;
+        while holds(index) {
+            let next = index + step;
+            let leaves_limit_behind = if step > 0.0 { index > limit } else { index < limit };
+            if next == index || next.is_nan() && holds(next) || leaves_limit_behind && holds(next) {
+                return Trips::Endless;
+            }
+            let Some(rest) = fuel.checked_sub(1) else { return Trips::TooMany };
+            (*fuel, index, trips) = (rest, next, trips + 1);
+        }
+        if trips > EXACT as u32 { Trips::TooMany } else { Trips::Exactly(trips) }
+    }
+}
+
+/// The fuel for [`Induction::trips`] that one shader gets.
+pub(crate) const TRIP_FUEL: u32 = 1 << 25;

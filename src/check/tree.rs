@@ -1,0 +1,209 @@
+//! The typed tree: what the checker hands to the code generator. It exists only for a valid shader.
+
+use crate::builtins::{Lookup, Operation};
+use crate::diagnostic::Span;
+use crate::{BasicType, Precision, Stage};
+
+/// A place in [`Unit::variables`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct VariableId(pub u32);
+
+/// A place in [`Unit::functions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FunctionId(pub u32);
+
+/// A place in [`Unit::structs`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StructId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Element {
+    Void,
+    Basic(BasicType),
+    Struct(StructId),
+    /// Of something already reported, so that nothing more is said about it.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Type {
+    pub element: Element,
+    /// 0 unless this is an array.
+    pub length: u32,
+}
+
+impl Type {
+    pub const fn of(element: Element) -> Type {
+        Type { element, length: 0 }
+    }
+
+    pub fn basic(self) -> Option<BasicType> {
+        match self {
+            Type { element: Element::Basic(basic), length: 0 } => Some(basic),
+            _ => None,
+        }
+    }
+
+    /// How many scalars a value flattens to: members and elements in order, matrices by column.
+    /// A sampler counts as one.
+    pub fn components(self, structs: &[Struct]) -> u32 {
+        let each = match self.element {
+            Element::Void | Element::Error => 0,
+            Element::Basic(basic) => basic.components() as u32,
+            Element::Struct(id) => structs[id.0 as usize].components,
+        };
+        each.saturating_mul(self.length.max(1))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Member<'a> {
+    pub name: &'a str,
+    pub ty: Type,
+    pub precision: Option<Precision>,
+    /// Components before it in the struct.
+    pub offset: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Struct<'a> {
+    /// Empty if it has none.
+    pub name: &'a str,
+    pub members: &'a [Member<'a>],
+    pub components: u32,
+    pub has_sampler: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    /// An attribute, a fragment shader's varying, or a built-in input.
+    Input,
+    /// A vertex shader's varying, or a built-in output.
+    Output,
+    Uniform,
+    Global,
+    Local,
+    /// A `const` variable. Its uses are folded, so no expression names it.
+    Constant,
+    In,
+    Out,
+    InOut,
+}
+
+/// Built-in variables are here too, once they are used or declared invariant.
+#[derive(Debug)]
+pub(crate) struct Variable<'a> {
+    pub name: &'a str,
+    pub ty: Type,
+    /// `None` for truth values and structs.
+    pub precision: Option<Precision>,
+    pub storage: Storage,
+    pub invariant: bool,
+    /// Named by any expression, even one that never runs.
+    pub used: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expr<'a> {
+    pub kind: ExprKind<'a>,
+    pub ty: Type,
+    /// The precision that the operation runs at, from its operands. `None` takes its consumer's.
+    pub precision: Option<Precision>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ExprKind<'a> {
+    /// Any constant expression, folded and flattened.
+    Constant(&'a [f32]),
+    Variable(VariableId),
+    /// A struct's member, by its place.
+    Member(&'a Expr<'a>, u32),
+    /// An array's element, a matrix's column or a vector's component.
+    Index(&'a Expr<'a>, &'a Expr<'a>),
+    /// As many of the components as the result has.
+    Swizzle(&'a Expr<'a>, [u8; 4]),
+    /// An operator, a built-in function or a constructor, all on basic types.
+    /// Only `Equal` and `NotEqual` may also have structs as operands.
+    Apply(Operation, &'a [Expr<'a>]),
+    /// A texture function, with its arguments as written.
+    Lookup(Lookup, &'a [Expr<'a>]),
+    /// A struct's constructor.
+    Aggregate(&'a [Expr<'a>]),
+    Call(FunctionId, &'a [Expr<'a>]),
+    /// `target = value`, or with an operation `target op= value`. `++x` is `x += 1`.
+    Assign {
+        target: &'a Expr<'a>,
+        operation: Option<Operation>,
+        value: &'a Expr<'a>,
+    },
+    /// `target++` with `Add`, `target--` with `Subtract`.
+    PostStep(&'a Expr<'a>, Operation),
+    And(&'a Expr<'a>, &'a Expr<'a>),
+    Or(&'a Expr<'a>, &'a Expr<'a>),
+    /// `condition ? first : second`.
+    Choose(&'a [Expr<'a>; 3]),
+    Comma(&'a Expr<'a>, &'a Expr<'a>),
+}
+
+/// A `for`, `while` or `do`. A `for`'s initialiser is an ordinary statement before it.
+#[derive(Debug)]
+pub(crate) struct Loop<'a> {
+    /// `None` is true. A condition that declares a variable is an assignment to it.
+    pub condition: Option<Expr<'a>>,
+    /// False for `do`.
+    pub tests_first: bool,
+    pub step: Option<Expr<'a>>,
+    pub body: &'a [Stmt<'a>],
+    pub span: Span,
+}
+
+/// Scopes are resolved, so the statements of a nested block stand in their parent's list.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stmt<'a> {
+    Expr(&'a Expr<'a>),
+    /// Sets a variable to its initialiser, or to zero.
+    Declare(VariableId, Option<&'a Expr<'a>>),
+    If {
+        condition: &'a Expr<'a>,
+        then: &'a [Stmt<'a>],
+        otherwise: &'a [Stmt<'a>],
+    },
+    Loop(&'a Loop<'a>),
+    Break(Span),
+    Continue(Span),
+    Discard(Span),
+    Return(Option<&'a Expr<'a>>, Span),
+}
+
+/// Every function that `main` or a global's initialiser can reach has a body, and none recurses.
+#[derive(Debug)]
+pub(crate) struct Function<'a> {
+    pub name: &'a str,
+    pub result: Type,
+    pub precision: Option<Precision>,
+    /// Those of the definition, unnamed ones too.
+    pub parameters: &'a [VariableId],
+    pub body: Option<&'a [Stmt<'a>]>,
+    pub span: Span,
+}
+
+/// A whole checked shader.
+#[derive(Debug)]
+pub(crate) struct Unit<'a> {
+    pub stage: Stage,
+    /// A struct's members use only earlier structs.
+    pub structs: &'a [Struct<'a>],
+    /// In the order of declaration.
+    pub variables: &'a [Variable<'a>],
+    pub functions: &'a [Function<'a>],
+    /// A `Declare` for each global with an initialiser, in order. They run before `main`.
+    pub initializers: &'a [Stmt<'a>],
+    pub main: Option<FunctionId>,
+    /// `#pragma STDGL invariant(all)` was given.
+    pub invariant_outputs: bool,
+    /// An upper bound on the levels of expressions and statements inside each other, with every
+    /// call inlined.
+    pub depth: u32,
+}

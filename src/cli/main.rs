@@ -1,0 +1,2 @@
+//! The `esslc` command.
+fn main() {}

@@ -1,0 +1,246 @@
+//! Instructions and their operands.
+
+use super::{Opcode, Shape};
+use crate::Precision;
+
+/// A family of registers, each with its own numbering.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum File {
+    /// `r`: scratch values, which start at zero.
+    #[default]
+    Temp,
+    /// `v`: attributes, or a fragment's varyings.
+    Input,
+    /// `o`: results, which start at zero and may be read back.
+    Output,
+    /// `p`: uniforms.
+    Uniform,
+    /// `c`: pooled literals.
+    Constant,
+    /// `s`: sampler slots.
+    Sampler,
+    /// `a`: whole numbers for relative indexing, which start at zero.
+    Address,
+}
+
+/// A run-time choice among `length` evenly spaced registers. The choice is clamped to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Relative {
+    /// The address register that holds the choice.
+    pub address: u16,
+    /// Which of its components, 0 to 3.
+    pub component: u8,
+    /// How many registers there are to choose from; at least 1.
+    pub length: u16,
+    /// The distance from one to the next; at least 1.
+    pub stride: u16,
+}
+
+/// Four 32-bit floats, or a sampler slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Register {
+    /// The family.
+    pub file: File,
+    /// The number; with `relative`, that of the first choice.
+    pub index: u16,
+    /// Adds `clamp(address, 0, length - 1) * stride` to the number.
+    pub relative: Option<Relative>,
+}
+
+impl Register {
+    pub(crate) const fn new(file: File, index: u16) -> Register {
+        Register { file, index, relative: None }
+    }
+
+    /// Every number that this operand can reach.
+    pub(crate) fn candidates(self) -> impl Iterator<Item = usize> + Clone {
+        let (length, stride) = self.relative.map_or((1, 1), |r| (r.length, r.stride));
+        (0..usize::from(length)).map(move |element| usize::from(self.index) + element * usize::from(stride))
+    }
+}
+
+/// What one lane of a source reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Selector {
+    /// The register's first component.
+    X,
+    /// The second.
+    Y,
+    /// The third.
+    Z,
+    /// The fourth.
+    W,
+    /// The number 0; only in `SWZ`.
+    Zero,
+    /// The number 1; only in `SWZ`.
+    One,
+}
+
+impl Selector {
+    pub(crate) const IDENTITY: [Selector; 4] = [Selector::X, Selector::Y, Selector::Z, Selector::W];
+
+    /// The component read, 0 to 3, unless this is a number.
+    pub fn component(self) -> Option<usize> {
+        Some(self as usize).filter(|&component| component < 4)
+    }
+}
+
+/// A value read: swizzled, then made absolute, then negated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Source {
+    /// Where it is read from.
+    pub register: Register,
+    /// What each lane reads.
+    pub swizzle: [Selector; 4],
+    /// Whether signs are cleared; never in `SWZ`.
+    pub absolute: bool,
+    /// The lanes negated, x in bit 0. All or none, except in `SWZ`.
+    pub negate: u8,
+}
+
+impl Source {
+    pub(crate) const fn new(register: Register) -> Source {
+        Source { register, swizzle: Selector::IDENTITY, absolute: false, negate: 0 }
+    }
+}
+
+/// Where a result goes. All of an instruction's reads come before its write.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Destination {
+    /// The register written.
+    pub register: Register,
+    /// The components written, x in bit 0.
+    pub mask: u8,
+}
+
+/// How a lane of the condition code is compared with zero. NaN passes only `NotEqual` and `True`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Test {
+    /// `F`
+    False,
+    /// `LT`
+    Less,
+    /// `EQ`
+    Equal,
+    /// `LE`
+    LessEqual,
+    /// `GT`
+    Greater,
+    /// `NE`
+    NotEqual,
+    /// `GE`
+    GreaterEqual,
+    /// `T`
+    True,
+}
+
+/// Holds if any of the swizzled lanes of the condition code, which start at zero, passes the test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Condition {
+    /// The comparison.
+    pub test: Test,
+    /// The lanes compared.
+    pub swizzle: [Selector; 4],
+}
+
+impl Condition {
+    pub(crate) const ALWAYS: Condition = Condition { test: Test::True, swizzle: Selector::IDENTITY };
+}
+
+/// The kind of texture that a lookup reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// `2D`, which also serves external images.
+    #[default]
+    Texture2D,
+    /// `3D`
+    Texture3D,
+    /// `CUBE`
+    Cube,
+}
+
+impl Target {
+    /// How many coordinates a lookup takes.
+    pub const fn dimensions(self) -> usize {
+        if matches!(self, Target::Texture2D) { 2 } else { 3 }
+    }
+}
+
+/// One statement of a shader. Fields that its opcode does not use keep their defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Instruction {
+    /// What it does.
+    pub opcode: Opcode,
+    /// The least precision that the result needs. `None`, as for truth values, means exact.
+    pub precision: Option<Precision>,
+    /// `_SAT`: the result is clamped to 0..=1, and NaN becomes 0.
+    pub saturate: bool,
+    /// `C`: each component written also sets that lane of the condition code.
+    pub sets_condition: bool,
+    /// Where the result goes.
+    pub destination: Destination,
+    /// For flow instructions, when they act.
+    pub condition: Condition,
+    /// For lookups, the sampler slot.
+    pub sampler: Register,
+    /// For lookups, the kind of texture.
+    pub target: Target,
+    /// For `CAL`, the routine's place in [`Shader::routines`](super::Shader::routines).
+    pub callee: u16,
+    pub(crate) sources: [Source; 3],
+}
+
+const _: () = assert!(size_of::<Instruction>() <= 112);
+
+impl Instruction {
+    pub(crate) const fn new(opcode: Opcode) -> Instruction {
+        let unused = Register::new(File::Temp, 0);
+        Instruction {
+            opcode,
+            precision: None,
+            saturate: false,
+            sets_condition: false,
+            destination: Destination { register: unused, mask: 0 },
+            condition: Condition::ALWAYS,
+            sampler: unused,
+            target: Target::Texture2D,
+            callee: 0,
+            sources: [Source::new(unused); 3],
+        }
+    }
+
+    /// The values read, in order.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources[..self.opcode.source_count()]
+    }
+
+    /// The lanes of a source, after its swizzle, that the written result depends on; x in bit 0.
+    pub fn lanes_read(&self, source: usize) -> u8 {
+        match self.opcode.shape() {
+            _ if source >= self.opcode.source_count() => 0,
+            Shape::Lanewise(_) => self.destination.mask,
+            Shape::Replicated(reads) | Shape::Fixed(reads) => reads[source],
+            Shape::Lookup(_, reads_w) => ((1 << self.target.dimensions()) - 1) | u8::from(reads_w) << 3,
+            Shape::Source(lanes) => lanes,
+            Shape::Conditional | Shape::Bare => 0,
+        }
+    }
+}
+
+/// The set bits of a four-lane mask, from x up.
+pub(crate) fn lanes(mask: u8) -> impl Iterator<Item = usize> + Clone {
+    let mut rest = mask;
+    std::iter::from_fn(move || {
+        let lane = (rest != 0).then(|| rest.trailing_zeros() as usize & 3);
+        rest &= rest.wrapping_sub(1);
+        lane
+    })
+}

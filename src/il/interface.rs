@@ -1,0 +1,80 @@
+//! The variables through which a shader meets the outside, and how they lie in registers.
+
+use crate::{BasicType, Precision};
+
+/// Which way a variable's value flows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Storage {
+    /// An attribute, a fragment shader's varying, or a built-in input.
+    Input,
+    /// A vertex shader's varying, or a built-in output.
+    Output,
+    /// A uniform, which may be or hold samplers.
+    Uniform,
+}
+
+/// A type without its array length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Element {
+    /// A scalar, vector, matrix or sampler. Only truth values have no precision.
+    Basic(BasicType, Option<Precision>),
+    /// The struct at this place in [`Shader::structs`](super::Shader::structs).
+    Struct(u32),
+}
+
+/// The type of a variable or of a struct's member.
+///
+/// Each scalar, vector and matrix column takes the next register, and each sampler the next
+/// sampler slot, in the order of members and elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Type {
+    /// The type itself, or that of the array's elements.
+    pub element: Element,
+    /// For an array, its length.
+    pub length: Option<u32>,
+}
+
+/// A struct's member.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Member {
+    /// The GLSL name.
+    pub name: String,
+    /// Its type. A struct named here comes earlier in the shader's list.
+    pub ty: Type,
+}
+
+/// A struct that some uniform uses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Struct {
+    /// The GLSL name; empty if it has none.
+    pub name: String,
+    /// At least one member.
+    pub members: Vec<Member>,
+}
+
+/// An input, output or uniform. Built-in ones have their `gl_` names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variable {
+    /// The GLSL name.
+    pub name: String,
+    /// Which way its value flows.
+    pub storage: Storage,
+    /// Its type.
+    pub ty: Type,
+    /// Whether the source uses it statically. If not, it has no registers, and the numbers below are 0.
+    pub used: bool,
+    /// Whether it was declared `invariant`.
+    pub invariant: bool,
+    /// Its first register, or 0 if it holds only samplers.
+    pub register: u16,
+    /// Its first component in each of its registers: 0 until the linker packs it, and for structs.
+    pub component: u8,
+    /// Its first sampler slot, or 0 if it holds no samplers.
+    pub sampler: u16,
+}

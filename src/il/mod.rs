@@ -1,0 +1,91 @@
+//! The intermediate language: vec4 instructions in structured basic blocks. It knows no GLSL syntax.
+
+pub(crate) mod eval;
+mod instruction;
+mod interface;
+mod opcode;
+
+pub(crate) use instruction::lanes;
+pub use instruction::{
+    Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Target, Test,
+};
+pub use interface::{Element, Member, Storage, Struct, Type, Variable};
+pub(crate) use opcode::Shape;
+pub use opcode::{Class, Opcode};
+
+use crate::{SourceLine, Stage};
+use std::ops::Range;
+
+/// `main` or a subroutine. Running off its end returns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Routine {
+    /// Its label: `main`, or `f<place>_<GLSL name>`.
+    pub name: String,
+    /// Its part of [`Shader::instructions`].
+    pub instructions: Range<usize>,
+}
+
+/// Each instruction's source line, or nothing. It is no part of a shader's text or equality.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct LineTable(pub Vec<SourceLine>);
+
+impl PartialEq for LineTable {
+    fn eq(&self, _: &LineTable) -> bool {
+        true
+    }
+}
+
+/// One compiled shader. It owns its data, and always satisfies the verifier.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shader {
+    pub(crate) stage: Stage,
+    /// `#pragma STDGL invariant(all)` was given.
+    pub(crate) invariant_outputs: bool,
+    pub(crate) structs: Vec<Struct>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) constants: Vec<[u32; 4]>,
+    pub(crate) temps: u16,
+    pub(crate) addresses: u16,
+    pub(crate) routines: Vec<Routine>,
+    pub(crate) instructions: Vec<Instruction>,
+    pub(crate) lines: LineTable,
+}
+
+impl Shader {
+    /// The stage that it runs in.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// The structs that its uniforms use.
+    pub fn structs(&self) -> &[Struct] {
+        &self.structs
+    }
+
+    /// Its whole interface, used or not, in the order of declaration.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// The constant registers, as the bits of their floats.
+    pub fn constants(&self) -> &[[u32; 4]] {
+        &self.constants
+    }
+
+    /// `main`, then the subroutines, which together cover the instructions in order.
+    /// Empty if the source had no `main`.
+    pub fn routines(&self) -> &[Routine] {
+        &self.routines
+    }
+
+    /// The instructions of all routines.
+    pub fn instructions(&self) -> &[Instruction] {
+        &self.instructions
+    }
+
+    /// The line that an instruction came from, unless the shader was read from IL text or a binary.
+    pub fn source_line(&self, instruction: usize) -> Option<SourceLine> {
+        self.lines.0.get(instruction).copied()
+    }
+}

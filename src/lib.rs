@@ -9,9 +9,9 @@ mod options;
 mod stack;
 mod types;
 
-pub use diagnostic::{Diagnostic, Outcome, Severity, SourceLine};
+pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine};
 pub use il::Shader;
-pub use options::{Extensions, Leniency, Limits, Options, Profile};
+pub use options::{Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption};
 pub use types::{BasicType, Precision, ScalarKind, Stage};
 
 /// Compiles one shader, given as one or more byte strings, to IL.

@@ -1,5 +1,8 @@
 //! What the caller can choose: the dialect, the device to mimic, and how hard to optimise.
 
+use crate::{Precision, ScalarKind, Stage};
+use std::fmt;
+
 /// A preset of the switches in [`Options`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,30 +25,99 @@ pub struct Options {
     /// Emit straight-line IL, with no calls, loops or branches, as ARB assembly needs.
     /// A loop with no constant bound is then an error.
     pub flat: bool,
-    /// Refuse any loop outside the form of the specification's Appendix A.
+    /// Refuse any loop that is outside the form of the specification's Appendix A, or never ends.
     pub strict_loops: bool,
+    /// Fragment shaders have `highp`, and `GL_FRAGMENT_PRECISION_HIGH` is defined. On by default.
+    pub fragment_highp: bool,
     /// Macros defined before the source, as names and replacement text.
     pub defines: Vec<(String, String)>,
     /// The device's limits, and the compiler's own.
     pub limits: Limits,
     /// The extensions that a shader may enable.
     pub extensions: Extensions,
+    /// The rules that WebGL adds.
+    pub restrictions: Restrictions,
     /// The mistakes to forgive.
     pub leniency: Leniency,
+    /// By stage, then float or int, then precision.
+    precision_formats: [[[PrecisionFormat; 3]; 2]; 2],
 }
 
 impl Options {
     /// The settings of a profile.
     pub fn new(profile: Profile) -> Options {
-        let _ = profile;
-        Options {
+        let is_webgl = profile == Profile::WebGl;
+        let mut options = Options {
             optimize: true,
             flat: false,
             strict_loops: false,
+            fragment_highp: true,
             defines: Vec::new(),
             limits: Limits::default(),
-            extensions: Extensions::default(),
-            leniency: Leniency::default(),
+            extensions: Extensions::all(!is_webgl),
+            restrictions: Restrictions::all(is_webgl),
+            leniency: Leniency::all(profile == Profile::Lenient),
+            precision_formats: [[[PrecisionFormat::FLOAT; 3], [PrecisionFormat::INT; 3]]; 2],
+        };
+        options.leniency.unused_uniform_precision_mismatch = true;
+        if is_webgl {
+            options.leniency.global_initializer_reads_globals = true;
+            options.limits =
+                Limits { draw_buffers: 1, token_length: 256, struct_nesting: 4, ..options.limits };
+        }
+        options
+    }
+
+    /// Sets a switch or a limit by the path of its field, such as `strict_loops`,
+    /// `leniency.float_suffix` or `limits.draw_buffers`. For a switch, 0 is off.
+    pub fn set(&mut self, name: &str, value: u32) -> Result<(), UnknownOption> {
+        let unknown = || UnknownOption(name.to_owned());
+        let switch = match name.split_once('.').unwrap_or(("", name)) {
+            ("limits", field) => {
+                return self.limits.get_mut(field).map(|limit| *limit = value).ok_or_else(unknown);
+            }
+            ("extensions", field) => self.extensions.get_mut(field),
+            ("restrictions", field) => self.restrictions.get_mut(field),
+            ("leniency", field) => self.leniency.get_mut(field),
+            ("", "optimize") => Some(&mut self.optimize),
+            ("", "flat") => Some(&mut self.flat),
+            ("", "strict_loops") => Some(&mut self.strict_loops),
+            ("", "fragment_highp") => Some(&mut self.fragment_highp),
+            _ => None,
+        };
+        switch.map(|switch| *switch = value != 0).ok_or_else(unknown)
+    }
+
+    /// Every name that [`Options::set`] knows.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        let own: &[&str] = &["optimize", "flat", "strict_loops", "fragment_highp"];
+        [own, Limits::NAMES, Extensions::NAMES, Restrictions::NAMES, Leniency::NAMES]
+            .into_iter()
+            .flatten()
+            .copied()
+    }
+
+    /// The answer to `glGetShaderPrecisionFormat`, for floats or ints.
+    pub fn precision_format(&self, stage: Stage, kind: ScalarKind, precision: Precision) -> PrecisionFormat {
+        if (stage, precision) == (Stage::Fragment, Precision::High) && !self.fragment_highp {
+            return PrecisionFormat::UNSUPPORTED;
+        }
+        self.precision_formats[stage as usize][usize::from(kind == ScalarKind::Int)][precision as usize]
+    }
+
+    /// Sets what [`Options::precision_format`] reports, to mimic a device. The format of the fragment
+    /// stage's `highp` floats also sets [`Options::fragment_highp`]: off if it is all zeros.
+    pub fn set_precision_format(
+        &mut self,
+        stage: Stage,
+        kind: ScalarKind,
+        precision: Precision,
+        format: PrecisionFormat,
+    ) {
+        self.precision_formats[stage as usize][usize::from(kind == ScalarKind::Int)][precision as usize] =
+            format;
+        if (stage, kind, precision) == (Stage::Fragment, ScalarKind::Float, Precision::High) {
+            self.fragment_highp = format != PrecisionFormat::UNSUPPORTED;
         }
     }
 }
@@ -54,6 +126,41 @@ impl Default for Options {
     fn default() -> Options {
         Options::new(Profile::Es)
     }
+}
+
+/// The error of [`Options::set`]: nothing has that name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownOption(String);
+
+impl fmt::Display for UnknownOption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "there is no option called `{}`", self.0.escape_debug())?;
+        let likeness = |name: &&str| (strsim::sorensen_dice(name, &self.0) * 100.0) as u32;
+        match Options::names().max_by_key(likeness).filter(|name| likeness(name) >= 50) {
+            Some(name) => write!(f, "; did you mean `{name}`?"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for UnknownOption {}
+
+/// The range and accuracy of a number, in the terms of `glGetShaderPrecisionFormat`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PrecisionFormat {
+    /// The base-2 logarithms of the magnitudes of the least and the greatest value.
+    pub range: [u8; 2],
+    /// Bits of relative accuracy; 0 for ints.
+    pub precision: u8,
+}
+
+impl PrecisionFormat {
+    /// A 32-bit float: the default for floats.
+    pub const FLOAT: PrecisionFormat = PrecisionFormat { range: [127, 127], precision: 23 };
+    /// The whole numbers that a 32-bit float holds exactly: the default for ints.
+    pub const INT: PrecisionFormat = PrecisionFormat { range: [24, 24], precision: 0 };
+    /// What a device without fragment `highp` reports for it.
+    pub const UNSUPPORTED: PrecisionFormat = PrecisionFormat { range: [0, 0], precision: 0 };
 }
 
 macro_rules! limits {
@@ -73,8 +180,9 @@ macro_rules! limits {
         }
 
         impl Limits {
-            /// The limit whose field has this name.
-            pub fn get_mut(&mut self, name: &str) -> Option<&mut u32> {
+            const NAMES: &[&str] = &[$(concat!("limits.", stringify!($name))),*];
+
+            fn get_mut(&mut self, name: &str) -> Option<&mut u32> {
                 match name {
                     $(stringify!($name) => Some(&mut self.$name),)*
                     _ => None,
@@ -104,11 +212,21 @@ limits! {
 
     /// Bytes of source in one shader.
     source_bytes = 4_194_304;
+    /// Characters in a name or a number.
+    token_length = 4_096;
+    /// Tokens that expanding macros may make or move, in one shader.
+    macro_expansion = 2_000_000;
+    /// Levels of macro calls in each other's arguments, and of parentheses in `#if`.
+    preprocessor_nesting = 256;
+    /// Levels of structs inside each other.
+    struct_nesting = 64;
     /// Levels of expressions and statements inside each other, counted through calls.
     nesting = 20_000;
     /// Scalar components in one variable.
     variable_components = 65_536;
-    /// Diagnostics reported for one shader.
+    /// Scalar components that folding constant expressions may compute, in one shader.
+    constant_components = 8_000_000;
+    /// Errors reported for one shader, and likewise warnings.
     diagnostics = 100;
 
     /// Trips after which a loop with no constant bound stops.
@@ -120,15 +238,103 @@ limits! {
     generated_code = 8_000_000;
 }
 
-/// The extensions that a shader may enable.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Extensions {}
+macro_rules! switches {
+    ($(#[$group_doc:meta])* $group:ident $path:literal { $($(#[$doc:meta])* $name:ident,)* }) => {
+        $(#[$group_doc])*
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub struct $group {
+            $($(#[$doc])* pub $name: bool,)*
+        }
 
-/// The mistakes to forgive with a warning.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Leniency {
-    /// A uniform that both stages use may differ in precision; the higher is taken.
-    pub uniform_precision_mismatch: bool,
+        impl $group {
+            const NAMES: &[&str] = &[$(concat!($path, ".", stringify!($name))),*];
+
+            /// Every switch on, or every switch off.
+            pub fn all(on: bool) -> $group {
+                $group { $($name: on,)* }
+            }
+
+            fn get_mut(&mut self, name: &str) -> Option<&mut bool> {
+                match name {
+                    $(stringify!($name) => Some(&mut self.$name),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+switches! {
+    /// The extensions that a shader may enable.
+    Extensions "extensions" {
+        /// `GL_OES_standard_derivatives`: `dFdx`, `dFdy` and `fwidth`.
+        standard_derivatives,
+        /// `GL_OES_texture_3D`: `sampler3D` and its functions.
+        texture_3d,
+        /// `GL_OES_EGL_image_external`: `samplerExternalOES`.
+        egl_image_external,
+        /// `GL_EXT_shader_texture_lod`: levels and gradients in fragment shaders.
+        shader_texture_lod,
+        /// `GL_EXT_frag_depth`: `gl_FragDepthEXT`.
+        frag_depth,
+        /// `GL_EXT_draw_buffers`: `gl_FragData` past its first element.
+        draw_buffers,
+    }
+}
+
+switches! {
+    /// The rules that WebGL adds. The rest of them are [`Limits`].
+    Restrictions "restrictions" {
+        /// Only `for` loops in the form of Appendix A.
+        simple_loops,
+        /// Indices are made of constants and loop indices, but into a vertex shader's uniforms.
+        constant_indices,
+        /// Names that start with `webgl_` or `_webgl_` are reserved.
+        reserved_webgl_names,
+        /// Two attributes that a program uses may not be bound to one location.
+        distinct_attribute_locations,
+    }
+}
+
+switches! {
+    /// The mistakes to forgive with a warning.
+    Leniency "leniency" {
+        /// A fragment shader's floats need no precision; they get the highest.
+        missing_precision,
+        /// A uniform may differ in precision if one of the stages does not use it.
+        unused_uniform_precision_mismatch,
+        /// A uniform that both stages use may differ in precision; the higher is taken.
+        uniform_precision_mismatch,
+        /// `#extension` may come after code.
+        late_extension,
+        /// An extension that is offered may be used without `#extension`.
+        missing_extension_directive,
+        /// A global's initialiser may read uniforms and other globals.
+        global_initializer_reads_globals,
+        /// A global's initialiser may be any expression. They run before `main`, in order.
+        any_global_initializer,
+        /// A float may end in `f`, as in `1.0f`.
+        float_suffix,
+        /// An int may stand where a float is needed. An exact overload still wins.
+        int_to_float,
+        /// A macro may be defined again differently; the last wins.
+        macro_redefinition,
+        /// Anything may follow `#else` and `#endif` on their lines.
+        tokens_after_directive,
+        /// `#version` may come after other things.
+        late_version,
+        /// A `;` may stand alone outside functions, as after a function's body.
+        stray_semicolon,
+        /// Names may contain `__`.
+        double_underscore,
+        /// Macros whose names start with `GL_` may be defined and undefined.
+        gl_macro_names,
+        /// `##` pastes tokens in macros.
+        token_pasting,
+        /// A shader may define its own version of a built-in function.
+        builtin_redefinition,
+        /// A name that is not a macro is 0 in `#if`.
+        undefined_in_if,
+    }
 }

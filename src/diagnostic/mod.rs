@@ -1,14 +1,35 @@
 //! Coded messages about a shader, and the places that they point to.
 
 mod codes;
+mod log;
+mod report;
+mod source;
 
 pub(crate) use codes::Code;
+pub(crate) use log::Log;
+pub use report::Reporter;
+pub(crate) use source::Source;
+
+use crate::Stage;
+use std::fmt::{self, Write};
+use std::ops::Range;
 
 /// A range of bytes in a shader's source strings, joined end to end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub start: u32,
     pub end: u32,
+}
+
+impl Span {
+    /// The least span that covers both.
+    pub fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 /// A line of a shader's source as it is stored, whatever `#line` says.
@@ -21,6 +42,37 @@ pub struct SourceLine {
     pub line: u32,
 }
 
+/// The place that a diagnostic points to.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The source string, from 0 or as `#line` numbers it.
+    pub string: u32,
+    /// The line, from 1 or as `#line` numbers it.
+    pub line: u32,
+    /// The character in the line, from 1; `None` for the whole line.
+    pub column: Option<u32>,
+    /// The bytes in the source strings joined end to end; UTF-16 is counted as UTF-8.
+    pub range: Option<Range<usize>>,
+}
+
+impl From<Span> for Location {
+    /// [`Source::locate`] fills in the rest.
+    fn from(span: Span) -> Location {
+        Location { range: Some(span.range()), ..Location::default() }
+    }
+}
+
+/// Another place that explains a diagnostic, such as an earlier declaration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Label {
+    /// What is there.
+    pub message: String,
+    /// Where it is.
+    pub location: Location,
+}
+
 /// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,60 +83,156 @@ pub enum Severity {
     Error,
 }
 
-/// One error or warning.
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        })
+    }
+}
+
+/// One error or warning. Its texts are single lines, free of control characters.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Diagnostic {
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Details {
     severity: Severity,
     code: Code,
     message: String,
-    span: Option<Span>,
-    line: Option<SourceLine>,
+    stage: Option<Stage>,
+    location: Option<Location>,
+    related: Vec<Label>,
     help: Option<String>,
 }
 
+/// Whether a character could move the cursor, or reorder the text around it.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Makes text that may quote a user's fit to print.
+fn printable(text: &str) -> String {
+    const LONGEST: usize = 600;
+    let mut clean = String::new();
+    for character in text.chars() {
+        if clean.len() >= LONGEST {
+            return clean + "...";
+        } else if is_unprintable(character) {
+            clean.extend(character.escape_default());
+        } else {
+            clean.push(character);
+        }
+    }
+    clean
+}
+
 impl Diagnostic {
+    #[cold]
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Diagnostic {
-        let message = message.into();
-        Diagnostic { severity: Severity::Error, code, message, span: None, line: None, help: None }
+        Diagnostic(Box::new(Details {
+            severity: Severity::Error,
+            code,
+            message: printable(&message.into()),
+            stage: None,
+            location: None,
+            related: Vec::new(),
+            help: None,
+        }))
     }
 
     pub(crate) fn warning(code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(code, message) }
+        Diagnostic::error(code, message).into_warning()
+    }
+
+    pub(crate) fn into_warning(mut self) -> Diagnostic {
+        self.0.severity = Severity::Warning;
+        self
     }
 
     /// Points at a range of the source.
-    pub(crate) fn at(self, span: Span) -> Diagnostic {
-        Diagnostic { span: Some(span), ..self }
+    pub(crate) fn at(mut self, span: Span) -> Diagnostic {
+        self.0.location = Some(span.into());
+        self
     }
 
     /// Points at a whole line, for stages that have only the IL's line table.
-    pub(crate) fn on_line(self, line: Option<SourceLine>) -> Diagnostic {
-        Diagnostic { line, ..self }
+    pub(crate) fn on_line(mut self, line: Option<SourceLine>) -> Diagnostic {
+        self.0.location =
+            line.map(|SourceLine { string, line }| Location { string, line, ..Location::default() });
+        self
     }
 
-    pub(crate) fn with_help(self, help: impl Into<String>) -> Diagnostic {
-        Diagnostic { help: Some(help.into()), ..self }
+    /// Points at a character of a text that is not GLSL. Both numbers start at 1.
+    pub(crate) fn at_position(mut self, line: u32, column: u32) -> Diagnostic {
+        self.0.location = Some(Location { line, column: Some(column), ..Location::default() });
+        self
+    }
+
+    /// Says which of a program's two shaders this is about.
+    pub(crate) fn in_stage(mut self, stage: Stage) -> Diagnostic {
+        self.0.stage = Some(stage);
+        self
+    }
+
+    /// Adds a related place, unless the span is empty, as those of built-in things are.
+    pub(crate) fn with_label(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
+        if span.start < span.end {
+            self.0.related.push(Label { message: printable(&message.into()), location: span.into() });
+        }
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Diagnostic {
+        self.0.help = Some(printable(&help.into()));
+        self
     }
 
     /// Whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
-        self.severity
+        self.0.severity
     }
 
     /// The code, such as `S0032`.
     pub fn code(&self) -> &'static str {
-        self.code.text()
+        self.0.code.text()
     }
 
     /// What is wrong, in one line.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
+    }
+
+    /// For a message about one of a program's two shaders, which one.
+    pub fn stage(&self) -> Option<Stage> {
+        self.0.stage
+    }
+
+    /// Where it is wrong, if that is any one place.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+
+    /// Other places that explain it.
+    pub fn related(&self) -> &[Label] {
+        &self.0.related
+    }
+
+    /// What to do about it, if that is plain.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
     }
 }
 
-impl std::fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}: {}", self.code(), self.message)
+/// A line of a GL info log: `ERROR: 0:12: S0032: ...`.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.severity() == Severity::Error { "ERROR: " } else { "WARNING: " })?;
+        if let Some(Location { string, line, .. }) = self.location() {
+            write!(f, "{string}:{line}: ")?;
+        }
+        write!(f, "{}: {}", self.code(), self.message())
     }
 }
 
@@ -99,4 +247,19 @@ pub struct Outcome<T> {
     pub value: Option<T>,
     /// Errors and warnings, in the order of the source.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<T> Outcome<T> {
+    /// The text for `glGetShaderInfoLog` or `glGetProgramInfoLog`: a line for each error.
+    ///
+    /// Apps take any text for a failure, so warnings are left out unless asked for.
+    pub fn info_log(&self, with_warnings: bool) -> String {
+        let mut log = String::new();
+        for diagnostic in &self.diagnostics {
+            if with_warnings || diagnostic.severity() == Severity::Error {
+                writeln!(log, "{diagnostic}").expect("strings can be written to");
+            }
+        }
+        log
+    }
 }

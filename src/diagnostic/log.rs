@@ -1,0 +1,89 @@
+//! Where the stages of one compilation put their diagnostics.
+
+use super::{Code, Diagnostic, Outcome, Severity, Source, Span};
+
+/// Keeps a limited number of errors, and as many warnings.
+pub(crate) struct Log {
+    diagnostics: Vec<Diagnostic>,
+    limit: u32,
+    errors: u32,
+    warnings: u32,
+    stopped: bool,
+}
+
+impl Log {
+    pub fn new(limit: u32) -> Log {
+        Log { diagnostics: Vec::new(), limit: limit.max(1), errors: 0, warnings: 0, stopped: false }
+    }
+
+    #[cold]
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        let repeats = |last: &Diagnostic| *last == diagnostic;
+        if self.stopped || self.diagnostics.last().is_some_and(repeats) {
+            return;
+        }
+        let is_error = diagnostic.severity() == Severity::Error;
+        let count = if is_error { &mut self.errors } else { &mut self.warnings };
+        *count += 1;
+        if *count <= self.limit {
+            self.diagnostics.push(diagnostic);
+        } else if *count - 1 == self.limit {
+            let message = format!("only the first {} {}s are reported", self.limit, diagnostic.severity());
+            let notice = Diagnostic::error(Code::LimitExceeded, message);
+            self.diagnostics.push(if is_error { notice } else { notice.into_warning() });
+            self.stopped = is_error;
+        }
+    }
+
+    #[cold]
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(code, message).at(span));
+    }
+
+    /// Reports an error after which nothing more is worth saying.
+    #[cold]
+    pub fn stop(&mut self, error: Diagnostic) {
+        self.report(error);
+        self.stopped = true;
+    }
+
+    /// Reports that the input is past the limit with this name in [`Limits`](crate::Limits), and stops.
+    #[cold]
+    pub fn past_limit(&mut self, span: Span, what: &str, name: &str, limit: u32) {
+        let error = Diagnostic::error(Code::LimitExceeded, what).at(span);
+        self.stop(error.with_help(format!("`limits.{name}` is {limit}")));
+    }
+
+    /// Reports a mistake that a [`Leniency`](crate::Leniency) switch forgives: a warning if it is on.
+    #[cold]
+    pub fn forgive(&mut self, switch_is_on: bool, error: Diagnostic) {
+        const HINT: &str = "the `lenient` profile accepts this";
+        if switch_is_on {
+            return self.report(error.into_warning());
+        }
+        let help = error.help().map_or(HINT.to_owned(), |help| format!("{help}; {HINT}"));
+        self.report(error.with_help(help));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether further work is pointless, since nothing more will be reported.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Drops the value if there were errors, and gives each diagnostic its lines and columns.
+    pub fn finish<T>(self, value: Option<T>, source: &Source) -> Outcome<T> {
+        let value = value.filter(|_| !self.has_errors());
+        let mut diagnostics = self.diagnostics;
+        for Diagnostic(details) in &mut diagnostics {
+            let related = details.related.iter_mut().map(|label| &mut label.location);
+            details.location.iter_mut().chain(related).for_each(|location| source.locate(location));
+        }
+        let start = |diagnostic: &Diagnostic| Some(diagnostic.location()?.range.as_ref()?.start);
+        diagnostics.sort_by_key(|diagnostic| start(diagnostic).unwrap_or(usize::MAX));
+        Outcome { value, diagnostics }
+    }
+}

@@ -108,7 +108,7 @@ struct Details {
 }
 
 /// Whether a character could move the cursor, or reorder the text around it.
-fn is_unprintable(character: char) -> bool {
+pub(crate) fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 

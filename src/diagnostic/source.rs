@@ -154,7 +154,7 @@ impl<'s> Source<'s> {
     }
 
     /// The bytes of the line that a location is on, without its end.
-    pub(super) fn line_range(&self, location: &Location) -> Option<Range<usize>> {
+    pub fn line_range(&self, location: &Location) -> Option<Range<usize>> {
         let line = match &location.range {
             Some(range) if range.start > self.text.len() => return None,
             Some(range) => self.line_at(range.start as u32),

@@ -1,7 +1,7 @@
 //! Instructions and their operands.
 
 use super::{Opcode, Shape};
-use crate::Precision;
+use crate::{BasicType, Precision};
 
 /// A family of registers, each with its own numbering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -167,6 +167,16 @@ pub enum Target {
 }
 
 impl Target {
+    /// The kind of texture that a sampler type reads; `None` for any other type.
+    pub const fn of(sampler: BasicType) -> Option<Target> {
+        match sampler {
+            BasicType::Sampler2D | BasicType::SamplerExternal => Some(Target::Texture2D),
+            BasicType::Sampler3D => Some(Target::Texture3D),
+            BasicType::SamplerCube => Some(Target::Cube),
+            _ => None,
+        }
+    }
+
     /// How many coordinates a lookup takes.
     pub const fn dimensions(self) -> usize {
         if matches!(self, Target::Texture2D) { 2 } else { 3 }
@@ -231,6 +241,31 @@ impl Instruction {
             Shape::Lookup(_, reads_w) => ((1 << self.target.dimensions()) - 1) | u8::from(reads_w) << 3,
             Shape::Source(lanes) => lanes,
             Shape::Conditional | Shape::Bare => 0,
+        }
+    }
+
+    /// The components of a source's register that the written result depends on; x in bit 0.
+    pub(crate) fn components_read(&self, source: usize) -> u8 {
+        let selected = lanes(self.lanes_read(source)).map(|lane| self.sources[source].swizzle[lane]);
+        selected.fold(0, |mask, selector| mask | 1 << selector as u8) & 0b1111
+    }
+
+    /// Makes the lanes that nothing reads spell each swizzle as plainly as possible.
+    pub(crate) fn tidy_swizzles(&mut self) {
+        for place in 0..self.opcode.source_count() {
+            let read = self.lanes_read(place);
+            let swizzle = &mut self.sources[place].swizzle;
+            let mut last = swizzle[read.trailing_zeros() as usize & 3];
+            let is_identity = read.count_ones() > 1 && lanes(read).all(|lane| swizzle[lane] as usize == lane);
+            for (lane, selector) in swizzle.iter_mut().enumerate() {
+                if read >> lane & 1 == 1 {
+                    last = *selector;
+                }
+                *selector = if is_identity { Selector::IDENTITY[lane] } else { last };
+            }
+            if self.opcode == Opcode::Swz {
+                self.sources[place].negate &= read;
+            }
         }
     }
 }

@@ -1,17 +1,25 @@
 //! The intermediate language: vec4 instructions in structured basic blocks. It knows no GLSL syntax.
 
 pub(crate) mod eval;
+mod flow;
 mod instruction;
 mod interface;
+mod layout;
 mod opcode;
+mod stats;
+pub(crate) mod text;
+pub(crate) mod verify;
 
+pub use flow::Block;
 pub(crate) use instruction::lanes;
 pub use instruction::{
     Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Target, Test,
 };
 pub use interface::{Element, Member, Storage, Struct, Type, Variable};
+pub(crate) use layout::{Layout, Leaf, Owners, Step};
 pub(crate) use opcode::Shape;
 pub use opcode::{Class, Opcode};
+pub use stats::Stats;
 
 use crate::{SourceLine, Stage};
 use std::ops::Range;

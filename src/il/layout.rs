@@ -1,0 +1,236 @@
+//! How much room a type takes, and which variable each interface register belongs to.
+
+use super::{Element, File, Register, Shader, Storage, Struct, Type, Variable, lanes};
+use crate::{BasicType, Precision, Stage};
+
+/// The registers and sampler slots that a type takes. Both saturate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub registers: u32,
+    pub samplers: u32,
+}
+
+impl Size {
+    fn plus(self, other: Size) -> Size {
+        Size {
+            registers: self.registers.saturating_add(other.registers),
+            samplers: self.samplers.saturating_add(other.samplers),
+        }
+    }
+
+    fn times(self, count: u32) -> Size {
+        Size {
+            registers: self.registers.saturating_mul(count),
+            samplers: self.samplers.saturating_mul(count),
+        }
+    }
+}
+
+/// A step from a struct, or an array of structs, towards one of its leaves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step<'a> {
+    Member(&'a str),
+    Element(u32),
+}
+
+/// A part of a variable that holds no struct: a basic type or an array of one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leaf {
+    pub ty: BasicType,
+    pub precision: Option<Precision>,
+    pub length: Option<u32>,
+    /// The room taken by the leaves before it.
+    pub offset: Size,
+}
+
+/// The sizes of a shader's types.
+pub(crate) struct Layout<'a> {
+    structs: &'a [Struct],
+    sizes: Vec<Size>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(structs: &'a [Struct]) -> Layout<'a> {
+        let mut layout = Layout { structs, sizes: Vec::with_capacity(structs.len()) };
+        for definition in structs {
+            let members = definition.members.iter();
+            let size = members.fold(Size::default(), |size, member| size.plus(layout.size(member.ty)));
+            layout.sizes.push(size);
+        }
+        layout
+    }
+
+    pub fn size(&self, ty: Type) -> Size {
+        let each = match ty.element {
+            Element::Basic(basic, _) if basic.is_sampler() => Size { registers: 0, samplers: 1 },
+            Element::Basic(basic, _) => Size { registers: basic.columns() as u32, samplers: 0 },
+            Element::Struct(index) => self.sizes[index as usize],
+        };
+        each.times(ty.length.unwrap_or(1))
+    }
+
+    /// Visits the leaves of a type in order, each with the path to it.
+    pub fn leaves(&self, ty: Type, mut visit: impl FnMut(&[Step<'a>], Leaf)) {
+        self.walk(ty, &mut Vec::new(), &mut Size::default(), &mut visit);
+    }
+
+    fn walk(
+        &self,
+        ty: Type,
+        path: &mut Vec<Step<'a>>,
+        offset: &mut Size,
+        visit: &mut dyn FnMut(&[Step<'a>], Leaf),
+    ) {
+        match (ty.element, ty.length) {
+            (Element::Basic(basic, precision), length) => {
+                visit(path, Leaf { ty: basic, precision, length, offset: *offset });
+                *offset = offset.plus(self.size(ty));
+            }
+            (element, Some(length)) => {
+                for index in 0..length {
+                    path.push(Step::Element(index));
+                    self.walk(Type { element, length: None }, path, offset, visit);
+                    path.pop();
+                }
+            }
+            (Element::Struct(index), None) => {
+                for member in &self.structs[index as usize].members {
+                    path.push(Step::Member(&member.name));
+                    self.walk(member.ty, path, offset, visit);
+                    path.pop();
+                }
+            }
+        }
+    }
+}
+
+impl Storage {
+    /// Where variables of this storage keep whatever is not a sampler.
+    pub(crate) fn file(self) -> File {
+        match self {
+            Storage::Input => File::Input,
+            Storage::Output => File::Output,
+            Storage::Uniform => File::Uniform,
+        }
+    }
+}
+
+impl Variable {
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.name.starts_with("gl_")
+    }
+
+    /// How many components it takes in each of its registers. A struct takes them all.
+    pub(crate) fn width(&self) -> u8 {
+        match self.ty.element {
+            Element::Basic(basic, _) => basic.rows() as u8,
+            Element::Struct(_) => 4,
+        }
+    }
+
+    /// The components that it takes in each of its registers, x in bit 0.
+    pub(crate) fn mask(&self) -> u8 {
+        ((1 << self.width()) - 1) << self.component
+    }
+}
+
+impl Shader {
+    /// One more than the highest number that a register of this family may have.
+    pub fn register_count(&self, file: File) -> usize {
+        match file {
+            File::Temp => self.temps.into(),
+            File::Address => self.addresses.into(),
+            File::Constant => self.constants.len(),
+            File::Input | File::Output | File::Uniform | File::Sampler => {
+                let layout = Layout::new(&self.structs);
+                let ends = self.variables.iter().filter(|variable| variable.used).map(|variable| {
+                    let size = layout.size(variable.ty);
+                    match file {
+                        File::Sampler => usize::from(variable.sampler) + size.samplers as usize,
+                        _ if file == variable.storage.file() => {
+                            usize::from(variable.register) + size.registers as usize
+                        }
+                        _ => 0,
+                    }
+                });
+                ends.max().unwrap_or(0)
+            }
+        }
+    }
+
+    /// The type of each sampler slot that a variable takes.
+    pub(crate) fn sampler_types(&self) -> Vec<Option<BasicType>> {
+        let layout = Layout::new(&self.structs);
+        let mut types = vec![None; self.register_count(File::Sampler)];
+        for variable in self.variables.iter().filter(|v| v.used && layout.size(v.ty).samplers > 0) {
+            layout.leaves(variable.ty, |_, leaf| {
+                if leaf.ty.is_sampler() {
+                    let first = usize::from(variable.sampler) + leaf.offset.samplers as usize;
+                    types[first..][..leaf.length.unwrap_or(1) as usize].fill(Some(leaf.ty));
+                }
+            });
+        }
+        types
+    }
+}
+
+/// For each component of the input, output, uniform and sampler registers, its variable's place.
+#[derive(Default)]
+pub(crate) struct Owners {
+    files: [Vec<[Option<u32>; 4]>; 4],
+    /// Some attributes share a register, as bindings may ask. The first declared counts as its owner.
+    pub aliased: bool,
+}
+
+impl Owners {
+    /// Fails with the place of a variable that overlaps an earlier one.
+    pub fn new(shader: &Shader) -> Result<Owners, usize> {
+        let layout = Layout::new(&shader.structs);
+        let mut owners = Owners::default();
+        for (place, variable) in shader.variables.iter().enumerate().filter(|(_, variable)| variable.used) {
+            let size = layout.size(variable.ty);
+            let overlaps = owners.claim(
+                variable.storage.file(),
+                variable.register,
+                size.registers,
+                variable.mask(),
+                place,
+            ) | owners.claim(File::Sampler, variable.sampler, size.samplers, 1, place);
+            if overlaps && (shader.stage, variable.storage) != (Stage::Vertex, Storage::Input) {
+                return Err(place);
+            }
+            owners.aliased |= overlaps;
+        }
+        Ok(owners)
+    }
+
+    fn table(file: File) -> Option<usize> {
+        [File::Input, File::Output, File::Uniform, File::Sampler].iter().position(|&other| other == file)
+    }
+
+    /// Whether some of the room was taken already.
+    fn claim(&mut self, file: File, first: u16, count: u32, mask: u8, place: usize) -> bool {
+        let Some(table) = Owners::table(file) else { return false };
+        let registers = &mut self.files[table];
+        let range = usize::from(first)..usize::from(first) + count as usize;
+        registers.resize(registers.len().max(range.end), [None; 4]);
+        let mut overlaps = false;
+        for register in &mut registers[range] {
+            for component in lanes(mask) {
+                overlaps |= register[component].is_some();
+                register[component].get_or_insert(place as u32);
+            }
+        }
+        overlaps
+    }
+
+    pub fn at(&self, file: File, index: usize, component: usize) -> Option<usize> {
+        self.files[Owners::table(file)?].get(index)?[component].map(|place| place as usize)
+    }
+
+    /// The variable that an operand touches, given the components used. With none, any in its register.
+    pub fn of(&self, register: Register, components: u8) -> Option<usize> {
+        let components = if components == 0 { 0b1111 } else { components };
+        lanes(components).find_map(|component| self.at(register.file, register.index.into(), component))
+    }
+}

@@ -1,0 +1,106 @@
+//! The IL as text, which `docs/il.md` defines. The spellings that reader and writer share are here.
+
+mod read;
+mod scan;
+mod write;
+
+pub(crate) use read::read_prefix;
+
+use super::{File, Shader, Storage, Target, Test};
+use crate::diagnostic::Source;
+use crate::{Diagnostic, Precision, Stage};
+use std::{fmt, str::FromStr};
+
+/// How every IL text starts. The stage and the version follow.
+const MAGIC: &str = "!!ESSL";
+const VERSION: &str = "1.0";
+
+const STAGES: [(Stage, &str); 2] = [(Stage::Vertex, "vp"), (Stage::Fragment, "fp")];
+const STORAGES: [(Storage, &str); 3] =
+    [(Storage::Input, "INPUT"), (Storage::Output, "OUTPUT"), (Storage::Uniform, "PARAM")];
+const PRECISIONS: [(Precision, &str); 3] =
+    [(Precision::Low, "low"), (Precision::Medium, "medium"), (Precision::High, "high")];
+const SUFFIXES: [(Precision, &str); 3] =
+    [(Precision::Low, "L"), (Precision::Medium, "M"), (Precision::High, "H")];
+const TARGETS: [(Target, &str); 3] =
+    [(Target::Texture2D, "2D"), (Target::Texture3D, "3D"), (Target::Cube, "CUBE")];
+const TESTS: [(Test, &str); 8] = [
+    (Test::False, "F"),
+    (Test::Less, "LT"),
+    (Test::Equal, "EQ"),
+    (Test::LessEqual, "LE"),
+    (Test::Greater, "GT"),
+    (Test::NotEqual, "NE"),
+    (Test::GreaterEqual, "GE"),
+    (Test::True, "T"),
+];
+const FILES: [File; 7] =
+    [File::Temp, File::Input, File::Output, File::Uniform, File::Constant, File::Sampler, File::Address];
+/// In the order of `Selector`.
+const SELECTORS: &[u8; 6] = b"xyzw01";
+const QUIET_NAN: u32 = 0x7FC0_0000;
+
+impl File {
+    pub(crate) fn letter(self) -> u8 {
+        b"rvopcsa"[self as usize]
+    }
+}
+
+pub(super) fn is_block_label(name: &str) -> bool {
+    name.strip_prefix('b')
+        .is_some_and(|number| !number.is_empty() && number.bytes().all(|b| b.is_ascii_digit()))
+}
+
+impl Shader {
+    /// Whether these bytes start as IL text does, which GLSL never can.
+    pub fn is_text(bytes: &[u8]) -> bool {
+        scan::Scanner::new(bytes, 0).starts_with(MAGIC)
+    }
+
+    /// Reads and verifies IL text. An error points into `text`.
+    pub fn from_text(text: &[u8]) -> Result<Shader, Diagnostic> {
+        let (shader, end) = read_prefix(text, 0)?;
+        let rest = scan::Scanner::new(text, end);
+        if rest.at_end() { Ok(shader) } else { Err(rest.expected("nothing after `END`")) }
+    }
+
+    /// Appends the IL text, which is ASCII, to a buffer. `Display` gives the same text.
+    pub fn write_text(&self, buffer: &mut Vec<u8>) {
+        write::shader(self, buffer, |_, _| {});
+    }
+
+    /// The IL text with comments that quote the lines of `sources` from which it was compiled.
+    pub fn annotated_text(&self, sources: &[impl AsRef<[u8]>]) -> String {
+        into_string(write::annotated(self, &Source::new(sources), sources.len() > 1))
+    }
+
+    /// One instruction as the text spells it, without indentation or a line end.
+    ///
+    /// # Panics
+    /// If there is no such instruction.
+    pub fn instruction_text(&self, instruction: usize) -> String {
+        let mut buffer = Vec::new();
+        write::instruction(self, &self.instructions[instruction], &mut buffer);
+        into_string(buffer)
+    }
+}
+
+fn into_string(text: Vec<u8>) -> String {
+    String::from_utf8(text).expect("the writer is given only strings")
+}
+
+impl fmt::Display for Shader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut buffer = Vec::new();
+        self.write_text(&mut buffer);
+        f.write_str(&into_string(buffer))
+    }
+}
+
+impl FromStr for Shader {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Shader, Diagnostic> {
+        Shader::from_text(text.as_bytes())
+    }
+}

@@ -1,0 +1,408 @@
+//! Reads IL text. It checks only the form; the verifier judges the meaning.
+
+use super::scan::{Result, Scanner};
+use super::{
+    FILES, MAGIC, PRECISIONS, SELECTORS, STAGES, STORAGES, SUFFIXES, TARGETS, TESTS, VERSION, is_block_label,
+};
+use crate::il::verify::{Culprit, verify};
+use crate::il::{
+    Class, Condition, Destination, Element, File, Instruction, Layout, LineTable, Member, Opcode, Register,
+    Relative, Routine, Selector, Shader, Shape, Source, Storage, Struct, Type, Variable,
+};
+use crate::{BasicType, Stage};
+use rustc_hash::FxHashMap;
+
+/// An instruction takes far more room in memory than in text, so their number has its own bound.
+const MAX_STATEMENTS: usize = 1 << 20;
+
+/// Reads and verifies the shader that starts at `start`. Also gives the place where it ends.
+pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> {
+    let mut scanner = Scanner::new(text, start);
+    let shader = Shader {
+        stage: header(&mut scanner)?,
+        invariant_outputs: false,
+        structs: Vec::new(),
+        variables: Vec::new(),
+        constants: Vec::new(),
+        temps: 0,
+        addresses: 0,
+        routines: Vec::new(),
+        instructions: Vec::new(),
+        lines: LineTable::default(),
+    };
+    let mut reader = Reader { scanner, shader, starts: Vec::new(), calls: Vec::new(), shapes: Vec::new() };
+    while !reader.at_end_keyword() {
+        reader.statement()?;
+    }
+    reader.resolve_calls()?;
+    if let Err(fault) = verify(&reader.shader) {
+        return Err(reader.blame(fault.culprit, fault.message));
+    }
+    reader.check_shapes()?;
+    Ok((reader.shader, reader.scanner.position))
+}
+
+fn header(scanner: &mut Scanner) -> Result<Stage> {
+    let start = scanner.position;
+    let found = STAGES.iter().find(|(_, name)| scanner.eat(&format!("{MAGIC}{name}")));
+    let &(stage, _) = found.ok_or_else(|| scanner.expected("`!!ESSLvp1.0` or `!!ESSLfp1.0`"))?;
+    let version = scanner.peek_decimal();
+    scanner.advance(version.len());
+    if version != VERSION {
+        let message = format!("this is IL version `{version:.16}`, and this esslc reads version {VERSION}");
+        let error = scanner.error(start, message);
+        return Err(error.with_help("use a newer esslc, or compile the shader again from its source"));
+    }
+    Ok(stage)
+}
+
+fn look_up<T: Copy>(table: &[(T, &str)], word: &str) -> Option<T> {
+    table.iter().find(|(_, name)| *name == word).map(|&(value, _)| value)
+}
+
+fn register_name(word: &str) -> Option<Register> {
+    let file = FILES.into_iter().find(|file| word.as_bytes()[0] == file.letter())?;
+    Some(Register::new(file, word[1..].parse().ok()?))
+}
+
+fn selector(letter: u8) -> Option<Selector> {
+    use Selector::{One, W, X, Y, Z, Zero};
+    SELECTORS.iter().position(|&other| other == letter).map(|place| [X, Y, Z, W, Zero, One][place])
+}
+
+fn mask(word: &str) -> Option<u8> {
+    word.bytes().try_fold(0, |mask, letter| {
+        let bit = 1 << selector(letter)?.component()?;
+        (bit > mask).then_some(mask | bit)
+    })
+}
+
+/// The opcode and its `C` and `_SAT` suffixes.
+fn mnemonic(word: &str) -> Option<Instruction> {
+    let find = |name| Opcode::ALL.iter().copied().find(|opcode| opcode.mnemonic() == name);
+    let name = word.strip_suffix("_SAT").unwrap_or(word);
+    let opcode = find(name).or_else(|| find(name.strip_suffix('C')?))?;
+    let (saturate, sets_condition) = (name != word, name != opcode.mnemonic());
+    Some(Instruction { saturate, sets_condition, ..Instruction::new(opcode) })
+}
+
+/// What a variable's declaration named, to be compared with what its type needs.
+#[derive(Default)]
+struct Named {
+    register: bool,
+    sampler: bool,
+    mask: Option<u8>,
+}
+
+struct Reader<'a> {
+    scanner: Scanner<'a>,
+    shader: Shader,
+    /// Where each statement that the verifier can blame starts.
+    starts: Vec<(Culprit, usize)>,
+    /// Each `CAL`, and the routine that it names.
+    calls: Vec<(usize, &'a str)>,
+    shapes: Vec<Named>,
+}
+
+impl<'a> Reader<'a> {
+    fn at_end_keyword(&mut self) -> bool {
+        self.label().is_none() && self.scanner.eat_word("END")
+    }
+
+    fn label(&self) -> Option<&'a str> {
+        let mut ahead = self.scanner.clone();
+        ahead.try_word(Some).filter(|_| ahead.starts_with(":"))
+    }
+
+    fn blame(&self, culprit: Culprit, message: String) -> crate::Diagnostic {
+        let statement = self.starts.iter().find(|(other, _)| *other == culprit);
+        self.scanner.error(statement.map_or(0, |&(_, start)| start), message)
+    }
+
+    fn statement(&mut self) -> Result<()> {
+        let start = self.scanner.position;
+        if self.starts.len() == MAX_STATEMENTS {
+            let message = format!("IL text may have at most {MAX_STATEMENTS} statements");
+            return Err(self.scanner.error(start, message));
+        }
+        let culprit = if let Some(name) = self.label() {
+            self.scanner.advance(name.len());
+            self.scanner.expect(":")?;
+            self.routine(name)
+        } else {
+            let is_code = !self.shader.routines.is_empty();
+            let culprit = if is_code { Some(self.instruction()?) } else { self.declaration()? };
+            self.scanner.expect(";")?;
+            culprit
+        };
+        self.starts.extend(culprit.map(|culprit| (culprit, start)));
+        Ok(())
+    }
+
+    /// Block labels are only for people: the opcodes say where blocks end.
+    fn routine(&mut self, name: &str) -> Option<Culprit> {
+        let next = self.shader.instructions.len();
+        (!is_block_label(name)).then(|| {
+            self.shader.routines.push(Routine { name: name.into(), instructions: next..next });
+            Culprit::Routine(self.shader.routines.len() - 1)
+        })
+    }
+
+    fn declaration(&mut self) -> Result<Option<Culprit>> {
+        if self.scanner.eat_word("OPTION") {
+            self.scanner.word("`invariant_outputs`", |word| (word == "invariant_outputs").then_some(()))?;
+            self.shader.invariant_outputs = true;
+        } else if self.scanner.eat_word("TEMP") {
+            self.shader.temps = self.register_list(File::Temp, self.shader.temps)?;
+        } else if self.scanner.eat_word("ADDRESS") {
+            self.shader.addresses = self.register_list(File::Address, self.shader.addresses)?;
+        } else if self.scanner.eat_word("STRUCT") {
+            return self.struct_definition().map(Some);
+        } else {
+            let storage =
+                self.scanner.word("a declaration, `main:` or `END`", |word| look_up(&STORAGES, word))?;
+            if storage != Storage::Uniform || !self.scanner.starts_with("c") {
+                return self.variable(storage).map(Some);
+            }
+            self.constant()?;
+        }
+        Ok(None)
+    }
+
+    /// Takes the name of the next register or struct, as they are declared in order.
+    fn numbered(&mut self, letter: u8, number: usize) -> Result<()> {
+        let name = format!("{}{number}", char::from(letter));
+        if self.scanner.eat_word(&name) { Ok(()) } else { Err(self.scanner.expected(&format!("`{name}`"))) }
+    }
+
+    fn register_list(&mut self, file: File, mut count: u16) -> Result<u16> {
+        loop {
+            let next = count.checked_add(1).ok_or_else(|| self.scanner.expected("no more registers"))?;
+            self.numbered(file.letter(), count.into())?;
+            count = next;
+            if !self.scanner.eat(",") {
+                return Ok(count);
+            }
+        }
+    }
+
+    fn constant(&mut self) -> Result<()> {
+        if u16::try_from(self.shader.constants.len()).is_err() {
+            return Err(self.scanner.expected("no more registers"));
+        }
+        self.numbered(b'c', self.shader.constants.len())?;
+        self.scanner.expect("=")?;
+        let mut bits = [0; 4];
+        for (bits, before) in bits.iter_mut().zip(["{", ",", ",", ","]) {
+            self.scanner.expect(before)?;
+            *bits = self.scanner.float_bits()?;
+        }
+        self.shader.constants.push(bits);
+        self.scanner.expect("}")
+    }
+
+    fn struct_definition(&mut self) -> Result<Culprit> {
+        let place = self.shader.structs.len();
+        self.numbered(b't', place)?;
+        self.scanner.expect("=")?;
+        let name = self.scanner.try_word(Some).unwrap_or_default().into();
+        self.scanner.expect("{")?;
+        let mut members = Vec::new();
+        while members.is_empty() || self.scanner.eat(",") {
+            members.push(Member { ty: self.ty()?, name: self.scanner.word("a name", Some)?.into() });
+        }
+        self.scanner.expect("}")?;
+        self.shader.structs.push(Struct { name, members });
+        Ok(Culprit::Struct(place))
+    }
+
+    fn variable(&mut self, storage: Storage) -> Result<Culprit> {
+        let in_file = |file| move |word| register_name(word).filter(|r| r.file == file).map(|r| r.index);
+        let used = !self.scanner.eat_word("unused");
+        let (mut register, mut sampler, mut components) = (None, None, None);
+        if used {
+            register = self.scanner.try_word(in_file(storage.file()));
+            if register.is_some() && self.scanner.eat(".") {
+                components = Some(self.scanner.word("components, in order", mask)?);
+            }
+            if register.is_none() || self.scanner.eat(",") {
+                let what =
+                    format!("a `{}` register, a sampler or `unused`", char::from(storage.file().letter()));
+                sampler = Some(self.scanner.word(&what, in_file(File::Sampler))?);
+            }
+        }
+        self.scanner.expect(":")?;
+        let invariant = self.scanner.eat_word("invariant");
+        let ty = self.ty()?;
+        self.scanner.expect("=")?;
+        self.shader.variables.push(Variable {
+            name: self.scanner.word("a name", Some)?.into(),
+            storage,
+            ty,
+            used,
+            invariant,
+            register: register.unwrap_or(0),
+            component: components.map_or(0, |mask| mask.trailing_zeros() as u8),
+            sampler: sampler.unwrap_or(0),
+        });
+        self.shapes.push(Named {
+            register: register.is_some(),
+            sampler: sampler.is_some(),
+            mask: components,
+        });
+        Ok(Culprit::Variable(self.shapes.len() - 1))
+    }
+
+    fn check_shapes(&self) -> Result<()> {
+        let layout = Layout::new(&self.shader.structs);
+        for (place, (variable, named)) in self.shader.variables.iter().zip(&self.shapes).enumerate() {
+            let size = layout.size(variable.ty);
+            let fits = (named.register, named.sampler) == (size.registers > 0, size.samplers > 0)
+                && named.mask.is_none_or(|mask| mask == variable.mask());
+            if variable.used && !fits {
+                let message = format!("the registers of `{}` do not suit its type", variable.name);
+                return Err(self.blame(Culprit::Variable(place), message));
+            }
+        }
+        Ok(())
+    }
+
+    fn ty(&mut self) -> Result<Type> {
+        let precision = self.scanner.try_word(|word| look_up(&PRECISIONS, word));
+        let element = self.scanner.word("a type", |word| match word.strip_prefix('t') {
+            Some(number) if precision.is_none() => number.parse().ok().map(Element::Struct),
+            _ => BasicType::ALL.iter().find(|ty| ty.name() == word).map(|&ty| Element::Basic(ty, precision)),
+        })?;
+        let mut length = None;
+        if self.scanner.eat("[") {
+            length = Some(self.scanner.number("a length")?);
+            self.scanner.expect("]")?;
+        }
+        Ok(Type { element, length })
+    }
+
+    fn instruction(&mut self) -> Result<Culprit> {
+        let place = self.shader.instructions.len();
+        let mut instruction = self.scanner.word("an opcode, a label or `END`", mnemonic)?;
+        if self.scanner.eat(".") {
+            instruction.precision =
+                Some(self.scanner.word("`L`, `M` or `H`", |word| look_up(&SUFFIXES, word))?);
+        }
+        if instruction.opcode == Opcode::Cal {
+            self.calls.push((place, self.scanner.word("a routine's name", Some)?));
+        }
+        match instruction.opcode.shape() {
+            Shape::Bare => {}
+            Shape::Conditional => instruction.condition = self.condition(instruction.opcode)?,
+            Shape::Source(_) => instruction.sources[0] = self.source()?,
+            _ => self.operands(&mut instruction)?,
+        }
+        self.shader.instructions.push(instruction);
+        if let Some(routine) = self.shader.routines.last_mut() {
+            routine.instructions.end += 1;
+        }
+        Ok(Culprit::Instruction(place))
+    }
+
+    fn resolve_calls(&mut self) -> Result<()> {
+        let routines = self.shader.routines.iter().zip(0..=u16::MAX);
+        let places: FxHashMap<&str, u16> = routines.map(|(routine, place)| (&*routine.name, place)).collect();
+        for &(call, name) in &self.calls {
+            let missing = || self.blame(Culprit::Instruction(call), format!("there is no routine `{name}`"));
+            self.shader.instructions[call].callee = *places.get(name).ok_or_else(missing)?;
+        }
+        Ok(())
+    }
+
+    fn operands(&mut self, instruction: &mut Instruction) -> Result<()> {
+        let register = self.register()?;
+        let mask =
+            if self.scanner.eat(".") { self.scanner.word("a write mask, in order", mask)? } else { 0b1111 };
+        instruction.destination = Destination { register, mask };
+        for source in &mut instruction.sources[..instruction.opcode.source_count()] {
+            self.scanner.expect(",")?;
+            *source =
+                if instruction.opcode == Opcode::Swz { self.extended_source()? } else { self.source()? };
+        }
+        if instruction.opcode.class() == Class::Texture {
+            self.scanner.expect(",")?;
+            instruction.sampler = self.register()?;
+            self.scanner.expect(",")?;
+            instruction.target = self.scanner.word("`2D`, `3D` or `CUBE`", |word| look_up(&TARGETS, word))?;
+        }
+        Ok(())
+    }
+
+    fn condition(&mut self, opcode: Opcode) -> Result<Condition> {
+        let bracketed = self.scanner.eat("(");
+        if !bracketed && opcode != Opcode::If && self.scanner.starts_with(";") {
+            return Ok(Condition::ALWAYS);
+        }
+        let test = self.scanner.word("a condition, such as `NE`", |word| look_up(&TESTS, word))?;
+        let swizzle = self.swizzle()?;
+        if bracketed {
+            self.scanner.expect(")")?;
+        }
+        Ok(Condition { test, swizzle })
+    }
+
+    fn source(&mut self) -> Result<Source> {
+        let negate = if self.scanner.eat("-") { 0b1111 } else { 0 };
+        let absolute = self.scanner.eat("|");
+        let source = Source { register: self.register()?, swizzle: self.swizzle()?, absolute, negate };
+        if absolute {
+            self.scanner.expect("|")?;
+        }
+        Ok(source)
+    }
+
+    fn extended_source(&mut self) -> Result<Source> {
+        let mut source = Source::new(self.register()?);
+        for lane in 0..4 {
+            self.scanner.expect(",")?;
+            source.negate |= u8::from(self.scanner.eat("-")) << lane;
+            source.swizzle[lane] =
+                self.scanner.word("one of `x y z w 0 1`", |word| match *word.as_bytes() {
+                    [letter] => selector(letter),
+                    _ => None,
+                })?;
+        }
+        Ok(source)
+    }
+
+    fn swizzle(&mut self) -> Result<[Selector; 4]> {
+        if !self.scanner.eat(".") {
+            return Ok(Selector::IDENTITY);
+        }
+        self.scanner.word("a swizzle of one letter or four", |word| match *word.as_bytes() {
+            [all] => Some([selector(all)?; 4]),
+            [x, y, z, w] => Some([selector(x)?, selector(y)?, selector(z)?, selector(w)?]),
+            _ => None,
+        })
+    }
+
+    fn register(&mut self) -> Result<Register> {
+        let mut register = self.scanner.word("a register", register_name)?;
+        if self.scanner.eat("[") {
+            let is_address = |register: &Register| register.file == File::Address;
+            let address =
+                self.scanner.word("an address register", |word| register_name(word).filter(is_address))?;
+            self.scanner.expect(".")?;
+            let component =
+                self.scanner.word("one component", |word| mask(word).filter(|_| word.len() == 1))?;
+            self.scanner.word("`of`", |word| (word == "of").then_some(()))?;
+            register.relative = Some(Relative {
+                address: address.index,
+                component: component.trailing_zeros() as u8,
+                length: self.scanner.number("a length up to 65535")?,
+                stride: if self.scanner.eat_word("by") {
+                    self.scanner.number("a stride up to 65535")?
+                } else {
+                    1
+                },
+            });
+            self.scanner.expect("]")?;
+        }
+        Ok(register)
+    }
+}

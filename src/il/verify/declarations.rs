@@ -1,0 +1,137 @@
+//! Checks structs and variables.
+
+use super::{Culprit, Fault, MAX_REGISTERS, MAX_STRUCT_DEPTH, is_identifier, require};
+use crate::il::{Element, Layout, Owners, Shader, Storage, Struct, Type, Variable};
+use crate::{BasicType, ScalarKind, Stage};
+use rustc_hash::FxHashSet;
+
+const BUILT_INS: &[(&str, Stage, Storage, BasicType)] = &[
+    ("gl_Position", Stage::Vertex, Storage::Output, BasicType::Vec4),
+    ("gl_PointSize", Stage::Vertex, Storage::Output, BasicType::Float),
+    ("gl_FragCoord", Stage::Fragment, Storage::Input, BasicType::Vec4),
+    ("gl_FrontFacing", Stage::Fragment, Storage::Input, BasicType::Bool),
+    ("gl_PointCoord", Stage::Fragment, Storage::Input, BasicType::Vec2),
+    ("gl_FragColor", Stage::Fragment, Storage::Output, BasicType::Vec4),
+    ("gl_FragData", Stage::Fragment, Storage::Output, BasicType::Vec4),
+    ("gl_FragDepthEXT", Stage::Fragment, Storage::Output, BasicType::Float),
+];
+
+pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
+    let mut depths = Vec::with_capacity(shader.structs.len());
+    for (place, definition) in shader.structs.iter().enumerate() {
+        depths.push(Culprit::Struct(place).blame(struct_depth(definition, &depths))?);
+    }
+    let layout = Layout::new(&shader.structs);
+    let mut names = FxHashSet::default();
+    let mut has_colour = false;
+    let mut check = |place: usize| -> Result<(), String> {
+        let variable = &shader.variables[place];
+        let Variable { name, ty, used, .. } = variable;
+        require!(is_identifier(name), "a variable's name must be an identifier");
+        require!(names.insert(name), "`{name}` is declared twice");
+        type_depth(*ty, &depths)?;
+        if *used && matches!(name.as_str(), "gl_FragColor" | "gl_FragData") {
+            require!(!has_colour, "`gl_FragColor` and `gl_FragData` cannot both be used");
+            has_colour = true;
+        }
+        role(shader, variable)?;
+        placement(shader.stage, &layout, variable)
+    };
+    for place in 0..shader.variables.len() {
+        Culprit::Variable(place).blame(check(place))?;
+    }
+    Owners::new(shader).map_err(|place| Fault {
+        culprit: Culprit::Variable(place),
+        message: format!("`{}` overlaps an earlier variable", shader.variables[place].name),
+    })
+}
+
+fn struct_depth(definition: &Struct, earlier: &[u32]) -> Result<u32, String> {
+    let Struct { name, members } = definition;
+    require!(name.is_empty() || is_identifier(name), "a struct's name must be an identifier");
+    require!(!members.is_empty(), "a struct needs a member");
+    let mut names = FxHashSet::default();
+    let mut deepest = 0;
+    for member in members {
+        require!(is_identifier(&member.name), "a member's name must be an identifier");
+        require!(names.insert(&member.name), "the member `{}` is declared twice", member.name);
+        deepest = deepest.max(type_depth(member.ty, earlier)?);
+    }
+    require!(deepest < MAX_STRUCT_DEPTH, "structs may be only {MAX_STRUCT_DEPTH} deep");
+    Ok(deepest + 1)
+}
+
+fn type_depth(ty: Type, struct_depths: &[u32]) -> Result<u32, String> {
+    require!(ty.length != Some(0), "an array needs an element");
+    match ty.element {
+        Element::Basic(basic, precision) => {
+            let is_bool = basic.kind() == ScalarKind::Bool;
+            require!(is_bool || precision.is_some(), "`{basic}` needs a precision");
+            require!(!is_bool || precision.is_none(), "`{basic}` takes no precision");
+            Ok(0)
+        }
+        Element::Struct(index) => struct_depths
+            .get(index as usize)
+            .copied()
+            .ok_or_else(|| format!("`t{index}` is not an earlier struct")),
+    }
+}
+
+/// Whether the type and qualifiers suit the stage and storage.
+fn role(shader: &Shader, variable: &Variable) -> Result<(), String> {
+    let Variable { name, storage, ty, .. } = variable;
+    let is_attribute = (shader.stage, *storage) == (Stage::Vertex, Storage::Input);
+    let is_uniform = *storage == Storage::Uniform;
+    require!(!variable.invariant || !(is_attribute || is_uniform), "`{name}` cannot be invariant");
+    if variable.is_built_in() {
+        let role = basic(*ty).map(|basic| (name.as_str(), shader.stage, *storage, basic));
+        let is_known = match name.as_str() {
+            "gl_DepthRange" => is_uniform && is_depth_range(shader, *ty),
+            _ => role.is_some_and(|role| BUILT_INS.contains(&role)),
+        };
+        require!(
+            is_known && ty.length.is_some() == (name == "gl_FragData"),
+            "`{name}` is not a built-in variable of this stage, storage and type"
+        );
+    } else if !is_uniform {
+        let is_float = basic(*ty).is_some_and(|basic| basic.kind() == ScalarKind::Float);
+        require!(is_float, "the input or output `{name}` must be made of floats");
+        require!(!is_attribute || ty.length.is_none(), "the attribute `{name}` cannot be an array");
+        require!(
+            (shader.stage, *storage) != (Stage::Fragment, Storage::Output),
+            "a fragment shader's outputs are all built in, and `{name}` is not"
+        );
+    }
+    Ok(())
+}
+
+fn basic(ty: Type) -> Option<BasicType> {
+    match ty.element {
+        Element::Basic(basic, _) => Some(basic),
+        Element::Struct(_) => None,
+    }
+}
+
+fn is_depth_range(shader: &Shader, ty: Type) -> bool {
+    let Element::Struct(index) = ty.element else { return false };
+    let members = shader.structs[index as usize].members.iter();
+    members
+        .map(|member| (member.name.as_str(), basic(member.ty), member.ty.length))
+        .eq(["near", "far", "diff"].map(|name| (name, Some(BasicType::Float), None)))
+}
+
+fn placement(stage: Stage, layout: &Layout, variable: &Variable) -> Result<(), String> {
+    let Variable { name, register, component, sampler, .. } = variable;
+    let size = if variable.used { layout.size(variable.ty) } else { Default::default() };
+    for (first, count) in [(*register, size.registers), (*sampler, size.samplers)] {
+        require!(count > 0 || first == 0, "`{name}` names a register that it does not need");
+        require!(count <= MAX_REGISTERS - u32::from(first), "`{name}` runs past the last register");
+    }
+    let is_attribute = (stage, variable.storage) == (Stage::Vertex, Storage::Input);
+    let may_move = size.registers > 0 && !is_attribute && !variable.is_built_in();
+    require!(
+        *component == 0 || (may_move && *component <= 4 - variable.width()),
+        "`{name}` cannot start at that component"
+    );
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! The verifier. Of a shader that it accepts, the linker, executors and back ends may assume:
+//!
+//! **Declarations**
+//! - Names are identifiers, and are unique among variables, among routines and within a struct.
+//! - A struct has members, names only earlier structs, and is at most [`MAX_STRUCT_DEPTH`] deep.
+//! - Arrays are not empty. Truth values have no precision, and every other basic type has one.
+//! - Inputs and outputs are of floats, attributes are not arrays, and a fragment shader's outputs are
+//!   built in. A `gl_` name has the stage, storage and type that the language gives it.
+//! - A used variable lies within registers 0 to 65,535, and overlaps no other, except that attributes
+//!   may alias. Only varyings and plain uniforms start past component x.
+//!
+//! **Operands**
+//! - Every register that an operand can reach exists. Operands on inputs, outputs, uniforms and
+//!   samplers touch the components of one variable only. All relative operands together reach at most
+//!   [`MAX_CANDIDATES`] registers.
+//! - Results go to temporaries or outputs, but those of `ARL` and `LOOP` to address registers, with no
+//!   suffix. Address registers are read only as indices, and samplers only by lookups of their kind.
+//! - Only `SWZ` selects 0 or 1 or negates single lanes, and it takes no absolute value.
+//! - `DDX`, `DDY`, `TXB` and `KIL` are in fragment shaders only. Unused fields are at their defaults.
+//!
+//! **Control flow**
+//! - `main` is the first routine, and the routines cover the instructions in order.
+//! - Regions nest within a routine, `BRK` and `CONT` are in a loop of theirs, and calls go only to later
+//!   routines.
+//! - A loop's count is a constant, read directly, of at most 2^32. So every run ends.
+
+mod code;
+mod declarations;
+
+use super::Shader;
+use std::fmt;
+
+/// How deep structs may lie inside each other. One without struct members has depth 1.
+pub(crate) const MAX_STRUCT_DEPTH: u32 = 64;
+/// Bounds the work of every pass that visits each register that an operand can reach.
+const MAX_CANDIDATES: usize = 1 << 27;
+/// How many registers a family can have.
+pub(crate) const MAX_REGISTERS: u32 = 1 << 16;
+
+/// What the verifier blames, by its place in the shader's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Culprit {
+    Struct(usize),
+    Variable(usize),
+    Routine(usize),
+    Instruction(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub culprit: Culprit,
+    pub message: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {}", self.culprit, self.message)
+    }
+}
+
+impl Culprit {
+    fn blame<T>(self, result: Result<T, String>) -> Result<T, Fault> {
+        result.map_err(|message| Fault { culprit: self, message })
+    }
+}
+
+/// Fails with a formatted message unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err(format!($($message)*));
+        }
+    };
+}
+use require;
+
+pub(crate) fn verify(shader: &Shader) -> Result<(), Fault> {
+    let owners = declarations::verify(shader)?;
+    code::verify(shader, &owners)
+}
+
+impl Shader {
+    /// In debug builds, panics unless the shader that a pass has just made passes the verifier.
+    #[track_caller]
+    pub(crate) fn debug_verify(&self) {
+        if cfg!(debug_assertions)
+            && let Err(fault) = verify(self)
+        {
+            match fault.culprit {
+                Culprit::Instruction(index) => {
+                    panic!("invalid IL: {fault}: {}", self.instruction_text(index))
+                }
+                Culprit::Variable(index) => panic!("invalid IL: {fault}: {:?}", self.variables[index]),
+                _ => panic!("invalid IL: {fault}"),
+            }
+        }
+    }
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}

@@ -236,6 +236,13 @@ limits! {
     inlining = 100_000;
     /// Units of work, about one for each operation or component moved, in generating one shader's code.
     generated_code = 8_000_000;
+
+    /// The budget of one draw's shader, as [`Executor::set_budget`](crate::exec::Executor::set_budget) counts it.
+    executed_instructions = 8_000_000;
+    /// Pixels along one side of a scene's picture or of one of its images.
+    image_side = 8_192;
+    /// Bytes in a scene file.
+    scene_bytes = 33_554_432;
 }
 
 macro_rules! switches {

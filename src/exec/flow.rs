@@ -1,0 +1,297 @@
+//! Structured control flow over a mask of lanes, for both executors.
+//!
+//! No routine can call itself, so each `IF`, loop and routine has one fixed place for its waiting
+//! lanes, and there is no stack.
+
+use super::ShadeError;
+use super::wide::{Mask, whole_quads};
+use crate::Stage;
+use crate::il::{Instruction, Opcode, Shader};
+use std::ops::Range;
+
+/// What follows a run of straight-line instructions. An `opener` is the place of the run that ends
+/// in the matching `IF`, `REP` or `LOOP`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exit {
+    If,
+    Else {
+        opener: usize,
+    },
+    EndIf {
+        opener: usize,
+    },
+    Loop {
+        trips: u32,
+    },
+    EndLoop {
+        opener: usize,
+    },
+    Break {
+        opener: usize,
+    },
+    Continue {
+        opener: usize,
+    },
+    Call {
+        routine: usize,
+    },
+    Return {
+        routine: usize,
+    },
+    /// The end of a routine, which is no instruction.
+    End {
+        routine: usize,
+    },
+}
+
+/// Straight-line instructions. The one after them is their exit.
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    pub body: Range<usize>,
+    pub exit: Exit,
+    /// The run whose exit closes the innermost arm, loop or routine that this one is in.
+    pub closer: usize,
+}
+
+/// A shader's control flow.
+#[derive(Debug)]
+pub(super) struct Plan {
+    pub runs: Vec<Run>,
+    /// Each routine's first run.
+    entries: Vec<usize>,
+    /// Some instruction reads the other lanes of its quad.
+    needs_helpers: bool,
+}
+
+/// Whether an instruction takes differences across its quad.
+pub(super) fn reads_neighbours(stage: Stage, opcode: Opcode) -> bool {
+    use Opcode::{Ddx, Ddy, Tex, Txb, Txp};
+    stage == Stage::Fragment && matches!(opcode, Ddx | Ddy | Tex | Txb | Txp)
+}
+
+impl Plan {
+    pub fn new(shader: &Shader) -> Plan {
+        let (mut runs, mut entries) = (Vec::new(), Vec::new());
+        let (mut openers, mut loops) = (Vec::new(), Vec::new());
+        for (routine, definition) in shader.routines.iter().enumerate() {
+            entries.push(runs.len());
+            let mut start = definition.instructions.start;
+            for index in definition.instructions.clone() {
+                let instruction = &shader.instructions[index];
+                let (here, opener) = (runs.len(), openers.last().copied().unwrap_or(0));
+                let innermost_loop = loops.last().copied().unwrap_or(0);
+                let exit = match instruction.opcode {
+                    Opcode::If => Exit::If,
+                    Opcode::Else => Exit::Else { opener },
+                    Opcode::EndIf => Exit::EndIf { opener },
+                    Opcode::Rep | Opcode::Loop => Exit::Loop { trips: shader.trip_count(instruction) },
+                    Opcode::EndRep | Opcode::EndLoop => Exit::EndLoop { opener },
+                    Opcode::Brk => Exit::Break { opener: innermost_loop },
+                    Opcode::Cont => Exit::Continue { opener: innermost_loop },
+                    Opcode::Cal => Exit::Call { routine: instruction.callee.into() },
+                    Opcode::Ret => Exit::Return { routine },
+                    _ => continue,
+                };
+                match exit {
+                    Exit::If => openers.push(here),
+                    Exit::EndIf { .. } => _ = openers.pop(),
+                    Exit::Loop { .. } => _ = (openers.push(here), loops.push(here)),
+                    Exit::EndLoop { .. } => _ = (openers.pop(), loops.pop()),
+                    _ => {}
+                }
+                runs.push(Run { body: start..index, exit, closer: 0 });
+                start = index + 1;
+            }
+            runs.push(Run {
+                body: start..definition.instructions.end,
+                exit: Exit::End { routine },
+                closer: 0,
+            });
+        }
+        if runs.is_empty() {
+            runs.push(Run { body: 0..0, exit: Exit::End { routine: 0 }, closer: 0 });
+            entries.push(0);
+        }
+        find_closers(&mut runs);
+        let needs_helpers = shader.instructions.iter().any(|i| reads_neighbours(shader.stage, i.opcode));
+        Plan { runs, entries, needs_helpers }
+    }
+
+    /// The `LOOP` whose counter must be written on entering a run, and the place of the run that it ends.
+    pub fn counter<'a>(&self, shader: &'a Shader, run: usize) -> Option<(&'a Instruction, usize)> {
+        let before = shader.instructions.get(self.runs[run].body.start.checked_sub(1)?)?;
+        (before.opcode == Opcode::Loop).then(|| (before, run - 1))
+    }
+}
+
+fn find_closers(runs: &mut [Run]) {
+    let (mut closer, mut outer) = (0, Vec::new());
+    for (place, run) in runs.iter_mut().enumerate().rev() {
+        match run.exit {
+            Exit::End { .. } | Exit::Else { .. } => closer = place,
+            Exit::EndIf { .. } | Exit::EndLoop { .. } => outer.push(std::mem::replace(&mut closer, place)),
+            Exit::If | Exit::Loop { .. } => closer = outer.pop().unwrap_or(closer),
+            _ => {}
+        }
+        run.closer = closer;
+    }
+}
+
+/// The state of one `IF`, loop or routine.
+#[derive(Clone, Copy, Debug, Default)]
+struct Region {
+    /// Lanes that rejoin at its end, or at the `ELSE`.
+    waiting: Mask,
+    /// Lanes that rejoin for the next trip.
+    continued: Mask,
+    trip: u32,
+    trips: u32,
+    /// The run to return to.
+    caller: usize,
+}
+
+/// Instructions that may still be executed. Each batch earns some back, so this bounds both one
+/// batch and the average over a draw.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budget {
+    limit: u64,
+    left: u64,
+}
+
+impl Budget {
+    /// With the default limit, a batch earns a little less than one loop that runs to its cap costs.
+    const BATCHES_TO_REFILL: u64 = 128;
+
+    pub fn new(limit: u64) -> Budget {
+        Budget { limit, left: limit }
+    }
+
+    pub fn refill(&mut self) {
+        self.left = self.limit;
+    }
+
+    fn earn(&mut self) {
+        self.left = self.left.saturating_add(self.limit / Budget::BATCHES_TO_REFILL).min(self.limit);
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, instructions: usize) -> Result<(), ShadeError> {
+        let left = self.left.checked_sub(instructions as u64);
+        self.left = left.ok_or(ShadeError::OverBudget { limit: self.limit })?;
+        Ok(())
+    }
+}
+
+/// Which lanes of a batch are where.
+#[derive(Clone, Debug)]
+pub(super) struct Flow {
+    /// The lanes that execute the current run.
+    pub active: Mask,
+    /// The lanes whose results are wanted: covered, and not discarded.
+    pub live: Mask,
+    discarded: Mask,
+    /// The lanes that can affect a live one.
+    pub wanted: Mask,
+    needs_helpers: bool,
+    /// By opener.
+    regions: Vec<Region>,
+    routines: Vec<Region>,
+    pub budget: Budget,
+}
+
+impl Flow {
+    pub fn new(plan: &Plan, budget: Budget) -> Flow {
+        Flow {
+            active: 0,
+            live: 0,
+            discarded: 0,
+            wanted: 0,
+            needs_helpers: plan.needs_helpers,
+            regions: vec![Region::default(); plan.runs.len()],
+            routines: vec![Region::default(); plan.entries.len()],
+            budget,
+        }
+    }
+
+    /// Readies a batch, which starts at run 0.
+    pub fn start(&mut self, live: Mask) {
+        (self.active, self.discarded) = (Mask::MAX, 0);
+        self.routines[0].waiting = 0;
+        self.set_live(live);
+        self.budget.earn();
+    }
+
+    fn set_live(&mut self, live: Mask) {
+        self.live = live;
+        self.wanted = if self.needs_helpers { whole_quads(live) } else { live };
+    }
+
+    pub fn discard(&mut self, lanes: Mask) {
+        self.discarded |= lanes & self.active;
+        self.set_live(self.live & !self.discarded);
+    }
+
+    /// The trips that a loop has finished.
+    pub fn trip(&self, opener: usize) -> u32 {
+        self.regions[opener].trip
+    }
+
+    /// Takes a run's exit, given the lanes that pass its condition. Gives the next run to execute, if any.
+    #[inline(always)]
+    pub fn leave(&mut self, plan: &Plan, run: usize, passing: Mask) -> Result<Option<usize>, ShadeError> {
+        self.budget.spend(plan.runs[run].body.len() + 1)?;
+        let mut next = self.take_exit(plan, run, passing);
+        while let Some(idle) = next.filter(|_| self.active & self.wanted == 0) {
+            next = self.take_exit(plan, plan.runs[idle].closer, 0);
+        }
+        Ok(next)
+    }
+
+    fn take_exit(&mut self, plan: &Plan, run: usize, passing: Mask) -> Option<usize> {
+        let (passed, failed) = (self.active & passing, self.active & !passing);
+        match plan.runs[run].exit {
+            Exit::If => (self.active, self.regions[run].waiting) = (passed, failed),
+            Exit::Else { opener } => std::mem::swap(&mut self.active, &mut self.regions[opener].waiting),
+            Exit::EndIf { opener } => self.active |= self.regions[opener].waiting,
+            Exit::Loop { trips: 0 } => return Some(plan.runs[run + 1].closer + 1),
+            Exit::Loop { trips } => self.regions[run] = Region { trips, ..Region::default() },
+            Exit::EndLoop { opener } if self.repeats(opener) => return Some(opener + 1),
+            Exit::EndLoop { opener } => self.active |= self.regions[opener].waiting,
+            Exit::Break { opener } => {
+                self.regions[opener].waiting |= passed;
+                self.active = failed;
+            }
+            Exit::Continue { opener } => {
+                self.regions[opener].continued |= passed;
+                self.active = failed;
+            }
+            Exit::Call { routine } => {
+                self.routines[routine] = Region { waiting: failed, caller: run + 1, ..Region::default() };
+                self.active = passed;
+                return Some(plan.entries[routine]);
+            }
+            Exit::Return { routine } => {
+                self.routines[routine].waiting |= passed;
+                self.active = failed;
+            }
+            Exit::End { routine: 0 } => return None,
+            Exit::End { routine } => {
+                self.active |= self.routines[routine].waiting;
+                return Some(self.routines[routine].caller);
+            }
+        }
+        Some(run + 1)
+    }
+
+    /// Ends a trip. A quad leaves once only discarded lanes, or helpers that nothing reads, are in the loop.
+    fn repeats(&mut self, opener: usize) -> bool {
+        let region = &mut self.regions[opener];
+        self.active |= std::mem::take(&mut region.continued);
+        region.trip += 1;
+        let keepers = self.active & self.wanted & !self.discarded;
+        let leaving = self.active & self.wanted & !whole_quads(keepers);
+        region.waiting |= leaving;
+        self.active &= !leaving;
+        keepers != 0 && region.trip < region.trips
+    }
+}

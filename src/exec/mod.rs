@@ -1,0 +1,318 @@
+//! Running shaders, with the caller's rasteriser and textures.
+//!
+//! An [`Executor`] shades batches of vertices or of fragment quads. One invocation's inputs are its
+//! registers `v0`, `v1` and so on, and its outputs `o0`, `o1` and so on.
+//!
+//! ```
+//! use esslc::exec::{Engine, Executor};
+//!
+//! let shader = esslc::Shader::from_text(
+//!     b"!!ESSLvp1.0
+//!       INPUT  v0 : high vec4 = position;
+//!       PARAM  p0 : high float = scale;
+//!       OUTPUT o0 : high vec4 = gl_Position;
+//!       main:
+//!         MUL.H o0, v0, p0.x;
+//!       END",
+//! )
+//! .unwrap();
+//! let mut executor = Executor::new(&shader, Engine::Simd);
+//! executor.set_uniforms(&[[2.0, 0.0, 0.0, 0.0]], &[]);
+//! let mut outputs = [[0.0; 4]];
+//! executor.shade_vertices(1, &[[1.0, 2.0, 3.0, 4.0]], &mut outputs, &())?;
+//! assert_eq!(outputs, [[2.0, 4.0, 6.0, 8.0]]);
+//! # Ok::<(), esslc::exec::ShadeError>(())
+//! ```
+
+mod filter;
+mod flow;
+mod lookup;
+pub(crate) mod math;
+mod precision;
+mod reference;
+mod simd;
+mod step;
+#[cfg(test)]
+mod tests;
+mod texture;
+pub(crate) mod wide;
+
+pub use lookup::{Detail, Lookup, Textures};
+pub use step::{Step, Stepper};
+pub use texture::{Filter, Texture, TextureError, Wrap};
+
+use crate::il::File;
+use crate::{Limits, Shader, Stage};
+use flow::Budget;
+use reference::Interpreter;
+use simd::Machine;
+use std::fmt;
+use std::sync::Arc;
+use wide::{LANES, Mask, Row, Vectors, first_lanes};
+
+/// What runs a shader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Many invocations at once, on the processor's widest vectors.
+    #[default]
+    Simd,
+    /// The plain interpreter that defines the right answers, and is far slower.
+    Reference,
+    /// The reference interpreter, with each input, uniform and result rounded to the least that its
+    /// precision guarantees.
+    MinimumPrecision,
+}
+
+/// Why shading stopped. The outputs are then incomplete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShadeError {
+    /// The shader used up its budget: see [`Executor::set_budget`].
+    OverBudget {
+        /// The budget, in instructions.
+        limit: u64,
+    },
+    /// A buffer has fewer registers than the invocations need.
+    ShortBuffer,
+}
+
+impl fmt::Display for ShadeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ShadeError::OverBudget { limit } => {
+                write!(
+                    f,
+                    "the shader used up its budget of {limit} executed instructions; does a loop never end?"
+                )
+            }
+            ShadeError::ShortBuffer => f.write_str("a buffer is too short for the invocations asked for"),
+        }
+    }
+}
+
+impl std::error::Error for ShadeError {}
+
+/// A shader that is ready to run, with its uniforms and working memory. Shading allocates nothing.
+///
+/// Each thread needs its own; clones share the decoded code.
+#[derive(Clone)]
+pub struct Executor {
+    /// Holds the uniforms for stepping, whichever engine runs.
+    interpreter: Interpreter,
+    machine: Option<Machine>,
+    /// Each component of each input, then whatever the engine needs.
+    rows: Vec<Row>,
+    /// The input components that the shader reads, as register * 4 + component.
+    inputs_read: Vec<usize>,
+    /// The row that holds each component of each output after a batch.
+    output_rows: Vec<usize>,
+    input_registers: usize,
+    pub(crate) vectors: Vectors,
+}
+
+impl fmt::Debug for Executor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Executor").field("stage", &self.interpreter.shader.stage).finish_non_exhaustive()
+    }
+}
+
+impl Executor {
+    /// Decodes a shader, in time linear in its length. Its uniforms start at zero.
+    pub fn new(shader: &Shader, engine: Engine) -> Executor {
+        let budget = Budget::new(Limits::default().executed_instructions.into());
+        let [inputs, outputs] = [File::Input, File::Output].map(|file| 4 * shader.register_count(file));
+        let code = if engine == Engine::Simd { simd::decode(shader) } else { None };
+        let (rows, inputs_read, output_rows) = match &code {
+            Some(code) => (code.rows, code.inputs_read.clone(), code.output_rows.clone()),
+            None => (inputs + outputs, (0..inputs).collect(), (inputs..inputs + outputs).collect()),
+        };
+        let mut executor = Executor {
+            interpreter: Interpreter::new(
+                Arc::new(shader.clone()),
+                budget,
+                engine == Engine::MinimumPrecision,
+            ),
+            machine: code.map(|code| Machine::new(code, budget)),
+            rows: vec![Row::ZERO; rows],
+            inputs_read,
+            output_rows,
+            input_registers: inputs / 4,
+            vectors: Vectors::widest(),
+        };
+        executor.set_uniforms(&[], &[]);
+        executor
+    }
+
+    /// How many registers of input one invocation takes.
+    pub fn input_registers(&self) -> usize {
+        self.input_registers
+    }
+
+    /// How many registers of output one invocation gives.
+    pub fn output_registers(&self) -> usize {
+        self.output_rows.len() / 4
+    }
+
+    /// Starts a draw: takes the uniform registers from `p0` on and each sampler slot's texture unit, computes
+    /// whatever depends on them alone, and refills the budget. Any that are left out are zero.
+    pub fn set_uniforms(&mut self, registers: &[[f32; 4]], units: &[u32]) {
+        self.interpreter.set_uniforms(registers, units);
+        self.interpreter.flow.budget.refill();
+        if let Some(machine) = &mut self.machine {
+            machine.set_uniforms(registers, units, &mut self.rows);
+        }
+    }
+
+    /// Sets and refills the budget, which starts as [`Limits::executed_instructions`].
+    ///
+    /// An instruction costs 1 each time that it runs for a group of invocations (a quad, or a batch of
+    /// the SIMD engine), and each group earns back 1/128 of the budget. So no group can spend more than
+    /// the budget, and a long draw cannot average more than 1/128 of it.
+    pub fn set_budget(&mut self, instructions: u64) {
+        self.interpreter.flow.budget = Budget::new(instructions);
+        if let Some(machine) = &mut self.machine {
+            machine.flow.budget = Budget::new(instructions);
+        }
+    }
+
+    /// Shades `count` vertices, whose registers follow one another in `inputs` and in `outputs`.
+    /// It is quickest with 128 or more.
+    pub fn shade_vertices(
+        &mut self,
+        count: usize,
+        inputs: &[[f32; 4]],
+        outputs: &mut [[f32; 4]],
+        textures: &dyn Textures,
+    ) -> Result<(), ShadeError> {
+        self.check_buffers(count, inputs, outputs)?;
+        for first in (0..count).step_by(LANES) {
+            let lanes = (count - first).min(LANES);
+            self.shade_buffers(first..first + lanes, first_lanes(lanes), inputs, outputs, textures)?;
+        }
+        Ok(())
+    }
+
+    /// Shades one quad of fragments for each byte of `coverage`. It is quickest with 32 or more, which
+    /// need not be adjacent or of one triangle.
+    ///
+    /// A quad is four invocations in `inputs` and `outputs`: at (x, y), (x + 1, y), (x, y + 1) and
+    /// (x + 1, y + 1). Bits 0 to 3 of its byte say which are covered, and discarding clears them. All four need
+    /// inputs, for derivatives; the outputs of those whose bit ends up clear mean nothing.
+    pub fn shade_quads(
+        &mut self,
+        coverage: &mut [u8],
+        inputs: &[[f32; 4]],
+        outputs: &mut [[f32; 4]],
+        textures: &dyn Textures,
+    ) -> Result<(), ShadeError> {
+        self.check_buffers(coverage.len().saturating_mul(4), inputs, outputs)?;
+        for (quads, first) in coverage.chunks_mut(LANES / 4).zip((0..).step_by(LANES)) {
+            let covered = quads.iter().rfold(0, |mask, &quad| mask << 4 | Mask::from(quad & 15));
+            let live =
+                self.shade_buffers(first..first + 4 * quads.len(), covered, inputs, outputs, textures)?;
+            for (place, quad) in quads.iter_mut().enumerate() {
+                *quad = (live >> (4 * place)) as u8 & 15;
+            }
+        }
+        Ok(())
+    }
+
+    /// Prepares to step through one invocation, with the current uniforms. `inputs` hold one vertex, or the
+    /// four fragments of a quad, among which `invocation` chooses.
+    pub fn stepper<'a>(
+        &self,
+        inputs: &[[f32; 4]],
+        invocation: usize,
+        textures: &'a dyn Textures,
+    ) -> Result<Stepper<'a>, ShadeError> {
+        let invocations = if self.interpreter.shader.stage == Stage::Fragment { 4 } else { 1 };
+        if invocation >= invocations || inputs.len() < invocations * self.input_registers {
+            return Err(ShadeError::ShortBuffer);
+        }
+        let mut interpreter = self.interpreter.clone();
+        interpreter.start(1 << invocation, |lane, register, component| {
+            inputs[lane % invocations * self.input_registers + register][component]
+        });
+        Ok(Stepper { interpreter, textures, lane: invocation })
+    }
+
+    fn check_buffers(
+        &self,
+        count: usize,
+        inputs: &[[f32; 4]],
+        outputs: &[[f32; 4]],
+    ) -> Result<(), ShadeError> {
+        let fits = |buffer: &[[f32; 4]], registers: usize| buffer.len() >= count.saturating_mul(registers);
+        let both_fit = fits(inputs, self.input_registers) && fits(outputs, self.output_registers());
+        if both_fit { Ok(()) } else { Err(ShadeError::ShortBuffer) }
+    }
+
+    fn shade_buffers(
+        &mut self,
+        invocations: std::ops::Range<usize>,
+        live: Mask,
+        inputs: &[[f32; 4]],
+        outputs: &mut [[f32; 4]],
+        textures: &dyn Textures,
+    ) -> Result<Mask, ShadeError> {
+        let stride = 4 * self.input_registers;
+        let inputs = &inputs.as_flattened()[invocations.start * stride..invocations.end * stride];
+        for &input in &self.inputs_read {
+            for (lane, invocation) in self.rows[input].iter_mut().zip(inputs.chunks_exact(stride)) {
+                *lane = invocation[input];
+            }
+        }
+        let live = self.shade_rows(live, textures)?;
+        let stride = self.output_rows.len();
+        let outputs = &mut outputs.as_flattened_mut()[invocations.start * stride..invocations.end * stride];
+        for (output, &row) in self.output_rows.iter().enumerate() {
+            for (lane, invocation) in self.rows[row].iter().zip(outputs.chunks_exact_mut(stride)) {
+                invocation[output] = *lane;
+            }
+        }
+        Ok(live)
+    }
+
+    /// The input components that must be filled in, as register * 4 + component.
+    pub(crate) fn inputs_read(&self) -> &[usize] {
+        &self.inputs_read
+    }
+
+    /// Where the next batch's inputs go, by register * 4 + component.
+    pub(crate) fn input_rows(&mut self) -> &mut [Row] {
+        &mut self.rows[..4 * self.input_registers]
+    }
+
+    /// One component of an output of the last batch, by register * 4 + component.
+    #[inline(always)]
+    pub(crate) fn output_row(&self, output: usize) -> &Row {
+        &self.rows[self.output_rows[output]]
+    }
+
+    /// Shades the batch in the input rows. Gives the lanes that are still live.
+    pub(crate) fn shade_rows(&mut self, live: Mask, textures: &dyn Textures) -> Result<Mask, ShadeError> {
+        if let Some(machine) = &mut self.machine {
+            return machine.run(self.vectors, &mut self.rows, live, textures);
+        }
+        let mut survivors = 0;
+        for first in (0..LANES).step_by(4).filter(|first| live >> first & 15 != 0) {
+            let input = |lane: usize, register: usize, c: usize| self.rows[4 * register + c][first + lane];
+            self.interpreter.start(live >> first & 15, input);
+            while self.interpreter.step(textures)?.is_some() {}
+            survivors |= self.interpreter.flow.live << first;
+            for (output, &row) in self.output_rows.iter().enumerate() {
+                let quad = self.interpreter.outputs[output / 4].map(|register| register[output % 4]);
+                self.rows[row][first..first + 4].copy_from_slice(&quad);
+            }
+        }
+        Ok(survivors)
+    }
+}
+
+/// Copies what fits, and zeroes the rest.
+fn copy_padded<T: Copy + Default>(to: &mut [T], from: &[T]) {
+    let (copied, rest) = to.split_at_mut(from.len().min(to.len()));
+    copied.copy_from_slice(&from[..copied.len()]);
+    rest.fill(T::default());
+}

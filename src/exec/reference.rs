@@ -1,0 +1,254 @@
+//! The reference interpreter: one quad, one instruction at a time, straight from the IL.
+
+use super::flow::{Budget, Exit, Flow, Plan};
+use super::wide::{Mask, Vectors};
+use super::{Detail, Lookup, ShadeError, Textures, precision};
+use crate::il::{
+    Class, File, Instruction, Opcode, Register, Selector, Shader, Source, Storage, Test, eval, lanes,
+};
+use crate::{Precision, Stage};
+use std::array::from_fn;
+use std::sync::Arc;
+
+/// A register of each of the four invocations in a quad.
+pub(super) type Quad = [[f32; 4]; 4];
+
+/// One instruction that a quad has executed.
+pub(super) struct Executed {
+    pub instruction: usize,
+    /// The lanes that executed it.
+    pub active: Mask,
+    /// For a branch or `KIL`, the lanes that took it.
+    pub taken: Option<Mask>,
+}
+
+#[derive(Clone)]
+pub(super) struct Interpreter {
+    pub shader: Arc<Shader>,
+    plan: Arc<Plan>,
+    pub flow: Flow,
+    /// The current run, unless the shader has ended, and the next instruction in it.
+    run: Option<usize>,
+    next: usize,
+    /// Under minimum precision, that of the inputs and of the uniforms.
+    declared: Option<[Vec<[Option<Precision>; 4]>; 2]>,
+    uniforms: Vec<[f32; 4]>,
+    units: Vec<u32>,
+    inputs: Vec<Quad>,
+    pub outputs: Vec<Quad>,
+    temps: Vec<Quad>,
+    addresses: Vec<Quad>,
+    pub condition: Quad,
+}
+
+impl Interpreter {
+    pub fn new(shader: Arc<Shader>, budget: Budget, minimum_precision: bool) -> Interpreter {
+        let plan = Plan::new(&shader);
+        let file = |file| vec![Quad::default(); shader.register_count(file)];
+        let declared =
+            || [Storage::Input, Storage::Uniform].map(|storage| precision::declared(&shader, storage));
+        Interpreter {
+            flow: Flow::new(&plan, budget),
+            plan: Arc::new(plan),
+            run: None,
+            next: 0,
+            declared: minimum_precision.then(declared),
+            uniforms: vec![[0.0; 4]; shader.register_count(File::Uniform)],
+            units: vec![0; shader.register_count(File::Sampler)],
+            inputs: file(File::Input),
+            outputs: file(File::Output),
+            temps: file(File::Temp),
+            addresses: file(File::Address),
+            condition: Quad::default(),
+            shader,
+        }
+    }
+
+    pub fn set_uniforms(&mut self, registers: &[[f32; 4]], units: &[u32]) {
+        super::copy_padded(&mut self.uniforms, registers);
+        super::copy_padded(&mut self.units, units);
+        if let Some([_, declared]) = &self.declared {
+            for (register, precisions) in self.uniforms.iter_mut().zip(declared) {
+                *register = from_fn(|component| precision::round(register[component], precisions[component]));
+            }
+        }
+    }
+
+    /// Readies a quad, given each input by lane, register and component.
+    pub fn start(&mut self, live: Mask, input: impl Fn(usize, usize, usize) -> f32) {
+        for (register, quad) in self.inputs.iter_mut().enumerate() {
+            let declared = self.declared.as_ref().map_or([None; 4], |[inputs, _]| inputs[register]);
+            *quad = from_fn(|lane| from_fn(|c| precision::round(input(lane, register, c), declared[c])));
+        }
+        for file in [&mut self.outputs, &mut self.temps, &mut self.addresses] {
+            file.fill(Quad::default());
+        }
+        self.condition = Quad::default();
+        self.flow.start(live);
+        self.enter(Some(0));
+    }
+
+    /// Executes one instruction, unless the shader has ended.
+    pub fn step(&mut self, textures: &dyn Textures) -> Result<Option<Executed>, ShadeError> {
+        while let Some(run) = self.run.filter(|_| self.flow.live != 0) {
+            let (index, active, exit) = (self.next, self.flow.active, self.plan.runs[run].exit);
+            let taken = if index < self.plan.runs[run].body.end {
+                self.next += 1;
+                let instruction = self.shader.instructions[index];
+                self.execute(&instruction, textures)
+            } else {
+                let condition = self.shader.instructions.get(index).map(|exit| exit.condition);
+                let passing = condition.map_or(0, |condition| {
+                    let tested = self.condition.map(|code| condition.swizzle.map(|lane| code[lane as usize]));
+                    any_passes(condition.test, tested)
+                });
+                self.run = None;
+                let next = self.flow.leave(&self.plan, run, passing)?;
+                self.enter(next);
+                match exit {
+                    Exit::End { .. } => continue,
+                    Exit::Else { .. } | Exit::EndIf { .. } => None,
+                    Exit::Loop { trips } => Some(if trips > 0 { active } else { 0 }),
+                    Exit::EndLoop { opener } => {
+                        Some(if next == Some(opener + 1) { self.flow.active } else { 0 })
+                    }
+                    _ => Some(passing),
+                }
+            };
+            return Ok(Some(Executed { instruction: index, active, taken }));
+        }
+        Ok(None)
+    }
+
+    fn enter(&mut self, run: Option<usize>) {
+        self.run = run;
+        let Some(run) = run else { return };
+        self.next = self.plan.runs[run].body.start;
+        if let Some((&instruction, opener)) = self.plan.counter(&self.shader, run) {
+            let [_, first, step, _] = self.shader.constant_value(&instruction.sources[0]);
+            self.write(&instruction, [[self.flow.trip(opener) as f32 * step.floor() + first.floor(); 4]; 4]);
+        }
+    }
+
+    /// For `KIL`, gives the lanes that it discards.
+    fn execute(&mut self, instruction: &Instruction, textures: &dyn Textures) -> Option<Mask> {
+        let mut sources = [Quad::default(); 3];
+        for (values, source) in sources.iter_mut().zip(instruction.sources()) {
+            *values = from_fn(|lane| self.read(source, lane));
+        }
+        let a = sources[0];
+        let result = match instruction.opcode {
+            Opcode::Kil => {
+                let discarded = any_passes(Test::Less, a);
+                self.flow.discard(discarded);
+                return Some(discarded);
+            }
+            Opcode::Scc => {
+                lanes(self.flow.active as u8 & 15).for_each(|lane| self.condition[lane] = a[lane]);
+                return None;
+            }
+            Opcode::Ddx => from_fn(|lane| from_fn(|c| a[lane | 1][c] - a[lane & !1][c])),
+            Opcode::Ddy => from_fn(|lane| from_fn(|c| a[lane | 2][c] - a[lane & !2][c])),
+            opcode if opcode.class() == Class::Texture => self.look_up(instruction, sources, textures),
+            opcode => from_fn(|lane| eval::vector(opcode, [a[lane], sources[1][lane], sources[2][lane]])),
+        };
+        self.write(instruction, result);
+        None
+    }
+
+    fn look_up(&self, instruction: &Instruction, sources: [Quad; 3], textures: &dyn Textures) -> Quad {
+        let [mut a, dx, dy] = sources.map(transpose);
+        if instruction.opcode == Opcode::Txp {
+            a = a.map(|component| from_fn(|lane| component[lane] / a[3][lane]));
+        }
+        let detail = match instruction.opcode {
+            Opcode::Txd => Detail::Gradients([[&dx[0], &dx[1], &dx[2]], [&dy[0], &dy[1], &dy[2]]]),
+            Opcode::Txl => Detail::Level(&a[3]),
+            Opcode::Txb => Detail::Quads(Some(&a[3])),
+            _ if self.shader.stage == Stage::Vertex => Detail::Level(&[0.0; 4]),
+            _ => Detail::Quads(None),
+        };
+        let sample = |unit| {
+            let (target, channels) = (instruction.target, instruction.destination.mask);
+            let coordinates = [&a[0][..], &a[1], &a[2]];
+            let lookup = Lookup { unit, target, coordinates, detail, channels, vectors: Vectors::BASELINE };
+            let mut texels = Quad::default();
+            textures.sample(&lookup, texels.each_mut().map(|channel| &mut channel[..]));
+            transpose(texels)
+        };
+        let unit = |lane| self.units[self.resolve(instruction.sampler, lane)];
+        let first = sample(unit(0));
+        from_fn(|lane| if unit(lane) == unit(0) { first[lane] } else { sample(unit(lane))[lane] })
+    }
+
+    /// The number of the register that an operand names in one lane.
+    pub fn resolve(&self, register: Register, lane: usize) -> usize {
+        let offset = register.relative.map_or(0, |relative| {
+            let choice = self.addresses[usize::from(relative.address)][lane][usize::from(relative.component)];
+            (choice as usize).min(usize::from(relative.length) - 1) * usize::from(relative.stride)
+        });
+        usize::from(register.index) + offset
+    }
+
+    pub fn value(&self, register: Register, lane: usize) -> [f32; 4] {
+        let index = self.resolve(register, lane);
+        match register.file {
+            File::Temp => self.temps[index][lane],
+            File::Input => self.inputs[index][lane],
+            File::Output => self.outputs[index][lane],
+            File::Address => self.addresses[index][lane],
+            File::Uniform => self.uniforms[index],
+            File::Constant => self.shader.constants[index].map(f32::from_bits),
+            File::Sampler => unreachable!("the verifier lets only lookups read samplers"),
+        }
+    }
+
+    pub fn read(&self, source: &Source, lane: usize) -> [f32; 4] {
+        let register = self.value(source.register, lane);
+        from_fn(|component| {
+            let value = match source.swizzle[component] {
+                Selector::Zero => 0.0,
+                Selector::One => 1.0,
+                selector => register[selector as usize],
+            };
+            let value = if source.absolute { value.abs() } else { value };
+            if source.negate >> component & 1 != 0 { -value } else { value }
+        })
+    }
+
+    fn write(&mut self, instruction: &Instruction, result: Quad) {
+        let destination = instruction.destination;
+        let precision = instruction.precision.filter(|_| self.declared.is_some());
+        for lane in lanes(self.flow.active as u8 & 15) {
+            let index = self.resolve(destination.register, lane);
+            let file = match destination.register.file {
+                File::Output => &mut self.outputs,
+                File::Address => &mut self.addresses,
+                _ => &mut self.temps,
+            };
+            for component in lanes(destination.mask) {
+                let value = result[lane][component];
+                let value = precision::round(
+                    if instruction.saturate { eval::saturate(value) } else { value },
+                    precision,
+                );
+                file[index][lane][component] = value;
+                if instruction.sets_condition {
+                    self.condition[lane][component] = value;
+                }
+            }
+        }
+    }
+}
+
+fn transpose(quad: Quad) -> Quad {
+    from_fn(|row| from_fn(|column| quad[column][row]))
+}
+
+/// The lanes in which any component passes a test.
+fn any_passes(test: Test, values: Quad) -> Mask {
+    (0..4)
+        .filter(|&lane| values[lane].iter().any(|&value| eval::passes(test, value)))
+        .map(|lane| 1 << lane)
+        .sum()
+}

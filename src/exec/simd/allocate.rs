@@ -1,0 +1,135 @@
+//! One sweep backwards finds what is live; one forwards gives each value a row and drops the rest.
+
+use super::lower::Regions;
+use super::{Code, GRADIENT_ROWS, Kind, LOOKUP_ROWS, Op, TEXEL_ROWS};
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Dead,
+    Runs,
+    /// A load whose row does not change while it is needed, so that its users read that row.
+    InPlace,
+}
+
+pub(super) fn allocate(code: &mut Code, regions: &Regions) {
+    let (fates, last_uses) = liveness(code, regions);
+    find_inputs(code, &fates);
+
+    // For each place, a linked list of the values that are last needed there.
+    let count = code.ops.len();
+    let (mut expiring, mut next_expiring) = (vec![NONE; count], vec![NONE; count]);
+    let (mut rows, mut free) = (vec![NONE; count], Vec::new());
+    let (mut kept, mut new_places) = (Vec::new(), Vec::with_capacity(count + 1));
+    for (place, mut op) in code.ops.iter().copied().enumerate() {
+        new_places.push(kept.len());
+        let mut expired = expiring[place];
+        while expired != NONE {
+            free.push(rows[expired as usize]);
+            expired = next_expiring[expired as usize];
+        }
+        if fates[place] != Fate::Runs {
+            rows[place] = op.operands[0];
+            continue;
+        }
+        op.operands[..op.values.into()].iter_mut().for_each(|operand| *operand = rows[*operand as usize]);
+        if op.kind == Kind::Output {
+            code.output_rows[op.operands[1] as usize] = op.operands[0] as usize;
+            continue;
+        }
+        if op.kind.gives_value() {
+            op.target = free.pop().unwrap_or_else(|| {
+                code.rows += 1;
+                code.rows as u32 - 1
+            });
+            rows[place] = op.target;
+            if let Some(head) = expiring.get_mut(last_uses[place] as usize) {
+                next_expiring[place] = std::mem::replace(head, place as u32);
+            }
+        }
+        kept.push(op);
+    }
+    new_places.push(kept.len());
+    code.blocks.iter_mut().for_each(|block| *block = new_places[block.start]..new_places[block.end]);
+    code.ops = kept;
+}
+
+/// Each operation's fate, and the place after which its value is not needed. Sets each lookup's channels.
+///
+/// The code is taken as one straight line, since both arms of a branch may run. A store to the active lanes
+/// leaves its row live, and whatever a region loads anywhere is live throughout it.
+fn liveness(code: &mut Code, regions: &Regions) -> (Vec<Fate>, Vec<u32>) {
+    let count = code.ops.len();
+    let (mut fates, mut last_uses) = (vec![Fate::Dead; count], vec![None; count]);
+    let (mut live, mut next_store, mut next_scatter) = (vec![false; code.rows], vec![NONE; code.rows], NONE);
+    let (texels, gradients) =
+        (code.input_rows + TEXEL_ROWS, code.input_rows + GRADIENT_ROWS..code.input_rows + LOOKUP_ROWS);
+    let in_array = |row: u32| regions.arrays.iter().any(|array| array.contains(&row));
+    let (mut outermost, mut region) =
+        (regions.outermost.iter().rev().filter(|r| !r.is_empty()).peekable(), 0..0);
+    for place in (0..count).rev() {
+        if let Some(entered) = outermost.next_if(|region| region.contains(&place)) {
+            region = entered.clone();
+            let loads = code.ops[region.clone()].iter().filter(|op| op.kind == Kind::Load);
+            loads.for_each(|load| live[load.operands[0] as usize] = true);
+        }
+        let op = &mut code.ops[place];
+        fates[place] = match (op.kind, last_uses[place]) {
+            (Kind::Load, Some(last_use)) => {
+                let row = op.operands[0];
+                live[row as usize] = true;
+                let changes = next_store[row as usize].min(if in_array(row) { next_scatter } else { NONE });
+                if changes == NONE || last_use < changes { Fate::InPlace } else { Fate::Runs }
+            }
+            (Kind::Store | Kind::StoreActive, _) => {
+                let row = op.target as usize;
+                if !(live[row] || in_array(op.target) || gradients.contains(&op.target)) {
+                    continue;
+                }
+                (live[row], next_store[row]) = (op.kind == Kind::StoreActive, place as u32);
+                Fate::Runs
+            }
+            (Kind::Lookup, _) => {
+                // Its loads follow it directly.
+                let loads = &fates[place + 1..place + 5];
+                op.target =
+                    loads.iter().rfold(0, |channels, &load| channels << 1 | u32::from(load != Fate::Dead));
+                if op.target == 0 {
+                    continue;
+                }
+                next_store[texels as usize..][..4].fill(place as u32);
+                Fate::Runs
+            }
+            (Kind::Scatter, _) => {
+                next_scatter = place as u32;
+                Fate::Runs
+            }
+            (kind, None) if kind.gives_value() => continue,
+            _ => Fate::Runs,
+        };
+        for &value in &op.operands[..op.values.into()] {
+            // A value from before a region may be needed on any trip of a loop in it.
+            let outside = region.contains(&place) && (value as usize) < region.start;
+            let until = if outside { region.end } else { place };
+            let until = if op.kind == Kind::Output { NONE } else { until as u32 };
+            last_uses[value as usize] = last_uses[value as usize].max(Some(until));
+        }
+    }
+    (fates, last_uses.into_iter().map(|last_use| last_use.unwrap_or(NONE)).collect())
+}
+
+fn find_inputs(code: &mut Code, fates: &[Fate]) {
+    let mut read = vec![false; code.input_rows as usize];
+    for (op, _) in code.ops.iter().zip(fates).filter(|&(_, &fate)| fate != Fate::Dead) {
+        let (first, stride, last) = match *op {
+            Op { kind: Kind::Load, operands: [row, ..], .. } => (row, 0, 0),
+            Op { kind: Kind::Gather, operands: [_, first, stride, last, ..], .. } => (first, stride, last),
+            _ => continue,
+        };
+        if first < code.input_rows {
+            (0..=last).for_each(|choice| read[(first + stride * choice) as usize] = true);
+        }
+    }
+    code.inputs_read = (0..read.len()).filter(|&input| read[input]).collect();
+}

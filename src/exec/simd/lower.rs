@@ -1,0 +1,324 @@
+//! From vec4 instructions to operations on single values. Swizzles, write masks and moves vanish here.
+
+use super::builder::{Builder, Value};
+use super::variables::{Variables, condition};
+use super::{Code, GRADIENT_ROWS, Hoisted, Kind, LOOKUP_ROWS, LevelFrom, LookupSite, TEXEL_ROWS};
+use crate::Stage;
+use crate::exec::flow::{Exit, Plan, reads_neighbours};
+use crate::il::{
+    Class, Condition, File, Instruction, Opcode, Register, Relative, Selector, Shader, Shape, Test, lanes,
+};
+use std::array::from_fn;
+use std::ops::Range;
+
+/// What the allocator must know besides the operations.
+pub(super) struct Regions {
+    /// The operations of each outermost region of control flow, in order.
+    pub outermost: Vec<Range<usize>>,
+    /// The rows that relative operands reach.
+    pub arrays: [Range<u32>; 2],
+}
+
+struct Lowering<'a> {
+    shader: &'a Shader,
+    builder: Builder,
+    variables: Variables,
+    /// The current instruction reads what the registers of inactive lanes hold.
+    reads_inactive: bool,
+}
+
+pub(super) fn lower(shader: &Shader) -> (Code, Regions) {
+    let uniform_components = 4 * shader.register_count(File::Uniform);
+    let mut scalars = vec![0.0; uniform_components];
+    scalars.extend(shader.constants.as_flattened().iter().map(|&bits| f32::from_bits(bits)));
+    let input_rows = 4 * shader.register_count(File::Input) as u32;
+    let mut builder = Builder::new(Code {
+        plan: Plan::new(shader),
+        ops: Vec::with_capacity(4 * shader.instructions.len()),
+        blocks: Vec::new(),
+        lookups: Vec::new(),
+        scalars,
+        uniform_components,
+        sampler_slots: shader.register_count(File::Sampler),
+        hoisted: Vec::new(),
+        splats: Vec::new(),
+        input_rows,
+        rows: (input_rows + LOOKUP_ROWS) as usize,
+        inputs_read: Vec::new(),
+        output_rows: vec![0; 4 * shader.register_count(File::Output)],
+    });
+    let variables = Variables::new(shader, &mut builder);
+    let arrays = variables.array_rows();
+    let mut lowering = Lowering { shader, builder, variables, reads_inactive: false };
+    let outermost = lowering.blocks();
+    (lowering.builder.code, Regions { outermost, arrays })
+}
+
+/// The last run of the region that a run outside any region opens. After a return, it is the last of all.
+fn end_of_region(plan: &Plan, opener: usize) -> usize {
+    let mut depth = 0;
+    for (place, run) in plan.runs.iter().enumerate().skip(opener) {
+        match run.exit {
+            Exit::If | Exit::Loop { .. } => depth += 1,
+            Exit::EndIf { .. } | Exit::EndLoop { .. } if depth == 1 => return place,
+            Exit::EndIf { .. } | Exit::EndLoop { .. } => depth -= 1,
+            Exit::Call { .. } | Exit::Return { .. } | Exit::End { .. } => break,
+            _ => {}
+        }
+    }
+    plan.runs.len() - 1
+}
+
+impl Lowering<'_> {
+    fn position(&self) -> usize {
+        self.builder.code.ops.len()
+    }
+
+    /// Lowers the whole shader, and gives its outermost regions.
+    fn blocks(&mut self) -> Vec<Range<usize>> {
+        let (instructions, prologue) = (&self.shader.instructions, 0..self.position());
+        let (mut regions, mut region_start, mut region_end) = (Vec::new(), 0, 0);
+        let runs = self.builder.code.plan.runs.len();
+        for place in 0..runs {
+            let (start, run) = (self.position(), self.builder.code.plan.runs[place].clone());
+            if let Some((instruction, opener)) = self.builder.code.plan.counter(self.shader, place) {
+                self.count(instruction, opener);
+            }
+            instructions[run.body.clone()].iter().for_each(|instruction| self.instruction(instruction));
+            if let Some(exit) =
+                instructions.get(run.body.end).filter(|_| !matches!(run.exit, Exit::End { .. }))
+                && exit.opcode.shape() == Shape::Conditional
+            {
+                self.test(exit.condition);
+            }
+            self.variables.end_block(&mut self.builder);
+            if !self.variables.in_region && place + 1 < runs {
+                region_end = end_of_region(&self.builder.code.plan, place);
+                let end = self.builder.code.plan.runs[region_end].body.end;
+                self.variables.move_home(&mut self.builder, &instructions[run.body.end..end]);
+                (self.variables.in_region, region_start) = (true, self.position());
+                self.builder.reusable_from = region_start;
+            } else if self.variables.in_region && place == region_end {
+                regions.push(region_start..self.position());
+                self.variables.in_region = false;
+            }
+            let block = start..self.position();
+            self.builder.code.blocks.push(block);
+        }
+        let start = self.position();
+        self.outputs();
+        let epilogue = start..self.position();
+        self.builder.code.blocks.extend([epilogue, prologue]);
+        regions
+    }
+
+    fn outputs(&mut self) {
+        for output in 0..self.builder.code.output_rows.len() {
+            let value = self.component(Register::new(File::Output, (output / 4) as u16), output % 4);
+            self.builder.op(Kind::Output, &[value], &[output as u32]);
+        }
+    }
+
+    fn count(&mut self, instruction: &Instruction, opener: usize) {
+        let [first, step] = [1, 2].map(|lane| {
+            let value = self.source(instruction, 0, lane);
+            self.builder.apply(Opcode::Flr, &[value])
+        });
+        let trip = self.builder.op(Kind::Trip, &[], &[opener as u32]);
+        let counter = self.builder.mad(trip, step, first);
+        self.write(instruction, [counter; 4]);
+    }
+
+    fn test(&mut self, Condition { test, swizzle }: Condition) {
+        let comparison = match test {
+            Test::False => return,
+            Test::True => return self.builder.pass_where(Opcode::Seq, self.builder.zero, self.builder.zero),
+            Test::Less => Opcode::Slt,
+            Test::Equal => Opcode::Seq,
+            Test::LessEqual => Opcode::Sle,
+            Test::Greater => Opcode::Sgt,
+            Test::NotEqual => Opcode::Sne,
+            Test::GreaterEqual => Opcode::Sge,
+        };
+        self.reads_inactive = false;
+        for lane in lanes(swizzle.iter().fold(0, |mask, &lane| mask | 1 << lane as u8)) {
+            let value = self.variable(condition(lane));
+            self.builder.pass_where(comparison, value, self.builder.zero);
+        }
+    }
+
+    fn instruction(&mut self, instruction: &Instruction) {
+        self.reads_inactive = reads_neighbours(self.shader.stage, instruction.opcode);
+        let zero = self.builder.zero;
+        let sources: [[Value; 4]; 3] = from_fn(|source| {
+            let read = instruction.lanes_read(source);
+            from_fn(|lane| if read >> lane & 1 != 0 { self.source(instruction, source, lane) } else { zero })
+        });
+        let a = sources[0];
+        match instruction.opcode {
+            Opcode::Scc => (0..4).for_each(|lane| self.variables.write(condition(lane), a[lane])),
+            Opcode::Kil => {
+                for lane in (0..4).filter(|&lane| !a[..lane].contains(&a[lane])) {
+                    self.builder.pass_where(Opcode::Slt, a[lane], zero);
+                }
+                self.builder.op(Kind::Discard, &[], &[]);
+            }
+            opcode if opcode.class() == Class::Texture => {
+                let texels = self.look_up(instruction, sources);
+                self.write(instruction, texels);
+            }
+            _ => {
+                let result = self.arithmetic(instruction, sources);
+                self.write(instruction, result);
+            }
+        }
+    }
+
+    /// Lanes that are not written may be computed all the same: they are dead, and dropped later.
+    fn arithmetic(&mut self, instruction: &Instruction, [a, b, c]: [[Value; 4]; 3]) -> [Value; 4] {
+        let (opcode, builder) = (instruction.opcode, &mut self.builder);
+        let (zero, one, pairs) = (builder.zero, builder.one, from_fn::<_, 4, _>(|lane| (a[lane], b[lane])));
+        match opcode {
+            Opcode::Dp2 => [builder.dot(&pairs[..2]); 4],
+            Opcode::Dp3 => [builder.dot(&pairs[..3]); 4],
+            Opcode::Dp4 => [builder.dot(&pairs); 4],
+            Opcode::Dph => {
+                let sum = builder.dot(&pairs[..3]);
+                [builder.apply(Opcode::Add, &[sum, b[3]]); 4]
+            }
+            Opcode::Dst => [one, builder.mul(a[1], b[1]), a[2], b[3]],
+            Opcode::Exp => {
+                let whole = builder.apply(Opcode::Flr, &a[..1]);
+                let parts =
+                    [(Opcode::Ex2, whole), (Opcode::Frc, a[0]), (Opcode::Ex2, a[0]), (Opcode::Mov, one)];
+                parts.map(|(opcode, value)| builder.apply(opcode, &[value]))
+            }
+            Opcode::Log => [0, 1, 2, 3].map(|component| builder.op(Kind::Log, &a[..1], &[component])),
+            Opcode::Scs => {
+                [builder.apply(Opcode::Cos, &a[..1]), builder.apply(Opcode::Sin, &a[..1]), zero, zero]
+            }
+            Opcode::Xpd => {
+                let [x, y, z] = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| {
+                    let (product, negated) = (builder.mul(a[i], b[j]), builder.negate(a[j]));
+                    builder.mad(negated, b[i], product)
+                });
+                [x, y, z, zero]
+            }
+            _ => {
+                let mut apply = |lane: usize| {
+                    builder.apply(opcode, &[a[lane], b[lane], c[lane]][..opcode.source_count()])
+                };
+                match opcode.shape() {
+                    Shape::Replicated(_) => [apply(0); 4],
+                    _ => from_fn(|lane| {
+                        if instruction.destination.mask >> lane & 1 != 0 { apply(lane) } else { zero }
+                    }),
+                }
+            }
+        }
+    }
+
+    fn look_up(&mut self, instruction: &Instruction, [mut a, dx, dy]: [[Value; 4]; 3]) -> [Value; 4] {
+        let (sampler, target, first_row) =
+            (instruction.sampler, instruction.target, self.builder.code.input_rows);
+        self.reads_inactive = false;
+        if instruction.opcode == Opcode::Txp {
+            let divisor = std::mem::replace(&mut a[3], self.builder.zero);
+            for coordinate in &mut a[..target.dimensions()] {
+                *coordinate = self.builder.apply(Opcode::Div, &[*coordinate, divisor]);
+            }
+        }
+        let level = match instruction.opcode {
+            Opcode::Txd => LevelFrom::GradientRows,
+            Opcode::Txb => LevelFrom::BiasedQuads,
+            Opcode::Tex | Opcode::Txp if self.shader.stage == Stage::Fragment => LevelFrom::Quads,
+            _ => LevelFrom::Operand,
+        };
+        if level == LevelFrom::GradientRows {
+            for (row, &gradient) in (first_row + GRADIENT_ROWS..).zip(dx[..3].iter().chain(&dy[..3])) {
+                self.builder.emit(Kind::Store, row, &[gradient], &[]);
+            }
+        }
+        let index = sampler.relative.map_or(self.builder.zero, |relative| self.index(relative));
+        let site = self.builder.code.lookups.len() as u32;
+        self.builder.code.lookups.push(LookupSite { sampler, target, level });
+        self.builder.op(Kind::Lookup, &[a[0], a[1], a[2], a[3], index], &[site]);
+        [0, 1, 2, 3].map(|channel| self.builder.op(Kind::Load, &[], &[first_row + TEXEL_ROWS + channel]))
+    }
+
+    fn source(&mut self, instruction: &Instruction, source: usize, lane: usize) -> Value {
+        let source = &instruction.sources[source];
+        let value = match source.swizzle[lane] {
+            Selector::Zero => self.builder.zero,
+            Selector::One => self.builder.one,
+            selector => self.component(source.register, selector as usize),
+        };
+        let value = if source.absolute { self.builder.apply(Opcode::Abs, &[value]) } else { value };
+        if source.negate >> lane & 1 != 0 { self.builder.negate(value) } else { value }
+    }
+
+    fn variable(&mut self, variable: usize) -> Value {
+        if self.reads_inactive {
+            self.variables.merge(&mut self.builder, variable);
+        }
+        self.variables.read(&mut self.builder, variable)
+    }
+
+    fn index(&mut self, relative: Relative) -> Value {
+        self.variable(
+            self.variables.of(Register::new(File::Address, relative.address), relative.component.into()),
+        )
+    }
+
+    fn component(&mut self, register: Register, component: usize) -> Value {
+        let place = 4 * u32::from(register.index) + component as u32;
+        let (first, is_scalar) = match register.file {
+            File::Uniform => (place, true),
+            File::Constant => (self.builder.code.uniform_components as u32 + place, true),
+            File::Input => (place, false),
+            _ => match self.variables.array_row(register, component) {
+                Some(row) => (row, false),
+                None => return self.variable(self.variables.of(register, component)),
+            },
+        };
+        let Some(relative) = register.relative else {
+            return if is_scalar { Value::Scalar(first) } else { self.builder.op(Kind::Load, &[], &[first]) };
+        };
+        let choices @ [_, stride, last] = choices(first, relative);
+        match self.index(relative) {
+            Value::Scalar(index) if is_scalar => {
+                self.builder.hoist(Hoisted::Gather([index, first, stride, last]))
+            }
+            index => {
+                self.builder.op(if is_scalar { Kind::GatherScalar } else { Kind::Gather }, &[index], &choices)
+            }
+        }
+    }
+
+    fn write(&mut self, instruction: &Instruction, result: [Value; 4]) {
+        let register = instruction.destination.register;
+        for component in lanes(instruction.destination.mask) {
+            let value = if instruction.saturate {
+                self.builder.saturate(result[component])
+            } else {
+                result[component]
+            };
+            match (self.variables.array_row(register, component), register.relative) {
+                (Some(row), Some(relative)) => {
+                    let index = self.index(relative);
+                    self.builder.op(Kind::Scatter, &[index, value], &choices(row, relative));
+                }
+                (Some(row), None) => _ = self.builder.emit(self.variables.store_kind(), row, &[value], &[]),
+                (None, _) => self.variables.write(self.variables.of(register, component), value),
+            }
+            if instruction.sets_condition {
+                self.variables.write(condition(component), value);
+            }
+        }
+    }
+}
+
+/// The first row or scalar that a relative operand can choose, the distance to the next, and the last choice.
+fn choices(first: u32, relative: Relative) -> [u32; 3] {
+    [first, 4 * u32::from(relative.stride), u32::from(relative.length) - 1]
+}

@@ -1,0 +1,334 @@
+//! Running micro-operations over a batch of lanes.
+
+use super::{Code, GRADIENT_ROWS, Hoisted, Kind, LevelFrom, Op, TEXEL_ROWS};
+use crate::exec::flow::{Budget, Flow};
+use crate::exec::math::{self, clamp, to_whole};
+use crate::exec::wide::{CHUNK, LANES, Mask, Row, Vectors};
+use crate::exec::{Detail, Lookup, ShadeError, Textures, copy_padded};
+use crate::il::{Opcode, eval};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(in crate::exec) struct Machine {
+    code: Arc<Code>,
+    pub flow: Flow,
+    scalars: Vec<f32>,
+    units: Vec<u32>,
+}
+
+impl Machine {
+    pub fn new(code: Code, budget: Budget) -> Machine {
+        let (flow, scalars, units) =
+            (Flow::new(&code.plan, budget), code.scalars.clone(), vec![0; code.sampler_slots]);
+        Machine { code: Arc::new(code), flow, scalars, units }
+    }
+
+    pub fn set_uniforms(&mut self, registers: &[[f32; 4]], units: &[u32], rows: &mut [Row]) {
+        let (code, scalars) = (&self.code, &mut self.scalars);
+        self.flow.budget.refill();
+        copy_padded(&mut self.units, units);
+        copy_padded(&mut scalars[..code.uniform_components], registers.as_flattened());
+        for (result, &work) in (scalars.len() - code.hoisted.len()..).zip(&code.hoisted) {
+            let scalar = |place: u32| scalars[place as usize];
+            scalars[result] = match work {
+                Hoisted::Eval(opcode, [a, b, c]) => eval::scalar(opcode, scalar(a), scalar(b), scalar(c)),
+                Hoisted::Gather([index, first, stride, last]) => {
+                    scalar(choose(scalar(index), [first, stride, last]))
+                }
+            };
+        }
+        for &(row, scalar) in &code.splats {
+            rows[row as usize].fill(scalars[scalar as usize]);
+        }
+    }
+
+    /// Shades the batch in the input rows. Gives the lanes that are still live.
+    pub fn run(
+        &mut self,
+        vectors: Vectors,
+        rows: &mut [Row],
+        live: Mask,
+        textures: &dyn Textures,
+    ) -> Result<Mask, ShadeError> {
+        vectors.run(
+            #[inline(always)]
+            || self.run_blocks(vectors, rows, live, textures),
+        )
+    }
+
+    #[inline(always)]
+    fn run_blocks(
+        &mut self,
+        vectors: Vectors,
+        rows: &mut [Row],
+        live: Mask,
+        textures: &dyn Textures,
+    ) -> Result<Mask, ShadeError> {
+        let (code, flow, scalars) = (&*self.code, &mut self.flow, &self.scalars[..]);
+        let sampler = Sampler { code, units: &self.units, textures, vectors };
+        let (epilogue, prologue) = (code.blocks.len() - 2, code.blocks.len() - 1);
+        flow.start(live);
+        let mut block = prologue;
+        loop {
+            let mut passing = 0;
+            for op in &code.ops[code.blocks[block].clone()] {
+                if !execute(op, rows, scalars, flow, &mut passing, &sampler) {
+                    flow.leave(&code.plan, block, 0)?;
+                    return Ok(0);
+                }
+            }
+            block = match block {
+                _ if block == prologue => 0,
+                _ if block == epilogue => return Ok(flow.live),
+                _ => flow.leave(&code.plan, block, passing)?.unwrap_or(epilogue),
+            };
+        }
+    }
+}
+
+/// Gives whether any lane is still live.
+#[inline(always)]
+fn execute(
+    op: &Op,
+    rows: &mut [Row],
+    scalars: &[f32],
+    flow: &mut Flow,
+    passing: &mut Mask,
+    sampler: &Sampler<'_>,
+) -> bool {
+    let (target, operand) = (op.target as usize, |place: usize| op.operands[place] as usize);
+    // Names the operands in order, rows and then scalars, and sets each lane of the target. Going a chunk at
+    // a time lets the target be an operand as well.
+    macro_rules! each_lane {
+        ($($row:ident)* $(; $($scalar:ident)+)? => $lane:expr) => {{
+            let [$($row,)* $($($scalar,)+)? ..] = op.operands;
+            $($(let $scalar = scalars[$scalar as usize];)+)?
+            assert!((target < rows.len()) $(& (($row as usize) < rows.len()))*);
+            for chunk in 0..LANES / CHUNK {
+                $(let $row = rows[$row as usize].chunk(chunk);)*
+                let mut result = [0.0; CHUNK];
+                for lane in 0..CHUNK {
+                    $(let $row = $row[lane];)*
+                    result[lane] = $lane;
+                }
+                *rows[target].chunk_mut(chunk) = result;
+            }
+        }};
+    }
+    macro_rules! pass_where {
+        ($comparison:tt) => {{
+            let (a, b) = (&rows[operand(0)], &rows[operand(1)]);
+            *passing |= mask_of(#[inline(always)] |lane| a[lane] $comparison b[lane]);
+        }};
+    }
+    let choices = |first: usize| [op.operands[first], op.operands[first + 1], op.operands[first + 2]];
+    match op.kind {
+        Kind::Abs => each_lane!(a => a.abs()),
+        Kind::Add => each_lane!(a b => a + b),
+        Kind::AddScalar => each_lane!(a; b => a + b),
+        Kind::Arl => each_lane!(a => if a.is_nan() { 0.0 } else { a.floor() }),
+        Kind::Cmp => each_lane!(a b c => if a < 0.0 { b } else { c }),
+        Kind::Cos | Kind::Sin if has_huge_angle(&rows[operand(0)]) => huge_angles(op, rows),
+        Kind::Cos => each_lane!(a => math::cos(a)),
+        Kind::Ddx => differences::<1>(rows, target, operand(0)),
+        Kind::Ddy => differences::<2>(rows, target, operand(0)),
+        Kind::Div => each_lane!(a b => a / b),
+        Kind::Dot => each_lane!(a b c d e f => a * b + c * d + e * f),
+        Kind::DotScalars => each_lane!(a b c; d e f => a * d + b * e + c * f),
+        Kind::Ex2 => each_lane!(a => math::exp2(a)),
+        Kind::Flr => each_lane!(a => a.floor()),
+        Kind::Frc => each_lane!(a => a - a.floor()),
+        Kind::Gather => match common_choice(&rows[operand(0)], choices(1), flow.wanted) {
+            Some(row) => rows[target] = rows[row],
+            None => (0..LANES).for_each(|lane| {
+                rows[target][lane] = rows[choose(rows[operand(0)][lane], choices(1)) as usize][lane];
+            }),
+        },
+        Kind::GatherScalar => match common_choice(&rows[operand(0)], choices(1), flow.wanted) {
+            Some(scalar) => rows[target].fill(scalars[scalar]),
+            None => each_lane!(a => scalars[choose(a, choices(1)) as usize]),
+        },
+        Kind::Lg2 => each_lane!(a => math::log2(a)),
+        Kind::Load | Kind::Store => each_lane!(a => a),
+        Kind::Log => log_component(op, rows),
+        Kind::Lrp => each_lane!(a b c => a * b + (1.0 - a) * c),
+        Kind::Mad => each_lane!(a b c => a * b + c),
+        Kind::MadByScalar => each_lane!(a b; c => a * c + b),
+        Kind::MadScalar => each_lane!(a b; c => a * b + c),
+        Kind::MadScalars => each_lane!(a; b c => a * b + c),
+        Kind::Max => each_lane!(a b => if (b > a) | a.is_nan() { b } else { a }),
+        Kind::Min => each_lane!(a b => if (b < a) | a.is_nan() { b } else { a }),
+        Kind::Mul => each_lane!(a b => a * b),
+        Kind::MulScalar => each_lane!(a; b => a * b),
+        Kind::MulSubtract => each_lane!(a b c => a - b * c),
+        Kind::Pow => each_lane!(a b => math::pow(a, b)),
+        Kind::Rsq => each_lane!(a => 1.0 / a.abs().sqrt()),
+        Kind::Saturate => each_lane!(a => clamp(a, 0.0, 1.0)),
+        Kind::ScalarDiv => each_lane!(a; b => b / a),
+        Kind::ScalarSub => each_lane!(a; b => b - a),
+        Kind::Seq => each_lane!(a b => f32::from(a == b)),
+        Kind::Sin => each_lane!(a => math::sin(a)),
+        Kind::Sle => each_lane!(a b => f32::from(a <= b)),
+        Kind::Slt => each_lane!(a b => f32::from(a < b)),
+        Kind::Sne => each_lane!(a b => f32::from(a != b)),
+        Kind::Splat => rows[target].fill(scalars[operand(0)]),
+        Kind::Sqrt => each_lane!(a => a.sqrt()),
+        Kind::Ssg => each_lane!(a => f32::from(a > 0.0) - f32::from(a < 0.0)),
+        Kind::Sub => each_lane!(a b => a - b),
+        Kind::Trip => rows[target].fill(flow.trip(operand(0)) as f32),
+        Kind::Trunc => each_lane!(a => a.trunc()),
+
+        Kind::Clear => rows[operand(0)..][..operand(1)].fill(Row::ZERO),
+        Kind::Discard => {
+            flow.discard(std::mem::take(passing));
+            return flow.live != 0;
+        }
+        Kind::Lookup => sampler.look_up(op, rows, flow.active & flow.wanted),
+        Kind::Output => {}
+        Kind::PassAll => *passing |= if scalars[operand(0)] != 0.0 { Mask::MAX } else { 0 },
+        Kind::PassEqual => pass_where!(==),
+        Kind::PassLess => pass_where!(<),
+        Kind::PassLessEqual => pass_where!(<=),
+        Kind::PassNotEqual => pass_where!(!=),
+        Kind::Scatter => match common_choice(&rows[operand(0)], choices(2), flow.active) {
+            Some(row) => copy_lanes(rows, row, operand(1), flow.active),
+            None => (0..LANES).filter(|lane| flow.active >> lane & 1 != 0).for_each(|lane| {
+                rows[choose(rows[operand(0)][lane], choices(2)) as usize][lane] = rows[operand(1)][lane];
+            }),
+        },
+        Kind::StoreActive => copy_lanes(rows, target, operand(0), flow.active),
+    }
+    true
+}
+
+/// The lanes for which `test` holds.
+#[inline(always)]
+fn mask_of(test: impl Fn(usize) -> bool) -> Mask {
+    let mut mask = 0;
+    for word in 0..LANES / 32 {
+        let mut bits = 0u32;
+        for bit in 0..32 {
+            bits |= u32::from(test(32 * word + bit)) << bit;
+        }
+        mask |= Mask::from(bits) << (32 * word);
+    }
+    mask
+}
+
+#[inline(always)]
+fn copy_lanes(rows: &mut [Row], to: usize, from: usize, lanes: Mask) {
+    let bytes = lanes.to_le_bytes();
+    for (chunk, &bits) in bytes.as_chunks().0.iter().enumerate() {
+        let (bits, new, mut result) =
+            (u32::from(u16::from_le_bytes(bits)), *rows[from].chunk(chunk), *rows[to].chunk(chunk));
+        for lane in 0..CHUNK {
+            result[lane] = if bits & 1 << lane != 0 { new[lane] } else { result[lane] };
+        }
+        *rows[to].chunk_mut(chunk) = result;
+    }
+}
+
+/// `DDX` or `DDY`: the difference between the lanes whose numbers differ in `BIT`.
+#[inline(always)]
+fn differences<const BIT: usize>(rows: &mut [Row], to: usize, from: usize) {
+    for chunk in 0..LANES / CHUNK {
+        let (values, mut result) = (*rows[from].chunk(chunk), [0.0; CHUNK]);
+        for lane in 0..CHUNK {
+            result[lane] = values[lane | BIT] - values[lane & !BIT];
+        }
+        *rows[to].chunk_mut(chunk) = result;
+    }
+}
+
+#[inline(always)]
+fn has_huge_angle(angles: &Row) -> bool {
+    angles.iter().fold(false, |any, angle| any | (angle.abs() > math::LARGEST_ANGLE))
+}
+
+#[cold]
+fn huge_angles(op: &Op, rows: &mut [Row]) {
+    let angles = rows[op.operands[0] as usize];
+    rows[op.target as usize].0 = angles.map(|angle| match (op.kind, angle.abs() > math::LARGEST_ANGLE) {
+        (Kind::Sin, false) => math::sin(angle),
+        (Kind::Sin, true) => libm::sinf(angle),
+        (_, false) => math::cos(angle),
+        (_, true) => libm::cosf(angle),
+    });
+}
+
+/// The compiler never emits `LOG`, so it need not be quick.
+#[cold]
+fn log_component(op: &Op, rows: &mut [Row]) {
+    let [source, component, ..] = op.operands.map(|operand| operand as usize);
+    rows[op.target as usize].0 =
+        rows[source].map(|value| eval::vector(Opcode::Log, [[value; 4]; 3])[component]);
+}
+
+/// The row, scalar or sampler slot that a whole number chooses.
+#[inline(always)]
+fn choose(index: f32, [first, stride, last]: [u32; 3]) -> u32 {
+    first + stride * to_whole(clamp(index, 0.0, last as f32))
+}
+
+/// What all of these lanes choose, if they agree, as they do for a loop's counter.
+#[inline(always)]
+fn common_choice(indices: &Row, choices: [u32; 3], lanes: Mask) -> Option<usize> {
+    let first = indices[lanes.trailing_zeros() as usize % LANES];
+    let others = mask_of(
+        #[inline(always)]
+        |lane| indices[lane] != first,
+    );
+    (others & lanes == 0).then(|| choose(first, choices) as usize)
+}
+
+struct Sampler<'a> {
+    code: &'a Code,
+    units: &'a [u32],
+    textures: &'a dyn Textures,
+    vectors: Vectors,
+}
+
+impl Sampler<'_> {
+    /// Samples once for each sampler slot that some of these lanes choose.
+    #[inline(never)]
+    fn look_up(&self, op: &Op, rows: &mut [Row], mut lanes: Mask) {
+        let sampler = self.code.lookups[op.operands[5] as usize].sampler;
+        let texels = (self.code.input_rows + TEXEL_ROWS) as usize;
+        let Some(relative) = sampler.relative else {
+            return self.sample(op, rows, sampler.index.into(), texels);
+        };
+        let choices = [sampler.index, relative.stride, relative.length - 1].map(u32::from);
+        let slots = rows[op.operands[4] as usize].map(|index| choose(index, choices));
+        while let Some(&slot) = slots.get(lanes.trailing_zeros() as usize) {
+            let alike = mask_of(|lane| slots[lane] == slot);
+            self.sample(op, rows, slot as usize, texels + 4);
+            (texels..texels + 4).for_each(|row| copy_lanes(rows, row, row + 4, alike));
+            lanes &= !alike;
+        }
+    }
+
+    fn sample(&self, op: &Op, rows: &mut [Row], slot: usize, first_texel: usize) {
+        let site = self.code.lookups[op.operands[5] as usize];
+        let (before, rest) = rows.split_at_mut(first_texel);
+        let ([red, green, blue, alpha], after) =
+            rest.split_first_chunk_mut().expect("lookups have their rows");
+        let row = |row: u32| -> &[f32] {
+            let row = row as usize;
+            &before.get(row).unwrap_or_else(|| &after[row - first_texel - 4]).0
+        };
+        let [s, t, r, w, ..] = op.operands;
+        let detail = match site.level {
+            LevelFrom::Quads => Detail::Quads(None),
+            LevelFrom::BiasedQuads => Detail::Quads(Some(row(w))),
+            LevelFrom::Operand => Detail::Level(row(w)),
+            LevelFrom::GradientRows => {
+                let first = self.code.input_rows + GRADIENT_ROWS;
+                Detail::Gradients([[0, 1, 2], [3, 4, 5]].map(|axes| axes.map(|axis| row(first + axis))))
+            }
+        };
+        let (unit, coordinates, channels) = (self.units[slot], [row(s), row(t), row(r)], op.target as u8);
+        let lookup =
+            Lookup { unit, target: site.target, coordinates, detail, channels, vectors: self.vectors };
+        self.textures.sample(&lookup, [&mut red.0, &mut green.0, &mut blue.0, &mut alpha.0]);
+    }
+}

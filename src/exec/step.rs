@@ -1,0 +1,79 @@
+//! Watching one invocation run.
+
+use super::reference::Interpreter;
+use super::{ShadeError, Textures};
+use crate::il::{Destination, Opcode, Register, lanes};
+
+/// One instruction that the watched invocation executed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its place in [`Shader::instructions`](crate::Shader::instructions).
+    pub instruction: usize,
+    /// The register that it wrote, with any relative index resolved, and all of that register afterwards.
+    pub written: Option<(Destination, [f32; 4])>,
+    /// The condition code afterwards, if it set it.
+    pub condition: Option<[f32; 4]>,
+    /// Whether it took a branch, a call or a return, went into a loop's next trip, or discarded.
+    pub taken: Option<bool>,
+}
+
+impl Step {
+    /// A NaN or infinity among the components that it wrote.
+    pub fn non_finite(&self) -> Option<f32> {
+        let (destination, value) = self.written?;
+        lanes(destination.mask).map(|component| value[component]).find(|value| !value.is_finite())
+    }
+}
+
+/// Runs one invocation on the reference interpreter, an instruction at a time.
+/// Made by [`Executor::stepper`](super::Executor::stepper).
+pub struct Stepper<'a> {
+    pub(super) interpreter: Interpreter,
+    pub(super) textures: &'a dyn Textures,
+    pub(super) lane: usize,
+}
+
+impl Stepper<'_> {
+    /// What a register holds now.
+    ///
+    /// # Panics
+    /// If it is a sampler, or the shader has no such register.
+    pub fn register(&self, file: crate::il::File, index: u16) -> [f32; 4] {
+        self.interpreter.value(Register::new(file, index), self.lane)
+    }
+
+    /// Whether the invocation has executed a `KIL` that discarded it.
+    pub fn is_discarded(&self) -> bool {
+        self.interpreter.flow.live == 0
+    }
+}
+
+/// Ends with the shader, with the discarding of the fragment, or after an error.
+impl Iterator for Stepper<'_> {
+    type Item = Result<Step, ShadeError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (interpreter, lane) = (&mut self.interpreter, self.lane);
+        let executed = loop {
+            match interpreter.step(self.textures).transpose()? {
+                Ok(executed) if executed.active >> lane & 1 == 0 => {}
+                Ok(executed) => break executed,
+                Err(error) => return Some(Err(error)),
+            }
+        };
+        let instruction = &interpreter.shader.instructions[executed.instruction];
+        let written = instruction.opcode.has_destination().then(|| {
+            let Destination { register, mask } = instruction.destination;
+            let register = Register::new(register.file, interpreter.resolve(register, lane) as u16);
+            (Destination { register, mask }, interpreter.value(register, lane))
+        });
+        let sets_condition = instruction.sets_condition || instruction.opcode == Opcode::Scc;
+        Some(Ok(Step {
+            instruction: executed.instruction,
+            written,
+            condition: sets_condition.then_some(interpreter.condition[lane]),
+            taken: executed.taken.map(|lanes| lanes >> lane & 1 != 0),
+        }))
+    }
+}

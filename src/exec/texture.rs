@@ -1,0 +1,190 @@
+//! RGBA8 textures, laid out for quick filtering.
+
+use super::{Lookup, Textures};
+use crate::il::Target;
+use serde::Deserialize;
+use std::fmt;
+
+/// How texels are combined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Filter {
+    /// `GL_NEAREST`
+    Nearest,
+    /// `GL_LINEAR`
+    #[default]
+    Linear,
+    /// `GL_LINEAR_MIPMAP_LINEAR` over generated levels, and `GL_LINEAR` when magnified.
+    Mipmap,
+}
+
+/// What lies outside coordinates 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Wrap {
+    /// `GL_REPEAT`
+    #[default]
+    Repeat,
+    /// `GL_CLAMP_TO_EDGE`
+    Clamp,
+    /// `GL_MIRRORED_REPEAT`
+    Mirror,
+}
+
+/// Why a [`Texture`] cannot be made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextureError(String);
+
+impl fmt::Display for TextureError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for TextureError {}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Level {
+    /// Width, height, and slices or faces, without the border.
+    pub size: [u32; 3],
+    /// The place of its first pair of texels.
+    pub start: u32,
+}
+
+impl Level {
+    /// The pairs in one slice or face.
+    pub fn layer_stride(self) -> u32 {
+        (self.size[0] + 2) * (self.size[1] + 1)
+    }
+}
+
+/// An image, a volume or a cube map, with its filter and wrap mode. Any size can repeat and have mipmaps.
+///
+/// A `Vec<Option<Texture>>`, indexed by texture unit, implements [`Textures`].
+#[derive(Clone)]
+pub struct Texture {
+    pub(super) target: Target,
+    pub(super) filter: Filter,
+    pub(super) wrap: Wrap,
+    pub(super) levels: Vec<Level>,
+    /// Each layer has a border of one texel, as the wrap mode fills it, and each texel is paired with the
+    /// one above it. So any two-by-two footprint is two adjacent pairs: one load, with no wrapping.
+    pub(super) pairs: Vec<[u32; 2]>,
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (target, size) = (self.target, self.levels[0].size);
+        write!(f, "Texture({target:?}, {size:?}, {:?}, {:?})", self.filter, self.wrap)
+    }
+}
+
+impl Texture {
+    const LONGEST_SIDE: u32 = 1 << 16;
+    /// Keeps every place in `pairs`, borders and mipmaps included, within 32 bits.
+    const MOST_TEXELS: u64 = 1 << 28;
+
+    /// Copies `rgba`: layer by layer, each from the row at t = 0 up. `size` is the width, the height and
+    /// the layers: 1 for 2D, the depth for 3D, and 6 for a cube (+X, -X, +Y, -Y, +Z, -Z).
+    pub fn new(
+        target: Target,
+        size: [u32; 3],
+        rgba: &[u8],
+        filter: Filter,
+        wrap: Wrap,
+    ) -> Result<Texture, TextureError> {
+        check_size(target, size, rgba.len()).map_err(TextureError)?;
+        let mut texture = Texture { target, filter, wrap, levels: Vec::new(), pairs: Vec::new() };
+        let (mut size, base) = (size, rgba.as_chunks().0);
+        texture.push_level(size, base);
+        let axes = if target == Target::Texture3D { 3 } else { 2 };
+        let mut texels = std::borrow::Cow::Borrowed(base);
+        while filter == Filter::Mipmap && size[..axes].iter().any(|&side| side > 1) {
+            let smaller =
+                std::array::from_fn(|axis| if axis < axes { (size[axis] / 2).max(1) } else { size[axis] });
+            (texels, size) = (shrink(&texels, size, smaller).into(), smaller);
+            texture.push_level(size, &texels);
+        }
+        Ok(texture)
+    }
+
+    fn push_level(&mut self, size: [u32; 3], texels: &[[u8; 4]]) {
+        let level = Level { size, start: self.pairs.len() as u32 };
+        self.levels.push(level);
+        self.pairs.reserve_exact(level.layer_stride() as usize * size[2] as usize);
+        let (width, height, wrap) = (size[0] as usize, size[1] as usize, self.wrap);
+        for layer in texels.chunks_exact(width * height) {
+            let row = |y| &layer[inside_border(y, height, wrap) * width..][..width];
+            for (lower, upper) in (0..=height).map(|y| (row(y), row(y + 1))) {
+                let columns = (0..width + 2).map(|x| inside_border(x, width, wrap));
+                self.pairs
+                    .extend(columns.map(|x| [u32::from_le_bytes(lower[x]), u32::from_le_bytes(upper[x])]));
+            }
+        }
+    }
+}
+
+/// The texel shown at a place counted from the border, along a side of this length.
+#[inline(always)]
+pub(super) fn inside_border(place: usize, length: usize, wrap: Wrap) -> usize {
+    match wrap {
+        Wrap::Repeat if place == 0 => length - 1,
+        Wrap::Repeat if place > length => 0,
+        _ => place.clamp(1, length) - 1,
+    }
+}
+
+fn check_size(target: Target, [width, height, layers]: [u32; 3], bytes: usize) -> Result<(), String> {
+    let size = format!("{width}x{height}x{layers}");
+    let sides_fit = [width, height, layers].iter().all(|side| (1..=Texture::LONGEST_SIDE).contains(side));
+    let texels = (u64::from(width) * u64::from(height)).saturating_mul(layers.into());
+    match target {
+        _ if !sides_fit || texels > Texture::MOST_TEXELS => {
+            Err(format!("a texture of {size} texels is empty or too large"))
+        }
+        Target::Texture2D if layers != 1 => Err(format!("a 2D texture has one layer, not {layers}")),
+        Target::Cube if layers != 6 => Err(format!("a cube map has six faces, not {layers}")),
+        Target::Cube if width != height => {
+            Err(format!("a cube map's faces must be square, not {width}x{height}"))
+        }
+        _ if bytes as u64 != texels * 4 => {
+            Err(format!("{size} texels take {} bytes, not {bytes}", texels * 4))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The next mipmap level: each texel is the mean of the box that it covers.
+fn shrink(texels: &[[u8; 4]], from: [u32; 3], to: [u32; 3]) -> Vec<[u8; 4]> {
+    let (from, to) = (from.map(|side| side as usize), to.map(|side| side as usize));
+    let boxes = |axis: usize| -> Vec<_> {
+        (0..to[axis]).map(|i| i * from[axis] / to[axis]..((i + 1) * from[axis]).div_ceil(to[axis])).collect()
+    };
+    let (columns, rows, layers) = (boxes(0), boxes(1), boxes(2));
+    let mut smaller = Vec::with_capacity(to.iter().product());
+    for (zs, ys) in layers.iter().flat_map(|zs| rows.iter().map(move |ys| (zs, ys))) {
+        smaller.extend(columns.iter().map(|xs| {
+            let mut sum = [0; 4];
+            for row in zs.clone().flat_map(|z| ys.clone().map(move |y| (z * from[1] + y) * from[0])) {
+                for texel in &texels[row + xs.start..row + xs.end] {
+                    sum = std::array::from_fn(|channel| sum[channel] + u32::from(texel[channel]));
+                }
+            }
+            let count = (xs.len() * ys.len() * zs.len()) as u32;
+            sum.map(|channel| ((channel + count / 2) / count) as u8)
+        }));
+    }
+    smaller
+}
+
+/// An empty unit, or one whose texture is of another kind, reads 0, 0, 0, 1.
+impl Textures for Vec<Option<Texture>> {
+    fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
+        match self.get(lookup.unit as usize) {
+            Some(Some(texture)) => texture.sample(lookup, texels),
+            _ => ().sample(lookup, texels),
+        }
+    }
+}

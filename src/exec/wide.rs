@@ -1,0 +1,127 @@
+//! Rows of lanes, and running plain loops over them with the processor's widest vectors.
+//!
+//! Code is only widened if it is inlined into [`Vectors::run`], hence every `#[inline(always)]` here.
+
+use std::ops::{Deref, DerefMut};
+
+/// The invocations in one batch. Each four adjacent lanes are a quad.
+pub(crate) const LANES: usize = 128;
+/// The lanes that a kernel loads, computes and stores at once.
+pub(crate) const CHUNK: usize = 16;
+
+/// One bit for each lane.
+pub(crate) type Mask = u128;
+
+/// The mask of the first `count` lanes.
+pub(crate) fn first_lanes(count: usize) -> Mask {
+    Mask::MAX.checked_shr((LANES - count) as u32).unwrap_or(0)
+}
+
+/// All lanes of each quad that has any.
+#[inline(always)]
+pub(crate) fn whole_quads(mask: Mask) -> Mask {
+    let pairs = mask | mask >> 1;
+    let corners = (pairs | pairs >> 2) & (Mask::MAX / 15);
+    corners * 15
+}
+
+/// One scalar of every invocation in a batch.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Row<T = f32>(pub [T; LANES]);
+
+impl Row {
+    pub const ZERO: Row = Row([0.0; LANES]);
+}
+
+impl<T> Row<T> {
+    #[inline(always)]
+    pub fn chunk(&self, index: usize) -> &[T; CHUNK] {
+        &self.0.as_chunks().0[index]
+    }
+
+    #[inline(always)]
+    pub fn chunk_mut(&mut self, index: usize) -> &mut [T; CHUNK] {
+        &mut self.0.as_chunks_mut().0[index]
+    }
+}
+
+impl<T> Deref for Row<T> {
+    type Target = [T; LANES];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T; LANES] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Row<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T; LANES] {
+        &mut self.0
+    }
+}
+
+/// A set of vector instructions that this processor has. All sets give the same bits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vectors(Set);
+
+#[derive(Clone, Copy, Debug)]
+enum Set {
+    /// What the build targets: SSE2 or NEON, unless told otherwise.
+    Baseline,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    /// `fearless_simd` leaves out Skylake and Cascade Lake, so we detect this set ourselves.
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Vectors {
+    pub const BASELINE: Vectors = Vectors(Set::Baseline);
+
+    /// Every set that can run here, the widest last.
+    pub fn available() -> impl Iterator<Item = Vectors> {
+        let sets = [
+            Some(Set::Baseline),
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::new().as_avx2().map(Set::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("avx512f")
+                && is_x86_feature_detected!("avx512bw")
+                && is_x86_feature_detected!("avx512dq")
+                && is_x86_feature_detected!("avx512vl"))
+            .then_some(Set::Avx512),
+        ];
+        sets.into_iter().flatten().map(Vectors)
+    }
+
+    pub fn widest() -> Vectors {
+        Vectors::available().last().unwrap_or(Vectors::BASELINE)
+    }
+
+    /// Runs `work`, an `#[inline(always)]` closure, compiled for this set.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Set::Baseline => with_baseline(work),
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2(avx2) => fearless_simd::Simd::vectorize(avx2, work),
+            #[cfg(target_arch = "x86_64")]
+            #[expect(unsafe_code, reason = "the only way into a function with more target features")]
+            // SAFETY: only `available` makes this variant, after detecting each feature that is enabled.
+            Set::Avx512 => unsafe { with_avx512(work) },
+        }
+    }
+}
+
+#[inline(never)]
+fn with_baseline<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}

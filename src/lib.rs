@@ -12,7 +12,9 @@ mod types;
 
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine};
 pub use il::Shader;
-pub use options::{Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption};
+pub use options::{
+    Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,
+};
 pub use types::{BasicType, Precision, ScalarKind, Stage};
 
 /// Compiles one shader, given as one or more byte strings, to IL.

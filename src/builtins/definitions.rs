@@ -20,6 +20,11 @@ pub(crate) trait Machine {
     fn lanewise(&mut self, opcode: Opcode, width: usize, operands: &[Vector<Self>]) -> Vector<Self>;
     fn dot(&mut self, width: usize, a: Vector<Self>, b: Vector<Self>) -> Self::Lane;
     fn cross(&mut self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
+
+    /// How many moves it would take to bring some lanes into one register.
+    fn scatter(&self, _lanes: &[Self::Lane]) -> usize {
+        0
+    }
 }
 
 /// An operand: its type, and its components, matrices by column.
@@ -259,11 +264,27 @@ impl<M: Machine> Lanes<'_, M> {
         }
     }
 
+    /// Component `i` of the result is the sum over `k`, in order, of `terms[k][i] * weights[k]`.
+    /// Dot products or multiply-adds give the same bits, so take whichever needs fewer moves.
+    fn combine(&mut self, terms: [Vector<M>; 4], weights: Vector<M>) -> Vector<M> {
+        let width = self.width;
+        let across = [0, 1, 2, 3].map(|component| terms.map(|term| term[component]));
+        let moves = |vectors: &[Vector<M>]| -> usize {
+            vectors[..width].iter().map(|vector| self.machine.scatter(&vector[..width])).sum()
+        };
+        if moves(&across) < moves(&terms) {
+            let mut result = weights;
+            (0..width).for_each(|component| result[component] = self.dot(across[component], weights)[0]);
+            return result;
+        }
+        let start = self.mul(terms[0], [weights[0]; 4]);
+        (1..width).fold(start, |sum, term| self.mad(terms[term], [weights[term]; 4], sum))
+    }
+
     /// `matrix * vector`. Starting from the last column makes `M * vec4(p, 1.0)` three `MAD`s.
     fn transform(&mut self, matrix: &Value<M::Lane>, vector: Vector<M>) -> Vector<M> {
-        let last = self.width - 1;
-        let start = self.mul(matrix.column(last), [vector[last]; 4]);
-        (0..last).rev().fold(start, |sum, column| self.mad(matrix.column(column), [vector[column]; 4], sum))
+        let backwards = [1, 2, 3, 4].map(|step| self.width.saturating_sub(step));
+        self.combine(backwards.map(|column| matrix.column(column)), backwards.map(|column| vector[column]))
     }
 
     /// Converts lanes that hold `from` to hold `to`.
@@ -277,22 +298,22 @@ impl<M: Machine> Lanes<'_, M> {
 }
 
 fn construct<M: Machine>(machine: &mut M, ty: BasicType, operands: &[Value<M::Lane>], out: &mut [M::Lane]) {
-    let mut filled = 0;
-    match operands {
-        [only] if ty.is_matrix() && (only.ty.is_matrix() || only.lanes.len() == 1) => {
-            let (size, from) = (ty.rows(), only.ty.rows());
-            for (place, lane) in out.iter_mut().enumerate() {
-                let (column, row) = (place / size, place % size);
-                *lane = match column.max(row) < from {
-                    true => only.lanes[column * from + row],
-                    false if column == row && from == 1 => only.lanes[0],
-                    false => machine.constant(f32::from(column == row)),
-                };
-            }
-            return;
+    if let [only] = operands
+        && ty.is_matrix()
+        && (only.ty.is_matrix() || only.lanes.len() == 1)
+    {
+        let (size, from) = (ty.rows(), only.ty.rows());
+        let diagonal = if from == 1 { only.lanes[0] } else { machine.constant(1.0) };
+        for (place, lane) in out.iter_mut().enumerate() {
+            *lane = match (place / size, place % size) {
+                (column, row) if from > 1 && column.max(row) < from => only.lanes[column * from + row],
+                (column, row) if column == row => diagonal,
+                _ => machine.constant(0.0),
+            };
         }
-        _ => {}
+        return;
     }
+    let mut filled = 0;
     for operand in operands {
         for column in 0..operand.ty.columns() {
             let width = operand.ty.rows().min(out.len() - filled);
@@ -345,9 +366,9 @@ pub(crate) fn apply<M: Machine>(
             }
         }
         (Operation::Multiply, [a, b]) if b.ty.is_matrix() && a.ty.rows() > 1 => {
-            for (column, out) in out.iter_mut().enumerate() {
-                *out = machine.dot(rows, a.column(0), b.column(column));
-            }
+            let columns = [0, 1, 2, 3].map(|column| b.column(column));
+            let by_row = [0, 1, 2, 3].map(|row| columns.map(|column| column[row]));
+            out.copy_from_slice(&Lanes { machine, width: rows }.combine(by_row, a.column(0))[..rows]);
         }
         _ => {
             let mut lanes = Lanes { machine, width: rows.max(operands[0].ty.rows()) };

@@ -1,0 +1,238 @@
+//! From the typed tree to SSA, inlining, unrolling and folding on the way.
+//!
+//! Every value is a run of lanes. An expression leaves its lanes on a stack, and a variable is a run
+//! of slots that hold its current lanes, so copies, swizzles and arguments make no nodes. A variable
+//! that has to live in fixed registers has their names in its slots, and is loaded and stored.
+
+mod branch;
+mod call;
+mod expression;
+mod loops;
+mod place;
+mod plan;
+mod statement;
+mod variables;
+
+use super::builder::{Builder, Effort};
+use super::interface::Registers;
+use super::limit_error;
+use super::ssa::{Graph, Lane, Node, NodeId, Op};
+use super::survey::Survey;
+use crate::check::induction::TRIP_FUEL;
+use crate::check::tree::{FunctionId, Storage, Type, Unit, VariableId};
+use crate::diagnostic::Span;
+use crate::{Diagnostic, Options, Precision};
+use plan::Plan;
+
+/// The work that one node stands for, in units of [`Limits::generated_code`](crate::Limits).
+const NODE_WORK: u64 = 12;
+
+/// One component of a variable.
+#[derive(Clone, Copy)]
+struct Slot {
+    lane: Lane,
+    /// Its place in its vector or column.
+    row: u8,
+    precision: Option<Precision>,
+}
+
+/// Why lowering ended early.
+enum Stop {
+    /// Inlining has outgrown its budget: start again with subroutines.
+    TooMuchInlining,
+    Error(Box<Diagnostic>),
+}
+
+type Lowered<T = ()> = Result<T, Stop>;
+
+/// What `return`, `break` and `continue` leave. Numbers are slots.
+#[derive(Clone, Copy)]
+enum Scope<'a> {
+    /// `main` or an inlined function. Once `returned` is set, the rest is skipped.
+    Inlined {
+        function: FunctionId,
+        returned: usize,
+        result: usize,
+    },
+    Subroutine(FunctionId),
+    /// `skipping` skips the rest of this trip, and `stopped` all later trips.
+    Unrolled {
+        skipping: usize,
+        stopped: usize,
+    },
+    Repeated(loops::Repeat<'a>),
+}
+
+struct Lowering<'a> {
+    unit: &'a Unit<'a>,
+    options: &'a Options,
+    plan: &'a Plan,
+    builder: Builder,
+    survey: Survey<'a>,
+
+    stack: Vec<Lane>,
+    slots: Vec<Slot>,
+    /// Each variable's first slot.
+    homes: Vec<u32>,
+    /// Where the source last wrote each variable, so that an output's final move has a useful line.
+    last_writes: Vec<u32>,
+    /// The run-time indices of the places in use.
+    terms: Vec<place::Term>,
+    /// The `out` arguments of the calls in progress.
+    out_arguments: Vec<place::Place>,
+    /// Scratch for walking types.
+    pending_types: Vec<(Type, Option<Precision>)>,
+
+    scopes: Vec<Scope<'a>>,
+    branches: branch::Branches,
+    /// The phis of the open loops.
+    carried: Vec<loops::Carried>,
+    /// False after a jump, until the next join.
+    reachable: bool,
+
+    /// For each subroutine, the slots that name the registers of its parameters and result.
+    mailboxes: Vec<u32>,
+    /// Whether each function has been called.
+    called: Vec<bool>,
+    /// Arrays that turned out to need registers of their own.
+    indexed: Vec<VariableId>,
+    /// Fixed temporaries handed out.
+    temps: u32,
+
+    work: u64,
+    trip_fuel: u32,
+    /// Work done on copies of code, and whether this is one.
+    growth: u64,
+    copying: bool,
+    /// The product of the trips of the unrolled loops that this is in.
+    unrolling: u32,
+}
+
+/// A whole shader in SSA.
+pub(super) struct Routines {
+    /// `main`, then the subroutines, each before those that it calls.
+    pub graphs: Vec<(FunctionId, Graph)>,
+    /// The temporaries that arrays and calls have taken.
+    pub fixed_temps: u32,
+}
+
+/// Lowers a shader that has a `main`.
+///
+/// Whether inlining fits its budget, and which indices are still unknown after unrolling, shows only
+/// while lowering. So the rare shader that needs subroutines or indexed temporaries starts again.
+pub(super) fn lower(
+    unit: &Unit,
+    main: FunctionId,
+    options: &Options,
+    registers: &[Registers],
+) -> Result<Routines, Diagnostic> {
+    let mut plan = Plan::default();
+    if !options.optimize && !options.flat {
+        plan.choose_subroutines(unit, main, 0);
+    }
+    loop {
+        let mut lowering = Lowering::new(unit, options, &plan);
+        let (graphs, fixed_temps) = (lowering.routines(main, registers), lowering.temps);
+        let indexed = lowering.indexed;
+        match graphs {
+            Ok(graphs) if indexed.is_empty() => return Ok(Routines { graphs, fixed_temps }),
+            Ok(_) => plan.fix_arrays(unit, &indexed),
+            Err(Stop::TooMuchInlining) => plan.choose_subroutines(unit, main, plan::SUBROUTINE_SIZE),
+            Err(Stop::Error(error)) => return Err(*error),
+        }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    fn new(unit: &'a Unit<'a>, options: &'a Options, plan: &'a Plan) -> Lowering<'a> {
+        let invariant = unit.invariant_outputs
+            || unit.variables.iter().any(|v| v.invariant && v.storage == Storage::Output);
+        let effort = match (options.optimize, invariant) {
+            (false, _) => Effort::Plain,
+            (true, true) => Effort::Exact,
+            (true, false) => Effort::Relaxed,
+        };
+        Lowering {
+            unit,
+            options,
+            plan,
+            builder: Builder::new(effort),
+            survey: Survey::new(unit),
+            stack: Vec::with_capacity(128),
+            slots: Vec::with_capacity(if unit.variables.len() > 16 { 512 } else { 96 }),
+            homes: vec![0; unit.variables.len()],
+            last_writes: vec![0; unit.variables.len()],
+            terms: Vec::new(),
+            out_arguments: Vec::new(),
+            pending_types: Vec::new(),
+            scopes: Vec::new(),
+            branches: branch::Branches::default(),
+            carried: Vec::new(),
+            reachable: true,
+            mailboxes: Vec::new(),
+            called: vec![false; unit.functions.len()],
+            indexed: Vec::new(),
+            temps: 0,
+            work: 0,
+            trip_fuel: TRIP_FUEL,
+            growth: 0,
+            copying: false,
+            unrolling: 1,
+        }
+    }
+
+    fn routines(&mut self, main: FunctionId, registers: &[Registers]) -> Lowered<Vec<(FunctionId, Graph)>> {
+        self.place_globals(registers)?;
+        self.place_mailboxes()?;
+        self.statements(self.unit.initializers)?;
+        self.inline(main, self.stack.len())?;
+        self.write_outputs(registers);
+        let (mut graphs, mut current) = (Vec::new(), main);
+        for &function in &self.plan.subroutines {
+            if self.called[function.0 as usize] {
+                self.work += self.builder.graph.nodes.len() as u64 * NODE_WORK;
+                let fresh = Builder::new(self.builder.effort);
+                graphs.push((current, std::mem::replace(&mut self.builder, fresh).graph));
+                current = function;
+                self.subroutine(function)?;
+            }
+        }
+        self.spend(0)?;
+        graphs.push((current, std::mem::take(&mut self.builder.graph)));
+        Ok(graphs)
+    }
+
+    /// Counts work towards the limit that keeps time and memory bounded.
+    fn spend(&mut self, work: usize) -> Lowered {
+        self.work += work as u64;
+        self.growth += u64::from(self.copying);
+        let limit = self.options.limits.generated_code.min(Lane::MAX_INDEX);
+        if self.work + self.builder.graph.nodes.len() as u64 * NODE_WORK <= u64::from(limit) {
+            return Ok(());
+        }
+        Err(self.too_large(&format!("it takes more than {limit} units of work (the `generated_code` limit)")))
+    }
+
+    #[cold]
+    fn too_large(&self, reason: &str) -> Stop {
+        let span = Span { start: self.builder.offset, end: self.builder.offset };
+        Stop::Error(Box::new(limit_error(&format!("the shader is too large to compile: {reason}"), span)))
+    }
+
+    fn components(&self, ty: Type) -> usize {
+        ty.components(self.unit.structs) as usize
+    }
+
+    fn marker(&mut self, op: Op) -> NodeId {
+        self.builder.push(Node::marker(op))
+    }
+
+    /// Has the lanes of `mask` go to a phi when control passes the marker `edge`.
+    fn move_on(&mut self, edge: NodeId, phi: NodeId, mask: u8, values: [Lane; 4]) {
+        let id = self.builder.push(Node::unary(Op::Move { phi, edge }, mask, values));
+        self.builder.chain(phi, id);
+        let graph = &mut self.builder.graph;
+        (graph[id].parent, graph[id].offset) = (edge, graph[edge].offset);
+        graph[id].precision = graph[phi].precision;
+    }
+}

@@ -8,6 +8,7 @@ pub mod exec;
 pub mod il;
 mod options;
 mod stack;
+mod syntax;
 mod types;
 
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine};
@@ -17,20 +18,56 @@ pub use options::{
 };
 pub use types::{BasicType, Precision, ScalarKind, Stage};
 
+use bumpalo::Bump;
+use check::tree::Unit;
+use diagnostic::{Code, Log, Source};
+use syntax::Preprocessed;
+
 /// Compiles one shader, given as one or more byte strings, to IL.
 pub fn compile(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<Shader> {
-    let _ = (stage, sources, options);
-    Outcome { value: None, diagnostics: Vec::new() }
+    preprocessed(sources, options, |input, log| {
+        let unit = checked(stage, input, options, log)?;
+        if unit.main.is_none() {
+            log.report(Diagnostic::warning(Code::MissingMain, "there is no `main`, so this will not link"));
+        }
+        let line_of = |offset| input.source.stored_line(offset);
+        codegen::generate(&unit, options, &line_of).map_err(|error| log.report(error)).ok()
+    })
 }
 
 /// Reports what is wrong with one shader, without generating code.
 pub fn check(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<()> {
-    let _ = (stage, sources, options);
-    Outcome { value: None, diagnostics: Vec::new() }
+    preprocessed(sources, options, |input, log| checked(stage, input, options, log).map(drop))
 }
 
-/// Expands one shader's directives and macros.
-pub fn preprocess(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<String> {
-    let _ = (stage, sources, options);
-    Outcome { value: None, diagnostics: Vec::new() }
+/// Expands one shader's directives and macros, leaving each token on its line.
+///
+/// No predefined macro of GLSL ES 1.00 depends on the stage.
+pub fn preprocess(_stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<String> {
+    preprocessed(sources, options, |input, _| Some(input.text()))
+}
+
+/// Preprocesses, runs the rest of the pipeline if that went well, and gathers the diagnostics.
+fn preprocessed<T>(
+    sources: &[impl AsRef<[u8]>],
+    options: &Options,
+    rest: impl FnOnce(&Preprocessed, &mut Log) -> Option<T>,
+) -> Outcome<T> {
+    let source = match Source::within(sources, options.limits.source_bytes) {
+        Ok(source) => source,
+        Err(error) => return Outcome { value: None, diagnostics: vec![error] },
+    };
+    // Room for the trees of most shaders, in a block that the allocator keeps for the next.
+    let arena = Bump::with_capacity((source.text().len() * 40).clamp(2 << 10, 60 << 10));
+    let mut log = Log::new(options.limits.diagnostics);
+    let input = syntax::preprocess(&source, &arena, options, &mut log);
+    let value = if log.has_errors() { None } else { rest(&input, &mut log) };
+    input.label_macros(&mut log);
+    log.finish(value, &source)
+}
+
+fn checked<'a>(stage: Stage, input: &Preprocessed<'a>, options: &Options, log: &mut Log) -> Option<Unit<'a>> {
+    let shader = syntax::parse(input, &options.limits, log)?;
+    let unit = check::check(&shader, input, stage, options, log);
+    (!log.has_errors()).then_some(unit)
 }

@@ -62,6 +62,7 @@ impl Options {
         options.leniency.unused_uniform_precision_mismatch = true;
         if is_webgl {
             options.leniency.global_initializer_reads_globals = true;
+            options.leniency.late_extension = true;
             options.limits =
                 Limits { draw_buffers: 1, token_length: 256, struct_nesting: 4, ..options.limits };
         }

@@ -69,6 +69,10 @@ macro_rules! basic_types {
                 match self { $(BasicType::$variant => $name,)* }
             }
 
+            pub(crate) fn from_name(name: &str) -> Option<BasicType> {
+                match name { $($name => Some(BasicType::$variant),)* _ => None }
+            }
+
             /// What each component holds.
             pub const fn kind(self) -> ScalarKind {
                 match self { $(BasicType::$variant => ScalarKind::$kind,)* }

@@ -13,10 +13,10 @@ pub(crate) struct VariableId(pub u32);
 pub(crate) struct FunctionId(pub u32);
 
 /// A place in [`Unit::structs`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct StructId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Element {
     Void,
     Basic(BasicType),
@@ -25,14 +25,26 @@ pub(crate) enum Element {
     Error,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Type {
     pub element: Element,
     /// 0 unless this is an array.
     pub length: u32,
 }
 
+impl From<BasicType> for Type {
+    fn from(basic: BasicType) -> Type {
+        Type::of(Element::Basic(basic))
+    }
+}
+
 impl Type {
+    pub(super) const ERROR: Type = Type::of(Element::Error);
+
+    pub(super) fn is_error(self) -> bool {
+        matches!(self.element, Element::Error)
+    }
+
     pub const fn of(element: Element) -> Type {
         Type { element, length: 0 }
     }
@@ -111,6 +123,20 @@ pub(crate) struct Expr<'a> {
     /// The precision that the operation runs at, from its operands. `None` takes its consumer's.
     pub precision: Option<Precision>,
     pub span: Span,
+}
+
+impl<'a> Expr<'a> {
+    pub(super) fn error(span: Span) -> Expr<'a> {
+        Expr { kind: ExprKind::Aggregate(&[]), ty: Type::ERROR, precision: None, span }
+    }
+
+    /// The components of a constant.
+    pub fn constant(&self) -> Option<&'a [f32]> {
+        match self.kind {
+            ExprKind::Constant(components) => Some(components),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -65,6 +65,19 @@ impl Log {
         self.report(error.with_help(help));
     }
 
+    /// Adds to each diagnostic the label that `label` finds for its place, unless it has that one.
+    pub fn label_each(&mut self, label: impl Fn(Span) -> Option<(Span, String)>) {
+        for diagnostic in &mut self.diagnostics {
+            if let Some(range) = diagnostic.location().and_then(|location| location.range.clone())
+                && let Some((span, message)) =
+                    label(Span { start: range.start as u32, end: range.end as u32 })
+                && diagnostic.related().iter().all(|known| known.location.range != Some(span.range()))
+            {
+                *diagnostic = diagnostic.clone().with_label(span, message);
+            }
+        }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

@@ -189,6 +189,10 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn with_optional_help(self, help: Option<impl Into<String>>) -> Diagnostic {
+        help.into_iter().fold(self, Diagnostic::with_help)
+    }
+
     /// Whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
         self.0.severity

@@ -1,6 +1,6 @@
 //! A shader's source strings as one text, and the way from its bytes to lines and columns.
 
-use super::{Location, SourceLine};
+use super::{Code, Diagnostic, Location, SourceLine};
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
@@ -79,6 +79,18 @@ impl<'s> Source<'s> {
             recent: Cell::new(0),
             renumberings: RefCell::default(),
         }
+    }
+
+    /// The same, unless the strings hold more bytes than the limit.
+    pub fn within(strings: &'s [impl AsRef<[u8]>], limit: u32) -> Result<Source<'s>, Diagnostic> {
+        // Offsets have 32 bits, and decoding UTF-16 can lengthen the text.
+        let limit = limit.min(u32::MAX / 2);
+        let size = strings.iter().fold(0_usize, |size, string| size.saturating_add(string.as_ref().len()));
+        if size > limit as usize {
+            let error = Diagnostic::error(Code::LimitExceeded, "the source is too large");
+            return Err(error.with_help(format!("`limits.source_bytes` is {limit}")));
+        }
+        Ok(Source::new(strings))
     }
 
     pub fn text(&self) -> &[u8] {

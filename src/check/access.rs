@@ -1,0 +1,239 @@
+//! Parts of values: members, swizzles and indices, and which of them can be written.
+
+use super::names::near_miss;
+use super::tree::{Element, Expr, ExprKind, Storage, StructId, Type, VariableId};
+use super::{Checker, Dependence};
+use crate::builtins::Extension;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::ast::{self, Identifier};
+use crate::{BasicType, Stage};
+
+/// Which of the sets `xyzw`, `rgba` and `stpq` a letter is in, and its place there.
+fn component(letter: u8) -> Option<(u8, u8)> {
+    Some(match letter {
+        b'x' | b'y' | b'z' => (0, letter - b'x'),
+        b'w' => (0, 3),
+        b'r' => (1, 0),
+        b'g' => (1, 1),
+        b'b' => (1, 2),
+        b'a' => (1, 3),
+        b's' | b't' => (2, letter - b's'),
+        b'p' | b'q' => (2, letter - b'p' + 2),
+        _ => return None,
+    })
+}
+
+/// The variable that an expression is a part of.
+fn root(mut expr: &Expr) -> Option<VariableId> {
+    loop {
+        match expr.kind {
+            ExprKind::Variable(id) => return Some(id),
+            ExprKind::Member(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => expr = base,
+            _ => return None,
+        }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn field(&mut self, base: &ast::Expr<'a>, name: Identifier, span: Span) -> Expr<'a> {
+        let base = self.kept_expr(base);
+        match base.ty {
+            Type { element: Element::Basic(ty), length: 0 } if ty.rows() > 1 && !ty.is_matrix() => {
+                self.swizzle(base, ty, name, span)
+            }
+            Type { element: Element::Struct(id), length: 0 } => self.member(base, id, name, span),
+            ty if ty.is_error() => *base,
+            ty => self.fail(
+                Code::Field,
+                name.span,
+                format!("`{}` has no fields or components to select", self.type_name(ty)),
+            ),
+        }
+    }
+
+    fn member(&mut self, base: &'a Expr<'a>, id: StructId, name: Identifier, span: Span) -> Expr<'a> {
+        let members = self.structs[id.0 as usize].members;
+        let Some(place) = self.find_member(id, name) else {
+            let text = self.names.text(name.name);
+            let error = Diagnostic::error(
+                Code::Field,
+                format!("`{}` has no member `{text}`", self.type_name(base.ty)),
+            );
+            let error = error.at(name.span).with_label(self.struct_facts[id.0 as usize].span, "defined here");
+            if !self.log.is_stopped() {
+                self.log.report(
+                    error.with_optional_help(near_miss(text, members.iter().map(|member| member.name))),
+                );
+            }
+            return Expr::error(span);
+        };
+        let member = &members[place as usize];
+        let kind = match base.constant() {
+            Some(all) => ExprKind::Constant(
+                &all[member.offset as usize..][..member.ty.components(&self.structs) as usize],
+            ),
+            None => ExprKind::Member(base, place),
+        };
+        Expr { kind, ty: member.ty, precision: member.precision, span }
+    }
+
+    fn swizzle(&mut self, base: &'a Expr<'a>, ty: BasicType, name: Identifier, span: Span) -> Expr<'a> {
+        let text = self.names.text(name.name);
+        let (mut components, mut first_set) = ([0; 4], None);
+        for (place, letter) in text.bytes().enumerate() {
+            match component(letter) {
+                Some((set, _)) if *first_set.get_or_insert(set) != set => {
+                    return self.fail(
+                        Code::MixedSwizzle,
+                        name.span,
+                        format!("`{text}` mixes letters of `xyzw`, `rgba` and `stpq`"),
+                    );
+                }
+                Some((_, component)) if usize::from(component) < ty.rows() && place < 4 => {
+                    components[place] = component
+                }
+                Some(_) if place == 4 => {
+                    return self.fail(Code::Field, name.span, "a swizzle has at most four components");
+                }
+                _ => {
+                    return self.fail(
+                        Code::Field,
+                        name.span,
+                        format!("`{ty}` has no component `{}`", char::from(letter)),
+                    );
+                }
+            }
+        }
+        let kind = match base.constant() {
+            Some(all) => ExprKind::Constant(
+                &self.arena.alloc(components.map(|place| all[usize::from(place)]))[..text.len()],
+            ),
+            None => ExprKind::Swizzle(base, components),
+        };
+        Expr { kind, ty: BasicType::vector(ty.kind(), text.len()).into(), precision: base.precision, span }
+    }
+
+    pub(super) fn index(&mut self, base: &ast::Expr<'a>, index: &ast::Expr<'a>, span: Span) -> Expr<'a> {
+        let base = self.kept_expr(base);
+        let (index, dependence) = self.tracking(|this| this.kept_expr(index));
+        self.finish_index(base, index, dependence, span)
+    }
+
+    #[inline(never)]
+    fn finish_index(
+        &mut self,
+        base: &'a Expr<'a>,
+        index: &'a Expr<'a>,
+        dependence: Dependence,
+        span: Span,
+    ) -> Expr<'a> {
+        let (ty, count) = match base.ty.basic() {
+            _ if base.ty.is_error() || index.ty.is_error() => return Expr::error(span),
+            _ if base.ty.length > 0 => (Type::of(base.ty.element), base.ty.length),
+            Some(ty) if ty.rows() > 1 => (
+                BasicType::vector(ty.kind(), if ty.is_matrix() { ty.rows() } else { 1 }).into(),
+                ty.rows() as u32,
+            ),
+            _ => {
+                return self.fail(
+                    Code::Operands,
+                    span,
+                    format!("`{}` cannot be indexed", self.type_name(base.ty)),
+                );
+            }
+        };
+        if index.ty.basic() != Some(BasicType::Int) {
+            return self.fail(
+                Code::IndexType,
+                index.span,
+                format!("an index must be an `int`, not `{}`", self.type_name(index.ty)),
+            );
+        }
+        let mut kind = ExprKind::Index(base, index);
+        if let Some(&[place]) = index.constant() {
+            if !(0.0..count as f32).contains(&place) {
+                let code = if place < 0.0 { Code::NegativeIndex } else { Code::IndexTooLarge };
+                return self.fail(
+                    code,
+                    index.span,
+                    format!("the index {place} is outside `{}`", self.type_name(base.ty)),
+                );
+            }
+            if let Some(all) = base.constant() {
+                let size = all.len() / count as usize;
+                kind = ExprKind::Constant(&all[place as usize * size..][..size]);
+            } else if matches!(base.kind, ExprKind::Variable(id) if place > 0.0 && self.variable(id).name == "gl_FragData")
+            {
+                self.require(Some(Extension::DrawBuffers), "gl_FragData[1]", span);
+            }
+        } else if self.options.restrictions.constant_indices && dependence > Dependence::LoopIndices {
+            let is_uniform = root(base).is_some_and(|id| self.variable(id).storage == Storage::Uniform);
+            if !is_uniform || self.stage != Stage::Vertex || self.has_sampler(ty) {
+                self.log.error(
+                    Code::VariableIndex,
+                    index.span,
+                    "this index must be made of constants and loop indices",
+                );
+            }
+        }
+        Expr { kind, ty, precision: base.precision, span }
+    }
+
+    /// Checks and notes that an expression is written.
+    pub(super) fn write(&mut self, target: &Expr<'a>) {
+        self.dependence = Dependence::Anything;
+        let mut part = target;
+        let (code, message) = loop {
+            match part.kind {
+                _ if part.ty.is_error() => return,
+                ExprKind::Variable(id) => return self.write_variable(id, target.span),
+                ExprKind::Swizzle(base, components) => {
+                    let count = part.ty.basic().map_or(0, BasicType::rows);
+                    let mask = components[..count].iter().fold(0_u8, |mask, component| mask | 1 << component);
+                    if mask.count_ones() as usize != count {
+                        break (
+                            Code::RepeatedComponent,
+                            "a swizzle that repeats a component cannot be written",
+                        );
+                    }
+                    part = base;
+                }
+                ExprKind::Member(base, _) | ExprKind::Index(base, _) => part = base,
+                ExprKind::Constant(_) => break (Code::NotAnLValue, "a constant cannot be written"),
+                _ => break (Code::NotAnLValue, "only a variable, or a part of one, can be written"),
+            }
+        };
+        self.log.error(code, target.span, message);
+    }
+
+    fn write_variable(&mut self, id: VariableId, span: Span) {
+        self.note_write(id);
+        let variable = &self.variables[id.0 as usize];
+        let what = match (variable.storage, self.stage) {
+            (Storage::Uniform, _) => "a uniform",
+            (Storage::Input, Stage::Vertex) => "an attribute",
+            (Storage::Input, Stage::Fragment) => "an input of the fragment shader",
+            (Storage::Output, Stage::Fragment) => return self.write_fragment_output(variable.name, span),
+            (Storage::In, _) if self.facts[id.0 as usize].is_const_parameter => "a `const` parameter",
+            _ => return,
+        };
+        let error = Diagnostic::error(
+            Code::NotAnLValue,
+            format!("`{}` is {what}, so it cannot be written", variable.name),
+        );
+        self.log.report(error.at(span).with_label(variable.span, "declared here"));
+    }
+
+    fn write_fragment_output(&mut self, name: &str, span: Span) {
+        let Some(which) = ["gl_FragColor", "gl_FragData"].iter().position(|&each| each == name) else {
+            return;
+        };
+        if let (None, Some(other)) = (self.color_writes[which].replace(span), self.color_writes[1 - which]) {
+            let error = Diagnostic::error(
+                Code::BothColorOutputs,
+                "a shader cannot write both `gl_FragColor` and `gl_FragData`",
+            );
+            self.log.report(error.at(span).with_label(other, "the other is written here"));
+        }
+    }
+}

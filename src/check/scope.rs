@@ -1,0 +1,136 @@
+//! The symbol table: nested scopes in the arena, each with its default precisions.
+
+use super::tree::{FunctionId, StructId, VariableId};
+use crate::builtins::Signature;
+use crate::diagnostic::Span;
+use crate::syntax::Name;
+use crate::{BasicType, Precision, ScalarKind, Stage};
+use bumpalo::Bump;
+use std::cell::Cell;
+
+#[derive(Clone, Copy)]
+pub(super) enum Symbol {
+    Variable(VariableId),
+    Struct(StructId),
+    Type(BasicType),
+    Functions(Overloads),
+    /// A name that has been reported as undeclared.
+    Error,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Overloads {
+    pub built_in: &'static [Signature],
+    /// The last that the shader declared; each leads to the one before.
+    pub newest: Option<FunctionId>,
+}
+
+pub(super) struct Binding<'a> {
+    pub symbol: Symbol,
+    pub span: Span,
+    name: Name,
+    /// That of its scope; 0 for built-in names, which lie outside the global scope.
+    level: u32,
+    /// What the name meant before.
+    hidden: Option<&'a Binding<'a>>,
+    /// The one made before it in the same scope.
+    older: Option<&'a Binding<'a>>,
+}
+
+/// For float, int, and each type of sampler.
+type DefaultPrecisions = [Option<Precision>; 6];
+
+struct Scope<'a> {
+    parent: Option<&'a Scope<'a>>,
+    level: u32,
+    precisions: Cell<DefaultPrecisions>,
+    newest: Cell<Option<&'a Binding<'a>>>,
+}
+
+pub(super) struct SymbolTable<'a> {
+    arena: &'a Bump,
+    /// What each name means now, so that looking one up takes no search.
+    visible: &'a mut [Option<&'a Binding<'a>>],
+    scope: &'a Scope<'a>,
+}
+
+fn precision_slot(ty: BasicType) -> Option<usize> {
+    match ty.kind() {
+        ScalarKind::Bool => None,
+        ScalarKind::Float => Some(0),
+        ScalarKind::Int => Some(1),
+        ScalarKind::Sampler => Some(2 + ty as usize - BasicType::Sampler2D as usize),
+    }
+}
+
+impl<'a> SymbolTable<'a> {
+    /// A table for this many names, in the global scope.
+    pub fn new(arena: &'a Bump, names: usize, stage: Stage) -> SymbolTable<'a> {
+        let mut precisions = [Some(Precision::Low); 6];
+        [precisions[0], precisions[1]] = match stage {
+            Stage::Vertex => [Some(Precision::High); 2],
+            Stage::Fragment => [None, Some(Precision::Medium)],
+        };
+        let scope =
+            Scope { parent: None, level: 1, precisions: Cell::new(precisions), newest: Cell::new(None) };
+        SymbolTable { arena, visible: arena.alloc_slice_fill_copy(names, None), scope: arena.alloc(scope) }
+    }
+
+    pub fn enter(&mut self) {
+        let parent = self.scope;
+        let (level, precisions) = (parent.level + 1, parent.precisions.clone());
+        self.scope =
+            self.arena.alloc(Scope { parent: Some(parent), level, precisions, newest: Cell::new(None) });
+    }
+
+    pub fn leave(&mut self) {
+        for binding in std::iter::successors(self.scope.newest.get(), |binding| binding.older) {
+            self.visible[binding.name.0 as usize] = binding.hidden;
+        }
+        self.scope = self.scope.parent.expect("the global scope is never left");
+    }
+
+    pub fn is_global(&self) -> bool {
+        self.scope.parent.is_none()
+    }
+
+    pub fn find(&self, name: Name) -> Option<&'a Binding<'a>> {
+        self.visible[name.0 as usize]
+    }
+
+    pub fn find_in_this_scope(&self, name: Name) -> Option<&'a Binding<'a>> {
+        self.find(name).filter(|binding| binding.level == self.scope.level)
+    }
+
+    pub fn bind(&mut self, name: Name, symbol: Symbol, span: Span) {
+        let (level, hidden, older) = (self.scope.level, self.find(name), self.scope.newest.get());
+        let binding = &*self.arena.alloc(Binding { symbol, span, name, level, hidden, older });
+        self.scope.newest.set(Some(binding));
+        self.visible[name.0 as usize] = Some(binding);
+    }
+
+    /// Gives a name that means nothing a meaning outside every scope.
+    pub fn bind_outermost(&mut self, name: Name, symbol: Symbol) {
+        let binding = Binding { symbol, span: Span::default(), name, level: 0, hidden: None, older: None };
+        self.visible[name.0 as usize] = Some(self.arena.alloc(binding));
+    }
+
+    /// The names that the shader has declared, from the innermost scope out.
+    pub fn declared_names(&self) -> impl Iterator<Item = Name> {
+        std::iter::successors(Some(self.scope), |scope| scope.parent)
+            .flat_map(|scope| std::iter::successors(scope.newest.get(), |binding| binding.older))
+            .map(|binding| binding.name)
+    }
+
+    pub fn default_precision(&self, ty: BasicType) -> Option<Precision> {
+        self.scope.precisions.get()[precision_slot(ty)?]
+    }
+
+    pub fn set_default_precision(&mut self, ty: BasicType, precision: Precision) {
+        if let Some(slot) = precision_slot(ty) {
+            let mut precisions = self.scope.precisions.get();
+            precisions[slot] = Some(precision);
+            self.scope.precisions.set(precisions);
+        }
+    }
+}

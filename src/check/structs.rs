@@ -1,0 +1,139 @@
+//! Struct types.
+
+use super::Checker;
+use super::qualifiers::Role;
+use super::scope::Symbol;
+use super::tree::{Element, Member, Struct, StructId, Type};
+use crate::BasicType;
+use crate::builtins::DEPTH_RANGE_MEMBERS;
+use crate::diagnostic::{Code, Span};
+use crate::syntax::ast::{self, Identifier};
+use bumpalo::collections::Vec as ArenaVec;
+
+/// What the checker knows of a struct, beyond what the tree says.
+pub(super) struct StructFacts<'a> {
+    /// Each member's name and place, sorted by name.
+    members: &'a [(Identifier, u32)],
+    has_array: bool,
+    /// Levels of structs, itself included.
+    depth: u32,
+    pub span: Span,
+}
+
+impl<'a> Checker<'a, '_> {
+    fn facts_of(&self, ty: Type) -> Option<&StructFacts<'a>> {
+        let Element::Struct(id) = ty.element else { return None };
+        Some(&self.struct_facts[id.0 as usize])
+    }
+
+    /// Whether a type is an array, or has one inside.
+    pub(super) fn has_array(&self, ty: Type) -> bool {
+        ty.length > 0 || self.facts_of(ty).is_some_and(|facts| facts.has_array)
+    }
+
+    pub(super) fn has_sampler(&self, ty: Type) -> bool {
+        match ty.element {
+            Element::Basic(basic) => basic.is_sampler(),
+            Element::Struct(id) => self.structs[id.0 as usize].has_sampler,
+            Element::Void | Element::Error => false,
+        }
+    }
+
+    /// Why values of a type cannot be assigned, compared or chosen between, if they cannot.
+    pub(super) fn why_opaque(&self, ty: Type) -> Option<&'static str> {
+        match ty.element {
+            _ if ty.length > 0 => Some("is an array"),
+            Element::Basic(basic) => basic.is_sampler().then_some("is a sampler"),
+            Element::Struct(_) if self.has_array(ty) => Some("holds an array"),
+            Element::Struct(_) => self.has_sampler(ty).then_some("holds a sampler"),
+            Element::Void => Some("has no values"),
+            Element::Error => None,
+        }
+    }
+
+    pub(super) fn find_member(&self, id: StructId, name: Identifier) -> Option<u32> {
+        let members = self.struct_facts[id.0 as usize].members;
+        if members.is_empty() {
+            let text = self.names.text(name.name);
+            return DEPTH_RANGE_MEMBERS.iter().position(|&member| member == text).map(|place| place as u32);
+        }
+        members.binary_search_by_key(&name.name, |(member, _)| member.name).ok().map(|found| members[found].1)
+    }
+
+    pub(super) fn define_struct(&mut self, definition: &ast::Struct<'a>) -> Element {
+        let count = definition.members.iter().count();
+        let mut members = ArenaVec::with_capacity_in(count, self.arena);
+        let mut places = ArenaVec::with_capacity_in(count, self.arena);
+        let (mut components, mut has_sampler, mut has_array, mut depth) = (0_u32, false, false, 1);
+        let mut is_valid = true;
+        for declaration in definition.members.iter() {
+            let qualified = self.qualified(declaration.ty, Role::Member);
+            let precision = self.precision_of(&qualified);
+            if !declaration.has_first {
+                self.log.error(Code::Syntax, qualified.span, "a struct's member needs a name");
+                is_valid = false;
+            }
+            for declarator in declaration.declarators.iter() {
+                if let Some(value) = declarator.value {
+                    self.log.error(Code::Syntax, value.span, "a struct's member cannot have an initialiser");
+                }
+                let (name, ty) =
+                    (self.new_name(declarator.name), self.declared_type(&qualified, declarator.length));
+                places.push((declarator.name, members.len() as u32));
+                members.push(Member { name, ty, precision, offset: components });
+                components = components.saturating_add(ty.components(&self.structs));
+                has_sampler |= self.has_sampler(ty);
+                has_array |= self.has_array(ty);
+                depth = depth.max(self.facts_of(ty).map_or(0, |inner| inner.depth) + 1);
+                is_valid &= !ty.is_error();
+            }
+        }
+        places.sort_unstable_by_key(|&(member, place)| (member.name, place));
+        for pair in places.windows(2).filter(|pair| pair[0].0.name == pair[1].0.name) {
+            self.redeclared(Code::VariableRedefined, pair[1].0, pair[0].0.span);
+        }
+        let (span, limit) = (definition.span, self.options.limits.struct_nesting);
+        if depth > limit {
+            self.log.past_limit(span, "structs are nested too deeply", "struct_nesting", limit);
+        }
+        let name = definition.name.map_or("", |name| self.new_name(name));
+        let id = (is_valid && self.fits(components, span)).then(|| {
+            let facts = StructFacts { members: places.into_bump_slice(), has_array, depth, span };
+            self.add_struct(
+                Struct { name, members: members.into_bump_slice(), components, has_sampler },
+                facts,
+            )
+        });
+        if let Some(name) = definition.name {
+            self.declare(name, id.map_or(Symbol::Error, Symbol::Struct));
+        }
+        id.map_or(Element::Error, Element::Struct)
+    }
+
+    fn add_struct(&mut self, structure: Struct<'a>, facts: StructFacts<'a>) -> StructId {
+        self.structs.push(structure);
+        self.struct_facts.push(facts);
+        StructId(self.structs.len() as u32 - 1)
+    }
+
+    /// The one built-in struct. Its members' names need not be in the source, so its facts list none.
+    pub(super) fn depth_range_struct(&mut self) -> StructId {
+        if let Some(place) = self.struct_facts.iter().position(|facts| facts.members.is_empty()) {
+            return StructId(place as u32);
+        }
+        let (ty, precision) = (BasicType::Float.into(), Some(self.highest_precision()));
+        let members = [0, 1, 2].map(|offset| Member {
+            name: DEPTH_RANGE_MEMBERS[offset as usize],
+            ty,
+            precision,
+            offset,
+        });
+        let members = self.arena.alloc(members);
+        let structure =
+            Struct { name: "gl_DepthRangeParameters", members, components: 3, has_sampler: false };
+        self.add_struct(
+            structure,
+            StructFacts { members: &[], has_array: false, depth: 1, span: Span::default() },
+        )
+    }
+}

@@ -1,0 +1,293 @@
+//! Tokens, and the lexer that finds them in bytes.
+
+use super::Name;
+use crate::diagnostic::Span;
+use crate::{BasicType, Precision};
+use bumpalo::Bump;
+use logos::{Filter, Logos, Skip};
+
+macro_rules! operators {
+    ($($variant:ident $spelling:literal $precedence:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Operator {
+            $($variant,)*
+        }
+
+        impl Operator {
+            pub fn spelling(self) -> &'static str {
+                match self { $(Operator::$variant => $spelling,)* }
+            }
+
+            /// Between two operands, a higher one binds tighter.
+            pub fn precedence(self) -> u8 {
+                match self { $(Operator::$variant => $precedence,)* }
+            }
+        }
+    };
+}
+
+operators! {
+    Or "||" 1;
+    Xor "^^" 2;
+    And "&&" 3;
+    BitOr "|" 4;
+    BitXor "^" 5;
+    BitAnd "&" 6;
+    Equal "==" 7;
+    NotEqual "!=" 7;
+    Less "<" 8;
+    LessEqual "<=" 8;
+    Greater ">" 8;
+    GreaterEqual ">=" 8;
+    ShiftLeft "<<" 9;
+    ShiftRight ">>" 9;
+    Plus "+" 10;
+    Minus "-" 10;
+    Times "*" 11;
+    Divide "/" 11;
+    Remainder "%" 11;
+    Not "!" 12;
+    BitNot "~" 12;
+    Increment "++" 12;
+    Decrement "--" 12;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Qualifier {
+    Invariant,
+    Const,
+    Attribute,
+    Uniform,
+    Varying,
+    In,
+    Out,
+    InOut,
+    Precision(Precision),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Jump {
+    Break,
+    Continue,
+    Discard,
+}
+
+/// What a token is. The lexer finds only words, numbers and punctuation; words and numbers get
+/// their final kinds from [`Names`](super::Names) once macros are expanded.
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(utf8 = false)]
+#[logos(skip b"[ \t\x0B\x0C]+")]
+#[logos(skip b"\xEF\xBB\xBF")]
+#[logos(skip("//", skip_line_comment))]
+pub(crate) enum Kind {
+    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
+    Word,
+    /// With any letters that follow, so that `1x` is one bad number.
+    #[regex(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-][0-9])?[A-Za-z0-9_]*")]
+    Number,
+    #[regex("[\r\n]+")]
+    Newline,
+    #[token("/*", skip_block_comment)]
+    UnclosedComment,
+    #[regex(b"[\x80-\xFF]+", priority = 0)]
+    Unknown,
+
+    #[token("+", |_| Operator::Plus)]
+    #[token("-", |_| Operator::Minus)]
+    Sign(Operator),
+    #[token("!", |_| Operator::Not)]
+    #[token("~", |_| Operator::BitNot)]
+    Prefix(Operator),
+    #[token("++", |_| Operator::Increment)]
+    #[token("--", |_| Operator::Decrement)]
+    Step(Operator),
+    #[token("||", |_| Operator::Or)]
+    #[token("^^", |_| Operator::Xor)]
+    #[token("&&", |_| Operator::And)]
+    #[token("|", |_| Operator::BitOr)]
+    #[token("^", |_| Operator::BitXor)]
+    #[token("&", |_| Operator::BitAnd)]
+    #[token("==", |_| Operator::Equal)]
+    #[token("!=", |_| Operator::NotEqual)]
+    #[token("<", |_| Operator::Less)]
+    #[token("<=", |_| Operator::LessEqual)]
+    #[token(">", |_| Operator::Greater)]
+    #[token(">=", |_| Operator::GreaterEqual)]
+    #[token("<<", |_| Operator::ShiftLeft)]
+    #[token(">>", |_| Operator::ShiftRight)]
+    #[token("*", |_| Operator::Times)]
+    #[token("/", |_| Operator::Divide)]
+    #[token("%", |_| Operator::Remainder)]
+    Infix(Operator),
+    #[token("+=", |_| Operator::Plus)]
+    #[token("-=", |_| Operator::Minus)]
+    #[token("*=", |_| Operator::Times)]
+    #[token("/=", |_| Operator::Divide)]
+    #[token("%=", |_| Operator::Remainder)]
+    #[token("|=", |_| Operator::BitOr)]
+    #[token("^=", |_| Operator::BitXor)]
+    #[token("&=", |_| Operator::BitAnd)]
+    #[token("<<=", |_| Operator::ShiftLeft)]
+    #[token(">>=", |_| Operator::ShiftRight)]
+    Compound(Operator),
+    #[token("=")]
+    Equals,
+    #[token("(")]
+    OpenParenthesis,
+    #[token(")")]
+    CloseParenthesis,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token(".")]
+    Dot,
+    #[token(",")]
+    Comma,
+    #[token(";")]
+    Semicolon,
+    #[token("?")]
+    Question,
+    #[token(":")]
+    Colon,
+    #[token("#")]
+    Hash,
+    #[token("##")]
+    Paste,
+
+    Identifier,
+    Literal(BasicType),
+    /// `None` is `void`.
+    Type(Option<BasicType>),
+    Qualifier(Qualifier),
+    Jump(Jump),
+    Do,
+    Else,
+    For,
+    If,
+    Precision,
+    Return,
+    Struct,
+    While,
+    Reserved,
+    /// Such as `1.0f`.
+    SuffixedFloat,
+
+    /// In a macro's body; its name is the parameter's place.
+    Parameter,
+    /// Follows a macro's expansion.
+    MacroEnd,
+    /// Of the source, a directive or a macro's argument.
+    End,
+}
+
+fn skip_line_comment(lexer: &mut logos::Lexer<Kind>) -> Skip {
+    let rest = lexer.remainder();
+    lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+    Skip
+}
+
+fn skip_block_comment(lexer: &mut logos::Lexer<Kind>) -> Filter<()> {
+    let rest = lexer.remainder();
+    let end = memchr::memchr_iter(b'/', rest).find(|&at| at > 0 && rest[at - 1] == b'*');
+    lexer.bump(end.map_or(rest.len(), |at| at + 1));
+    if end.is_some() { Filter::Skip } else { Filter::Emit(()) }
+}
+
+impl Kind {
+    /// The text of punctuation, in two parts; `None` for a token that has a name instead.
+    pub(super) fn punctuation(self) -> Option<[&'static str; 2]> {
+        use Kind::*;
+        let text = match self {
+            Compound(operator) => return Some([operator.spelling(), "="]),
+            Sign(operator) | Prefix(operator) | Step(operator) | Infix(operator) => operator.spelling(),
+            Equals => "=",
+            OpenParenthesis => "(",
+            CloseParenthesis => ")",
+            OpenBracket => "[",
+            CloseBracket => "]",
+            OpenBrace => "{",
+            CloseBrace => "}",
+            Dot => ".",
+            Comma => ",",
+            Semicolon => ";",
+            Question => "?",
+            Colon => ":",
+            Hash => "#",
+            Paste => "##",
+            UnclosedComment => "/*",
+            Newline | MacroEnd | End => "",
+            _ => return None,
+        };
+        Some([text, ""])
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub kind: Kind,
+    /// It came out of a macro.
+    pub(super) expanded: bool,
+    /// It named a macro that was being expanded, so it never will be.
+    pub(super) frozen: bool,
+    /// Its text, unless it is punctuation.
+    pub name: Name,
+    /// For a token from a macro's body, that of the whole call.
+    pub span: Span,
+}
+
+impl Token {
+    pub(super) fn new(kind: Kind, span: Span) -> Token {
+        Token { kind, expanded: false, frozen: false, name: Name::default(), span }
+    }
+}
+
+pub(super) struct Lexer<'a>(logos::Lexer<'a, Kind>);
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8]) -> Lexer<'a> {
+        Lexer(Kind::lexer(text))
+    }
+
+    /// The next token, with no name yet; at the end, [`Kind::End`] for ever.
+    #[inline]
+    pub fn token(&mut self) -> Token {
+        let kind = self.0.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Unknown));
+        let range = self.0.span();
+        Token::new(kind, Span { start: range.start as u32, end: range.end as u32 })
+    }
+
+    #[inline]
+    pub fn text(&self, span: Span) -> &'a [u8] {
+        &self.0.source()[span.range()]
+    }
+}
+
+/// Joins each line that ends in a backslash to the next. The bytes taken out come back as spaces at
+/// the next gap between tokens, so that everything after it keeps its offset.
+pub(super) fn splice_lines<'a>(text: &'a [u8], arena: &'a Bump) -> &'a [u8] {
+    if memchr::memchr(b'\\', text).is_none() {
+        return text;
+    }
+    let spliced = arena.alloc_slice_fill_copy(text.len(), b' ');
+    let (mut read, mut written) = (0, 0);
+    while read < text.len() {
+        match text[read..] {
+            [b'\\', b'\r', b'\n', ..] => read += 3,
+            [b'\\', b'\r' | b'\n', ..] => read += 2,
+            _ => {
+                let byte = text[read];
+                if byte.is_ascii_whitespace() || written == 0 || spliced[written - 1].is_ascii_whitespace() {
+                    written = read;
+                }
+                spliced[written] = byte;
+                (read, written) = (read + 1, written + 1);
+            }
+        }
+    }
+    spliced
+}

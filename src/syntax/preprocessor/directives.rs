@@ -1,0 +1,310 @@
+//! The lines that start with `#`, and the groups of lines that they skip.
+
+use super::Preprocessor;
+use crate::builtins::{Behavior, Extension};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::lexer::{Kind, Token};
+
+/// An `#if` whose `#endif` is still to come.
+pub(super) struct Group {
+    span: Span,
+    state: State,
+    /// Where its `#else` was.
+    otherwise: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// This branch is being read.
+    Taken,
+    /// No branch has been taken yet.
+    Waiting,
+    /// An earlier branch was taken.
+    Done,
+    /// The whole group is in a skipped branch.
+    Buried,
+}
+
+/// One directive.
+struct Line<'t> {
+    /// Of the `#` and the directive's name.
+    head: Span,
+    /// Those after the name.
+    tokens: &'t mut [Token],
+    /// Where the line's end is.
+    end: u32,
+}
+
+impl Line<'_> {
+    fn last(&self) -> Span {
+        self.tokens.last().map_or(self.head, |token| token.span)
+    }
+
+    fn span(&self) -> Span {
+        self.head.to(self.last())
+    }
+}
+
+impl<'a> Preprocessor<'a, '_> {
+    /// Obeys the directive that starts with `hash`, and skips any lines that it rules out.
+    #[inline(never)]
+    pub(super) fn directives(&mut self, mut hash: Token) {
+        let mut tokens = Vec::new();
+        loop {
+            tokens.clear();
+            let end = self.rest_of_line(|token| tokens.push(token));
+            if let Some((name, tokens)) = tokens.split_first_mut()
+                && !self.log.is_stopped()
+            {
+                let line = Line { head: hash.span.to(name.span), tokens, end: end.span.start };
+                self.directive(self.lexer.text(name.span), line);
+            }
+            self.has_begun = true;
+            if !self.is_skipping() {
+                return;
+            }
+            hash = loop {
+                let first = self.lexer.token();
+                match first.kind {
+                    Kind::Hash => break first,
+                    Kind::End => return,
+                    Kind::Newline => {}
+                    Kind::UnclosedComment => self.report_unclosed_comment(first),
+                    _ => drop(self.rest_of_line(drop)),
+                }
+            };
+        }
+    }
+
+    /// Hands over the tokens before the line's end, and returns that.
+    fn rest_of_line(&mut self, mut take: impl FnMut(Token)) -> Token {
+        loop {
+            let token = self.lexer.token();
+            match token.kind {
+                Kind::Newline | Kind::End => return token,
+                Kind::UnclosedComment => self.report_unclosed_comment(token),
+                _ => take(token),
+            }
+        }
+    }
+
+    fn is_skipping(&self) -> bool {
+        self.groups.last().is_some_and(|group| group.state != State::Taken)
+    }
+
+    fn directive(&mut self, name: &[u8], mut line: Line) {
+        match name {
+            b"if" | b"ifdef" | b"ifndef" => {
+                let state = if self.is_skipping() { State::Buried } else { self.test(name, &mut line) };
+                self.groups.push(Group { span: line.head, state, otherwise: None });
+            }
+            b"elif" | b"else" | b"endif" => self.continue_group(name, line),
+            _ if self.is_skipping() => {}
+            b"define" => {
+                if let Some(name) = self.macro_name(&mut line) {
+                    let rest = &line.tokens[1..];
+                    let opens =
+                        |next: &Token| next.kind == Kind::OpenParenthesis && next.span.start == name.span.end;
+                    self.define(name, rest.first().is_some_and(opens), rest);
+                }
+            }
+            b"undef" => {
+                if let Some(name) = self.only_macro_name(&mut line) {
+                    self.undefine(name);
+                }
+            }
+            b"error" => {
+                let text = String::from_utf8_lossy(self.lexer.text(line.span()));
+                self.log.error(Code::ErrorDirective, line.span(), text);
+            }
+            b"line" => self.line(line),
+            b"pragma" => self.pragma(line),
+            b"extension" => self.extension(line),
+            b"version" => self.version(line),
+            _ => {
+                let message = format!("there is no directive `#{}`", String::from_utf8_lossy(name));
+                let error = Diagnostic::error(Code::Preprocessor, message).at(line.head);
+                self.log.report(match name {
+                    b"include" => error.with_help("pass the included text as another source string"),
+                    b"elseif" | b"elsif" => error.with_help("write `#elif`"),
+                    _ => error,
+                });
+            }
+        }
+    }
+
+    fn name_tokens(&mut self, line: &mut Line) {
+        for token in line.tokens.iter_mut() {
+            *token = self.named(*token, self.lexer.text(token.span));
+        }
+    }
+
+    fn macro_name(&mut self, line: &mut Line) -> Option<Token> {
+        self.name_tokens(line);
+        let name = line.tokens.first().copied();
+        if name.is_none_or(|name| name.kind != Kind::Word) {
+            self.log.error(
+                Code::Preprocessor,
+                name.map_or(line.head, |name| name.span),
+                "expected a macro's name",
+            );
+            return None;
+        }
+        name
+    }
+
+    fn only_macro_name(&mut self, line: &mut Line) -> Option<Token> {
+        let name = self.macro_name(line)?;
+        if let Some(extra) = line.tokens.get(1) {
+            self.log.error(
+                Code::Preprocessor,
+                extra.span.to(line.last()),
+                "nothing may follow the macro's name",
+            );
+        }
+        Some(name)
+    }
+
+    /// Whether a branch is taken. After an error none of its group is, since each could be wrong.
+    fn test(&mut self, directive: &[u8], line: &mut Line) -> State {
+        let holds = if matches!(directive, b"if" | b"elif") {
+            self.name_tokens(line);
+            self.evaluate(line.tokens, line.last(), 1, Code::Preprocessor).map(|values| values[0] != 0)
+        } else {
+            self.only_macro_name(line).map(|name| self.macro_of(name).is_some() == (directive == b"ifdef"))
+        };
+        holds.map_or(State::Done, |holds| if holds { State::Taken } else { State::Waiting })
+    }
+
+    fn continue_group(&mut self, directive: &[u8], mut line: Line) {
+        let error = |span, what: &str| {
+            Diagnostic::error(Code::Preprocessor, format!("`#{}` {what}", directive.escape_ascii())).at(span)
+        };
+        let Some(mut group) = self.groups.pop() else {
+            return self.log.report(error(line.head, "has no `#if`"));
+        };
+        if let Some(extra) =
+            line.tokens.first().filter(|_| directive != b"elif" && group.state != State::Buried)
+        {
+            let error = error(extra.span.to(line.last()), "must be alone on its line")
+                .with_help("make this a comment");
+            self.log.forgive(self.options.leniency.tokens_after_directive, error);
+        }
+        if directive == b"endif" {
+            return;
+        }
+        if let Some(otherwise) = group.otherwise {
+            self.log.report(error(line.head, "comes after `#else`").with_label(otherwise, "the `#else`"));
+        }
+        if directive == b"else" {
+            group.otherwise = Some(line.head);
+        }
+        group.state = match group.state {
+            State::Waiting if directive == b"else" => State::Taken,
+            State::Waiting => self.test(directive, &mut line),
+            State::Taken | State::Done => State::Done,
+            State::Buried => State::Buried,
+        };
+        self.groups.push(group);
+    }
+
+    pub(super) fn report_open_groups(&mut self) {
+        if let Some(group) = self.groups.last() {
+            self.log.error(Code::Preprocessor, group.span, "this has no `#endif`");
+        }
+    }
+
+    fn line(&mut self, mut line: Line) {
+        self.name_tokens(&mut line);
+        let Some(values) = self.evaluate(line.tokens, line.last(), 2, Code::LineDirective) else { return };
+        if values.iter().any(|&value| !(0..=i32::MAX.into()).contains(&value)) {
+            return self.log.error(
+                Code::LineDirective,
+                line.span(),
+                "`#line` takes numbers from 0 to 2147483647",
+            );
+        }
+        let end_length = if self.source.text()[line.end as usize..].starts_with(b"\r\n") { 2 } else { 1 };
+        if line.end as usize + end_length <= self.source.text().len() {
+            self.source.renumber(
+                line.end + end_length as u32,
+                values[0] as u32,
+                values.get(1).map(|&string| string as u32),
+            );
+        }
+    }
+
+    /// The text of each token of a directive that is not expanded, and that stays in preprocessed text.
+    fn keep(&mut self, line: &Line) -> Vec<&'a [u8]> {
+        self.output.kept_directives.push((line.head.start, self.lexer.text(line.span())));
+        line.tokens.iter().map(|token| self.lexer.text(token.span)).collect()
+    }
+
+    fn pragma(&mut self, line: Line) {
+        if let [b"STDGL", b"invariant", b"(", b"all", b")"] = self.keep(&line)[..] {
+            self.output.invariant_outputs = true;
+        }
+    }
+
+    fn version(&mut self, line: Line) {
+        let error = |code, message: &str| Diagnostic::error(code, message).at(line.span());
+        match self.keep(&line)[..] {
+            [b"100"] if self.has_begun => {
+                let error = error(Code::LateVersion, "`#version` must come before everything but comments");
+                self.log.forgive(self.options.leniency.late_version, error);
+            }
+            [b"100"] => {}
+            [number, ref profile @ ..] if number != b"100" && number.iter().all(u8::is_ascii_digit) => {
+                let is_es = matches!(profile, [b"es"]);
+                let language = if is_es { "GLSL ES" } else { "GLSL" };
+                let message = format!("{language} version {} is not supported", number.escape_ascii());
+                let error =
+                    error(Code::UnsupportedVersion, &(message + ": only GLSL ES 1.00 (`#version 100`) is"));
+                self.log.stop(error);
+            }
+            _ => self.log.report(error(Code::Preprocessor, "expected `#version 100`, with nothing after it")),
+        }
+    }
+
+    fn extension(&mut self, line: Line) {
+        let error = |code, message: &str| Diagnostic::error(code, message).at(line.span());
+        let (name, behavior) = match self.keep(&line)[..] {
+            [name, b":", behavior @ (b"require" | b"enable" | b"warn" | b"disable")]
+                if line.tokens[0].kind == Kind::Word =>
+            {
+                (name, behavior)
+            }
+            _ => {
+                let error = error(Code::Preprocessor, "expected `#extension NAME : BEHAVIOR`");
+                return self
+                    .log
+                    .report(error.with_help("the behaviours are `require`, `enable`, `warn` and `disable`"));
+            }
+        };
+        if !self.output.tokens.is_empty() {
+            let error = error(Code::Preprocessor, "`#extension` must come before any code");
+            let error = error.with_label(self.output.tokens[0].span, "the code starts here");
+            self.log.forgive(self.options.leniency.late_extension, error);
+        }
+        let is_required = behavior == b"require";
+        let behavior = match behavior {
+            b"warn" => Behavior::Warn,
+            b"disable" => Behavior::Disable,
+            _ => Behavior::Enable,
+        };
+        match Extension::named(name).filter(|extension| extension.is_offered(self.options)) {
+            Some(extension) => self.output.extensions[extension as usize] = behavior,
+            None if name == b"all" && behavior == Behavior::Enable => {
+                self.log.report(error(Code::Extension, "`all` can only be set to `warn` or `disable`"));
+            }
+            None if name == b"all" => self.output.extensions.fill(behavior),
+            None => {
+                let error = error(
+                    Code::Extension,
+                    &format!("the extension `{}` is not supported", name.escape_ascii()),
+                );
+                self.log.report(if is_required { error } else { error.into_warning() });
+            }
+        }
+    }
+}

@@ -6,6 +6,7 @@ mod codegen;
 mod diagnostic;
 pub mod exec;
 pub mod il;
+mod link;
 mod options;
 mod stack;
 mod syntax;
@@ -13,6 +14,7 @@ mod types;
 
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine};
 pub use il::Shader;
+pub use link::{Attribute, BuiltIn, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link};
 pub use options::{
     Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,
 };

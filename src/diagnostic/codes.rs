@@ -100,9 +100,20 @@ codes! {
 
     // IL text and program binaries.
     InvalidIl "E0101" "IL that cannot be read, or that fails verification.";
+    InvalidProgram "E0102" "A program binary that is damaged or of another version, or IL that is not a linked program.";
 
     // Linker.
+    UniformMismatch "E0301" "A uniform's type or precision differs between the shaders (the specification's second L0001).";
+    TooManyAttributes "L0004" "The attributes do not fit the device's locations.";
+    TooManyUniforms "L0005" "A shader's uniforms do not fit the device's vectors.";
+    TooManyVaryings "L0006" "The varyings do not fit the device's vectors.";
+    UndeclaredVarying "L0007" "The fragment shader uses a varying that the vertex shader does not declare.";
+    VaryingMismatch "L0008" "A varying's type differs between the shaders.";
     MissingMain "L0009" "A shader has no `main`.";
+    InvarianceMismatch "E0302" "A variable is invariant in only one of the shaders.";
+    TooManySamplers "E0303" "The samplers need more texture units than the device has.";
+    AliasedAttributes "E0304" "Two attributes are bound to one location, which WebGL forbids.";
+    WrongStage "E0305" "A program needs one vertex shader and one fragment shader.";
 
     // Back ends.
     Inexpressible "E0201" "The target cannot express something that the shader does.";

@@ -4,7 +4,7 @@ mod read;
 mod scan;
 mod write;
 
-pub(crate) use read::read_prefix;
+pub(crate) use read::{read_prefix, read_rest};
 
 use super::{File, Shader, Storage, Target, Test};
 use crate::diagnostic::Source;
@@ -59,9 +59,7 @@ impl Shader {
 
     /// Reads and verifies IL text. An error points into `text`.
     pub fn from_text(text: &[u8]) -> Result<Shader, Diagnostic> {
-        let (shader, end) = read_prefix(text, 0)?;
-        let rest = scan::Scanner::new(text, end);
-        if rest.at_end() { Ok(shader) } else { Err(rest.expected("nothing after `END`")) }
+        read_rest(text, 0)
     }
 
     /// Appends the IL text, which is ASCII, to a buffer. `Display` gives the same text.

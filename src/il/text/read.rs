@@ -15,6 +15,13 @@ use rustc_hash::FxHashMap;
 /// An instruction takes far more room in memory than in text, so their number has its own bound.
 const MAX_STATEMENTS: usize = 1 << 20;
 
+/// Reads and verifies the shader that fills the text from `start` on.
+pub(crate) fn read_rest(text: &[u8], start: usize) -> Result<Shader> {
+    let (shader, end) = read_prefix(text, start)?;
+    let rest = Scanner::new(text, end);
+    if rest.at_end() { Ok(shader) } else { Err(rest.expected("nothing after `END`")) }
+}
+
 /// Reads and verifies the shader that starts at `start`. Also gives the place where it ends.
 pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> {
     let mut scanner = Scanner::new(text, start);

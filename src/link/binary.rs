@@ -1,0 +1,113 @@
+//! Programs as text and as binaries.
+//!
+//! The text is the two linked shaders, vertex first. A binary is `MAGIC`; then the format's version, a
+//! CRC-32 of all that follows, the fingerprint and the number of texture units, each as four
+//! little-endian bytes; then the text. So the one reader and verifier guard both.
+
+use super::{Program, matching};
+use crate::diagnostic::{Code, Log, Source};
+use crate::il::{Storage, text};
+use crate::{Diagnostic, Leniency, Options, Shader, Stage};
+use std::fmt;
+
+/// Its first byte is not text, and its line ends show a transfer that rewrote them.
+const MAGIC: &[u8] = b"\x89ESSL\r\n\x1a";
+const VERSION: u32 = 1;
+
+pub(super) fn fingerprint(options: &Options) -> u32 {
+    crc32fast::hash(format!("{} {options:?}", env!("CARGO_PKG_VERSION")).as_bytes())
+}
+
+fn take_word(bytes: &mut &[u8]) -> Result<u32, Diagnostic> {
+    let (word, rest) = bytes.split_first_chunk().ok_or_else(|| invalid("the program binary is cut short"))?;
+    *bytes = rest;
+    Ok(u32::from_le_bytes(*word))
+}
+
+fn invalid(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::InvalidProgram, message)
+}
+
+impl Program {
+    /// Whether these bytes start as a program binary does.
+    pub fn is_binary(bytes: &[u8]) -> bool {
+        bytes.starts_with(&MAGIC[..5])
+    }
+
+    /// The program binary, for `glGetProgramBinaryOES`.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut body = [self.0.fingerprint.to_le_bytes(), self.0.texture_units.to_le_bytes()].concat();
+        self.0.shaders.iter().for_each(|shader| shader.write_text(&mut body));
+        [MAGIC, &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    }
+
+    /// Loads and verifies a program binary, for `glProgramBinaryOES`.
+    ///
+    /// Binaries of earlier releases load too. [`Program::was_built_with`] tells whether one is stale.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Program, Diagnostic> {
+        let mut rest =
+            bytes.strip_prefix(MAGIC).ok_or_else(|| invalid("this is not a whole program binary"))?;
+        let version = take_word(&mut rest)?;
+        if version != VERSION {
+            return Err(invalid(format!(
+                "the program binary is version {version}, and this esslc reads {VERSION}"
+            )));
+        }
+        if take_word(&mut rest)? != crc32fast::hash(rest) {
+            return Err(invalid("the program binary is damaged: its checksum is wrong"));
+        }
+        let (fingerprint, texture_units) = (take_word(&mut rest)?, take_word(&mut rest)?);
+        load(rest, texture_units, fingerprint)
+            .map_err(|error| invalid(format!("the program binary is invalid: {}", error.message())))
+    }
+
+    /// Whether this release of esslc linked the program, with these options.
+    pub fn was_built_with(&self, options: &Options) -> bool {
+        self.0.fingerprint == fingerprint(options)
+    }
+
+    /// Reads and verifies the text that `Display` gives. Of the options, only the number of texture units matters.
+    pub fn from_text(text: &[u8], options: &Options) -> Result<Program, Diagnostic> {
+        load(text, options.limits.combined_texture_image_units, 0)
+    }
+}
+
+/// The linked IL of the vertex shader, then of the fragment shader.
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.il(Stage::Vertex), self.il(Stage::Fragment))
+    }
+}
+
+fn load(text: &[u8], texture_units: u32, fingerprint: u32) -> Result<Program, Diagnostic> {
+    let (vertex, middle) = text::read_prefix(text, 0)?;
+    let fragment = text::read_rest(text, middle)?;
+    let mut log = Log::new(1);
+    matching::check(&vertex, &fragment, &Leniency::all(true), &mut log);
+    if log.has_errors() {
+        let mut diagnostics = log.finish(None::<()>, &Source::new(&[text])).diagnostics.into_iter();
+        return Err(diagnostics
+            .find(|each| each.severity() == crate::Severity::Error)
+            .expect("there is an error"));
+    }
+    let program = Program::new([vertex, fragment], texture_units, fingerprint)?;
+    check_layout(&program.0.shaders, program.varying_components().len())?;
+    Ok(program)
+}
+
+/// Whether the varyings lie alike in both stages, and the built-in variables after them.
+fn check_layout([vertex, fragment]: &[Shader; 2], varying_registers: usize) -> Result<(), Diagnostic> {
+    let paired = matching::varyings(vertex, fragment).into_iter().filter_map(|pair| {
+        let (output, input) = (&vertex.variables[pair.vertex], &fragment.variables[pair.fragment]);
+        let agree = output.used && (output.register, output.component) == (input.register, input.component);
+        (!agree).then_some(input)
+    });
+    let passed = matching::active(vertex, Storage::Output).chain(matching::active(fragment, Storage::Input));
+    let built_in = passed.map(|(_, variable)| variable).filter(|variable| variable.is_built_in());
+    match paired.chain(built_in.filter(|variable| usize::from(variable.register) < varying_registers)).next()
+    {
+        Some(misplaced) => Err(invalid(format!("`{}` is not where linking puts it", misplaced.name))
+            .with_help("to link two shaders, give each as a file of its own")),
+        None => Ok(()),
+    }
+}

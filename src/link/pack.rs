@@ -1,0 +1,108 @@
+//! The packing of GLSL ES 1.00, Appendix A.7: rectangles into a grid four components wide.
+
+use crate::BasicType;
+use std::cmp::Reverse;
+
+/// The room that one variable needs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rectangle {
+    pub rows: u32,
+    pub width: u8,
+}
+
+impl Rectangle {
+    /// The appendix gives a `mat2` two whole rows.
+    pub fn of(ty: BasicType, length: Option<u32>) -> Rectangle {
+        let width = if ty == BasicType::Mat2 { 4 } else { ty.rows() as u8 };
+        Rectangle { rows: length.unwrap_or(1).saturating_mul(ty.columns() as u32), width }
+    }
+}
+
+/// A rectangle's first row and column.
+pub(super) type Corner = (u32, u8);
+
+fn total_rows(rectangles: &[Rectangle]) -> u32 {
+    rectangles.iter().fold(0, |total, rectangle| total.saturating_add(rectangle.rows))
+}
+
+/// Gives each rectangle rows of its own, in order, if there are enough, and otherwise packs them.
+pub(super) fn place(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
+    if total_rows(rectangles) > rows {
+        return pack(rectangles, rows);
+    }
+    let mut next = 0;
+    let take = |rectangle: &Rectangle| {
+        let first = next;
+        next = rectangle.rows.saturating_add(next);
+        (first, 0)
+    };
+    Some(rectangles.iter().map(take).collect())
+}
+
+/// Places the rectangles in `rows` rows, or else in as few more as it can. Also says how many that was.
+pub(super) fn place_or_grow(rectangles: &[Rectangle], rows: u32) -> (Vec<Corner>, u32) {
+    if let Some(corners) = place(rectangles, rows) {
+        return (corners, rows);
+    }
+    let (mut too_few, mut enough) = (rows, total_rows(rectangles));
+    while enough - too_few > 1 {
+        let middle = too_few.midpoint(enough);
+        *(if pack(rectangles, middle).is_some() { &mut enough } else { &mut too_few }) = middle;
+    }
+    (place(rectangles, enough).expect("that many rows were found to be enough"), enough)
+}
+
+fn pack(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
+    let mut order: Vec<usize> = (0..rectangles.len()).collect();
+    order.sort_by_key(|&place| Reverse((rectangles[place].width, rectangles[place].rows)));
+    // The free rows of each column, which always stay contiguous.
+    let mut free = [0; 4].map(|top| top..rows);
+    let mut corners = vec![(0, 0); rectangles.len()];
+    for place in order {
+        let Rectangle { rows, width } = rectangles[place];
+        let fits = |column: &usize| free[*column].len() >= rows as usize;
+        let column = match width {
+            1 => (0..4).filter(fits).min_by_key(|&column| free[column].len())?,
+            2 => [0, 2].into_iter().find(fits)?,
+            _ => Some(0).filter(fits)?,
+        };
+        let from_bottom = (width, column) == (2, 2);
+        let first = if from_bottom { free[column].end - rows } else { free[column].start };
+        for free in &mut free[column..column + usize::from(width)] {
+            *free = if from_bottom { free.start..first } else { first + rows..free.end };
+        }
+        corners[place] = (first, column as u8);
+    }
+    Some(corners)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn packs_the_example_of_the_appendix() {
+        let sizes = [(1, 4), (3, 3), (3, 2), (2, 2), (1, 2), (3, 1), (2, 1), (1, 1)];
+        let rectangles = sizes.map(|(rows, width)| Rectangle { rows, width });
+        let corners = [(0, 0), (1, 0), (4, 0), (6, 2), (7, 0), (1, 3), (4, 2), (4, 3)];
+        assert_eq!(pack(&rectangles, 8).unwrap(), corners);
+        assert_eq!(place_or_grow(&rectangles, 2).1, 8);
+    }
+
+    proptest! {
+        #[test]
+        fn rectangles_never_overlap(sizes in prop::collection::vec((1..5_u32, 1..5_u8), 0..24), rows in 0..20_u32) {
+            let rectangles: Vec<_> = sizes.iter().map(|&(rows, width)| Rectangle { rows, width }).collect();
+            let (corners, rows) = place_or_grow(&rectangles, rows);
+            let mut grid = vec![[false; 4]; rows as usize];
+            for (rectangle, (row, column)) in rectangles.iter().zip(corners) {
+                for cells in &mut grid[row as usize..(row + rectangle.rows) as usize] {
+                    for cell in &mut cells[usize::from(column)..usize::from(column + rectangle.width)] {
+                        prop_assert!(!std::mem::replace(cell, true));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! What a linked program says about its interface. All of it is read off the linked IL.
+
+use super::matching::{active, by_name};
+use crate::diagnostic::Code;
+use crate::il::{Class, Element, File, Layout, Leaf, Opcode, Shader, Step, Storage, Variable};
+use crate::{BasicType, Diagnostic, Precision, Stage};
+use serde::{Serialize, Serializer};
+use std::fmt::Write;
+
+/// Flattening repeats a struct's name for each of its leaves, so the names have a bound of their own.
+const MAX_NAME_BYTES: usize = 16 << 20;
+
+fn type_name<S: Serializer>(ty: &BasicType, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(ty.name())
+}
+
+fn precision_name<S: Serializer>(precision: &Option<Precision>, serializer: S) -> Result<S::Ok, S::Error> {
+    precision.map(Precision::keyword).serialize(serializer)
+}
+
+/// Where a value lies in one stage's registers. Each column of a matrix takes the next register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The first register, or for a sampler the first sampler slot.
+    pub register: usize,
+    /// The first component in each register, 0 to 3.
+    pub component: usize,
+    /// Registers from one array element to the next.
+    pub stride: usize,
+}
+
+/// An attribute that the vertex shader uses statically.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Attribute {
+    /// The GLSL name.
+    pub name: String,
+    /// A float, vector or matrix type.
+    #[serde(rename = "type", serialize_with = "type_name")]
+    pub ty: BasicType,
+    /// Its declared precision.
+    #[serde(serialize_with = "precision_name")]
+    pub precision: Option<Precision>,
+    /// Its first location. The locations are the vertex shader's input registers.
+    pub location: u32,
+    /// The same, as a place in registers.
+    #[serde(flatten)]
+    pub placement: Placement,
+}
+
+/// A uniform that either stage uses statically, or one leaf of such a struct.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Uniform {
+    /// The name that `glGetActiveUniform` reports, such as `lights[1].weights[0]`.
+    pub name: String,
+    /// Its type, or that of its elements.
+    #[serde(rename = "type", serialize_with = "type_name")]
+    pub ty: BasicType,
+    /// The highest precision of the stages that use it. Truth values have none.
+    #[serde(serialize_with = "precision_name")]
+    pub precision: Option<Precision>,
+    /// The declared length of an array, and 1 for anything else.
+    pub size: u32,
+    /// The location of its first element, which the others follow. `gl_DepthRange` has none.
+    pub location: Option<i32>,
+    /// Where the vertex shader reads it, if it uses it.
+    pub vertex: Option<Placement>,
+    /// Where the fragment shader reads it, if it uses it.
+    pub fragment: Option<Placement>,
+}
+
+impl Uniform {
+    /// The name without an array's final `[0]`.
+    pub fn base_name(&self) -> &str {
+        self.name.strip_suffix("[0]").unwrap_or(&self.name)
+    }
+
+    /// Whether it is an array, even of one element.
+    pub fn is_array(&self) -> bool {
+        self.name.ends_with(']')
+    }
+
+    /// Where a stage reads it, if that stage uses it.
+    pub fn placement(&self, stage: Stage) -> Option<Placement> {
+        [self.vertex, self.fragment][stage as usize]
+    }
+}
+
+/// A varying that the fragment shader uses statically.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Varying {
+    /// The GLSL name.
+    pub name: String,
+    /// Its type, or that of its elements.
+    #[serde(rename = "type", serialize_with = "type_name")]
+    pub ty: BasicType,
+    /// Its precision in the fragment shader.
+    #[serde(serialize_with = "precision_name")]
+    pub precision: Option<Precision>,
+    /// The length of an array, and 1 for anything else.
+    pub size: u32,
+    /// Whether it is declared `invariant`.
+    pub invariant: bool,
+    /// Its place in the vertex shader's outputs, and equally in the fragment shader's inputs.
+    #[serde(flatten)]
+    pub placement: Placement,
+}
+
+/// A built-in input or output. Each has a register to itself, and starts at its component x.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BuiltIn {
+    /// `gl_Position`, a vertex output.
+    Position,
+    /// `gl_PointSize`, a vertex output.
+    PointSize,
+    /// `gl_FragCoord`, a fragment input.
+    FragCoord,
+    /// `gl_FrontFacing`, a fragment input: 1 or 0.
+    FrontFacing,
+    /// `gl_PointCoord`, a fragment input.
+    PointCoord,
+    /// `gl_FragColor`, a fragment output.
+    FragColor,
+    /// `gl_FragData[0]`, a fragment output. The other elements follow it.
+    FragData,
+    /// `gl_FragDepthEXT`, a fragment output.
+    FragDepth,
+}
+
+impl BuiltIn {
+    /// In the order of the variants.
+    pub(super) const NAMES: [&str; 8] = [
+        "gl_Position",
+        "gl_PointSize",
+        "gl_FragCoord",
+        "gl_FrontFacing",
+        "gl_PointCoord",
+        "gl_FragColor",
+        "gl_FragData",
+        "gl_FragDepthEXT",
+    ];
+}
+
+/// What a rasteriser must allow for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Flags {
+    /// The fragment shader can discard.
+    pub discards: bool,
+    /// The fragment shader uses `dFdx`, `dFdy` or `fwidth`.
+    pub uses_derivatives: bool,
+    /// A fragment's result can depend on its quad: through derivatives, or a texture's level of detail.
+    pub needs_quads: bool,
+    /// The fragment shader uses `gl_FragCoord`.
+    pub uses_frag_coord: bool,
+    /// The fragment shader uses `gl_FrontFacing`.
+    pub uses_front_facing: bool,
+    /// The fragment shader uses `gl_PointCoord`.
+    pub uses_point_coord: bool,
+    /// The vertex shader uses `gl_PointSize`.
+    pub writes_point_size: bool,
+    /// The fragment shader uses `gl_FragDepthEXT`.
+    pub writes_depth: bool,
+    /// The vertex shader reads textures.
+    pub vertex_textures: bool,
+}
+
+/// The register of each built-in variable in use, in the order of `BuiltIn`.
+pub(super) fn built_ins(shaders: &[Shader; 2]) -> [Option<usize>; 8] {
+    let mut registers = [None; 8];
+    for variable in shaders.iter().flat_map(Shader::variables).filter(|v| v.used && v.is_built_in()) {
+        if let Some(place) = BuiltIn::NAMES.iter().position(|&name| name == variable.name) {
+            registers[place] = Some(variable.register.into());
+        }
+    }
+    registers
+}
+
+pub(super) fn flags([vertex, fragment]: &[Shader; 2], built_ins: &[Option<usize>; 8]) -> Flags {
+    let has = |opcodes: &[Opcode]| fragment.instructions.iter().any(|each| opcodes.contains(&each.opcode));
+    let uses = |built_in: BuiltIn| built_ins[built_in as usize].is_some();
+    Flags {
+        discards: has(&[Opcode::Kil]),
+        uses_derivatives: has(&[Opcode::Ddx, Opcode::Ddy]),
+        needs_quads: has(&[Opcode::Ddx, Opcode::Ddy, Opcode::Tex, Opcode::Txb, Opcode::Txp]),
+        uses_frag_coord: uses(BuiltIn::FragCoord),
+        uses_front_facing: uses(BuiltIn::FrontFacing),
+        uses_point_coord: uses(BuiltIn::PointCoord),
+        writes_point_size: uses(BuiltIn::PointSize),
+        writes_depth: uses(BuiltIn::FragDepth),
+        vertex_textures: vertex.instructions.iter().any(|each| each.opcode.class() == Class::Texture),
+    }
+}
+
+/// A shader's active inputs other than the built-in ones.
+fn inputs(shader: &Shader) -> impl Iterator<Item = (&Variable, BasicType, Option<Precision>, Placement)> {
+    active(shader, Storage::Input).filter_map(|(_, input)| match input.ty.element {
+        Element::Basic(ty, precision) if !input.is_built_in() => {
+            let (register, component) = (input.register.into(), input.component.into());
+            Some((input, ty, precision, Placement { register, component, stride: ty.columns() }))
+        }
+        _ => None,
+    })
+}
+
+pub(super) fn attributes(vertex: &Shader) -> Vec<Attribute> {
+    let attribute = |(input, ty, precision, placement): (&Variable, _, _, _)| Attribute {
+        name: input.name.clone(),
+        ty,
+        precision,
+        location: input.register.into(),
+        placement,
+    };
+    inputs(vertex).map(attribute).collect()
+}
+
+pub(super) fn varyings(fragment: &Shader) -> Vec<Varying> {
+    let varying = |(input, ty, precision, placement): (&Variable, _, _, _)| Varying {
+        name: input.name.clone(),
+        ty,
+        precision,
+        size: input.ty.length.unwrap_or(1),
+        invariant: input.invariant,
+        placement,
+    };
+    inputs(fragment).map(varying).collect()
+}
+
+/// In the order of declaration, the vertex shader's first.
+pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic> {
+    let layouts = shaders.each_ref().map(|shader| Layout::new(&shader.structs));
+    let places = shaders.each_ref().map(|shader| by_name(shader, Storage::Uniform));
+    let mut table = UniformTable { uniforms: Vec::new(), next_location: 0, name_bytes: 0 };
+    for (stage, shader) in shaders.iter().enumerate() {
+        for Variable { name, .. } in shader.variables.iter().filter(|v| v.storage.file() == File::Uniform) {
+            if stage == 1 && places[0].contains_key(name.as_str()) {
+                continue;
+            }
+            let first = table.uniforms.len();
+            for ((shader, layout), places) in shaders.iter().zip(&layouts).zip(&places) {
+                let variable = places.get(name.as_str()).map(|&place| &shader.variables[place]);
+                let Some(variable) = variable.filter(|variable| variable.used) else { continue };
+                let mut entry = first..;
+                layout.leaves(variable.ty, |path, leaf| {
+                    table.add(entry.start, shader.stage, variable, path, leaf);
+                    entry.next();
+                });
+            }
+        }
+    }
+    if table.name_bytes > MAX_NAME_BYTES {
+        let message = format!("the flattened names of the uniforms take more than {MAX_NAME_BYTES} bytes");
+        return Err(Diagnostic::error(Code::LimitExceeded, message));
+    }
+    Ok(table.uniforms)
+}
+
+struct UniformTable {
+    uniforms: Vec<Uniform>,
+    next_location: i32,
+    name_bytes: usize,
+}
+
+impl UniformTable {
+    /// Records a stage's use of a leaf in an entry, which is new unless the other stage made it.
+    fn add(&mut self, entry: usize, stage: Stage, variable: &Variable, path: &[Step], leaf: Leaf) {
+        if self.name_bytes > MAX_NAME_BYTES {
+            return;
+        }
+        let Leaf { ty, precision, length, offset } = leaf;
+        if entry == self.uniforms.len() {
+            let mut name = variable.name.clone();
+            for step in path.iter().chain(length.and(Some(&Step::Element(0)))) {
+                match step {
+                    Step::Member(member) => write!(name, ".{member}"),
+                    Step::Element(index) => write!(name, "[{index}]"),
+                }
+                .expect("strings can be written to");
+            }
+            self.name_bytes += name.len();
+            let size = length.unwrap_or(1);
+            let location = (!variable.is_built_in()).then_some(self.next_location);
+            self.next_location += location.map_or(0, |_| size as i32);
+            self.uniforms.push(Uniform { name, ty, precision, size, location, vertex: None, fragment: None });
+        }
+        let (register, component) = if ty.is_sampler() {
+            (usize::from(variable.sampler) + offset.samplers as usize, 0)
+        } else {
+            (usize::from(variable.register) + offset.registers as usize, variable.component.into())
+        };
+        let uniform = &mut self.uniforms[entry];
+        uniform.precision = uniform.precision.max(precision);
+        let placement = if stage == Stage::Vertex { &mut uniform.vertex } else { &mut uniform.fragment };
+        *placement = Some(Placement { register, component, stride: ty.columns() });
+    }
+}

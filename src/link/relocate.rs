@@ -1,0 +1,175 @@
+//! Moves variables to other registers and components, and mends the code that uses them.
+
+use crate::Diagnostic;
+use crate::diagnostic::Code;
+use crate::il::verify::MAX_REGISTERS;
+use crate::il::{
+    Destination, File, Instruction, Layout, Opcode, Owners, Register, Selector, Shader, Shape, Source,
+    Variable, lanes,
+};
+
+/// Where a variable is to live.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Home {
+    /// From this register and component of its own file.
+    At(u32, u8),
+    /// Outside the interface. Code that still uses it gets temporaries.
+    Nowhere,
+}
+
+impl Home {
+    pub fn of(variable: &Variable) -> Home {
+        if variable.used { Home::At(variable.register.into(), variable.component) } else { Home::Nowhere }
+    }
+}
+
+pub(super) fn owners(shader: &Shader) -> Owners {
+    Owners::new(shader).expect("a verified shader's variables do not overlap")
+}
+
+/// Whether an instruction can write the same values to other components.
+pub(super) fn can_move_result(instruction: &Instruction) -> bool {
+    !instruction.sets_condition
+        && matches!(instruction.opcode.shape(), Shape::Lanewise(_) | Shape::Replicated(_))
+}
+
+pub(super) fn apply(mut shader: Shader, homes: &[Home]) -> Result<Shader, Diagnostic> {
+    if shader.variables.iter().map(Home::of).eq(homes.iter().copied()) {
+        return Ok(shader);
+    }
+    let layout = Layout::new(&shader.structs);
+    let mut mover = Mover {
+        owners: owners(&shader),
+        variables: &shader.variables,
+        sizes: shader.variables.iter().map(|variable| layout.size(variable.ty).registers).collect(),
+        homes,
+        demoted: vec![None; homes.len()],
+        scratch: None,
+        temps: shader.temps.into(),
+    };
+    let mut additions = Vec::new();
+    for (index, instruction) in shader.instructions.iter_mut().enumerate() {
+        additions.extend(mover.instruction(instruction).map(|copy| (index, copy)));
+    }
+
+    let overflow = || {
+        let message =
+            format!("the linked {} shader needs more than 65535 registers of one kind", shader.stage);
+        Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage)
+    };
+    let Mover { sizes, temps, .. } = mover;
+    shader.temps = temps.try_into().map_err(|_| overflow())?;
+    for ((variable, &home), size) in shader.variables.iter_mut().zip(homes).zip(sizes) {
+        (variable.used, variable.register, variable.component) = match home {
+            Home::At(first, _) if first.saturating_add(size) > MAX_REGISTERS => return Err(overflow()),
+            Home::At(first, component) => (true, first as u16, component),
+            Home::Nowhere => (false, 0, 0),
+        };
+    }
+    if !additions.is_empty() {
+        let mut additions = additions.into_iter().peekable();
+        shader.replace_instructions(|index, instruction| {
+            [Some(instruction), additions.next_if(|&(after, _)| after == index).map(|(_, copy)| copy)]
+        });
+    }
+    Ok(shader)
+}
+
+impl Shader {
+    /// Puts up to two instructions in the place of each, keeping the routines and the line table in step.
+    pub(super) fn replace_instructions(
+        &mut self,
+        mut replace: impl FnMut(usize, Instruction) -> [Option<Instruction>; 2],
+    ) {
+        let (mut instructions, mut lines) = (Vec::with_capacity(self.instructions.len()), Vec::new());
+        for routine in &mut self.routines {
+            let start = instructions.len();
+            for index in routine.instructions.clone() {
+                for instruction in replace(index, self.instructions[index]).into_iter().flatten() {
+                    instructions.push(instruction);
+                    lines.extend(self.lines.0.get(index));
+                }
+            }
+            routine.instructions = start..instructions.len();
+        }
+        (self.instructions, self.lines.0) = (instructions, lines);
+    }
+}
+
+/// Register numbers wrap here; `apply` refuses the result if any did.
+struct Mover<'a> {
+    owners: Owners,
+    variables: &'a [Variable],
+    sizes: Vec<u32>,
+    homes: &'a [Home],
+    /// The first temporary of each variable that has become some.
+    demoted: Vec<Option<u32>>,
+    scratch: Option<u32>,
+    temps: u32,
+}
+
+impl Mover<'_> {
+    /// Moves an operand's register, and says by how many components its variable moves, modulo 4.
+    fn register(&mut self, register: &mut Register, components: u8) -> usize {
+        let Some(place) = self.owners.of(*register, components) else { return 0 };
+        let variable = &self.variables[place];
+        let (first, component) = match self.homes[place] {
+            Home::At(first, component) => (first, component),
+            Home::Nowhere => {
+                register.file = File::Temp;
+                let first = self.demoted[place].get_or_insert_with(|| {
+                    self.temps += self.sizes[place];
+                    self.temps - self.sizes[place]
+                });
+                (*first, variable.component)
+            }
+        };
+        register.index = (register.index - variable.register).wrapping_add(first as u16);
+        usize::from(4 + component - variable.component) % 4
+    }
+
+    /// Gives an instruction to follow this one, if it cannot write its result's new home itself.
+    fn instruction(&mut self, instruction: &mut Instruction) -> Option<Instruction> {
+        let mut has_shifted = false;
+        for place in 0..instruction.opcode.source_count() {
+            let components = instruction.components_read(place);
+            let source = &mut instruction.sources[place];
+            let shift = self.register(&mut source.register, components);
+            let shifted =
+                |old: Selector| old.component().map_or(old, |old| Selector::IDENTITY[(old + shift) % 4]);
+            source.swizzle = source.swizzle.map(shifted);
+            has_shifted |= shift > 0;
+        }
+        let mut copy = None;
+        let Destination { register, mask } = &mut instruction.destination;
+        let shift = self.register(register, *mask);
+        if shift > 0 && can_move_result(instruction) {
+            shift_result(instruction, shift);
+        } else if shift > 0 {
+            let scratch = *self.scratch.get_or_insert(self.temps);
+            self.temps = self.temps.max(scratch + 1);
+            let scratch = Register::new(File::Temp, scratch as u16);
+            let (destination, precision) = (instruction.destination, instruction.precision);
+            let copy = copy.insert(Instruction { destination, precision, ..Instruction::new(Opcode::Mov) });
+            copy.sources[0] = Source::new(scratch);
+            shift_result(copy, shift);
+            instruction.destination.register = scratch;
+        }
+        if has_shifted {
+            instruction.tidy_swizzles();
+        }
+        copy
+    }
+}
+
+fn shift_result(instruction: &mut Instruction, shift: usize) {
+    let rotate = |mask: u8| lanes(mask).fold(0, |rotated, lane| rotated | 1 << ((lane + shift) % 4));
+    instruction.destination.mask = rotate(instruction.destination.mask);
+    if let Shape::Lanewise(count) = instruction.opcode.shape() {
+        for source in &mut instruction.sources[..count.into()] {
+            source.swizzle.rotate_right(shift);
+            source.negate = rotate(source.negate);
+        }
+    }
+    instruction.tidy_swizzles();
+}

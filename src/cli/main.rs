@@ -1,2 +1,51 @@
-//! The `esslc` command.
-fn main() {}
+//! The `esslc` command: arguments, files and the terminal. It uses only the library's public API.
+
+mod args;
+mod batch;
+mod compile;
+mod emit;
+mod input;
+mod link;
+mod output;
+mod session;
+
+use args::{Cli, Command};
+use clap::CommandFactory;
+use session::Session;
+use std::process::ExitCode;
+
+/// Why a command stopped.
+#[derive(Debug)]
+enum Failure {
+    /// Whoever was reading standard output has had enough.
+    ClosedPipe,
+    /// The shaders have errors, which are among the session's messages already.
+    Shaders,
+    /// Anything else, with the message for it.
+    Other(String),
+}
+
+type Result<T> = std::result::Result<T, Failure>;
+
+fn main() -> ExitCode {
+    let Cli { command, settings } = args::parse();
+    let mut session = Session::new(&settings);
+    let result = settings.apply(&mut session.options).and_then(|()| run(command, &mut session));
+    session.settle(result);
+    session.flush();
+    ExitCode::from(session.status)
+}
+
+fn run(command: Command, session: &mut Session) -> Result<()> {
+    match command {
+        Command::Compile(args) => compile::compile(&args, session),
+        Command::Check(args) => compile::check(&args, session),
+        Command::Link(args) => link::link(&args, session),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "esslc", &mut script);
+            output::print(&script)
+        }
+        Command::Man => output::print(&args::manual()),
+    }
+}

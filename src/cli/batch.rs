@@ -1,0 +1,78 @@
+//! Does one job for each of many files, perhaps in parallel, and prints the results in their order.
+
+use crate::args::Files;
+use crate::input::{Input, is_standard_stream};
+use crate::session::Session;
+use crate::{Failure, Result, output};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Bytes of output that wait for one write.
+const BUFFERED: usize = 64 << 10;
+/// Files that a thread takes at a time, at most.
+const SHARE: usize = 8;
+/// Shares for each thread between writes. It bounds the output held in memory.
+const SHARES_PER_ROUND: usize = 32;
+
+/// Given a file's place and contents, appends what belongs on standard output.
+pub trait Job: Fn(usize, &Input, &mut Session, &mut Vec<u8>) -> Result<()> + Sync {}
+impl<F: Fn(usize, &Input, &mut Session, &mut Vec<u8>) -> Result<()> + Sync> Job for F {}
+
+pub fn run(files: &Files, session: &mut Session, job: impl Job) -> Result<()> {
+    let count = files.paths.len();
+    if files.paths.iter().filter(|path| is_standard_stream(path)).count() > 1 {
+        return Err(Failure::Other("standard input can be read only once".into()));
+    }
+    let one = |place: usize, input: &mut Input, session: &mut Session, out: &mut Vec<u8>| {
+        let result =
+            input.replace(&files.paths[place], session).and_then(|()| job(place, input, session, out));
+        session.settle(result);
+    };
+    let processors = || std::thread::available_parallelism().ok();
+    let threads =
+        if count > 1 { files.jobs.or_else(processors).map_or(1, usize::from).min(count) } else { 1 };
+    // Without threads to be had, one will do.
+    let pool =
+        (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
+
+    let mut out = Vec::with_capacity(2 * BUFFERED);
+    let Some(pool) = pool else {
+        let mut input = Input::default();
+        for place in 0..count {
+            one(place, &mut input, session, &mut out);
+            drain(session, &mut out, BUFFERED)?;
+        }
+        return drain(session, &mut out, 0);
+    };
+    let share = (count / (4 * threads)).clamp(1, SHARE);
+    let shares: Vec<Range<usize>> =
+        (0..count).step_by(share).map(|first| first..count.min(first + share)).collect();
+    for round in shares.chunks(SHARES_PER_ROUND * threads) {
+        let work = |input: &mut Input, places: &Range<usize>| {
+            let (mut session, mut out) = (session.clone(), Vec::new());
+            places.clone().for_each(|place| one(place, input, &mut session, &mut out));
+            (session, out)
+        };
+        let results: Vec<_> =
+            pool.install(|| round.par_iter().with_max_len(1).map_init(Input::default, work).collect());
+        for (worker, bytes) in results {
+            session.status = session.status.max(worker.status);
+            session.messages += &worker.messages;
+            out.extend(bytes);
+            drain(session, &mut out, BUFFERED)?;
+        }
+    }
+    drain(session, &mut out, 0)
+}
+
+/// Writes the messages, and the output once there are `least` bytes of it.
+fn drain(session: &mut Session, out: &mut Vec<u8>, least: usize) -> Result<()> {
+    if !session.messages.is_empty() {
+        session.flush();
+    }
+    if out.len() >= least {
+        output::print(out)?;
+        out.clear();
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! `esslc compile` and `esslc check`.
+
+use crate::args::{CompileArgs, Files};
+use crate::emit::Emit;
+use crate::input::{Input, Kind, is_standard_stream};
+use crate::session::Session;
+use crate::{Failure, Result, batch, output};
+use std::collections::HashMap;
+use std::path::{self, Path, PathBuf};
+
+pub fn check(files: &Files, session: &mut Session) -> Result<()> {
+    batch::run(files, session, |_, input: &Input, session: &mut Session, _: &mut Vec<u8>| {
+        match input.kind() {
+            Kind::Source => {
+                let outcome = esslc::check(input.stage(session)?, &[&input.bytes], &session.options);
+                session.accept(input, outcome)
+            }
+            Kind::Il => input.shader(None, session).map(drop),
+            Kind::Program => input.program(session).map(drop),
+        }
+    })
+}
+
+pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
+    args.emit.require_single_shaders()?;
+    if args.annotate && args.emit != Emit::Il {
+        return Err(Failure::Other("--annotate goes only with --emit il".into()));
+    }
+    let produce = |input: &Input, session: &mut Session, out: &mut Vec<u8>| {
+        if args.annotate {
+            out.extend(input.shader(None, session)?.annotated_text(&[&input.bytes]).as_bytes());
+            return Ok(());
+        }
+        args.emit.shader(input, session, out)
+    };
+    let Some(target) = output::file(args.output.as_deref()) else {
+        if args.check {
+            return Err(Failure::Other("--check needs -o to name the stored file or folder".into()));
+        } else if !args.emit.is_text() {
+            output::refuse_terminal()?;
+        }
+        let job = |_, input: &Input, session: &mut Session, out: &mut Vec<u8>| produce(input, session, out);
+        return batch::run(&args.files, session, job);
+    };
+
+    let destinations = destinations(args, target)?;
+    output::refuse_overwriting(&destinations, &args.files.paths)?;
+    batch::run(
+        &args.files,
+        session,
+        |place: usize, input: &Input, session: &mut Session, out: &mut Vec<u8>| {
+            let mut bytes = Vec::new();
+            produce(input, session, &mut bytes)?;
+            if !args.check {
+                return output::replace(&destinations[place], &bytes);
+            }
+            let Some(diff) = output::difference(&destinations[place], &bytes, args.emit.is_text())? else {
+                return Ok(());
+            };
+            out.extend(diff.as_bytes());
+            Err(Failure::Shaders)
+        },
+    )
+}
+
+/// The file for each input: `target` itself, or in that folder the input's name with one more extension.
+fn destinations(args: &CompileArgs, target: &Path) -> Result<Vec<PathBuf>> {
+    let inputs = &args.files.paths;
+    if inputs.len() == 1 && !target.is_dir() && !target.to_string_lossy().ends_with(path::is_separator) {
+        return Ok(vec![target.into()]);
+    }
+    let mut sources = HashMap::new();
+    let mut destinations = Vec::with_capacity(inputs.len());
+    for input in inputs {
+        let name = input.file_name().filter(|_| !is_standard_stream(input));
+        let mut name = name.unwrap_or("stdin".as_ref()).to_owned();
+        name.push(format!(".{}", args.emit.extension()));
+        let destination = target.join(&name);
+        // On these systems, names that differ only in case are usually one file.
+        if cfg!(any(windows, target_os = "macos")) {
+            name.make_ascii_lowercase();
+        }
+        if let Some(other) = sources.insert(name, input) {
+            let (first, second, both) = (other.display(), input.display(), destination.display());
+            return Err(Failure::Other(format!("{first} and {second} would both be written to {both}")));
+        }
+        destinations.push(destination);
+    }
+    if !args.check {
+        std::fs::create_dir_all(target).map_err(|error| {
+            Failure::Other(format!("cannot make the folder {}: {error}", target.display()))
+        })?;
+    }
+    Ok(destinations)
+}

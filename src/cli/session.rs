@@ -1,0 +1,120 @@
+//! What one run of the command shares: its options, its messages and its exit status.
+
+use crate::args::{self, MessageFormat, Settings};
+use crate::input::Input;
+use crate::{Failure, Result};
+use clap::ColorChoice;
+use esslc::{Diagnostic, Options, Outcome, Reporter, Severity, Stage};
+use std::io::{self, IsTerminal, Write};
+
+#[derive(Clone)]
+pub struct Session {
+    pub options: Options,
+    /// From `--stage`.
+    pub stage: Option<Stage>,
+    /// What is waiting to go to standard error.
+    pub messages: String,
+    /// The worst exit status earned so far.
+    pub status: u8,
+    pub format: MessageFormat,
+    color: bool,
+    deny_warnings: bool,
+}
+
+/// Keeps text that may quote a user's from acting on the terminal.
+pub fn printable(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && character != '\t' {
+            clean.extend(character.escape_default());
+        } else {
+            clean.push(character);
+        }
+    }
+    clean
+}
+
+impl Session {
+    pub fn new(settings: &Settings) -> Session {
+        let is_wanted = || {
+            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+        };
+        Session {
+            options: Options::default(),
+            stage: settings.stage.map(|stage| match stage {
+                args::Stage::Vertex => Stage::Vertex,
+                args::Stage::Fragment => Stage::Fragment,
+            }),
+            messages: String::new(),
+            status: 0,
+            format: settings.message_format,
+            color: match settings.color {
+                ColorChoice::Auto => io::stderr().is_terminal() && is_wanted(),
+                choice => choice == ColorChoice::Always,
+            },
+            deny_warnings: settings.deny_warnings,
+        }
+    }
+
+    /// Reports an outcome's diagnostics about a file, and gives its value.
+    pub fn accept<T>(&mut self, input: &Input, outcome: Outcome<T>) -> Result<T> {
+        if !outcome.diagnostics.is_empty() {
+            self.report(&Reporter::new(&input.name(), &[&input.bytes]), &outcome.diagnostics)?;
+        }
+        outcome.value.ok_or(Failure::Shaders)
+    }
+
+    /// Reports one error about a file.
+    pub fn reject(&mut self, input: &Input, error: Diagnostic) -> Failure {
+        self.report(&Reporter::new(&input.name(), &[&input.bytes]), &[error])
+            .err()
+            .unwrap_or(Failure::Shaders)
+    }
+
+    /// Fails if any of the diagnostics is an error, or a denied warning.
+    pub fn report(&mut self, reporter: &Reporter, diagnostics: &[Diagnostic]) -> Result<()> {
+        for diagnostic in diagnostics {
+            self.messages += &match self.format {
+                MessageFormat::Human => reporter.human(diagnostic, self.color),
+                MessageFormat::Short => reporter.short(diagnostic),
+                MessageFormat::Json => reporter.json(diagnostic),
+            };
+        }
+        if diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
+            return Err(Failure::Shaders);
+        }
+        if self.deny_warnings && !diagnostics.is_empty() {
+            if self.format == MessageFormat::Human {
+                self.messages += "error: warnings are errors because of --deny-warnings\n";
+            }
+            return Err(Failure::Shaders);
+        }
+        Ok(())
+    }
+
+    /// Turns a failure into its message and exit status, so that other work can go on.
+    pub fn settle(&mut self, result: Result<()>) {
+        let status = match result {
+            Ok(()) | Err(Failure::ClosedPipe) => 0,
+            Err(Failure::Shaders) => 1,
+            Err(Failure::Other(message)) => {
+                let message = printable(&message);
+                self.messages += &match self.format {
+                    MessageFormat::Json => {
+                        format!("{}\n", serde_json::json!({ "severity": "error", "message": message }))
+                    }
+                    _ => format!("error: {message}\n"),
+                };
+                2
+            }
+        };
+        self.status = self.status.max(status);
+    }
+
+    pub fn flush(&mut self) {
+        // If standard error cannot be written, there is nowhere to say so.
+        let _ = io::stderr().write_all(self.messages.as_bytes());
+        self.messages.clear();
+    }
+}

@@ -94,5 +94,6 @@ pub(crate) fn generate(
     (shader.temps, shader.addresses) = (code.temps as u16, code.addresses as u16);
     (shader.instructions, shader.constants) = (code.instructions, code.pool.registers);
     shader.lines = LineTable(code.offsets.into_iter().map(line_of).collect());
+    shader.debug_verify();
     Ok(shader)
 }

@@ -8,6 +8,7 @@ pub mod exec;
 pub mod il;
 mod link;
 mod options;
+pub mod render;
 mod stack;
 mod syntax;
 mod types;

@@ -244,6 +244,8 @@ limits! {
     image_side = 8_192;
     /// Bytes in a scene file.
     scene_bytes = 33_554_432;
+    /// Vertices in a scene.
+    scene_vertices = 1_048_576;
 }
 
 macro_rules! switches {

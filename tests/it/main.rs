@@ -1,1 +1,4 @@
 //! Integration tests, in one binary so that they link once.
+
+mod opcodes;
+mod textures;

@@ -1,0 +1,162 @@
+//! Filling a batch's input rows from a triangle's vertices.
+
+use super::geometry::{Geometry, Triangle, doubled_area};
+use crate::exec::wide::{CHUNK, LANES, Row};
+use crate::{BuiltIn, Program};
+use std::ops::Range;
+
+/// The centres of a whole batch's pixels, if its quads were side by side from the origin.
+static CENTRES: [Row; 2] = {
+    let (mut centres, mut lane) = ([Row::ZERO; 2], 0);
+    while lane < LANES {
+        centres[0].0[lane] = (lane / 4 * 2 + lane % 2) as f32 + 0.5;
+        centres[1].0[lane] = (lane / 2 % 2) as f32 + 0.5;
+        lane += 1;
+    }
+    centres
+};
+
+/// One component of a built-in input.
+#[derive(Clone, Copy, Debug)]
+enum Input {
+    /// This component of `gl_FragCoord`.
+    FragCoord(usize),
+    FrontFacing,
+}
+
+#[derive(Debug)]
+pub(super) struct Interpolator {
+    built_ins: Vec<(usize, Input)>,
+    varyings: Vec<usize>,
+    /// The centre of each lane's pixel.
+    centres: [Row; 2],
+    /// Each lane's weights for the second and third vertex.
+    weights: [Row; 2],
+}
+
+/// A triangle's values that do not depend on the pixel.
+pub(super) struct Planes<'a> {
+    origin: [f32; 2],
+    /// For each of the two weights, its change for a step in x and in y.
+    slopes: [[f32; 2]; 2],
+    depths: [f32; 3],
+    inverse_ws: [f32; 3],
+    outputs: [&'a [f32]; 3],
+    front_facing: bool,
+}
+
+impl<'a> Planes<'a> {
+    #[inline(always)]
+    pub fn new(geometry: &'a Geometry, triangle: &Triangle) -> Planes<'a> {
+        let corners @ [a, b, c] = geometry.corners(triangle);
+        let scale = 1.0 / doubled_area(corners);
+        let slope = |change: f64| (change * scale) as f32;
+        let [first, second, third] = triangle.vertices;
+        let position = |vertex: u32| geometry.points[vertex as usize].position;
+        let component = |index: usize| [position(first)[index], position(second)[index], position(third)[index]];
+        Planes {
+            origin: [a[0] as f32, a[1] as f32],
+            slopes: [[slope(c[1] - a[1]), slope(a[0] - c[0])], [slope(a[1] - b[1]), slope(b[0] - a[0])]],
+            depths: component(2),
+            inverse_ws: component(3),
+            outputs: [geometry.outputs(first), geometry.outputs(second), geometry.outputs(third)],
+            front_facing: triangle.front_facing,
+        }
+    }
+}
+
+impl Interpolator {
+    /// `inputs` are the components that the shader reads, as register * 4 + component.
+    pub fn new(program: &Program, inputs: &[usize]) -> Interpolator {
+        let (mut built_ins, mut varyings) = (Vec::new(), Vec::new());
+        for &input in inputs {
+            let (register, component) = (input / 4, input % 4);
+            match program.varying_components().get(register) {
+                Some(components) if components >> component & 1 != 0 => varyings.push(input),
+                _ if program.built_in(BuiltIn::FragCoord) == Some(register) => built_ins.push((input, Input::FragCoord(component))),
+                _ if program.built_in(BuiltIn::FrontFacing) == Some(register) => built_ins.push((input, Input::FrontFacing)),
+                _ => {}
+            }
+        }
+        Interpolator { built_ins, varyings, centres: [Row::ZERO; 2], weights: [Row::ZERO; 2] }
+    }
+
+    /// Says that these lanes are quads side by side, from the one whose lower left pixel is at `x`, `y`.
+    #[inline(always)]
+    pub fn place(&mut self, lanes: Range<usize>, x: u32, y: u16) {
+        let corner = [x as f32 - (lanes.start / 2) as f32, f32::from(y)];
+        for ((centres, offsets), corner) in self.centres.iter_mut().zip(&CENTRES).zip(corner) {
+            combine(centres, [offsets; 2], &lanes, #[inline(always)] |offset, _| corner + offset);
+        }
+    }
+
+    /// Fills these lanes of the input rows, and may overwrite some after them.
+    #[inline(always)]
+    pub fn fill(&mut self, planes: &Planes<'_>, lanes: Range<usize>, rows: &mut [Row]) {
+        // The same call twice, so that the common case is compiled with constant bounds.
+        if lanes == (0..LANES) { self.fill_lanes(planes, 0..LANES, rows) } else { self.fill_lanes(planes, lanes, rows) }
+    }
+
+    #[inline(always)]
+    fn fill_lanes(&mut self, planes: &Planes<'_>, lanes: Range<usize>, rows: &mut [Row]) {
+        let ([xs, ys], [x0, y0]) = (&self.centres, planes.origin);
+        for (weights, [across, up]) in self.weights.iter_mut().zip(planes.slopes) {
+            combine(weights, [xs, ys], &lanes, #[inline(always)] |x, y| (x - x0) * across + (y - y0) * up);
+        }
+        for &(row, input) in &self.built_ins {
+            let values = match input {
+                Input::FragCoord(axis @ (0 | 1)) => {
+                    combine(&mut rows[row], [&self.centres[axis]; 2], &lanes, #[inline(always)] |centre, _| centre);
+                    continue;
+                }
+                Input::FragCoord(2) => planes.depths,
+                Input::FragCoord(_) => planes.inverse_ws,
+                Input::FrontFacing => [f32::from(planes.front_facing); 3],
+            };
+            self.blend(&mut rows[row], values, &lanes);
+        }
+        let [q0, q1, q2] = planes.inverse_ws;
+        if q0 != q1 || q0 != q2 {
+            let [second, third] = &mut self.weights;
+            for chunk in chunks(&lanes) {
+                let (mut second_weights, mut third_weights) = (*second.chunk(chunk), *third.chunk(chunk));
+                for (b1, b2) in second_weights.iter_mut().zip(&mut third_weights) {
+                    let w = 1.0 / (q0 + *b1 * (q1 - q0) + *b2 * (q2 - q0));
+                    (*b1, *b2) = (*b1 * q1 * w, *b2 * q2 * w);
+                }
+                (*second.chunk_mut(chunk), *third.chunk_mut(chunk)) = (second_weights, third_weights);
+            }
+        }
+        let [first, second, third] = planes.outputs;
+        for &varying in &self.varyings {
+            self.blend(&mut rows[varying], [first[varying], second[varying], third[varying]], &lanes);
+        }
+    }
+
+    /// A value that is the same at all three vertices, even an infinite one, comes out exactly.
+    #[inline(always)]
+    fn blend(&self, row: &mut Row, [first, second, third]: [f32; 3], lanes: &Range<usize>) {
+        let step = |to: f32| if to == first { 0.0 } else { to - first };
+        let (to_second, to_third) = (step(second), step(third));
+        combine(row, self.weights.each_ref(), lanes, #[inline(always)] |b1, b2| first + b1 * to_second + b2 * to_third);
+    }
+}
+
+#[inline(always)]
+fn chunks(lanes: &Range<usize>) -> Range<usize> {
+    lanes.start / CHUNK..lanes.end.div_ceil(CHUNK).min(LANES / CHUNK)
+}
+
+/// Sets some lanes of a row, and any after them in the same chunk, from two other rows.
+#[inline(always)]
+fn combine(row: &mut Row, [a, b]: [&Row; 2], lanes: &Range<usize>, formula: impl Fn(f32, f32) -> f32) {
+    for chunk in chunks(lanes) {
+        let (a, b, mut result) = (*a.chunk(chunk), *b.chunk(chunk), *row.chunk(chunk));
+        let kept = lanes.start as i32 - (chunk * CHUNK) as i32;
+        for lane in 0..CHUNK {
+            let value = formula(a[lane], b[lane]);
+            result[lane] = if (lane as i32) < kept { result[lane] } else { value };
+        }
+        *row.chunk_mut(chunk) = result;
+    }
+}

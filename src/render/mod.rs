@@ -1,0 +1,201 @@
+//! Drawing a scene: one `glDrawElements(GL_TRIANGLES)` with GL's default state, onto RGBA8 cleared to zero.
+//!
+//! This is what `esslc render` and `esslc trace` run. It reads no files and starts no threads: the caller
+//! loads the images, and may share a [`Frame`]'s bands among threads.
+
+mod bind;
+mod geometry;
+mod interpolate;
+mod paint;
+mod quad;
+mod scene;
+
+pub use paint::{Band, Painter};
+pub use quad::full_screen_vertex_shader;
+pub use scene::Scene;
+
+use crate::exec::{Engine, Executor, Filter, ShadeError, Stepper, Texture, Wrap};
+use crate::il::Target;
+use crate::{Limits, Program, Stage};
+use bind::Bindings;
+use geometry::Geometry;
+use std::fmt;
+use std::path::Path;
+
+/// Why a scene cannot be read or drawn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// Something is wrong with the scene, its images or what was asked of it. The message is fit for a terminal.
+    Scene(String),
+    /// A shader did not finish.
+    Shade(Stage, ShadeError),
+}
+
+impl RenderError {
+    fn scene(message: impl fmt::Display) -> RenderError {
+        let mut escaped = String::new();
+        for character in message.to_string().chars().take(1000) {
+            if character.is_control() { escaped.extend(character.escape_debug()) } else { escaped.push(character) }
+        }
+        RenderError::Scene(escaped)
+    }
+}
+
+impl fmt::Display for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            RenderError::Scene(message) => f.write_str(message),
+            RenderError::Shade(stage, error) => write!(f, "in the {stage} stage, {error}"),
+        }
+    }
+}
+
+impl std::error::Error for RenderError {}
+
+/// RGBA8 pixels, upright as in a PNG file: the last row is GL's row 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    size: [u32; 2],
+    rgba: Vec<u8>,
+}
+
+impl Image {
+    /// `None` unless `rgba` has four bytes for each pixel of this width and height, and at least one pixel.
+    pub fn new(size: [u32; 2], rgba: Vec<u8>) -> Option<Image> {
+        let bytes = (u64::from(size[0]) * u64::from(size[1])).checked_mul(4)?;
+        (bytes > 0 && bytes == rgba.len() as u64).then_some(Image { size, rgba })
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Its bytes, top row first.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+
+    fn rows_from_bottom(&self) -> impl Iterator<Item = &[u8]> {
+        self.rgba.rchunks_exact(4 * self.size[0] as usize)
+    }
+}
+
+/// A program with a scene's vertices, uniforms and textures bound to it.
+#[derive(Debug)]
+pub struct Draw {
+    program: Program,
+    size: [u32; 2],
+    bindings: Bindings,
+    vertex: Executor,
+    fragment: Executor,
+}
+
+impl Draw {
+    /// Binds a scene to a program. `load` reads each image that the program uses, or says why it cannot.
+    pub fn new(
+        program: &Program,
+        scene: &Scene,
+        engine: Engine,
+        limits: &Limits,
+        mut load: impl FnMut(&Path) -> Result<Image, String>,
+    ) -> Result<Draw, RenderError> {
+        let size = scene.size().unwrap_or(Scene::DEFAULT_SIZE);
+        scene::check_size(size, limits)?;
+        let bindings = Bindings::new(program, scene, limits, &mut load).map_err(RenderError::scene)?;
+        let [vertex, fragment] = [Stage::Vertex, Stage::Fragment].map(|stage| {
+            let mut executor = Executor::new(program.il(stage), engine);
+            executor.set_budget(limits.executed_instructions.into());
+            bindings.set_uniforms(&mut executor, stage);
+            executor
+        });
+        Ok(Draw { program: program.clone(), size, bindings, vertex, fragment })
+    }
+
+    /// Gives an image to the first 2D sampler that the scene gave none, as a filter's input.
+    pub fn set_input(&mut self, image: &Image, filter: Filter, wrap: Wrap) -> Result<(), RenderError> {
+        let unit = self.bindings.first_free_2d_unit();
+        let unit = unit.ok_or_else(|| RenderError::scene("the shader uses no `sampler2D` that is free for its input"))?;
+        let texture = bind::texture(Target::Texture2D, std::slice::from_ref(image), filter, wrap);
+        self.bindings.textures[unit] = Some(texture.map_err(RenderError::scene)?);
+        Ok(())
+    }
+
+    /// An image of the picture's size, for a [`Frame`] to be painted on.
+    pub fn blank_image(&self) -> Image {
+        Image { size: self.size, rgba: vec![0; 4 * self.size[0] as usize * self.size[1] as usize] }
+    }
+
+    /// Does the whole draw on this thread.
+    pub fn render(&mut self) -> Result<Image, RenderError> {
+        let mut image = self.blank_image();
+        let frame = self.start_frame()?;
+        let mut painter = frame.painter();
+        frame.bands(&mut image).try_for_each(|band| painter.paint(band))?;
+        Ok(image)
+    }
+
+    /// Does the first half of a draw: sets the uniforms, shades the vertices, and clips the triangles.
+    pub fn start_frame(&mut self) -> Result<Frame<'_>, RenderError> {
+        let bindings = &self.bindings;
+        bindings.set_uniforms(&mut self.vertex, Stage::Vertex);
+        bindings.set_uniforms(&mut self.fragment, Stage::Fragment);
+        let mut outputs = vec![[0.0; 4]; bindings.vertex_count * self.vertex.output_registers()];
+        self.vertex
+            .shade_vertices(bindings.vertex_count, &bindings.vertices, &mut outputs, &bindings.textures)
+            .map_err(|error| RenderError::Shade(Stage::Vertex, error))?;
+        Ok(Frame { geometry: Geometry::new(&self.program, outputs, &bindings.indices, self.size), draw: self })
+    }
+
+    /// Prepares to step through the vertex shader for one vertex.
+    pub fn trace_vertex(&self, vertex: usize) -> Result<Stepper<'_>, RenderError> {
+        let count = self.bindings.vertex_count;
+        if vertex >= count {
+            return Err(RenderError::scene(format!("there is no vertex {vertex}: the scene has {count}, counted from 0")));
+        }
+        let inputs = &self.bindings.vertices[vertex * self.vertex.input_registers()..];
+        self.vertex.stepper(inputs, 0, self.textures()).map_err(|error| RenderError::Shade(Stage::Vertex, error))
+    }
+
+    /// Prepares to step through the fragment shader for the last triangle that covers a pixel.
+    /// Pixels are counted from the lower left, as `gl_FragCoord` counts them.
+    pub fn trace_pixel(&mut self, pixel: [u32; 2]) -> Result<Stepper<'_>, RenderError> {
+        let ([x, y], [width, height]) = (pixel, self.size);
+        if x >= width || y >= height {
+            return Err(RenderError::scene(format!("pixel {x},{y} is outside the picture, which is {width}x{height}")));
+        }
+        let inputs = self.start_frame()?.painter().quad_inputs(pixel);
+        let inputs = inputs.ok_or_else(|| RenderError::scene(format!("no triangle covers pixel {x},{y}")))?;
+        let stepper = self.fragment.stepper(&inputs, (x % 2 + y % 2 * 2) as usize, self.textures());
+        stepper.map_err(|error| RenderError::Shade(Stage::Fragment, error))
+    }
+
+    fn textures(&self) -> &Vec<Option<Texture>> {
+        &self.bindings.textures
+    }
+}
+
+/// A draw whose triangles are ready to be painted, a band of rows at a time. The picture is the same in
+/// whatever order, and on however many threads, the bands are painted.
+#[derive(Debug)]
+pub struct Frame<'a> {
+    draw: &'a Draw,
+    geometry: Geometry,
+}
+
+impl Frame<'_> {
+    /// Splits an image into bands.
+    ///
+    /// # Panics
+    /// If its size is not that of [`Draw::blank_image`].
+    pub fn bands<'i>(&self, image: &'i mut Image) -> impl ExactSizeIterator<Item = Band<'i>> + Send + use<'i> {
+        assert_eq!(image.size, self.draw.size, "the image must have the picture's size");
+        Band::split(image)
+    }
+
+    /// What one thread needs for painting.
+    pub fn painter(&self) -> Painter<'_> {
+        Painter::new(self.draw, &self.geometry)
+    }
+}

@@ -1,0 +1,219 @@
+//! From triangles to pixels: gathering quads into batches, shading them, and storing their colours.
+
+use super::geometry::{Geometry, Triangle};
+use super::interpolate::{Interpolator, Planes};
+use super::{Draw, Image, RenderError};
+use crate::Stage;
+use crate::exec::math::{clamp, to_whole};
+use crate::exec::wide::{CHUNK, LANES, Mask, Row, first_lanes};
+use crate::exec::{Executor, ShadeError};
+use std::ops::Range;
+
+const BAND_ROWS: usize = 16;
+/// The lanes of each quad's lower row.
+const LOWER_LANES: Mask = Mask::MAX / 15 * 0b0011;
+
+/// Some rows of an image, which one thread paints.
+#[derive(Debug)]
+pub struct Band<'a> {
+    /// Top row first.
+    pixels: &'a mut [[u8; 4]],
+    width: usize,
+    /// Counted from the bottom of the picture.
+    rows: Range<u16>,
+}
+
+impl Band<'_> {
+    pub(super) fn split(image: &mut Image) -> impl ExactSizeIterator<Item = Band<'_>> {
+        let width = image.size[0] as usize;
+        image.rgba.as_chunks_mut().0.rchunks_mut(width * BAND_ROWS).enumerate().map(move |(place, pixels)| {
+            let first = place * BAND_ROWS;
+            Band { rows: first as u16..(first + pixels.len() / width) as u16, pixels, width }
+        })
+    }
+
+    /// The place in `pixels` of a pixel of the picture.
+    #[inline(always)]
+    fn place(&self, x: u32, y: u16) -> usize {
+        usize::from(self.rows.end - 1 - y) * self.width + x as usize
+    }
+}
+
+/// Quads side by side in the picture, and in the batch.
+#[derive(Clone, Debug)]
+struct Span {
+    lanes: Range<usize>,
+    /// The place in the band of its lower left pixel.
+    place: usize,
+}
+
+/// One thread's executor, and the batch of quads that it is gathering from any number of triangles.
+#[derive(Debug)]
+pub struct Painter<'a> {
+    draw: &'a Draw,
+    geometry: &'a Geometry,
+    executor: Executor,
+    interpolator: Interpolator,
+    spans: Vec<Span>,
+    covered: Mask,
+    /// The lanes in use, and those among them that have their inputs.
+    gathered: usize,
+    interpolated: usize,
+    colors: Row<[u8; 4]>,
+}
+
+impl<'a> Painter<'a> {
+    pub(super) fn new(draw: &'a Draw, geometry: &'a Geometry) -> Painter<'a> {
+        Painter {
+            draw,
+            geometry,
+            executor: draw.fragment.clone(),
+            interpolator: Interpolator::new(&draw.program, draw.fragment.inputs_read()),
+            spans: Vec::with_capacity(LANES / 4),
+            covered: 0,
+            gathered: 0,
+            interpolated: 0,
+            colors: Row([[0; 4]; LANES]),
+        }
+    }
+
+    /// Clears a band of this painter's frame, and draws the triangles on it.
+    pub fn paint(&mut self, mut band: Band<'_>) -> Result<(), RenderError> {
+        assert_eq!(band.width, self.draw.size[0] as usize, "the band must be of this frame");
+        band.pixels.fill([0; 4]);
+        let painted = self.executor.vectors.run(
+            #[inline(always)]
+            || self.paint_triangles(&mut band),
+        );
+        painted.map_err(|error| RenderError::Shade(Stage::Fragment, error))
+    }
+
+    #[inline(always)]
+    fn paint_triangles(&mut self, band: &mut Band<'_>) -> Result<(), ShadeError> {
+        self.start_batch();
+        for triangle in self.geometry.triangles_in(band.rows.clone()) {
+            let planes = Planes::new(self.geometry, triangle);
+            let mut y = triangle.rows.start.max(band.rows.start) & !1;
+            while y < triangle.rows.end.min(band.rows.end) {
+                let (rows, mut columns) = self.quad_row(triangle, y);
+                while !columns.is_empty() {
+                    columns.start += self.gather(columns.clone(), y, &rows, band.place(columns.start, y));
+                    if self.gathered == LANES {
+                        self.interpolate(&planes);
+                        self.shade(band)?;
+                    }
+                }
+                y += 2;
+            }
+            self.interpolate(&planes);
+        }
+        self.shade(band)
+    }
+
+    /// The pixels that a triangle covers in rows `y` and `y + 1`, and the columns of the quads that hold them.
+    #[inline(always)]
+    fn quad_row(&self, triangle: &Triangle, y: u16) -> ([Range<u32>; 2], Range<u32>) {
+        let (lower, upper) = (self.geometry.columns(triangle, y), self.geometry.columns(triangle, y + 1));
+        let both = match (lower.is_empty(), upper.is_empty()) {
+            (true, true) => 0..0,
+            (true, false) => upper.clone(),
+            (false, true) => lower.clone(),
+            (false, false) => lower.start.min(upper.start)..lower.end.max(upper.end),
+        };
+        ([lower, upper], both.start & !1..both.end.next_multiple_of(2))
+    }
+
+    fn start_batch(&mut self) {
+        self.spans.clear();
+        (self.covered, self.gathered, self.interpolated) = (0, 0, 0);
+    }
+
+    /// Adds as many of these columns' quads as fit in the batch. Gives the number of columns taken.
+    #[inline(always)]
+    fn gather(&mut self, columns: Range<u32>, y: u16, [lower, upper]: &[Range<u32>; 2], place: usize) -> u32 {
+        let (first, x) = (self.gathered, columns.start);
+        let taken = (columns.end - x).min((LANES - first) as u32 / 2);
+        let left_of = |column: u32| {
+            let pixels = column.saturating_sub(x).min(taken) as usize;
+            first_lanes(first + pixels / 2 * 4 + pixels % 2)
+        };
+        let lanes_of = |row: &Range<u32>| left_of(row.end) & !left_of(row.start) & LOWER_LANES;
+        self.covered |= lanes_of(lower) | lanes_of(upper) << 2;
+        self.gathered += 2 * taken as usize;
+        self.spans.push(Span { lanes: first..self.gathered, place });
+        self.interpolator.place(first..self.gathered, x, y);
+        taken
+    }
+
+    #[inline(always)]
+    fn interpolate(&mut self, planes: &Planes<'_>) {
+        if self.interpolated < self.gathered {
+            self.interpolator.fill(planes, self.interpolated..self.gathered, self.executor.input_rows());
+            self.interpolated = self.gathered;
+        }
+    }
+
+    #[inline(always)]
+    fn shade(&mut self, band: &mut Band<'_>) -> Result<(), ShadeError> {
+        let live = if self.covered == 0 { 0 } else { self.executor.shade_rows(self.covered, self.draw.textures())? };
+        if let Some(register) = self.draw.program.color_outputs().next().filter(|_| live != 0) {
+            self.convert_colors(register);
+            for span in &self.spans {
+                store(&self.colors[span.lanes.clone()], live >> span.lanes.start, span.place, band);
+            }
+        }
+        self.start_batch();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn convert_colors(&mut self, register: usize) {
+        let channel = |channel| self.executor.output_row(4 * register + channel);
+        let (red, green, blue, alpha) = (channel(0), channel(1), channel(2), channel(3));
+        for chunk in 0..LANES / CHUNK {
+            let mut colors = [[0; 4]; CHUNK];
+            for (lane, color) in colors.iter_mut().enumerate() {
+                let byte = |row: &Row| to_whole(clamp(row.chunk(chunk)[lane], 0.0, 1.0) * 255.0);
+                *color = (byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(alpha) << 24).to_le_bytes();
+            }
+            *self.colors.chunk_mut(chunk) = colors;
+        }
+    }
+
+    /// The input registers of the quad around a pixel, for the last triangle that covers it.
+    pub(super) fn quad_inputs(&mut self, [x, y]: [u32; 2]) -> Option<Vec<[f32; 4]>> {
+        let (geometry, y) = (self.geometry, y as u16);
+        let triangle = geometry.triangles_in(y..y + 1).rfind(|triangle| geometry.columns(triangle, y).contains(&x))?;
+        self.interpolator.place(0..4, x & !1, y & !1);
+        self.interpolator.fill(&Planes::new(geometry, triangle), 0..4, self.executor.input_rows());
+        let registers = self.executor.input_rows().as_chunks::<4>().0;
+        Some((0..4).flat_map(|lane| registers.iter().map(move |rows| rows.each_ref().map(|row| row[lane]))).collect())
+    }
+}
+
+/// Writes the live lanes of a span whose lower left pixel is at `place`.
+#[inline(always)]
+fn store(colors: &[[u8; 4]], live: Mask, place: usize, band: &mut Band<'_>) {
+    let all = first_lanes(colors.len());
+    if live & all == all {
+        let (upper, lower) = band.pixels[place - band.width..].split_at_mut(band.width);
+        let quads = colors.as_flattened().as_chunks::<8>().0.as_chunks::<2>().0;
+        let (lower, upper) = (lower.as_flattened_mut().as_chunks_mut().0, upper.as_flattened_mut().as_chunks_mut().0);
+        for ((lower, upper), quad) in lower.iter_mut().zip(upper).zip(quads) {
+            [*lower, *upper] = *quad;
+        }
+        return;
+    }
+    let live = live.to_le_bytes();
+    for (index, quad) in colors.as_chunks::<4>().0.iter().enumerate() {
+        let (live, lower) = (live[index / 2] >> (index % 2 * 4) & 15, place + 2 * index);
+        if live == 15 {
+            band.pixels[lower..lower + 2].copy_from_slice(&quad[..2]);
+            band.pixels[lower - band.width..][..2].copy_from_slice(&quad[2..]);
+        } else if live != 0 {
+            for lane in (0..4).filter(|lane| live >> lane & 1 != 0) {
+                band.pixels[lower + lane % 2 - lane / 2 * band.width] = quad[lane];
+            }
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Scene files. docs/rendering.md defines them.
+
+use super::RenderError;
+use crate::Limits;
+use crate::exec::{Filter, Wrap};
+use serde::Deserialize;
+use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+const VERSION: u64 = 1;
+
+/// What to draw: a size, vertices, uniforms and textures. The default is a full-screen quad.
+#[derive(Clone, Debug, Default)]
+pub struct Scene(pub(super) Contents);
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a JSON object")]
+pub(super) struct Contents {
+    version: Option<u64>,
+    size: Option<[u32; 2]>,
+    pub attributes: BTreeMap<String, Numbers>,
+    pub indices: Option<Vec<u32>>,
+    pub uniforms: BTreeMap<String, Numbers>,
+    pub textures: BTreeMap<String, TextureFiles>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object such as {\"image\": \"wall.png\"}")]
+pub(super) struct TextureFiles {
+    pub image: Option<PathBuf>,
+    pub faces: Option<Vec<PathBuf>>,
+    pub slices: Option<Vec<PathBuf>>,
+    pub filter: Filter,
+    pub wrap: Wrap,
+}
+
+impl Scene {
+    /// The size of a picture whose scene gives none.
+    pub const DEFAULT_SIZE: [u32; 2] = [512, 512];
+
+    /// Reads a scene file, in UTF-8 or marked UTF-16. Its images' paths are relative to `folder`.
+    pub fn parse(bytes: &[u8], folder: &Path, limits: &Limits) -> Result<Scene, RenderError> {
+        if bytes.len() > limits.scene_bytes as usize {
+            let limit = limits.scene_bytes;
+            return Err(RenderError::scene(format!("the scene is over the limit of {limit} bytes (`scene_bytes`)")));
+        }
+        let text = decode(bytes)?;
+        let mut contents = match serde_json::from_str::<Contents>(&text) {
+            Ok(contents) => check_version(contents.version).map(|()| contents)?,
+            Err(error) => {
+                // A later version's new keys are no misspellings.
+                #[derive(Deserialize)]
+                struct Versioned {
+                    version: Option<u64>,
+                }
+                check_version(serde_json::from_str(&text).ok().and_then(|scene: Versioned| scene.version))?;
+                return Err(RenderError::scene(with_suggestion(error.to_string())));
+            }
+        };
+        contents.size.map(|size| check_size(size, limits)).transpose()?;
+        for (name, files) in &mut contents.textures {
+            if [files.image.is_some(), files.faces.is_some(), files.slices.is_some()].map(u8::from).iter().sum::<u8>() != 1 {
+                return Err(RenderError::scene(format!("texture `{name}` needs just one of `image`, `faces` and `slices`")));
+            }
+            let lists = files.faces.iter_mut().chain(&mut files.slices).flatten();
+            lists.chain(&mut files.image).for_each(|path| *path = folder.join(&*path));
+        }
+        Ok(Scene(contents))
+    }
+
+    /// The picture's width and height, if the scene gives them.
+    pub fn size(&self) -> Option<[u32; 2]> {
+        self.0.size
+    }
+
+    /// Sets the picture's width and height.
+    pub fn set_size(&mut self, size: [u32; 2]) {
+        self.0.size = Some(size);
+    }
+
+    /// Sets a uniform, by its name for `glGetUniformLocation`.
+    pub fn set_uniform(&mut self, name: &str, values: &[f32]) {
+        self.0.uniforms.remove(&format!("{name}[0]"));
+        self.0.uniforms.insert(name.into(), Numbers { values: values.into(), ends: Vec::new() });
+    }
+
+    /// Gives a 2D sampler an image.
+    pub fn set_texture(&mut self, name: &str, image: &Path, filter: Filter, wrap: Wrap) {
+        self.0.textures.remove(&format!("{name}[0]"));
+        let files = TextureFiles { image: Some(image.into()), filter, wrap, ..TextureFiles::default() };
+        self.0.textures.insert(name.into(), files);
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, RenderError> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = rest.as_chunks().0.iter().map(|&pair| unit(pair));
+        char::decode_utf16(units).collect::<Result<String, _>>().map_err(|_| RenderError::scene("the scene is not valid UTF-16"))
+    };
+    Ok(match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?.into(),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?.into(),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
+            let not_text = |error| RenderError::scene(format!("the scene is not UTF-8 text: {error}"));
+            std::str::from_utf8(rest).map_err(not_text)?.into()
+        }
+    })
+}
+
+fn check_version(version: Option<u64>) -> Result<(), RenderError> {
+    match version {
+        None | Some(VERSION) => Ok(()),
+        Some(other) => Err(RenderError::scene(format!("the scene is of version {other}, and this release reads version {VERSION}"))),
+    }
+}
+
+pub(super) fn check_size([width, height]: [u32; 2], limits: &Limits) -> Result<(), RenderError> {
+    let limit = limits.image_side.min(super::geometry::LONGEST_SIDE);
+    if (1..=limit).contains(&width) && (1..=limit).contains(&height) {
+        return Ok(());
+    }
+    Err(RenderError::scene(format!("the size is {width}x{height}, but each side must be from 1 to {limit} (`image_side`)")))
+}
+
+/// serde's complaint about a key or keyword quotes the unknown word, then those that it knows.
+fn with_suggestion(message: String) -> String {
+    let mut words = message.split('`').skip(1).step_by(2);
+    let Some(unknown) = words.next().filter(|word| message.starts_with("unknown ") && word.len() < 100) else {
+        return message;
+    };
+    let likeness = |word| (strsim::normalized_damerau_levenshtein(&unknown.to_lowercase(), word), word);
+    let nearest = words.map(likeness).filter(|&(likeness, _)| likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0));
+    let help = nearest.map(|(_, word)| format!("; did you mean `{word}`?")).unwrap_or_default();
+    message.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1) + &help
+}
+
+/// A number, a list of numbers, or a list of such lists.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Numbers {
+    pub values: Vec<f32>,
+    /// Where each inner list ends; empty if there are none.
+    ends: Vec<u32>,
+}
+
+impl Numbers {
+    /// How many inner lists there are, if any.
+    pub fn lists(&self) -> Option<usize> {
+        Some(self.ends.len()).filter(|&count| count > 0)
+    }
+
+    /// One inner list, or all the numbers if there are none.
+    pub fn list(&self, place: usize) -> &[f32] {
+        let Some(&end) = self.ends.get(place) else { return &self.values };
+        &self.values[place.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..end as usize]
+    }
+}
+
+impl<'de> Deserialize<'de> for Numbers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Numbers, D::Error> {
+        let mut numbers = Numbers::default();
+        NumberReader { numbers: &mut numbers, depth: 0 }.deserialize(deserializer)?;
+        Ok(numbers)
+    }
+}
+
+/// Appends what it reads, and gives whether that was a list.
+struct NumberReader<'a> {
+    numbers: &'a mut Numbers,
+    depth: u8,
+}
+
+impl<'de> DeserializeSeed<'de> for NumberReader<'_> {
+    type Value = bool;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for NumberReader<'_> {
+    type Value = bool;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.depth < 2 { "a number or a list of numbers" } else { "a number" })
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<bool, E> {
+        self.numbers.values.push(value as f32);
+        Ok(false)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<bool, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<bool, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<bool, E> {
+        self.visit_f64(value.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<bool, A::Error> {
+        if self.depth == 2 {
+            return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
+        }
+        let mut first_is_list = None;
+        while let Some(is_list) = items.next_element_seed(NumberReader { numbers: self.numbers, depth: self.depth + 1 })? {
+            if *first_is_list.get_or_insert(is_list) != is_list {
+                return Err(de::Error::custom("a list mixes numbers and lists"));
+            }
+        }
+        if self.depth == 1 {
+            self.numbers.ends.push(self.numbers.values.len() as u32);
+        }
+        Ok(true)
+    }
+}

@@ -15,6 +15,7 @@ Examples:
   esslc compile shaders/*.frag -o il/          compile many files into a folder
   esslc check --profile webgl sky.frag         only report errors and warnings
   esslc link sky.vert sky.frag --emit reflect  list a program's attributes and uniforms
+  esslc render sky.frag -o sky.png             draw a fragment shader
 
 A file's stage comes from its name: .vert .vs .vsh .frag .fs .fsh, also before .glsl.
 Exit status: 0 fine, 1 the shaders have errors, 2 anything else.";
@@ -38,6 +39,10 @@ pub enum Command {
     Check(Files),
     /// Link a vertex and a fragment shader into a program
     Link(LinkArgs),
+    /// Draw a scene, or a fragment shader alone, to a PNG file
+    Render(crate::render::RenderArgs),
+    /// Show one pixel or vertex running, an instruction at a time
+    Trace(crate::trace::TraceArgs),
     /// Print a shell's completion script
     Completions {
         /// The shell to write for

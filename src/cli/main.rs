@@ -7,7 +7,11 @@ mod emit;
 mod input;
 mod link;
 mod output;
+mod picture;
+mod render;
+mod scene;
 mod session;
+mod trace;
 
 use args::{Cli, Command};
 use clap::CommandFactory;
@@ -41,6 +45,8 @@ fn run(command: Command, session: &mut Session) -> Result<()> {
         Command::Compile(args) => compile::compile(&args, session),
         Command::Check(args) => compile::check(&args, session),
         Command::Link(args) => link::link(&args, session),
+        Command::Render(args) => render::render(&args, session),
+        Command::Trace(args) => trace::trace(&args, session),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "esslc", &mut script);

@@ -93,6 +93,20 @@ impl Session {
         Ok(())
     }
 
+    /// Warns of something in the arguments, which has no place in a shader.
+    pub fn warn(&mut self, message: &str) -> Result<()> {
+        if self.deny_warnings {
+            return Err(Failure::Other(message.into()));
+        }
+        self.messages += &match self.format {
+            MessageFormat::Json => {
+                format!("{}\n", serde_json::json!({ "severity": "warning", "message": message }))
+            }
+            _ => format!("warning: {}\n", printable(message)),
+        };
+        Ok(())
+    }
+
     /// Turns a failure into its message and exit status, so that other work can go on.
     pub fn settle(&mut self, result: Result<()>) {
         let status = match result {

@@ -25,7 +25,12 @@ pub(super) struct Bindings {
 }
 
 impl Bindings {
-    pub fn new(program: &Program, scene: &Scene, limits: &Limits, load: &mut Loader<'_>) -> Result<Bindings, String> {
+    pub fn new(
+        program: &Program,
+        scene: &Scene,
+        limits: &Limits,
+        load: &mut Loader<'_>,
+    ) -> Result<Bindings, String> {
         let mut bindings = Bindings {
             vertices: Vec::new(),
             vertex_count: 0,
@@ -36,11 +41,15 @@ impl Bindings {
         };
         bindings.bind_vertices(program, scene, limits)?;
         for (name, numbers) in &scene.0.uniforms {
-            bindings.bind_uniform(program, name, numbers).map_err(|error| format!("uniform `{name}`: {error}"))?;
+            bindings
+                .bind_uniform(program, name, numbers)
+                .map_err(|error| format!("uniform `{name}`: {error}"))?;
         }
         bindings.assign_units(program)?;
         for (name, files) in &scene.0.textures {
-            bindings.bind_texture(program, name, files, limits, load).map_err(|error| format!("texture `{name}`: {error}"))?;
+            bindings
+                .bind_texture(program, name, files, limits, load)
+                .map_err(|error| format!("texture `{name}`: {error}"))?;
         }
         Ok(bindings)
     }
@@ -50,7 +59,8 @@ impl Bindings {
     }
 
     pub fn first_free_2d_unit(&self) -> Option<usize> {
-        (0..self.targets.len()).find(|&unit| self.targets[unit] == Target::Texture2D && self.textures[unit].is_none())
+        (0..self.targets.len())
+            .find(|&unit| self.targets[unit] == Target::Texture2D && self.textures[unit].is_none())
     }
 
     fn bind_vertices(&mut self, program: &Program, scene: &Scene, limits: &Limits) -> Result<(), String> {
@@ -60,7 +70,9 @@ impl Bindings {
         self.vertex_count = count.unwrap_or(QUAD_CORNERS.len());
         if self.vertex_count > limits.scene_vertices as usize {
             let (count, limit) = (self.vertex_count, limits.scene_vertices);
-            return Err(format!("the scene has {count} vertices, over the limit of {limit} (`scene_vertices`)"));
+            return Err(format!(
+                "the scene has {count} vertices, over the limit of {limit} (`scene_vertices`)"
+            ));
         }
         self.indices = match &scene.0.indices {
             _ if is_quad => QUAD_INDICES.into(),
@@ -81,7 +93,8 @@ impl Bindings {
                     Some(numbers) => fill_columns(columns, numbers.list(vertex))
                         .map_err(|error| format!("attribute `{}`: {error}", attribute.name))?,
                     None if is_quad => {
-                        let corner = QUAD_CORNERS[vertex].map(|side| if place == position { 2.0 * side - 1.0 } else { side });
+                        let corner = QUAD_CORNERS[vertex]
+                            .map(|side| if place == position { 2.0 * side - 1.0 } else { side });
                         columns[0][..2].copy_from_slice(&corner);
                     }
                     None => {}
@@ -101,14 +114,22 @@ impl Bindings {
             _ if numbers.lists().is_some() => return Err("its numbers must be in one flat list".into()),
             _ if given == 0 || given % each != 0 || given > room * each => {
                 let numbers = if each == 1 { "number" } else { "numbers" };
-                let array = if uniform.is_array() { format!(" for each of up to {room} elements") } else { String::new() };
+                let array = if uniform.is_array() {
+                    format!(" for each of up to {room} elements")
+                } else {
+                    String::new()
+                };
                 return Err(format!("its type, {ty}, takes {each} {numbers}{array}, not {given}"));
             }
             ScalarKind::Int => {
                 if let Some(value) = values.iter().find(|value| value.fract() != 0.0) {
                     return Err(format!("its type, {ty}, takes whole numbers, not {value}"));
                 }
-                self.uniforms.set_ints(location, each, &values.iter().map(|&value| value as i32).collect::<Vec<_>>())
+                self.uniforms.set_ints(
+                    location,
+                    each,
+                    &values.iter().map(|&value| value as i32).collect::<Vec<_>>(),
+                )
             }
             _ if ty.is_matrix() => self.uniforms.set_matrices(location, ty.columns(), false, values),
             _ => self.uniforms.set_floats(location, each, values),
@@ -138,7 +159,8 @@ impl Bindings {
     ) -> Result<(), String> {
         let Some(location) = program.uniform_location(name) else { return Ok(()) };
         let Some((uniform, _)) = program.uniform_at(location) else { return Ok(()) };
-        let target = Target::of(uniform.ty).ok_or_else(|| format!("its type, {}, is no sampler", uniform.ty))?;
+        let target =
+            Target::of(uniform.ty).ok_or_else(|| format!("its type, {}, is no sampler", uniform.ty))?;
         let (key, paths) = match target {
             Target::Texture2D => ("an `image`", files.image.as_ref().map(std::slice::from_ref)),
             Target::Texture3D => ("`slices`", files.slices.as_deref().filter(|slices| !slices.is_empty())),
@@ -150,7 +172,10 @@ impl Bindings {
             let image = load(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
             texels += image.rgba.len() as u64 / 4;
             if texels > u64::from(limits.image_side).pow(2) {
-                return Err(format!("it has more texels than an image of {0}x{0} (`image_side`)", limits.image_side));
+                return Err(format!(
+                    "it has more texels than an image of {0}x{0} (`image_side`)",
+                    limits.image_side
+                ));
             }
             images.push(image);
         }
@@ -169,14 +194,17 @@ fn vertex_count(program: &Program, scene: &Scene) -> Result<Option<usize>, Strin
         return Ok(lists().map(|(_, count)| count).max().filter(|_| !super::quad::is_used_by(program)));
     };
     match used.find(|&(_, other)| other != count) {
-        Some((name, other)) => Err(format!("attribute `{first}` has {count} vertices, but `{name}` has {other}")),
+        Some((name, other)) => {
+            Err(format!("attribute `{first}` has {count} vertices, but `{name}` has {other}"))
+        }
         None => Ok(Some(count)),
     }
 }
 
 /// The attribute that takes a full-screen quad's corners.
 fn quad_position(program: &Program) -> usize {
-    let named = |part| program.attributes().iter().position(|attribute| attribute.name.to_lowercase().contains(part));
+    let named =
+        |part| program.attributes().iter().position(|attribute| attribute.name.to_lowercase().contains(part));
     named("pos").or_else(|| named("vert")).unwrap_or(0)
 }
 
@@ -192,11 +220,19 @@ fn fill_columns(columns: &mut [[f32; 4]], values: &[f32]) -> Result<(), String> 
 }
 
 /// A texture whose layers are these upright images, of which there is at least one.
-pub(super) fn texture(target: Target, images: &[Image], filter: Filter, wrap: Wrap) -> Result<Texture, String> {
+pub(super) fn texture(
+    target: Target,
+    images: &[Image],
+    filter: Filter,
+    wrap: Wrap,
+) -> Result<Texture, String> {
     let [width, height] = images[0].size;
-    if let Some(Image { size: [other_width, other_height], .. }) = images.iter().find(|image| image.size != [width, height]) {
+    if let Some(Image { size: [other_width, other_height], .. }) =
+        images.iter().find(|image| image.size != [width, height])
+    {
         return Err(format!("its images differ in size: {width}x{height} and {other_width}x{other_height}"));
     }
     let rgba = images.iter().flat_map(Image::rows_from_bottom).collect::<Vec<_>>().concat();
-    Texture::new(target, [width, height, images.len() as u32], &rgba, filter, wrap).map_err(|error| error.to_string())
+    Texture::new(target, [width, height, images.len() as u32], &rgba, filter, wrap)
+        .map_err(|error| error.to_string())
 }

@@ -49,7 +49,8 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(program: &Program, outputs: Vec<[f32; 4]>, indices: &[u32], size: [u32; 2]) -> Geometry {
-        let (stride, position) = (program.il(Stage::Vertex).register_count(File::Output), program.built_in(BuiltIn::Position));
+        let (stride, position) =
+            (program.il(Stage::Vertex).register_count(File::Output), program.built_in(BuiltIn::Position));
         let mut geometry = Geometry {
             size,
             outputs,
@@ -62,7 +63,8 @@ impl Geometry {
         if position.is_none() {
             return geometry;
         }
-        geometry.points = (0..geometry.outputs.len() / stride).map(|vertex| geometry.project(vertex as u32)).collect();
+        geometry.points =
+            (0..geometry.outputs.len() / stride).map(|vertex| geometry.project(vertex as u32)).collect();
         for &vertices in indices.as_chunks().0 {
             let [a, b, c] = vertices.map(|vertex| geometry.points[vertex as usize].outside);
             match (a | b | c, a & b & c) {
@@ -71,7 +73,12 @@ impl Geometry {
                 _ => {}
             }
         }
-        let span = |group: &[Triangle]| group.iter().map(|triangle| triangle.rows.clone()).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        let span = |group: &[Triangle]| {
+            group
+                .iter()
+                .map(|triangle| triangle.rows.clone())
+                .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+        };
         geometry.group_rows = geometry.triangles.chunks(GROUP).filter_map(span).collect();
         geometry
     }
@@ -93,10 +100,18 @@ impl Geometry {
         let [x, y, z, w] = self.outputs[vertex as usize * self.stride + self.position];
         let to_window = |value: f32, side: u32| (value / w + 1.0) * (0.5 * side as f32);
         let position = [to_window(x, self.size[0]), to_window(y, self.size[1]), to_window(z, 1), 1.0 / w];
-        let outside = self.distances(vertex).iter().rfold(0, |planes, &distance| planes << 1 | u8::from(distance < 0.0));
+        let outside = self
+            .distances(vertex)
+            .iter()
+            .rfold(0, |planes, &distance| planes << 1 | u8::from(distance < 0.0));
         let is_placed = position.iter().all(|value| value.is_finite()) && position[3] > 0.0;
-        let snap = |value: f32| (value.clamp(-2.0 * GUARD_BAND, 2.0 * GUARD_BAND) * SUBPIXELS as f32).round() as i32;
-        Point { position, snapped: [snap(position[0]), snap(position[1])], outside: outside | if is_placed { 0 } else { UNPLACED } }
+        let snap =
+            |value: f32| (value.clamp(-2.0 * GUARD_BAND, 2.0 * GUARD_BAND) * SUBPIXELS as f32).round() as i32;
+        Point {
+            position,
+            snapped: [snap(position[0]), snap(position[1])],
+            outside: outside | if is_placed { 0 } else { UNPLACED },
+        }
     }
 
     /// Sutherland and Hodgman's method, then a fan.
@@ -125,7 +140,8 @@ impl Geometry {
         let (near, far) = (self.distances(inside)[plane], self.distances(outside)[plane]);
         let (amount, vertex) = (near / (near - far), self.points.len() as u32);
         for register in 0..self.stride {
-            let [from, to] = [inside, outside].map(|end| self.outputs[end as usize * self.stride + register].map(f64::from));
+            let [from, to] = [inside, outside]
+                .map(|end| self.outputs[end as usize * self.stride + register].map(f64::from));
             self.outputs.push(std::array::from_fn(|c| (from[c] + (to[c] - from[c]) * amount) as f32));
         }
         self.points.push(self.project(vertex));
@@ -136,7 +152,10 @@ impl Geometry {
         let snapped = |vertex: u32| self.points[vertex as usize].snapped;
         let area = doubled_area(vertices.map(|vertex| snapped(vertex).map(f64::from)));
         vertices.sort_by_key(|&vertex| snapped(vertex)[1]);
-        let first_row_from = |vertex| (snapped(vertex)[1] + SUBPIXELS / 2 - 1).div_euclid(SUBPIXELS).clamp(0, self.size[1] as i32) as u16;
+        let first_row_from = |vertex| {
+            (snapped(vertex)[1] + SUBPIXELS / 2 - 1).div_euclid(SUBPIXELS).clamp(0, self.size[1] as i32)
+                as u16
+        };
         let rows = first_row_from(vertices[0])..first_row_from(vertices[2]);
         if area != 0.0 && !rows.is_empty() {
             self.triangles.push(Triangle { vertices, front_facing: area > 0.0, rows });
@@ -147,7 +166,8 @@ impl Geometry {
     #[inline(always)]
     pub fn triangles_in(&self, rows: Range<u16>) -> impl DoubleEndedIterator<Item = &Triangle> {
         let reaches = move |other: &Range<u16>| other.start < rows.end && rows.start < other.end;
-        let groups = self.triangles.chunks(GROUP).zip(&self.group_rows).filter(move |(_, rows)| reaches(rows));
+        let groups =
+            self.triangles.chunks(GROUP).zip(&self.group_rows).filter(move |(_, rows)| reaches(rows));
         groups.flat_map(|(group, _)| group).filter(move |triangle| reaches(&triangle.rows))
     }
 

@@ -53,7 +53,8 @@ impl<'a> Planes<'a> {
         let slope = |change: f64| (change * scale) as f32;
         let [first, second, third] = triangle.vertices;
         let position = |vertex: u32| geometry.points[vertex as usize].position;
-        let component = |index: usize| [position(first)[index], position(second)[index], position(third)[index]];
+        let component =
+            |index: usize| [position(first)[index], position(second)[index], position(third)[index]];
         Planes {
             origin: [a[0] as f32, a[1] as f32],
             slopes: [[slope(c[1] - a[1]), slope(a[0] - c[0])], [slope(a[1] - b[1]), slope(b[0] - a[0])]],
@@ -73,8 +74,12 @@ impl Interpolator {
             let (register, component) = (input / 4, input % 4);
             match program.varying_components().get(register) {
                 Some(components) if components >> component & 1 != 0 => varyings.push(input),
-                _ if program.built_in(BuiltIn::FragCoord) == Some(register) => built_ins.push((input, Input::FragCoord(component))),
-                _ if program.built_in(BuiltIn::FrontFacing) == Some(register) => built_ins.push((input, Input::FrontFacing)),
+                _ if program.built_in(BuiltIn::FragCoord) == Some(register) => {
+                    built_ins.push((input, Input::FragCoord(component)))
+                }
+                _ if program.built_in(BuiltIn::FrontFacing) == Some(register) => {
+                    built_ins.push((input, Input::FrontFacing))
+                }
                 _ => {}
             }
         }
@@ -86,7 +91,13 @@ impl Interpolator {
     pub fn place(&mut self, lanes: Range<usize>, x: u32, y: u16) {
         let corner = [x as f32 - (lanes.start / 2) as f32, f32::from(y)];
         for ((centres, offsets), corner) in self.centres.iter_mut().zip(&CENTRES).zip(corner) {
-            combine(centres, [offsets; 2], &lanes, #[inline(always)] |offset, _| corner + offset);
+            combine(
+                centres,
+                [offsets; 2],
+                &lanes,
+                #[inline(always)]
+                |offset, _| corner + offset,
+            );
         }
     }
 
@@ -94,19 +105,35 @@ impl Interpolator {
     #[inline(always)]
     pub fn fill(&mut self, planes: &Planes<'_>, lanes: Range<usize>, rows: &mut [Row]) {
         // The same call twice, so that the common case is compiled with constant bounds.
-        if lanes == (0..LANES) { self.fill_lanes(planes, 0..LANES, rows) } else { self.fill_lanes(planes, lanes, rows) }
+        if lanes == (0..LANES) {
+            self.fill_lanes(planes, 0..LANES, rows)
+        } else {
+            self.fill_lanes(planes, lanes, rows)
+        }
     }
 
     #[inline(always)]
     fn fill_lanes(&mut self, planes: &Planes<'_>, lanes: Range<usize>, rows: &mut [Row]) {
         let ([xs, ys], [x0, y0]) = (&self.centres, planes.origin);
         for (weights, [across, up]) in self.weights.iter_mut().zip(planes.slopes) {
-            combine(weights, [xs, ys], &lanes, #[inline(always)] |x, y| (x - x0) * across + (y - y0) * up);
+            combine(
+                weights,
+                [xs, ys],
+                &lanes,
+                #[inline(always)]
+                |x, y| (x - x0) * across + (y - y0) * up,
+            );
         }
         for &(row, input) in &self.built_ins {
             let values = match input {
                 Input::FragCoord(axis @ (0 | 1)) => {
-                    combine(&mut rows[row], [&self.centres[axis]; 2], &lanes, #[inline(always)] |centre, _| centre);
+                    combine(
+                        &mut rows[row],
+                        [&self.centres[axis]; 2],
+                        &lanes,
+                        #[inline(always)]
+                        |centre, _| centre,
+                    );
                     continue;
                 }
                 Input::FragCoord(2) => planes.depths,
@@ -138,7 +165,13 @@ impl Interpolator {
     fn blend(&self, row: &mut Row, [first, second, third]: [f32; 3], lanes: &Range<usize>) {
         let step = |to: f32| if to == first { 0.0 } else { to - first };
         let (to_second, to_third) = (step(second), step(third));
-        combine(row, self.weights.each_ref(), lanes, #[inline(always)] |b1, b2| first + b1 * to_second + b2 * to_third);
+        combine(
+            row,
+            self.weights.each_ref(),
+            lanes,
+            #[inline(always)]
+            |b1, b2| first + b1 * to_second + b2 * to_third,
+        );
     }
 }
 

@@ -36,7 +36,11 @@ impl RenderError {
     fn scene(message: impl fmt::Display) -> RenderError {
         let mut escaped = String::new();
         for character in message.to_string().chars().take(1000) {
-            if character.is_control() { escaped.extend(character.escape_debug()) } else { escaped.push(character) }
+            if character.is_control() {
+                escaped.extend(character.escape_debug())
+            } else {
+                escaped.push(character)
+            }
         }
         RenderError::Scene(escaped)
     }
@@ -116,7 +120,8 @@ impl Draw {
     /// Gives an image to the first 2D sampler that the scene gave none, as a filter's input.
     pub fn set_input(&mut self, image: &Image, filter: Filter, wrap: Wrap) -> Result<(), RenderError> {
         let unit = self.bindings.first_free_2d_unit();
-        let unit = unit.ok_or_else(|| RenderError::scene("the shader uses no `sampler2D` that is free for its input"))?;
+        let unit = unit
+            .ok_or_else(|| RenderError::scene("the shader uses no `sampler2D` that is free for its input"))?;
         let texture = bind::texture(Target::Texture2D, std::slice::from_ref(image), filter, wrap);
         self.bindings.textures[unit] = Some(texture.map_err(RenderError::scene)?);
         Ok(())
@@ -145,17 +150,24 @@ impl Draw {
         self.vertex
             .shade_vertices(bindings.vertex_count, &bindings.vertices, &mut outputs, &bindings.textures)
             .map_err(|error| RenderError::Shade(Stage::Vertex, error))?;
-        Ok(Frame { geometry: Geometry::new(&self.program, outputs, &bindings.indices, self.size), draw: self })
+        Ok(Frame {
+            geometry: Geometry::new(&self.program, outputs, &bindings.indices, self.size),
+            draw: self,
+        })
     }
 
     /// Prepares to step through the vertex shader for one vertex.
     pub fn trace_vertex(&self, vertex: usize) -> Result<Stepper<'_>, RenderError> {
         let count = self.bindings.vertex_count;
         if vertex >= count {
-            return Err(RenderError::scene(format!("there is no vertex {vertex}: the scene has {count}, counted from 0")));
+            return Err(RenderError::scene(format!(
+                "there is no vertex {vertex}: the scene has {count}, counted from 0"
+            )));
         }
         let inputs = &self.bindings.vertices[vertex * self.vertex.input_registers()..];
-        self.vertex.stepper(inputs, 0, self.textures()).map_err(|error| RenderError::Shade(Stage::Vertex, error))
+        self.vertex
+            .stepper(inputs, 0, self.textures())
+            .map_err(|error| RenderError::Shade(Stage::Vertex, error))
     }
 
     /// Prepares to step through the fragment shader for the last triangle that covers a pixel.
@@ -163,7 +175,9 @@ impl Draw {
     pub fn trace_pixel(&mut self, pixel: [u32; 2]) -> Result<Stepper<'_>, RenderError> {
         let ([x, y], [width, height]) = (pixel, self.size);
         if x >= width || y >= height {
-            return Err(RenderError::scene(format!("pixel {x},{y} is outside the picture, which is {width}x{height}")));
+            return Err(RenderError::scene(format!(
+                "pixel {x},{y} is outside the picture, which is {width}x{height}"
+            )));
         }
         let inputs = self.start_frame()?.painter().quad_inputs(pixel);
         let inputs = inputs.ok_or_else(|| RenderError::scene(format!("no triangle covers pixel {x},{y}")))?;
@@ -189,7 +203,10 @@ impl Frame<'_> {
     ///
     /// # Panics
     /// If its size is not that of [`Draw::blank_image`].
-    pub fn bands<'i>(&self, image: &'i mut Image) -> impl ExactSizeIterator<Item = Band<'i>> + Send + use<'i> {
+    pub fn bands<'i>(
+        &self,
+        image: &'i mut Image,
+    ) -> impl ExactSizeIterator<Item = Band<'i>> + Send + use<'i> {
         assert_eq!(image.size, self.draw.size, "the image must have the picture's size");
         Band::split(image)
     }

@@ -155,7 +155,11 @@ impl<'a> Painter<'a> {
 
     #[inline(always)]
     fn shade(&mut self, band: &mut Band<'_>) -> Result<(), ShadeError> {
-        let live = if self.covered == 0 { 0 } else { self.executor.shade_rows(self.covered, self.draw.textures())? };
+        let live = if self.covered == 0 {
+            0
+        } else {
+            self.executor.shade_rows(self.covered, self.draw.textures())?
+        };
         if let Some(register) = self.draw.program.color_outputs().next().filter(|_| live != 0) {
             self.convert_colors(register);
             for span in &self.spans {
@@ -183,11 +187,16 @@ impl<'a> Painter<'a> {
     /// The input registers of the quad around a pixel, for the last triangle that covers it.
     pub(super) fn quad_inputs(&mut self, [x, y]: [u32; 2]) -> Option<Vec<[f32; 4]>> {
         let (geometry, y) = (self.geometry, y as u16);
-        let triangle = geometry.triangles_in(y..y + 1).rfind(|triangle| geometry.columns(triangle, y).contains(&x))?;
+        let triangle =
+            geometry.triangles_in(y..y + 1).rfind(|triangle| geometry.columns(triangle, y).contains(&x))?;
         self.interpolator.place(0..4, x & !1, y & !1);
         self.interpolator.fill(&Planes::new(geometry, triangle), 0..4, self.executor.input_rows());
         let registers = self.executor.input_rows().as_chunks::<4>().0;
-        Some((0..4).flat_map(|lane| registers.iter().map(move |rows| rows.each_ref().map(|row| row[lane]))).collect())
+        Some(
+            (0..4)
+                .flat_map(|lane| registers.iter().map(move |rows| rows.each_ref().map(|row| row[lane])))
+                .collect(),
+        )
     }
 }
 
@@ -198,7 +207,8 @@ fn store(colors: &[[u8; 4]], live: Mask, place: usize, band: &mut Band<'_>) {
     if live & all == all {
         let (upper, lower) = band.pixels[place - band.width..].split_at_mut(band.width);
         let quads = colors.as_flattened().as_chunks::<8>().0.as_chunks::<2>().0;
-        let (lower, upper) = (lower.as_flattened_mut().as_chunks_mut().0, upper.as_flattened_mut().as_chunks_mut().0);
+        let (lower, upper) =
+            (lower.as_flattened_mut().as_chunks_mut().0, upper.as_flattened_mut().as_chunks_mut().0);
         for ((lower, upper), quad) in lower.iter_mut().zip(upper).zip(quads) {
             [*lower, *upper] = *quad;
         }

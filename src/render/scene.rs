@@ -44,7 +44,9 @@ impl Scene {
     pub fn parse(bytes: &[u8], folder: &Path, limits: &Limits) -> Result<Scene, RenderError> {
         if bytes.len() > limits.scene_bytes as usize {
             let limit = limits.scene_bytes;
-            return Err(RenderError::scene(format!("the scene is over the limit of {limit} bytes (`scene_bytes`)")));
+            return Err(RenderError::scene(format!(
+                "the scene is over the limit of {limit} bytes (`scene_bytes`)"
+            )));
         }
         let text = decode(bytes)?;
         let mut contents = match serde_json::from_str::<Contents>(&text) {
@@ -61,8 +63,15 @@ impl Scene {
         };
         contents.size.map(|size| check_size(size, limits)).transpose()?;
         for (name, files) in &mut contents.textures {
-            if [files.image.is_some(), files.faces.is_some(), files.slices.is_some()].map(u8::from).iter().sum::<u8>() != 1 {
-                return Err(RenderError::scene(format!("texture `{name}` needs just one of `image`, `faces` and `slices`")));
+            if [files.image.is_some(), files.faces.is_some(), files.slices.is_some()]
+                .map(u8::from)
+                .iter()
+                .sum::<u8>()
+                != 1
+            {
+                return Err(RenderError::scene(format!(
+                    "texture `{name}` needs just one of `image`, `faces` and `slices`"
+                )));
             }
             let lists = files.faces.iter_mut().chain(&mut files.slices).flatten();
             lists.chain(&mut files.image).for_each(|path| *path = folder.join(&*path));
@@ -97,7 +106,9 @@ impl Scene {
 fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, RenderError> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units = rest.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).collect::<Result<String, _>>().map_err(|_| RenderError::scene("the scene is not valid UTF-16"))
+        char::decode_utf16(units)
+            .collect::<Result<String, _>>()
+            .map_err(|_| RenderError::scene("the scene is not valid UTF-16"))
     };
     Ok(match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?.into(),
@@ -112,7 +123,9 @@ fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, RenderError> {
 fn check_version(version: Option<u64>) -> Result<(), RenderError> {
     match version {
         None | Some(VERSION) => Ok(()),
-        Some(other) => Err(RenderError::scene(format!("the scene is of version {other}, and this release reads version {VERSION}"))),
+        Some(other) => Err(RenderError::scene(format!(
+            "the scene is of version {other}, and this release reads version {VERSION}"
+        ))),
     }
 }
 
@@ -121,19 +134,24 @@ pub(super) fn check_size([width, height]: [u32; 2], limits: &Limits) -> Result<(
     if (1..=limit).contains(&width) && (1..=limit).contains(&height) {
         return Ok(());
     }
-    Err(RenderError::scene(format!("the size is {width}x{height}, but each side must be from 1 to {limit} (`image_side`)")))
+    Err(RenderError::scene(format!(
+        "the size is {width}x{height}, but each side must be from 1 to {limit} (`image_side`)"
+    )))
 }
 
 /// serde's complaint about a key or keyword quotes the unknown word, then those that it knows.
 fn with_suggestion(message: String) -> String {
     let mut words = message.split('`').skip(1).step_by(2);
-    let Some(unknown) = words.next().filter(|word| message.starts_with("unknown ") && word.len() < 100) else {
+    let Some(unknown) = words.next().filter(|word| message.starts_with("unknown ") && word.len() < 100)
+    else {
         return message;
     };
     let likeness = |word| (strsim::normalized_damerau_levenshtein(&unknown.to_lowercase(), word), word);
-    let nearest = words.map(likeness).filter(|&(likeness, _)| likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0));
+    let nearest =
+        words.map(likeness).filter(|&(likeness, _)| likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0));
     let help = nearest.map(|(_, word)| format!("; did you mean `{word}`?")).unwrap_or_default();
-    message.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1) + &help
+    message.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1)
+        + &help
 }
 
 /// A number, a list of numbers, or a list of such lists.
@@ -208,7 +226,9 @@ impl<'de> Visitor<'de> for NumberReader<'_> {
             return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
         }
         let mut first_is_list = None;
-        while let Some(is_list) = items.next_element_seed(NumberReader { numbers: self.numbers, depth: self.depth + 1 })? {
+        while let Some(is_list) =
+            items.next_element_seed(NumberReader { numbers: self.numbers, depth: self.depth + 1 })?
+        {
             if *first_is_list.get_or_insert(is_list) != is_list {
                 return Err(de::Error::custom("a list mixes numbers and lists"));
             }

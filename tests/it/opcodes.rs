@@ -115,14 +115,19 @@ fn check(code: &str, engine: Engine, operands: &[[f32; 4]], expected: [f32; 4]) 
 fn arithmetic() {
     for &(opcode, operands, expected) in ARITHMETIC {
         for uniform in 0..1 << operands.len() {
-            let source = |place: usize| format!(", {}{place}", if uniform >> place & 1 == 0 { 'v' } else { 'p' });
-            let code = format!("{} o0{};", opcode.mnemonic(), (0..operands.len()).map(source).collect::<String>());
+            let source =
+                |place: usize| format!(", {}{place}", if uniform >> place & 1 == 0 { 'v' } else { 'p' });
+            let code =
+                format!("{} o0{};", opcode.mnemonic(), (0..operands.len()).map(source).collect::<String>());
             ENGINES.iter().for_each(|&engine| check(&code, engine, operands, expected));
         }
     }
     let tested_below = [Opcode::Arl, Opcode::Ddx, Opcode::Ddy, Opcode::Swz];
     for opcode in Opcode::ALL.iter().filter(|opcode| opcode.class() == Class::Alu) {
-        assert!(tested_below.contains(opcode) || ARITHMETIC.iter().any(|case| case.0 == *opcode), "{opcode:?}");
+        assert!(
+            tested_below.contains(opcode) || ARITHMETIC.iter().any(|case| case.0 == *opcode),
+            "{opcode:?}"
+        );
     }
 }
 
@@ -157,7 +162,9 @@ fn relative_operands_clamp() {
 #[test]
 fn conditions() {
     let expected = [("F", 0b0000), ("LT", 0b0001), ("EQ", 0b0010), ("LE", 0b0011)];
-    for (test, lanes) in expected.into_iter().chain([("GT", 0b0100), ("NE", 0b1101), ("GE", 0b0110), ("T", 0b1111)]) {
+    for (test, lanes) in
+        expected.into_iter().chain([("GT", 0b0100), ("NE", 0b1101), ("GE", 0b0110), ("T", 0b1111)])
+    {
         let code = format!("SCC v0; IF {test}.y; MOV o0, c0.y; ELSE; MOV o0, c0.z; ENDIF;");
         check_quad(&code, [-1.0, 0.0, 1.0, NAN], [0, 1, 2, 3].map(|lane| 2.0 - (lanes >> lane & 1) as f32));
     }
@@ -167,7 +174,11 @@ fn conditions() {
 fn loops() {
     let limits = [0.0, 1.0, 4.0, 99.0];
     check_quad("REP c0.x; ADD o0, o0, v0; ENDREP; REP c1.w; ADD o0, o0, v0; ENDREP;", limits, [0.0; 4]);
-    check_quad("REP c1.z; SUBC r0, o0, v0; BRK (GE.x); ADD o0, o0, c0.y; ENDREP;", limits, [0.0, 1.0, 4.0, 10.0]);
+    check_quad(
+        "REP c1.z; SUBC r0, o0, v0; BRK (GE.x); ADD o0, o0, c0.y; ENDREP;",
+        limits,
+        [0.0, 1.0, 4.0, 10.0],
+    );
     let skipping = "REP c1.z; ADD r1, r1, c0.y; SUBC r0, r1, v0; CONT (LE.x); ADD o0, o0, c0.y; ENDREP;";
     check_quad(skipping, limits, [10.0, 9.0, 6.0, 0.0]);
     // The counter is 0, 1 and 2.
@@ -186,7 +197,10 @@ fn calls_and_returns() {
 fn discarded_and_uncovered_fragments_still_give_derivatives() {
     for engine in ENGINES {
         let code = "KIL v0; REP c0.w; ADD r0, r0, v0; ENDREP; DDX o0, r0;";
-        assert_eq!(run_quad(code, engine, 0b0111, [-1.0, 1.0, 2.0, 5.0]), Ok([None, Some(6.0), Some(9.0), None]));
+        assert_eq!(
+            run_quad(code, engine, 0b0111, [-1.0, 1.0, 2.0, 5.0]),
+            Ok([None, Some(6.0), Some(9.0), None])
+        );
     }
 }
 
@@ -211,7 +225,9 @@ fn the_budget_bounds_nested_loops_and_whole_draws() {
 
         let mut executor = Executor::new(&shader("REP c1.x; ENDREP;"), engine);
         executor.set_budget(10_000);
-        let shade = |executor: &mut Executor| executor.shade_quads(&mut [1], &[[0.0; 4]; 12], &mut [[0.0; 4]; 4], &());
+        let shade = |executor: &mut Executor| {
+            executor.shade_quads(&mut [1], &[[0.0; 4]; 12], &mut [[0.0; 4]; 4], &())
+        };
         assert_eq!((0..20).take_while(|_| shade(&mut executor).is_ok()).count(), 10);
         executor.set_uniforms(&[], &[]);
         assert_eq!(shade(&mut executor), Ok(()));
@@ -234,7 +250,10 @@ fn deep_nesting_needs_no_stack() {
 #[test]
 fn short_buffers_are_errors() {
     let mut executor = Executor::new(&shader(""), Engine::Simd);
-    assert_eq!(executor.shade_quads(&mut [1], &[[0.0; 4]; 11], &mut [[0.0; 4]; 4], &()), Err(ShadeError::ShortBuffer));
+    assert_eq!(
+        executor.shade_quads(&mut [1], &[[0.0; 4]; 11], &mut [[0.0; 4]; 4], &()),
+        Err(ShadeError::ShortBuffer)
+    );
     assert_eq!(executor.shade_vertices(usize::MAX, &[], &mut [], &()), Err(ShadeError::ShortBuffer));
 }
 
@@ -249,10 +268,12 @@ fn minimum_precision_rounds_results() {
 
 #[test]
 fn stepping_shows_one_fragment_s_path() {
-    let executor = Executor::new(&shader("SCC v0; IF GT.x; MOV o0, c0; ELSE; RCP o0.y, v0.x; ENDIF;"), Engine::Simd);
+    let executor =
+        Executor::new(&shader("SCC v0; IF GT.x; MOV o0, c0; ELSE; RCP o0.y, v0.x; ENDIF;"), Engine::Simd);
     let inputs = [1.0, 0.0, 1.0, 1.0].map(|x| [[x; 4]; 3]);
     let mut stepper = executor.stepper(inputs.as_flattened(), 1, &()).unwrap();
-    let steps = stepper.by_ref().map(|step| step.map(|step| (step.instruction, step.taken, step.non_finite())));
+    let steps =
+        stepper.by_ref().map(|step| step.map(|step| (step.instruction, step.taken, step.non_finite())));
     let expected = [(0, None, None), (1, Some(false), None), (4, None, Some(INF)), (5, None, None)];
     assert_eq!(steps.collect::<Result<Vec<_>, _>>().unwrap(), expected);
     assert_eq!(stepper.register(File::Output, 0), [0.0, INF, 0.0, 0.0]);

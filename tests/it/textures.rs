@@ -24,7 +24,8 @@ fn texel(code: &str, textures: &dyn Textures, at: [f32; 4], across: [f32; 4], up
     let inputs = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]
         .map(|(x, y)| [std::array::from_fn(|c| at[c] + x * across[c] + y * up[c]), across, up]);
     let [simd, reference] = [Engine::Simd, Engine::Reference].map(|engine| {
-        let (mut executor, mut outputs) = (Executor::new(&Shader::from_text(text.as_bytes()).unwrap(), engine), [[0.0; 4]; 4]);
+        let (mut executor, mut outputs) =
+            (Executor::new(&Shader::from_text(text.as_bytes()).unwrap(), engine), [[0.0; 4]; 4]);
         executor.set_uniforms(&[], &[0, 1, 2, 3]);
         executor.shade_quads(&mut [15], inputs.as_flattened(), &mut outputs, textures).unwrap();
         outputs[0]
@@ -61,7 +62,8 @@ fn wrap_modes_on_both_axes() {
         (Filter::Linear, Wrap::Mirror, [0.0, 0.0, 120.0, 120.0, 0.0]),
     ];
     for (filter, wrap, expected) in cases {
-        let [wide, tall] = [[3, 1, 1], [1, 3, 1]].map(|size| texture(Target::Texture2D, size, &[0, 30, 120], filter, wrap));
+        let [wide, tall] =
+            [[3, 1, 1], [1, 3, 1]].map(|size| texture(Target::Texture2D, size, &[0, 30, 120], filter, wrap));
         let places = [-1.0, 0.0, 6.0, 7.0, 11.0].map(|sixths| sixths / 6.0);
         assert_eq!(places.map(|s| red(PLAIN, &wide, [s, 0.3, 0.0, 0.0])), expected, "{filter:?} {wrap:?}");
         assert_eq!(places.map(|t| red(PLAIN, &tall, [0.3, t, 0.0, 0.0])), expected, "{filter:?} {wrap:?}");
@@ -80,7 +82,8 @@ fn corner(target: Target, layers: u32) -> Texture {
 #[test]
 fn levels_of_detail() {
     let (image, none) = (corner(Target::Texture2D, 1), [0.0; 4]);
-    let explicit = [-1.0, 0.0, 0.5, 1.0, 2.0, 3.0, 9.0].map(|level| red("TXL o0, v0, s0, 2D", &image, [0.0, 0.0, 0.0, level]));
+    let explicit = [-1.0, 0.0, 0.5, 1.0, 2.0, 3.0, 9.0]
+        .map(|level| red("TXL o0, v0, s0, 2D", &image, [0.0, 0.0, 0.0, level]));
     assert_eq!(explicit, [192.0, 192.0, 120.0, 48.0, 12.0, 3.0, 3.0]);
     for code in [PLAIN, "TXD o0, v0, v1, v2, s0, 2D"] {
         for (texels, expected) in [(0.5, 192.0), (2.0, 48.0), (8f32.sqrt(), 30.0), (-4.0, 12.0)] {
@@ -89,7 +92,8 @@ fn levels_of_detail() {
             assert_eq!(texel(code, &image, none, short, long)[0], expected);
         }
     }
-    let biased = |bias| texel("TXB o0, v0, s0, 2D", &image, [0.0, 0.0, 0.0, bias], [0.25, 0.0, 0.0, 0.0], none)[0];
+    let biased =
+        |bias| texel("TXB o0, v0, s0, 2D", &image, [0.0, 0.0, 0.0, bias], [0.25, 0.0, 0.0, 0.0], none)[0];
     assert_eq!([-1.0, 0.0, 1.0].map(biased), [192.0, 48.0, 12.0]);
 }
 
@@ -114,7 +118,8 @@ fn cube_faces_and_their_axes() {
     ];
     for (face, [out, along_s, along_t]) in faces.into_iter().enumerate() {
         for (texel, (s, t)) in [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().enumerate() {
-            let [x, y, z] = [0, 1, 2].map(|axis| (3 * out[axis] + s * along_s[axis] + t * along_t[axis]) as f32);
+            let [x, y, z] =
+                [0, 1, 2].map(|axis| (3 * out[axis] + s * along_s[axis] + t * along_t[axis]) as f32);
             assert_eq!(red("TEX o0, v0, s2, CUBE", &cube, [x, y, z, 0.0]), (10 * face + texel) as f32);
         }
     }
@@ -131,11 +136,19 @@ fn a_cube_s_level_of_detail_is_measured_on_its_face() {
 #[test]
 fn volumes() {
     let volume = |filter, wrap| texture(Target::Texture3D, [2, 1, 2], &[0, 40, 80, 200], filter, wrap);
-    let reds = |filter, wrap| [0.0, 0.375, 0.75].map(|r| red("TEX o0, v0, s3, 3D", &volume(filter, wrap), [0.75, 0.5, r, 0.0]));
+    let reds = |filter, wrap| {
+        [0.0, 0.375, 0.75].map(|r| red("TEX o0, v0, s3, 3D", &volume(filter, wrap), [0.75, 0.5, r, 0.0]))
+    };
     assert_eq!(reds(Filter::Nearest, Wrap::Repeat), [40.0, 40.0, 200.0]);
     assert_eq!(reds(Filter::Linear, Wrap::Repeat), [120.0, 80.0, 200.0]);
     assert_eq!(reds(Filter::Linear, Wrap::Clamp), [40.0, 80.0, 200.0]);
-    let minified = texel("TEX o0, v0, s3, 3D", &volume(Filter::Mipmap, Wrap::Clamp), [0.0; 4], [0.0, 0.0, 1.0, 0.0], [0.0; 4]);
+    let minified = texel(
+        "TEX o0, v0, s3, 3D",
+        &volume(Filter::Mipmap, Wrap::Clamp),
+        [0.0; 4],
+        [0.0, 0.0, 1.0, 0.0],
+        [0.0; 4],
+    );
     assert_eq!(minified[0], 80.0);
 }
 
@@ -143,7 +156,8 @@ fn volumes() {
 fn units_are_chosen_at_run_time_and_may_be_empty() {
     let flat = |red| Some(texture(Target::Texture2D, [1, 1, 1], &[red], Filter::Linear, Wrap::Repeat));
     let (units, none) = (vec![flat(10), flat(20), flat(30)], [0.0; 4]);
-    let chosen = |index| texel("ARL a0.x, v0; TEX o0, v0, s0[a0.x of 2], 2D", &units, [index; 4], [1.0; 4], none)[0];
+    let chosen =
+        |index| texel("ARL a0.x, v0; TEX o0, v0, s0[a0.x of 2], 2D", &units, [index; 4], [1.0; 4], none)[0];
     assert_eq!([0.0, 1.0, 5.0].map(chosen), [10.0, 20.0, 20.0]);
     for code in ["TEX o0, v0, s2, CUBE", "TEX o0, v0, s3, 3D"] {
         assert_eq!(texel(code, &units, [1.0; 4], none, none), [0.0, 0.0, 0.0, 255.0]);
@@ -152,7 +166,9 @@ fn units_are_chosen_at_run_time_and_may_be_empty() {
 
 #[test]
 fn bad_sizes_are_errors() {
-    let error = |target, size, bytes| Texture::new(target, size, &vec![0; bytes], Filter::Linear, Wrap::Repeat).unwrap_err().to_string();
+    let error = |target, size, bytes| {
+        Texture::new(target, size, &vec![0; bytes], Filter::Linear, Wrap::Repeat).unwrap_err().to_string()
+    };
     assert_eq!(error(Target::Texture2D, [2, 2, 1], 15), "2x2x1 texels take 16 bytes, not 15");
     assert_eq!(error(Target::Texture2D, [0, 2, 1], 0), "a texture of 0x2x1 texels is empty or too large");
     assert_eq!(error(Target::Cube, [2, 1, 6], 48), "a cube map's faces must be square, not 2x1");

@@ -1,0 +1,118 @@
+//! `esslc render`.
+
+use crate::scene::{SceneArgs, Setup};
+use crate::session::Session;
+use crate::{Failure, Result, output, picture};
+use clap::{Args, ValueHint};
+use esslc::exec::Engine;
+use esslc::render::{Draw, Image, Painter};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::sync::Once;
+use std::time::Duration;
+
+/// Smaller pictures are painted sooner than threads can be started.
+const PIXELS_PER_THREAD: usize = 4096;
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+
+#[derive(Args)]
+#[command(
+    after_help = "Several fragment shaders are a chain of filters: each samples the picture before it."
+)]
+pub struct RenderArgs {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// The PNG file to write; `-` is standard output
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: PathBuf,
+    /// How many threads to use [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Do the whole draw this many times, for timing
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZeroU32,
+    /// Run the plain reference interpreter instead of the SIMD executor
+    #[arg(long)]
+    reference: bool,
+}
+
+pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
+    let target = output::file(Some(&args.output));
+    if target.is_none() {
+        output::refuse_terminal()?;
+    }
+    let mut setup = Setup::load(&args.scene, session)?;
+    let mut workers = None;
+    for pass in 0..setup.passes.len() {
+        let mut draw = setup.draw(pass, if args.reference { Engine::Reference } else { Engine::Simd })?;
+        output::refuse_overwriting(target.as_slice(), &setup.files)?;
+        let mut image = draw.blank_image();
+        let workers = workers.get_or_insert_with(|| Workers::new(args, setup.passes.len(), &image));
+        (0..args.repeat.get()).try_for_each(|_| workers.paint(&mut draw, &mut image))?;
+        setup.input = Some(image);
+    }
+    drop(workers);
+    let image = setup.input.expect("there is at least one pass");
+    let bytes = picture::encode(&image)
+        .map_err(|error| Failure::Other(format!("cannot encode the picture: {error}")))?;
+    target.map_or_else(|| output::print(&bytes), |target| output::replace(target, &bytes))
+}
+
+/// The threads that paint, and their progress.
+struct Workers {
+    pool: Option<rayon::ThreadPool>,
+    frames: u64,
+    progress: ProgressBar,
+    shown: Once,
+}
+
+impl Workers {
+    fn new(args: &RenderArgs, passes: usize, image: &Image) -> Workers {
+        let useful = (image.rgba().len() / 4 / PIXELS_PER_THREAD).min(image.size()[1] as usize);
+        let wanted =
+            || args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        let threads = if useful > 1 { wanted().min(useful) } else { 1 };
+        // If threads cannot be started, this one does the work.
+        let pool = (threads > 1)
+            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
+            .flatten();
+        let frames = passes as u64 * u64::from(args.repeat.get());
+        Workers { pool, frames, progress: ProgressBar::hidden(), shown: Once::new() }
+    }
+
+    fn paint(&self, draw: &mut Draw, image: &mut Image) -> Result<()> {
+        let frame = draw.start_frame()?;
+        let mut bands = frame.bands(image);
+        let all_bands = self.frames * bands.len() as u64;
+        let paint = |painter: &mut Painter<'_>, band| painter.paint(band).map(|()| self.advance(all_bands));
+        let painted = match &self.pool {
+            Some(pool) => pool.install(|| bands.par_bridge().try_for_each_init(|| frame.painter(), paint)),
+            None => {
+                let mut painter = frame.painter();
+                bands.try_for_each(|band| paint(&mut painter, band))
+            }
+        };
+        Ok(painted?)
+    }
+
+    /// The bar appears once drawing has taken a while, and only on a terminal.
+    fn advance(&self, all_bands: u64) {
+        self.progress.inc(1);
+        if self.progress.elapsed() > PROGRESS_DELAY {
+            self.shown.call_once(|| {
+                let style = ProgressStyle::with_template("drawing {wide_bar} {percent:>3}%, {eta} left");
+                self.progress.set_style(style.expect("the template is valid"));
+                self.progress.set_length(all_bands);
+                self.progress.set_draw_target(ProgressDrawTarget::stderr());
+            });
+        }
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.progress.finish_and_clear();
+    }
+}

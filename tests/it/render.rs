@@ -1,0 +1,209 @@
+//! Rasterising, and reading scenes.
+
+use esslc::exec::Engine;
+use esslc::render::{Draw, Image, RenderError, Scene, full_screen_vertex_shader};
+use esslc::{Limits, Options, Program, Shader, Stage};
+use std::path::Path;
+
+const PASS_THROUGH: &str = "attribute vec4 position, tint; varying vec4 color;
+                            void main() { gl_Position = position; color = tint; }";
+const SHOW_COLOR: &str = "varying vec4 color; void main() { gl_FragColor = color; }";
+
+fn compile(stage: Stage, source: &[u8]) -> Option<Shader> {
+    esslc::compile(stage, &[source], &Options::default()).value
+}
+
+/// With no vertex source, the fragment shader is drawn alone.
+fn program(vertex: &str, fragment: &str) -> Program {
+    let fragment =
+        compile(Stage::Fragment, format!("precision highp float;\n{fragment}").as_bytes()).unwrap();
+    let vertex = match vertex {
+        "" => full_screen_vertex_shader(&fragment),
+        source => compile(Stage::Vertex, source.as_bytes()).unwrap(),
+    };
+    esslc::link(&vertex, &fragment, &[], &Options::default()).value.unwrap()
+}
+
+/// An image called `N.png` is N texels wide and two tall, red above green.
+fn load(path: &Path) -> Result<Image, String> {
+    let width: usize = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok()).ok_or("no such file")?;
+    let rgba = [[255, 0, 0, 255].repeat(width), [0, 255, 0, 255].repeat(width)].concat();
+    Ok(Image::new([width as u32, 2], rgba).unwrap())
+}
+
+fn render(program: &Program, scene: &[u8], engine: Engine) -> Result<Image, RenderError> {
+    let limits = Limits::default();
+    Draw::new(program, &Scene::parse(scene, Path::new(""), &limits)?, engine, &limits, load)?.render()
+}
+
+/// The picture's rows, top first, on which both executors agree.
+fn draw(vertex: &str, fragment: &str, scene: &str) -> Vec<Vec<[u8; 4]>> {
+    let program = program(vertex, fragment);
+    let image = render(&program, scene.as_bytes(), Engine::Simd).unwrap();
+    assert_eq!(image, render(&program, scene.as_bytes(), Engine::Reference).unwrap());
+    image.rgba().as_chunks().0.chunks(image.size()[0] as usize).map(<[_]>::to_vec).collect()
+}
+
+/// The rows with `#` where red is bright, `+` where only alpha is, and `.` where nothing is drawn.
+fn sketch(rows: &[Vec<[u8; 4]>]) -> Vec<String> {
+    let mark = |pixel: &[u8; 4]| ['.', '+', '#'][usize::from(pixel[3] > 127) + usize::from(pixel[0] > 127)];
+    rows.iter().map(|row| row.iter().map(mark).collect()).collect()
+}
+
+fn triangles(size: [u32; 2], positions: &str, fragment: &str) -> Vec<String> {
+    let scene = format!(r#"{{"size": {size:?}, "attributes": {{"position": [{positions}], "tint": [1]}}}}"#);
+    sketch(&draw(PASS_THROUGH, fragment, &scene))
+}
+
+#[test]
+fn a_centre_on_an_edge_belongs_to_the_triangle_right_of_it_or_above_it() {
+    let lower_left = "[-0.75, -0.75], [0.75, -0.75], [-0.75, 0.75]";
+    assert_eq!(triangles([4, 4], lower_left, SHOW_COLOR), ["....", "#...", "##..", "###."]);
+    let upper_right = "[0.75, 0.75], [0.75, -0.75], [-0.75, 0.75]";
+    assert_eq!(triangles([4, 4], upper_right, SHOW_COLOR), ["....", ".##.", "..#.", "...."]);
+}
+
+#[test]
+fn a_fan_covers_each_pixel_once() {
+    let rim = [[-1.0, -1.0], [0.1, -1.0], [1.0, -1.0], [1.0, 0.37], [1.0, 1.0], [-1.0, 1.0], [-1.0, 0.0]];
+    let mut counts = [0; 37 * 41];
+    for (place, from) in rim.iter().enumerate() {
+        let positions = format!("[0, 0], {from:?}, {:?}", rim[(place + 1) % rim.len()]);
+        for (count, mark) in
+            counts.iter_mut().zip(triangles([37, 41], &positions, SHOW_COLOR).concat().chars())
+        {
+            *count += u32::from(mark == '#');
+        }
+    }
+    assert_eq!(counts, [1; 37 * 41]);
+}
+
+#[test]
+fn anticlockwise_is_front_facing_and_later_triangles_win_unless_discarded() {
+    let fragment = "void main() {
+        if (!gl_FrontFacing && gl_FragCoord.y < 1.0) discard;
+        gl_FragColor = vec4(gl_FrontFacing, 0, 0, 1);
+    }";
+    let positions = "[-1, -1], [3, -1], [-1, 3], [0, -1], [0, 9], [9, -1]";
+    assert_eq!(triangles([4, 3], positions, fragment), ["##++", "##++", "####"]);
+}
+
+#[test]
+fn clipping() {
+    // z runs from -2 at the left to 2 at the right.
+    let through_both_planes = "[-1, -1, -2], [3, -1, 6], [-1, 3, -2]";
+    assert_eq!(triangles([8, 1], through_both_planes, SHOW_COLOR), ["..####.."]);
+    let floor_from_behind_the_eye = "[-50, -1, -2, -1], [50, -1, -2, -1], [0, -1, 99, 100]";
+    assert_eq!(triangles([2, 4], floor_from_behind_the_eye, SHOW_COLOR), ["..", "..", "##", "##"]);
+    assert_eq!(triangles([2, 2], "[0, -1e9], [1e9, 0], [0, 1e9]", SHOW_COLOR), [".#", ".#"]);
+    for unseen in ["[-1, -1, 0, -1], [3, -1, 0, -1], [-1, 3, 0, -1]", "[0, 0, 0, 0], [0, 0], [1e99, 0]"] {
+        assert_eq!(triangles([2, 1], unseen, SHOW_COLOR), [".."]);
+    }
+}
+
+#[test]
+fn varyings_are_perspective_correct_and_depth_is_not() {
+    let fragment = "varying vec4 color;
+        void main() { gl_FragColor = vec4(color.r, gl_FragCoord.zw, gl_FragCoord.x / 2.0); }";
+    let scene = r#"{"size": [2, 1], "indices": [0, 1, 2, 2, 1, 3], "attributes": {
+        "position": [[-1, -1, -1, 1], [3, -3, 3, 3], [-1, 1, -1, 1], [3, 3, 3, 3]],
+        "tint": [[0], [0.8], [0], [0.8]]}}"#;
+    let row = &draw(PASS_THROUGH, fragment, scene)[0];
+    for (pixel, expected) in row.iter().zip([[0.08, 0.25, 5.0 / 6.0, 0.25], [0.4, 0.75, 0.5, 0.75]]) {
+        assert!(pixel.iter().zip(expected).all(|(&a, b)| (f64::from(a) - 255.0 * b).abs() < 0.51), "{row:?}");
+    }
+}
+
+#[test]
+fn many_small_triangles_share_batches() {
+    let corners = |cell: u32| {
+        [(0, 0), (2, 0), (0, 2)].map(|(x, y)| [cell % 16 + x, cell / 16 + y].map(|v| v as f32 / 8.0 - 1.0))
+    };
+    let positions: Vec<_> = (0..16 * 16).flat_map(corners).collect();
+    let tints: Vec<_> = (0..16 * 16 * 3).map(|vertex| [(vertex / 3) as f32 / 255.0]).collect();
+    let scene =
+        format!(r#"{{"size": [16, 16], "attributes": {{"position": {positions:?}, "tint": {tints:?}}}}}"#);
+    let reds = draw(PASS_THROUGH, SHOW_COLOR, &scene).into_iter().rev().flatten().map(|pixel| pixel[0]);
+    assert!(reds.eq(0..=255));
+}
+
+#[test]
+fn a_lone_fragment_shader_gets_a_quad_and_upright_textures() {
+    let fragment = "#extension GL_EXT_draw_buffers : require
+        invariant varying vec2 uv; uniform sampler2D maps[2], unset;
+        void main() {
+            gl_FragData[0] = vec4(texture2D(maps[1], uv).r, uv, texture2D(unset, uv).a);
+            gl_FragData[1] = vec4(0.5);
+        }";
+    let fragment =
+        compile(Stage::Fragment, fragment.replacen('\n', "\nprecision highp float;", 1).as_bytes()).unwrap();
+    let program = esslc::link(&full_screen_vertex_shader(&fragment), &fragment, &[], &Options::default())
+        .value
+        .unwrap();
+    let image =
+        render(&program, br#"{"size": [2, 2], "textures": {"maps[1]": {"image": "1.png"}}}"#, Engine::Simd)
+            .unwrap();
+    let expected = [[255, 64, 191, 255], [255, 191, 191, 255], [0, 64, 64, 255], [0, 191, 64, 255]];
+    assert_eq!(image.rgba(), expected.as_flattened());
+}
+
+const USES_EVERYTHING: &str =
+    "uniform vec2 offsets[2]; uniform int count; uniform bool on; uniform mat2 turn;
+    uniform sampler2D map; uniform samplerCube sky; varying vec4 color;
+    void main() {
+        vec4 texels = texture2D(map, color.xy) * textureCube(sky, color.xyz);
+        gl_FragColor = vec4(turn * offsets[1] + offsets[0], count, on) * vec4(0.2) + texels * color.x;
+    }";
+
+#[test]
+fn scenes_as_people_save_them() {
+    let scene = r#"{"version": 1, "size": [1, 1], "attributes": {"tint": [0]}, "uniforms": {"unused": [1, 2],
+        "offsets[1]": [1, 0], "turn": [2, 3, 4, 5], "count": 4, "on": true}}"#;
+    let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{FEFF}{scene}").encode_utf16().flat_map(unit).collect();
+    let marked = format!("\u{FEFF}{}", scene.replace('\n', "\r\n")).into_bytes();
+    let program = program(PASS_THROUGH, USES_EVERYTHING);
+    for bytes in [scene.into(), marked, utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        assert_eq!(render(&program, &bytes, Engine::Simd).unwrap().rgba(), [102, 153, 204, 51]);
+    }
+}
+
+#[test]
+fn scene_errors_name_their_cause() {
+    let program = program(PASS_THROUGH, USES_EVERYTHING);
+    let scenes = r#"
+        {"unifroms": {}}
+        {"Size\u001b[2J": 1}
+        {"textures": {"map": {"image": "1.png", "fliter": "linear"}}}
+        {"textures": {"map": {"image": "1.png", "wrap": "mirrored"}}}
+        {"textures": {"map": "1.png"}}
+        {"textures": {"map": {}}}
+        {"textures": {"map": {"image": "lost.png"}}}
+        {"textures": {"count": {"image": "1.png"}}}
+        {"textures": {"sky": {"image": "2.png"}}}
+        {"textures": {"sky": {"faces": ["2.png", "2.png", "2.png", "2.png", "2.png", "1.png"]}}}
+        {"textures": {"sky": {"faces": ["1.png", "1.png", "1.png", "1.png", "1.png", "1.png"]}}}
+        {"version": 2, "lights": []}
+        {"size": [0, 10]}
+        {"size": [100000, 100000]}
+        {"size": [4, 4],}
+        {"uniforms": {"offsets": [1, 2, 3]}}
+        {"uniforms": {"offsets[1]": [1, 2, 3, 4]}}
+        {"uniforms": {"offsets": [[1, 2], [3, 4]]}}
+        {"uniforms": {"count": 1.5}}
+        {"uniforms": {"count": "1"}}
+        {"uniforms": {"map": 0}}
+        {"attributes": {"position": [[0], 1]}}
+        {"attributes": {"position": [[[0]]]}}
+        {"attributes": {"position": [[0], [1]], "tint": [[0]]}}
+        {"attributes": {"position": [[0], [1]]}, "indices": [0, 1, 2]}"#;
+    let report = scenes.lines().skip(1).map(|scene| {
+        format!(
+            "{}\n  {}\n",
+            scene.trim(),
+            render(&program, scene.trim().as_bytes(), Engine::Simd).unwrap_err()
+        )
+    });
+    insta::with_settings!({snapshot_path => "../../snapshots/render", prepend_module_to_snapshot => false}, {
+        insta::assert_snapshot!("scene_errors", report.collect::<String>());
+    });
+}

@@ -15,7 +15,9 @@ mod types;
 
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine};
 pub use il::Shader;
-pub use link::{Attribute, BuiltIn, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link};
+pub use link::{
+    Attribute, BuiltIn, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link,
+};
 pub use options::{
     Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,
 };

@@ -67,6 +67,8 @@ struct Lowering<'a> {
     unit: &'a Unit<'a>,
     options: &'a Options,
     plan: &'a Plan,
+    /// Where each variable of the interface starts.
+    registers: &'a [Registers],
     builder: Builder,
     survey: Survey<'a>,
 
@@ -131,8 +133,8 @@ pub(super) fn lower(
         plan.choose_subroutines(unit, main, 0);
     }
     loop {
-        let mut lowering = Lowering::new(unit, options, &plan);
-        let (graphs, fixed_temps) = (lowering.routines(main, registers), lowering.temps);
+        let mut lowering = Lowering::new(unit, options, &plan, registers);
+        let (graphs, fixed_temps) = (lowering.routines(main), lowering.temps);
         let indexed = lowering.indexed;
         match graphs {
             Ok(graphs) if indexed.is_empty() => return Ok(Routines { graphs, fixed_temps }),
@@ -144,7 +146,12 @@ pub(super) fn lower(
 }
 
 impl<'a> Lowering<'a> {
-    fn new(unit: &'a Unit<'a>, options: &'a Options, plan: &'a Plan) -> Lowering<'a> {
+    fn new(
+        unit: &'a Unit<'a>,
+        options: &'a Options,
+        plan: &'a Plan,
+        registers: &'a [Registers],
+    ) -> Lowering<'a> {
         let invariant = unit.invariant_outputs
             || unit.variables.iter().any(|v| v.invariant && v.storage == Storage::Output);
         let effort = match (options.optimize, invariant) {
@@ -156,6 +163,7 @@ impl<'a> Lowering<'a> {
             unit,
             options,
             plan,
+            registers,
             builder: Builder::new(effort),
             survey: Survey::new(unit),
             stack: Vec::with_capacity(128),
@@ -181,12 +189,12 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn routines(&mut self, main: FunctionId, registers: &[Registers]) -> Lowered<Vec<(FunctionId, Graph)>> {
-        self.place_globals(registers)?;
+    fn routines(&mut self, main: FunctionId) -> Lowered<Vec<(FunctionId, Graph)>> {
+        self.place_globals()?;
         self.place_mailboxes()?;
         self.statements(self.unit.initializers)?;
         self.inline(main, self.stack.len())?;
-        self.write_outputs(registers);
+        self.write_outputs();
         let (mut graphs, mut current) = (Vec::new(), main);
         for &function in &self.plan.subroutines {
             if self.called[function.0 as usize] {

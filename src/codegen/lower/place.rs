@@ -124,7 +124,7 @@ impl Lowering<'_> {
             // This attempt will be thrown away, so any unknown value will do.
             self.stack.resize(top + place.count, Lane::of(File::Input, 0, 0));
         } else {
-            let (terms, relative) = self.split_terms(place)?;
+            let (terms, relative) = self.split_terms(place);
             self.read_among(place, &terms, relative)?;
         }
         if let Some(index) = place.component {
@@ -155,7 +155,7 @@ impl Lowering<'_> {
             self.store(place, None, from);
         } else if !self.awaits_registers(place) {
             let (terms, relative) = match is_stored(self.slots[place.first].lane) {
-                true => self.split_terms(place)?,
+                true => self.split_terms(place),
                 false => (self.terms[place.terms.0..place.terms.1].to_vec(), None),
             };
             self.write_among(place, &terms, relative, Lane::ONE, from)?;
@@ -193,25 +193,27 @@ impl Lowering<'_> {
         u16::try_from(second.index().checked_sub(first.index())?).ok().filter(|&step| step > 0 && allowed)
     }
 
-    /// Whether the elements lie evenly in read-only registers, as in a copy of a uniform array.
-    fn is_copy_of_registers(&self, place: &Place, term: Term) -> bool {
-        let Some(step) = self.spacing(place, term) else { return false };
+    /// Whether the elements lie evenly in the registers of one read-only variable, as in a copy of
+    /// a uniform array.
+    fn is_copy_of_registers(&mut self, place: &Place, term: Term) -> bool {
+        let Some(step) = self.spacing(place, term).map(u32::from) else { return false };
+        self.work += (place.count * (term.length + self.registers.len())) as u64;
+        let file = self.slots[place.slot(0)].lane.file().unwrap_or_default();
+        let storage = if file == File::Input { Storage::Input } else { Storage::Uniform };
+        let starts = self.unit.variables.iter().zip(self.registers).filter(|(v, _)| v.storage == storage);
+        let starts =
+            starts.map(|(_, start)| if file == File::Sampler { start.sampler } else { start.vector });
         (0..place.count).all(|component| {
             let lane = |element: usize| self.slots[place.slot(component) + element * term.stride].lane;
-            let Some(file) =
-                lane(0).file().filter(|&file| Some(file) == self.slots[place.slot(0)].lane.file())
-            else {
-                return false;
-            };
-            let expected = |element| {
-                Lane::of(file, lane(0).index() + element as u32 * u32::from(step), lane(0).component())
-            };
-            (0..term.length).all(|element| lane(element) == expected(element))
+            let register = |element: usize| lane(0).index() + element as u32 * step;
+            (0..term.length)
+                .all(|element| lane(element) == Lane::of(file, register(element), lane(0).component()))
+                && starts.clone().all(|start| start <= register(0) || start > register(term.length - 1))
         })
     }
 
     /// Takes out the longest term that can be a relative register, and leaves the others to selects.
-    fn split_terms(&mut self, place: &Place) -> Lowered<(Vec<Term>, Relative)> {
+    fn split_terms(&mut self, place: &Place) -> (Vec<Term>, Relative) {
         let mut terms = self.terms[place.terms.0..place.terms.1].to_vec();
         let is_interface = |id: VariableId| {
             matches!(self.unit.variables[id.0 as usize].storage, Storage::Input | Storage::Uniform)
@@ -223,10 +225,7 @@ impl Lowering<'_> {
                     |component| self.slots[place.slot(component)].lane.file() == Some(File::Sampler);
                 (1..place.count).all(|component| is_sampler(component) == is_sampler(0))
             }
-            [term] => {
-                self.spend(term.length * place.count)?;
-                self.is_copy_of_registers(place, term)
-            }
+            [term] => self.is_copy_of_registers(place, term),
             _ => false,
         };
         let longest = (0..terms.len()).max_by_key(|&term| terms[term].length).filter(|_| lies_evenly);
@@ -236,7 +235,7 @@ impl Lowering<'_> {
             self.builder.precision = None;
             Some((self.builder.scalar(Opcode::Arl, term.index, Lane::ZERO), term.length as u16, step))
         });
-        Ok((terms, relative))
+        (terms, relative)
     }
 
     /// Pushes the element that `terms` choose, by halving the first of them.

@@ -98,8 +98,8 @@ impl Lowering<'_> {
     }
 
     /// Gives slots to every variable that outlives a call: globals, and those in fixed registers.
-    pub(super) fn place_globals(&mut self, registers: &[Registers]) -> Lowered {
-        for (place, (variable, &start)) in self.unit.variables.iter().zip(registers).enumerate() {
+    pub(super) fn place_globals(&mut self) -> Lowered {
+        for (place, (variable, &start)) in self.unit.variables.iter().zip(self.registers).enumerate() {
             let (ty, precision, mut next) = (variable.ty, variable.precision, start);
             self.builder.offset = variable.span.start;
             let first = match (variable.storage, self.plan.is_fixed(VariableId(place as u32))) {
@@ -164,7 +164,7 @@ impl Lowering<'_> {
     }
 
     /// Ends `main`. Outputs start at zero, so zeros need no writing.
-    pub(super) fn write_outputs(&mut self, registers: &[Registers]) {
+    pub(super) fn write_outputs(&mut self) {
         let end = self.marker(Op::End);
         for (place, variable) in self.unit.variables.iter().enumerate() {
             if variable.storage != Storage::Output
@@ -173,7 +173,7 @@ impl Lowering<'_> {
             {
                 continue;
             }
-            let (mut next, mut register) = (self.homes[place] as usize, registers[place].vector as u16);
+            let (mut next, mut register) = (self.homes[place] as usize, self.registers[place].vector as u16);
             let last = next + self.components(variable.ty);
             while let Some((first, width)) = self.next_column(next, last) {
                 let values = self.column(first, width);

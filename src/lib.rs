@@ -4,6 +4,7 @@ mod builtins;
 mod check;
 mod codegen;
 mod diagnostic;
+pub mod emit;
 pub mod exec;
 pub mod il;
 mod link;

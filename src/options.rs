@@ -211,6 +211,22 @@ limits! {
     /// `gl_MaxDrawBuffers`.
     draw_buffers = 4;
 
+    /// Instructions in an ARB program. Drivers have at least 128 for vertices and 72 for fragments.
+    arb_instructions = u32::MAX;
+    /// Arithmetic instructions in an ARB fragment program. Drivers have at least 48.
+    arb_alu_instructions = u32::MAX;
+    /// Lookups and `KIL`s in an ARB fragment program. Drivers have at least 24.
+    arb_texture_instructions = u32::MAX;
+    /// Texture indirections in an ARB fragment program. Drivers have at least 4.
+    arb_texture_indirections = u32::MAX;
+    /// Temporaries in an ARB program. Drivers have at least 12 for vertices and 16 for fragments.
+    arb_temporaries = u32::MAX;
+    /// Local parameters and constants in an ARB program. Drivers have at least 96 for vertices and 24
+    /// for fragments.
+    arb_parameters = u32::MAX;
+    /// Texture coordinates, which carry an ARB program's varyings. Few drivers have more than 8.
+    arb_texture_coordinates = 8;
+
     /// Bytes of source in one shader.
     source_bytes = 4_194_304;
     /// Characters in a name or a number.

@@ -20,6 +20,7 @@ pub(crate) use layout::{Layout, Leaf, Owners, Step};
 pub(crate) use opcode::Shape;
 pub use opcode::{Class, Opcode};
 pub use stats::Stats;
+pub(crate) use stats::new_indirections;
 
 use crate::{SourceLine, Stage};
 use std::ops::Range;

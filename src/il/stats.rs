@@ -1,6 +1,7 @@
 //! What a shader costs.
 
-use super::{Class, File, Opcode, Shader};
+use super::{Class, File, Instruction, Opcode, Register, Shader};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 /// A shader's size and worst-case work. It serialises as `--emit stats` prints it.
@@ -13,6 +14,8 @@ pub struct Stats {
     pub alu: usize,
     /// Texture lookups.
     pub texture: usize,
+    /// Links in the chain of dependent lookups, by ARB's rule and in the order of the text; at least 1.
+    pub texture_indirections: usize,
     /// Control flow instructions, with `SCC` and `KIL`.
     pub flow: usize,
     /// Temporary registers.
@@ -26,6 +29,32 @@ pub struct Stats {
     /// The most instructions that one run can execute: the longer arm of each `IF`, and every trip
     /// of each loop. It saturates.
     pub worst_case_executed: u64,
+}
+
+/// The places of the lookups and `KIL`s that each start another texture indirection
+/// (ARB_fragment_program, issue 24): they read a temporary written since the last, or write one that
+/// arithmetic has used since then.
+pub(crate) fn new_indirections(instructions: &[Instruction]) -> impl Iterator<Item = usize> {
+    let temporary = |register: Register| (register.file == File::Temp).then_some(register.index);
+    let (mut written, mut computed_with) = (FxHashSet::default(), FxHashSet::default());
+    (0..instructions.len()).filter(move |&place| {
+        let instruction = &instructions[place];
+        let result =
+            temporary(instruction.destination.register).filter(|_| instruction.opcode.has_destination());
+        let mut read = instruction.sources().iter().filter_map(|source| temporary(source.register));
+        let mut starts = false;
+        if instruction.opcode.class() == Class::Texture || instruction.opcode == Opcode::Kil {
+            starts = read.any(|temp| written.contains(&temp))
+                || result.is_some_and(|temp| computed_with.contains(&temp));
+        } else {
+            computed_with.extend(read.chain(result));
+        }
+        if starts {
+            (written, computed_with) = Default::default();
+        }
+        written.extend(result);
+        starts
+    })
 }
 
 /// An `IF` or a loop whose end is yet to come.
@@ -43,6 +72,7 @@ impl Shader {
             instructions: self.instructions.len(),
             alu: count(Class::Alu),
             texture: count(Class::Texture),
+            texture_indirections: 1 + new_indirections(&self.instructions).count(),
             flow: count(Class::Flow),
             temporaries: self.temps.into(),
             parameters: self.register_count(File::Uniform) + self.constants.len(),

@@ -1,0 +1,162 @@
+//! Lowered code is still IL, so the reference interpreter can check it against the original.
+
+use super::*;
+use crate::exec::{Engine, Executor};
+use crate::il::{Register, Routine};
+
+const SHARED: &str =
+    "ABS ADD DP3 DP4 DPH DST EX2 FLR FRC LG2 MAD MAX MIN MOV MUL POW RCP RSQ SGE SLT SUB SWZ XPD";
+const OWN: [&str; 2] = ["ARL", "CMP COS KIL LRP SIN TEX TXB TXP"];
+const INF: f32 = f32::INFINITY;
+
+fn shader(stage: Stage, body: &str) -> Shader {
+    let (kind, result) = [("vp", "gl_Position"), ("fp", "gl_FragColor")][stage as usize];
+    let text = format!(
+        "!!ESSL{kind}1.0\nPARAM p0 : high vec4[200] = u;\nOUTPUT o0 : high vec4 = {result};\n\
+         PARAM c0 = {{41, 3, -2, 0.5}};\nPARAM c1 = {{7, 8, 9, 10}};\nTEMP r0, r1;\nADDRESS a0;\nmain:\n{body}\nEND"
+    );
+    text.parse().unwrap_or_else(|error| panic!("{body}: {error}"))
+}
+
+/// Lowers a shader, and checks that the result uses only what the profile has.
+fn lowered(shader: &Shader) -> Shader {
+    let [inputs, outputs] =
+        [Storage::Input, Storage::Output].map(|storage| Ports::new(shader, storage).unwrap());
+    let Lowered { instructions, constants, .. } =
+        lower::lower(shader, &inputs, &outputs, &Arrays::new(shader)).unwrap();
+    let is_vertex = shader.stage == Stage::Vertex;
+    let mut written = facts::Components::default();
+    for instruction in &instructions {
+        let name = instruction.opcode.mnemonic();
+        assert!(
+            SHARED.split(' ').chain(OWN[shader.stage as usize].split(' ')).any(|own| own == name),
+            "{name}"
+        );
+        assert!(!(is_vertex && instruction.saturate));
+        for (place, source) in instruction.sources().iter().enumerate() {
+            let Register { file, relative, .. } = source.register;
+            assert!(!source.absolute && file != File::Output && (is_vertex || relative.is_none()));
+            assert!(
+                file != File::Temp || instruction.components_read(place) & !written.get(source.register) == 0
+            );
+        }
+        written.set(instruction.destination.register, instruction.destination.mask, true);
+    }
+    assert_eq!(written.get(Register::new(File::Output, 0)), 0b1111);
+    let routines = vec![Routine { name: "main".into(), instructions: 0..instructions.len() }];
+    Shader { instructions, constants, routines, temps: 32, lines: Default::default(), ..shader.clone() }
+}
+
+fn run(shader: &Shader, uniforms: &[[f32; 4]]) -> [f32; 4] {
+    let mut executor = Executor::new(shader, Engine::Reference);
+    executor.set_uniforms(uniforms, &[]);
+    let mut outputs = [[0.0; 4]; 4];
+    executor.shade_quads(&mut [1], &[], &mut outputs, &()).unwrap();
+    outputs[0]
+}
+
+/// Runs a body before and after lowering, in both stages. Where the IL gives NaN, anything will do.
+#[track_caller]
+fn check(body: &str, uniforms: &[[f32; 4]], tolerance: f32) {
+    for stage in [Stage::Vertex, Stage::Fragment] {
+        let original = shader(stage, body);
+        let (expected, actual) = (run(&original, uniforms), run(&lowered(&original), uniforms));
+        let agree = expected.iter().zip(actual).all(|(&expected, actual)| {
+            expected.is_nan()
+                || expected == actual
+                || (expected - actual).abs() <= tolerance * expected.abs().max(1.0)
+        });
+        assert!(agree, "{stage} `{body}` gives {actual:?}, not {expected:?}");
+    }
+}
+
+#[test]
+fn every_arithmetic_opcode_keeps_its_meaning() {
+    let values = [[-2.75, 0.0, 3.0, 0.4], [3.0, 0.0, -1.5, 7.0], [0.25, -6.0, 2.0, 1.0]];
+    let is_plain =
+        |opcode: &&Opcode| !matches!(opcode, Opcode::Arl | Opcode::Ddx | Opcode::Ddy | Opcode::Swz);
+    for opcode in Opcode::ALL.iter().filter(|opcode| opcode.class() == Class::Alu).filter(is_plain) {
+        for (suffix, result, operands) in [
+            ("", "r0", ["r0", "p1", "p2"]),
+            ("_SAT", "r0.yw", ["r0.xzyw", "-p1.z", "|p2|"]),
+            ("", "r0.xyz", ["-|r0.zxwy|", "|r0.wxzw|", "-r0"]),
+            ("", "r0.xzw", ["|r0.x|", "c0", "c1"]),
+        ] {
+            let (name, operands) = (opcode.mnemonic(), operands[..opcode.source_count()].join(", "));
+            check(&format!("MOV r0, p0; {name}{suffix} {result}, {operands}; MOV o0, r0;"), &values, 2e-6);
+        }
+    }
+}
+
+#[test]
+fn whole_quotients_are_exact_before_a_step() {
+    for divisor in (1..200).map(|n| n as f32) {
+        let uniforms = [[divisor, -7.0 * divisor, 100.0 * divisor - 1.0, 1.0 - 3.0 * divisor], [divisor; 4]];
+        check("DIV r0, p0, p1; TRUNC o0, r0;", &uniforms, 0.0);
+        check("DIV r0, p0, -p1; MUL r1, r0, c0.z; FLR o0, r1;", &uniforms, 0.0);
+        check("MUL r0, p1, c0.x; DIV r0, r0, c0.x; SEQ o0, r0, p1;", &uniforms, 0.0);
+    }
+    assert_eq!(lowered(&shader(Stage::Fragment, "DIV o0, p0, p1.x;")).instructions.len(), 2);
+}
+
+#[test]
+fn negative_bases_have_whole_powers() {
+    for exponent in [-3.0, -2.0, 0.0, 1.0, 2.0, 5.0] {
+        check(
+            "POW o0.x, p0.x, p0.y; POW o0.y, p0.x, c0.y; POW o0.z, p0.x, c0.z;",
+            &[[-1.5, exponent, 0.0, 0.0]],
+            1e-6,
+        );
+    }
+    let code = lowered(&shader(Stage::Fragment, "POW o0, p0.x, p0.y;")).instructions;
+    assert_eq!([code[0].opcode, code[1].opcode], [Opcode::Abs, Opcode::Pow]);
+    assert_eq!(
+        lowered(&shader(Stage::Fragment, "MAX r0.x, p0.x, c0.w; POW o0, r0.x, p0.y;")).instructions.len(),
+        2
+    );
+}
+
+#[test]
+fn selects_keep_the_untaken_value_out() {
+    check(
+        "CMP o0, p0, p1, p2;",
+        &[[-1.0, 1.0, -1.0, 0.0], [0.1, INF, 3.0, -INF], [INF, 0.7, f32::NAN, -4.0]],
+        0.0,
+    );
+}
+
+#[test]
+fn vertex_sines_are_accurate_at_any_angle() {
+    for angle in (-400..400).map(|step| step as f32 * 0.0785) {
+        check("SIN o0.x, p0.x; COS o0.y, p0.x;", &[[angle; 4]], 5e-6);
+    }
+}
+
+#[test]
+fn relative_reads_clamp_and_stride() {
+    for choice in [-3.0, 0.0, 1.5, 4.0, 5.0, 6.0, 900.0, f32::NAN] {
+        let mut uniforms: Vec<_> = (0..200).map(|n| [n, -n, 2 * n, 1].map(|n| n as f32)).collect();
+        uniforms[0] = [choice, 1.0, 0.0, 0.0];
+        check(
+            "ARL a0.xy, p0; MAD o0, p1[a0.x of 7 by 3], -p2[a0.y of 90 by 2].w, p150[a0.x of 6].yxzw;",
+            &uniforms,
+            0.0,
+        );
+        check(
+            "ARL a0.z, p0.x; MOV r0, c0[a0.z of 2]; ARL a0.z, p0.y; ADD o0, r0, c0[a0.z of 2];",
+            &uniforms,
+            0.0,
+        );
+        check("ADD o0, p3[a0.w of 4], p9[a0.w of 1];", &uniforms, 0.0);
+    }
+}
+
+#[test]
+fn outputs_and_temporaries_start_at_zero_and_can_be_read() {
+    check(
+        "MOV o0.x, p0; ADD o0.yz, o0.xxww, r1; SWZ r0, o0, -y, 1, 0, w; ADD o0.z, r0.x, r0.y;",
+        &[[5.0; 4]],
+        0.0,
+    );
+    check("MOV o0.y, p0;", &[[5.0; 4]], 0.0);
+}

@@ -1,0 +1,238 @@
+//! Where a shader's variables lie for a driver. The ARB and SPIR-V writers share one numbering.
+
+use super::{inexpressible, too_large};
+use crate::il::{Element, File, Layout, Shader, Step, Storage, Variable};
+use crate::{BasicType, Diagnostic, Precision, Stage};
+use std::fmt::Write;
+use std::ops::Range;
+
+/// Deep structs in long arrays can ask for any amount of text.
+const MAX_NAME_BYTES: usize = 16 << 20;
+
+/// What a [`Binding`]'s slot counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// `vertex.attrib[slot]` in ARB; an input's `Location` in SPIR-V.
+    Attribute,
+    /// `texcoord[slot]` in ARB; a `Location` in SPIR-V.
+    Varying,
+    /// `program.local[slot]` in ARB; byte `16 * slot` of the block at binding 0 in SPIR-V.
+    Uniform,
+    /// `texture[slot]` in ARB; the combined image sampler at binding `1 + slot` in SPIR-V.
+    Sampler,
+}
+
+/// Where a driver finds a variable, or one member of a struct.
+///
+/// Each element of an array and each column of a matrix takes the next slot. Ints and bools are floats.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The name, such as `lights[1].color`. An array's has no `[0]`.
+    pub name: String,
+    /// Its type, or that of the array's elements.
+    pub ty: BasicType,
+    /// For an array, its length.
+    pub length: Option<u32>,
+    /// The kind of slot.
+    pub role: Role,
+    /// Its first slot.
+    pub slot: u32,
+    /// Its first component in each of its slots, 0 to 3.
+    pub component: u8,
+}
+
+/// Lists what a shader uses, in the order of declaration. Built-in inputs and outputs are left out.
+pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
+    let layout = Layout::new(&shader.structs);
+    let ports = [Ports::new(shader, Storage::Input)?, Ports::new(shader, Storage::Output)?];
+    let (mut bindings, mut name_bytes) = (Vec::new(), 0);
+    for variable in shader.variables.iter().filter(|variable| variable.used) {
+        let (role, first) = match (variable.storage, shader.stage) {
+            (Storage::Uniform, _) => (Role::Uniform, variable.register.into()),
+            (storage, stage) => {
+                let slot = ports[usize::from(storage == Storage::Output)].get(variable.register.into());
+                let Some(Port::Location(location)) = slot.map(|slot| slot.port) else { continue };
+                let is_attribute = (storage, stage) == (Storage::Input, Stage::Vertex);
+                (if is_attribute { Role::Attribute } else { Role::Varying }, location)
+            }
+        };
+        layout.leaves(variable.ty, |path, leaf| {
+            if name_bytes > MAX_NAME_BYTES {
+                return;
+            }
+            let mut name = variable.name.clone();
+            for step in path {
+                let _ = match step {
+                    Step::Member(member) => write!(name, ".{member}"),
+                    Step::Element(index) => write!(name, "[{index}]"),
+                };
+            }
+            name_bytes += name.len();
+            let (role, slot) = match leaf.ty.is_sampler() {
+                true => (Role::Sampler, u32::from(variable.sampler) + leaf.offset.samplers),
+                false => (role, first + leaf.offset.registers),
+            };
+            bindings.push(Binding {
+                name,
+                ty: leaf.ty,
+                length: leaf.length,
+                role,
+                slot,
+                component: variable.component,
+            });
+        });
+    }
+    if name_bytes > MAX_NAME_BYTES { Err(too_large("a table of bindings")) } else { Ok(bindings) }
+}
+
+/// What an input or output register is to the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Port {
+    /// An attribute or a varying.
+    Location(u32),
+    Position,
+    PointSize,
+    FragCoord,
+    FrontFacing,
+    PointCoord,
+    Color(u32),
+    FragDepth,
+}
+
+/// An input or output register, and the variables in it.
+#[derive(Clone)]
+pub(super) struct Slot<'s> {
+    pub port: Port,
+    /// The components that they take.
+    pub lanes: u8,
+    /// The first four of them, each with which of its registers this is, if it has several.
+    parts: Vec<(&'s Variable, Option<u32>)>,
+}
+
+impl Slot<'_> {
+    pub fn name(&self) -> String {
+        let names = self.parts.iter().map(|(variable, place)| match place {
+            Some(place) => format!("{:.256}_{place}", variable.name),
+            None => format!("{:.256}", variable.name),
+        });
+        names.collect::<Vec<_>>().join("_")
+    }
+
+    pub fn is_invariant(&self) -> bool {
+        self.parts.iter().any(|(variable, _)| variable.invariant)
+    }
+
+    pub fn is_relaxed(&self) -> bool {
+        let is_low = |element| matches!(element, Element::Basic(_, Some(Precision::Low | Precision::Medium)));
+        self.parts.iter().all(|(variable, _)| is_low(variable.ty.element))
+    }
+}
+
+/// A shader's inputs, or its outputs, by register.
+pub(super) struct Ports<'s>(Vec<Option<Slot<'s>>>);
+
+impl<'s> Ports<'s> {
+    pub fn new(shader: &'s Shader, storage: Storage) -> Result<Ports<'s>, Diagnostic> {
+        let layout = Layout::new(&shader.structs);
+        let mut slots: Vec<Option<Slot>> = vec![None; shader.register_count(storage.file())];
+        for variable in
+            shader.variables.iter().filter(|variable| variable.used && variable.storage == storage)
+        {
+            let registers = layout.size(variable.ty).registers;
+            for (place, slot) in (0..registers).zip(&mut slots[variable.register.into()..]) {
+                let port = match variable.name.as_str() {
+                    "gl_Position" => Port::Position,
+                    "gl_PointSize" => Port::PointSize,
+                    "gl_FragCoord" => Port::FragCoord,
+                    "gl_FrontFacing" => Port::FrontFacing,
+                    "gl_PointCoord" => Port::PointCoord,
+                    "gl_FragColor" | "gl_FragData" => Port::Color(place),
+                    "gl_FragDepthEXT" => Port::FragDepth,
+                    _ => Port::Location(0),
+                };
+                let slot = slot.get_or_insert(Slot { port, lanes: 0, parts: Vec::new() });
+                if slot.port != port {
+                    let name = &variable.name;
+                    return Err(inexpressible(format!(
+                        "`{name}` cannot share a register with `{}`",
+                        slot.name()
+                    )));
+                }
+                slot.lanes |= variable.mask();
+                if slot.parts.len() < 4 {
+                    slot.parts.push((variable, (registers > 1).then_some(place)));
+                }
+            }
+        }
+        // A location is a register's number, not counting the built-in variables before it.
+        let mut locations = 0..;
+        for slot in &mut slots {
+            match slot {
+                Some(Slot { port: Port::Location(location), .. }) => {
+                    *location = locations.next().unwrap_or(0)
+                }
+                None => drop(locations.next()),
+                Some(_) => {}
+            }
+        }
+        Ok(Ports(slots))
+    }
+
+    pub fn registers(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn get(&self, register: usize) -> Option<&Slot<'s>> {
+        self.0.get(register)?.as_ref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u16, &Slot<'s>)> {
+        self.0.iter().enumerate().filter_map(|(register, slot)| Some((register as u16, slot.as_ref()?)))
+    }
+}
+
+/// Runs of registers that do not overlap, in order.
+pub(super) struct Runs(pub Vec<Range<usize>>);
+
+impl Runs {
+    /// Joins the ranges that overlap.
+    pub fn new(ranges: impl Iterator<Item = Range<usize>>) -> Runs {
+        let mut runs: Vec<_> = ranges.filter(|range| !range.is_empty()).collect();
+        runs.sort_unstable_by_key(|range| range.start);
+        runs.dedup_by(|next, run| {
+            let overlaps = next.start < run.end;
+            if overlaps {
+                run.end = run.end.max(next.end);
+            }
+            overlaps
+        });
+        Runs(runs)
+    }
+
+    /// The registers of a file that relative operands reach, which a target must declare as arrays.
+    pub fn indexed(shader: &Shader, file: File) -> Runs {
+        let operands = shader.instructions.iter().flat_map(|instruction| {
+            instruction
+                .sources()
+                .iter()
+                .map(|source| source.register)
+                .chain([instruction.destination.register])
+        });
+        Runs::new(operands.filter(|register| register.file == file).filter_map(|register| {
+            let (first, relative) = (usize::from(register.index), register.relative?);
+            Some(first..first + usize::from(relative.length - 1) * usize::from(relative.stride) + 1)
+        }))
+    }
+
+    /// The place of the run that holds a register.
+    pub fn position(&self, register: u16) -> Option<usize> {
+        let place = self.0.partition_point(|run| run.end <= register.into());
+        self.0.get(place).is_some_and(|run| run.start <= register.into()).then_some(place)
+    }
+
+    pub fn find(&self, register: u16) -> Option<Range<usize>> {
+        self.position(register).map(|place| self.0[place].clone())
+    }
+}

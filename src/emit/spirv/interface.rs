@@ -1,0 +1,125 @@
+//! The entry point, which stands between Vulkan's conventions and those of OpenGL ES.
+
+use super::Writer;
+use super::module::{Id, Value, ids};
+use crate::emit::layout::{Port, Ports, Slot};
+use crate::emit::too_large;
+use crate::il::{File, Register, Source, Storage};
+use crate::{Diagnostic, Stage};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+
+/// Far more inputs, or outputs, than any device has.
+const MAX_PORTS: usize = 2048;
+
+impl Writer<'_> {
+    pub fn entry_point(&mut self) -> Result<(), Diagnostic> {
+        let shader = self.shader;
+        let (inputs, outputs) = (Ports::new(shader, Storage::Input)?, Ports::new(shader, Storage::Output)?);
+        if inputs.registers().max(outputs.registers()) > MAX_PORTS {
+            return Err(too_large("SPIR-V"));
+        }
+        let (function, mut interface) = (self.module.id(), Vec::new());
+        self.module.begin_function();
+        for (register, slot) in inputs.iter() {
+            let variable = self.port(slot, StorageClass::Input);
+            let value = self.input(slot.port, variable);
+            self.write(Register::new(File::Input, register), (1 << value.width) - 1, value);
+            interface.push(variable);
+        }
+        if !self.functions.is_empty() {
+            self.call(0);
+        }
+        self.kill_if_discarded();
+        for (register, slot) in outputs.iter() {
+            let variable = self.port(slot, StorageClass::Output);
+            let value = self.output(slot.port, Source::new(Register::new(File::Output, register)));
+            self.module.store(variable, value);
+            interface.push(variable);
+        }
+        self.module.end_function(function, "main");
+
+        let writes_depth = outputs.iter().any(|(_, slot)| slot.port == Port::FragDepth);
+        let fragment_modes = [ExecutionMode::OriginUpperLeft, ExecutionMode::DepthReplacing];
+        let (model, modes) = match shader.stage {
+            Stage::Vertex => (ExecutionModel::Vertex, &[][..]),
+            Stage::Fragment => (ExecutionModel::Fragment, &fragment_modes[..1 + usize::from(writes_depth)]),
+        };
+        self.module.entry_point(model, function, &interface, modes);
+        Ok(())
+    }
+
+    fn port(&mut self, slot: &Slot, class: StorageClass) -> Id {
+        let module = &mut self.module;
+        let built_in = |built_in: BuiltIn| (Decoration::BuiltIn, built_in.into());
+        let ((decoration, value), ty) = match slot.port {
+            Port::Location(location) | Port::Color(location) => {
+                ((Decoration::Location, location.into()), module.float_type(4))
+            }
+            Port::Position => (built_in(BuiltIn::Position), module.float_type(4)),
+            Port::PointSize => (built_in(BuiltIn::PointSize), module.float_type(1)),
+            Port::FragCoord => (built_in(BuiltIn::FragCoord), module.float_type(4)),
+            Port::FrontFacing => (built_in(BuiltIn::FrontFacing), module.bool_type(1)),
+            Port::PointCoord => (built_in(BuiltIn::PointCoord), module.float_type(2)),
+            Port::FragDepth => (built_in(BuiltIn::FragDepth), module.float_type(1)),
+        };
+        let variable = module.variable(class, ty, None, &slot.name());
+        module.decorate(variable, decoration, Some(value));
+        // Precision may differ between the stages, but the decorations of a varying's two ends may not.
+        let is_varying = (self.shader.stage == Stage::Vertex) == (class == StorageClass::Output);
+        if decoration == Decoration::Location && !is_varying && slot.is_relaxed() {
+            module.decorate(variable, Decoration::RelaxedPrecision, None);
+        }
+        if is_varying
+            && class == StorageClass::Output
+            && (slot.is_invariant() || self.shader.invariant_outputs)
+        {
+            module.decorate(variable, Decoration::Invariant, None);
+        }
+        variable
+    }
+
+    fn input(&mut self, port: Port, variable: Id) -> Value {
+        let module = &mut self.module;
+        match port {
+            Port::FrontFacing => {
+                let ty = module.bool_type(1);
+                let is_front = Value { id: module.op(Op::Load, ty, ids([variable])), width: 1 };
+                let [one, zero] = [1.0, 0.0].map(|value| module.splat(value, 1));
+                module.select(is_front, one, zero)
+            }
+            // OpenGL ES counts t from the side of higher y, and Vulkan from the side of lower y.
+            Port::PointCoord => {
+                let given = module.load(variable, 2);
+                let [scale, offset] = [[1.0, -1.0], [0.0, 1.0]].map(|values| module.floats(&values));
+                let scaled = module.lanewise(Op::FMul, &[given, scale]);
+                module.lanewise(Op::FAdd, &[scaled, offset])
+            }
+            _ => module.load(variable, 4),
+        }
+    }
+
+    fn output(&mut self, port: Port, register: Source) -> Value {
+        match port {
+            Port::PointSize | Port::FragDepth => self.read(register, 0b0001),
+            // Vulkan clips z to 0..=w where OpenGL ES clips it to -w..=w.
+            Port::Position => {
+                let position = self.read(register, 0b1111);
+                let module = &mut self.module;
+                let [xy, z, w] = [&[0, 1][..], &[2], &[3]].map(|picks| module.pick(position, picks));
+                let (sum, half) = (module.lanewise(Op::FAdd, &[z, w]), module.splat(0.5, 1));
+                let z = module.lanewise(Op::FMul, &[sum, half]);
+                module.join(&[xy, z, w])
+            }
+            _ => self.read(register, 0b1111),
+        }
+    }
+
+    fn kill_if_discarded(&mut self) {
+        let Some(flag) = self.registers.discarded else { return };
+        let module = &mut self.module;
+        let ty = module.bool_type(1);
+        let discarded = Value { id: module.op(Op::Load, ty, ids([flag])), width: 1 };
+        let after = module.begin_selection(discarded, None);
+        module.end_block(Op::Kill, vec![], after);
+    }
+}

@@ -5,7 +5,7 @@ use super::math::{clamp, to_whole};
 use super::texture::{Level, inside_border};
 use super::wide::LANES;
 use super::{Detail, Filter, Lookup, Texture, Textures, Wrap};
-use crate::il::Target;
+use crate::il::{Target, lanes};
 
 /// The same texture on every unit.
 impl Textures for Texture {
@@ -13,15 +13,15 @@ impl Textures for Texture {
         if lookup.target != self.target {
             return ().sample(lookup, texels);
         }
-        let lanes = lookup.coordinates[0].len();
-        if lanes == LANES {
+        let count = lookup.coordinates[0].len();
+        if count == LANES {
             let mut texels = part(&mut texels, 0);
             lookup.vectors.run(
                 #[inline(always)]
                 || self.sample_lanes::<LANES>(lookup, 0, &mut texels),
             );
         } else {
-            for first in (0..lanes).step_by(4) {
+            for first in (0..count).step_by(4) {
                 self.sample_lanes::<4>(lookup, first, &mut part(&mut texels, first));
             }
         }
@@ -197,10 +197,9 @@ impl Texture {
         for lane in 0..N {
             [[lower_left[lane], upper_left[lane]], [lower_right[lane], upper_right[lane]]] = fetched.0[lane];
         }
-        for (channel, values) in
-            texels.iter_mut().enumerate().filter(|(channel, _)| channels >> channel & 1 != 0)
-        {
-            let byte = |texel: u32| (texel >> (8 * channel) & 255) as f32;
+        for channel in lanes(channels) {
+            let (values, shift) = (&mut *texels[channel], 8 * channel as u32);
+            let byte = |texel: u32| (texel >> shift & 255) as i32 as f32;
             let blend = |from: f32, to: f32, amount: f32| from + (to - from) * amount;
             for lane in 0..N {
                 let lower = blend(byte(lower_left[lane]), byte(lower_right[lane]), footprints.right[lane]);

@@ -1,5 +1,6 @@
 //! RGBA8 textures, laid out for quick filtering.
 
+use super::lookup::onto_face;
 use super::{Lookup, Textures};
 use crate::il::Target;
 use serde::Deserialize;
@@ -61,6 +62,7 @@ impl Level {
 }
 
 /// An image, a volume or a cube map, with its filter and wrap mode. Any size can repeat and have mipmaps.
+/// A cube map is filtered across its edges, as drivers do today, and so has no use for a wrap mode.
 ///
 /// A `Vec<Option<Texture>>`, indexed by texture unit, implements [`Textures`].
 #[derive(Clone)]
@@ -96,6 +98,7 @@ impl Texture {
         wrap: Wrap,
     ) -> Result<Texture, TextureError> {
         check_size(target, size, rgba.len()).map_err(TextureError)?;
+        let wrap = if target == Target::Cube { Wrap::Clamp } else { wrap };
         let mut texture = Texture { target, filter, wrap, levels: Vec::new(), pairs: Vec::new() };
         let (mut size, base) = (size, rgba.as_chunks().0);
         texture.push_level(size, base);
@@ -115,15 +118,41 @@ impl Texture {
         self.levels.push(level);
         self.pairs.reserve_exact(level.layer_stride() as usize * size[2] as usize);
         let (width, height, wrap) = (size[0] as usize, size[1] as usize, self.wrap);
-        for layer in texels.chunks_exact(width * height) {
-            let row = |y| &layer[inside_border(y, height, wrap) * width..][..width];
-            for (lower, upper) in (0..=height).map(|y| (row(y), row(y + 1))) {
-                let columns = (0..width + 2).map(|x| inside_border(x, width, wrap));
-                self.pairs
-                    .extend(columns.map(|x| [u32::from_le_bytes(lower[x]), u32::from_le_bytes(upper[x])]));
+        for (layer, image) in texels.chunks_exact(width * height).enumerate() {
+            let mut lower = Vec::new();
+            for y in 0..height + 2 {
+                let row = &image[inside_border(y, height, wrap) * width..][..width];
+                let texel = |x: usize| match self.target {
+                    Target::Cube if x.min(y) == 0 || x.max(y) > width => across_seam(texels, width, layer, [x, y]),
+                    _ => row[inside_border(x, width, wrap)],
+                };
+                let upper: Vec<u32> = (0..width + 2).map(texel).map(u32::from_le_bytes).collect();
+                self.pairs.extend(lower.iter().zip(&upper).map(|(&lower, &upper)| [lower, upper]));
+                lower = upper;
             }
         }
     }
+}
+
+/// A texel in the border of a cube's face: that of the next face, or at a corner the mean of the three that meet.
+fn across_seam(faces: &[[u8; 4]], side: usize, face: usize, [x, y]: [usize; 2]) -> [u8; 4] {
+    let mut outward = [0.0; 3];
+    outward[face / 2] = if face % 2 == 0 { 1.0 } else { -1.0 };
+    // In half texels from the cube's centre, every place is a whole number.
+    let texel = |x: usize, y: usize| {
+        let on_face = [2.0 * x as f32 - 1.0 - side as f32, 2.0 * y as f32 - 1.0 - side as f32, side as f32];
+        let direction = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
+            .map(|axis| onto_face(outward, axis).1.iter().zip(on_face).map(|(a, b)| a * b).sum());
+        let (face, [s, t, _]) = onto_face(direction, direction);
+        let [column, row] = [s, t].map(|place| ((place + side as f32) as usize / 2).min(side - 1));
+        faces[(face as usize * side + row) * side + column]
+    };
+    let (inner_x, inner_y) = (x.clamp(1, side), y.clamp(1, side));
+    if x == inner_x || y == inner_y {
+        return texel(x, y);
+    }
+    let three = [texel(inner_x, y), texel(x, inner_y), texel(inner_x, inner_y)];
+    std::array::from_fn(|channel| ((three.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() + 1) / 3) as u8)
 }
 
 /// The texel shown at a place counted from the border, along a side of this length.

@@ -25,6 +25,22 @@ pub(crate) fn whole_quads(mask: Mask) -> Mask {
     corners * 15
 }
 
+/// Call this in a loop over chunks whose body works on one chunk. It stops the optimiser from vectorising
+/// across the chunks, with gathers, where it should vectorise each of them.
+#[inline(always)]
+pub(crate) fn keep_chunks_apart() {
+    std::hint::black_box(());
+}
+
+/// `chosen` in the lanes whose bit is set, and `other` in the rest.
+#[inline(always)]
+pub(crate) fn select(bits: u16, chosen: [f32; CHUNK], mut other: [f32; CHUNK]) -> [f32; CHUNK] {
+    for lane in 0..CHUNK {
+        other[lane] = if u32::from(bits) & 1 << lane != 0 { chosen[lane] } else { other[lane] };
+    }
+    other
+}
+
 /// One scalar of every invocation in a batch.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]

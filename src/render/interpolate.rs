@@ -1,7 +1,7 @@
 //! Filling a batch's input rows from a triangle's vertices.
 
 use super::geometry::{Geometry, Triangle, doubled_area};
-use crate::exec::wide::{CHUNK, LANES, Row};
+use crate::exec::wide::{CHUNK, LANES, Row, keep_chunks_apart, select};
 use crate::{BuiltIn, Program};
 use std::ops::Range;
 
@@ -152,6 +152,7 @@ impl Interpolator {
                     (*b1, *b2) = (*b1 * q1 * w, *b2 * q2 * w);
                 }
                 (*second.chunk_mut(chunk), *third.chunk_mut(chunk)) = (second_weights, third_weights);
+                keep_chunks_apart();
             }
         }
         let [first, second, third] = planes.outputs;
@@ -183,13 +184,17 @@ fn chunks(lanes: &Range<usize>) -> Range<usize> {
 /// Sets some lanes of a row, and any after them in the same chunk, from two other rows.
 #[inline(always)]
 fn combine(row: &mut Row, [a, b]: [&Row; 2], lanes: &Range<usize>, formula: impl Fn(f32, f32) -> f32) {
+    let (first, kept) = (lanes.start / CHUNK, lanes.start % CHUNK);
+    let before = *row.chunk(first);
     for chunk in chunks(lanes) {
-        let (a, b, mut result) = (*a.chunk(chunk), *b.chunk(chunk), *row.chunk(chunk));
-        let kept = lanes.start as i32 - (chunk * CHUNK) as i32;
+        let (a, b, mut result) = (a.chunk(chunk), b.chunk(chunk), [0.0; CHUNK]);
         for lane in 0..CHUNK {
-            let value = formula(a[lane], b[lane]);
-            result[lane] = if (lane as i32) < kept { result[lane] } else { value };
+            result[lane] = formula(a[lane], b[lane]);
         }
         *row.chunk_mut(chunk) = result;
+        keep_chunks_apart();
+    }
+    if kept > 0 {
+        *row.chunk_mut(first) = select(u16::MAX << kept, *row.chunk(first), before);
     }
 }

@@ -5,7 +5,7 @@ use super::interpolate::{Interpolator, Planes};
 use super::{Draw, Image, RenderError};
 use crate::Stage;
 use crate::exec::math::{clamp, to_whole};
-use crate::exec::wide::{CHUNK, LANES, Mask, Row, first_lanes};
+use crate::exec::wide::{CHUNK, LANES, Mask, Row, first_lanes, keep_chunks_apart};
 use crate::exec::{Executor, ShadeError};
 use std::ops::Range;
 
@@ -181,6 +181,7 @@ impl<'a> Painter<'a> {
                 *color = (byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(alpha) << 24).to_le_bytes();
             }
             *self.colors.chunk_mut(chunk) = colors;
+            keep_chunks_apart();
         }
     }
 

@@ -74,14 +74,14 @@ fn wrap_modes_on_both_axes() {
 }
 
 /// One bright corner, which reads 192, 48, 12 and 3 at levels 0 to 3.
-fn corner(target: Target, layers: u32) -> Texture {
-    let reds: Vec<u8> = (0..64 * layers).map(|texel| if texel % 64 == 0 { 192 } else { 0 }).collect();
-    texture(target, [8, 8, layers], &reds, Filter::Mipmap, Wrap::Clamp)
+fn corner() -> Texture {
+    let reds: Vec<u8> = (0..64).map(|texel| if texel == 0 { 192 } else { 0 }).collect();
+    texture(Target::Texture2D, [8, 8, 1], &reds, Filter::Mipmap, Wrap::Clamp)
 }
 
 #[test]
 fn levels_of_detail() {
-    let (image, none) = (corner(Target::Texture2D, 1), [0.0; 4]);
+    let (image, none) = (corner(), [0.0; 4]);
     let explicit = [-1.0, 0.0, 0.5, 1.0, 2.0, 3.0, 9.0]
         .map(|level| red("TXL o0, v0, s0, 2D", &image, [0.0, 0.0, 0.0, level]));
     assert_eq!(explicit, [192.0, 192.0, 120.0, 48.0, 12.0, 3.0, 3.0]);
@@ -126,9 +126,24 @@ fn cube_faces_and_their_axes() {
 }
 
 #[test]
+fn a_cube_is_filtered_across_its_edges() {
+    let reds: Vec<u8> = (0..24).map(|texel| texel / 4 * 30 + texel % 4 * 6).collect();
+    let cube = texture(Target::Cube, [2, 2, 6], &reds, Filter::Linear, Wrap::Repeat);
+    let red_at = |[x, y, z]: [f32; 3]| red("TEX o0, v0, s2, CUBE", &cube, [x, y, z, 0.0]);
+    // Texels 0 of +X and 1 of +Z; 0 of -Y and 3 of -X; then with 3 of +Y.
+    assert_eq!(red_at([2.0, 1.0, 2.0]), (0.0 + 126.0) / 2.0);
+    assert_eq!(red_at([-2.0, -2.0, 1.0]), (90.0 + 48.0) / 2.0);
+    assert_eq!(red_at([1.0, 1.0, 1.0]), (0.0 + 126.0 + 78.0) / 3.0);
+}
+
+#[test]
 fn a_cube_s_level_of_detail_is_measured_on_its_face() {
-    let (cube, at, none) = (corner(Target::Cube, 6), [-2.0, 2.0, 2.001, 0.0], [0.0; 4]);
-    assert_eq!(texel("TXD o0, v0, v1, v2, s2, CUBE", &cube, at, [1.0, 0.0, 0.0, 0.0], none)[0].round(), 48.0);
+    // The middle of a face reads 192 at level 0, 48 at level 1 and 12 at level 2.
+    let reds: Vec<u8> = (0..6 * 64).map(|texel| if [27, 28, 35, 36].contains(&(texel % 64)) { 192 } else { 0 }).collect();
+    let cube = texture(Target::Cube, [8, 8, 6], &reds, Filter::Mipmap, Wrap::Clamp);
+    let (at, none) = ([0.0, -2.0, 0.0, 0.0], [0.0; 4]);
+    assert_eq!(texel("TXD o0, v0, v1, v2, s2, CUBE", &cube, at, [1.0, 0.0, 0.0, 0.0], none)[0], 48.0);
+    assert_eq!(texel("TEX o0, v0, s2, CUBE", &cube, at, none, [0.0, 0.0, 2.0, 0.0])[0], 12.0);
     // Moving along the direction itself stays on one texel.
     assert_eq!(texel("TEX o0, v0, s2, CUBE", &cube, at, at, none)[0], 192.0);
 }

@@ -3,7 +3,7 @@
 use super::{Code, GRADIENT_ROWS, Hoisted, Kind, LevelFrom, Op, TEXEL_ROWS};
 use crate::exec::flow::{Budget, Flow};
 use crate::exec::math::{self, clamp, to_whole};
-use crate::exec::wide::{CHUNK, LANES, Mask, Row, Vectors};
+use crate::exec::wide::{CHUNK, LANES, Mask, Row, Vectors, keep_chunks_apart, select};
 use crate::exec::{Detail, Lookup, ShadeError, Textures, copy_padded};
 use crate::il::{Opcode, eval};
 use std::sync::Arc;
@@ -112,6 +112,7 @@ fn execute(
                     result[lane] = $lane;
                 }
                 *rows[target].chunk_mut(chunk) = result;
+                keep_chunks_apart();
             }
         }};
     }
@@ -211,20 +212,17 @@ fn mask_of(test: impl Fn(usize) -> bool) -> Mask {
             bits |= u32::from(test(32 * word + bit)) << bit;
         }
         mask |= Mask::from(bits) << (32 * word);
+        keep_chunks_apart();
     }
     mask
 }
 
 #[inline(always)]
 fn copy_lanes(rows: &mut [Row], to: usize, from: usize, lanes: Mask) {
-    let bytes = lanes.to_le_bytes();
-    for (chunk, &bits) in bytes.as_chunks().0.iter().enumerate() {
-        let (bits, new, mut result) =
-            (u32::from(u16::from_le_bytes(bits)), *rows[from].chunk(chunk), *rows[to].chunk(chunk));
-        for lane in 0..CHUNK {
-            result[lane] = if bits & 1 << lane != 0 { new[lane] } else { result[lane] };
-        }
-        *rows[to].chunk_mut(chunk) = result;
+    for chunk in 0..LANES / CHUNK {
+        let bits = (lanes >> (chunk * CHUNK)) as u16;
+        *rows[to].chunk_mut(chunk) = select(bits, *rows[from].chunk(chunk), *rows[to].chunk(chunk));
+        keep_chunks_apart();
     }
 }
 
@@ -237,6 +235,7 @@ fn differences<const BIT: usize>(rows: &mut [Row], to: usize, from: usize) {
             result[lane] = values[lane | BIT] - values[lane & !BIT];
         }
         *rows[to].chunk_mut(chunk) = result;
+        keep_chunks_apart();
     }
 }
 

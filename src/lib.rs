@@ -57,7 +57,7 @@ pub fn preprocess(_stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options
 fn preprocessed<T>(
     sources: &[impl AsRef<[u8]>],
     options: &Options,
-    rest: impl FnOnce(&Preprocessed, &mut Log) -> Option<T>,
+    rest: impl for<'a> FnOnce(&'a Preprocessed<'a>, &mut Log) -> Option<T>,
 ) -> Outcome<T> {
     let source = match Source::within(sources, options.limits.source_bytes) {
         Ok(source) => source,
@@ -72,7 +72,7 @@ fn preprocessed<T>(
     log.finish(value, &source)
 }
 
-fn checked<'a>(stage: Stage, input: &Preprocessed<'a>, options: &Options, log: &mut Log) -> Option<Unit<'a>> {
+fn checked<'a>(stage: Stage, input: &'a Preprocessed<'a>, options: &Options, log: &mut Log) -> Option<Unit<'a>> {
     let shader = syntax::parse(input, &options.limits, log)?;
     let unit = check::check(&shader, input, stage, options, log);
     (!log.has_errors()).then_some(unit)

@@ -211,7 +211,8 @@ impl<'a> Checker<'a, '_> {
             return Expr::error(span);
         }
         for (argument, ty) in arguments.iter_mut().zip(types) {
-            *argument = self.convert(*argument, ty, Code::NoOverload).expect("an int converts to a float");
+            let Some(converted) = self.convert(*argument, ty, Code::NoOverload) else { return Expr::error(span) };
+ *argument = converted;
         }
         self.call_overloaded(name, overloads, arguments, span)
     }

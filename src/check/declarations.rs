@@ -12,8 +12,8 @@ use crate::{ScalarKind, Stage};
 impl<'a> Checker<'a, '_> {
     pub(super) fn declaration(&mut self, declaration: &ast::Declaration<'a>) {
         let ty = declaration.ty;
-        if let (false, Specifier::Named(name), Some(only)) =
-            (declaration.has_first, ty.specifier, ty.qualifiers.only())
+        if let (false, Specifier::Named(name), [only]) =
+            (declaration.has_first, ty.specifier, ty.qualifiers)
             && only.kind == Kind::Qualifier(Qualifier::Invariant)
         {
             self.make_invariant(Identifier { name, span: ty.span });

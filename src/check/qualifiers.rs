@@ -33,8 +33,12 @@ pub(super) struct Qualified {
 }
 
 impl<'a> Checker<'a, '_> {
+    #[inline]
     pub(super) fn qualified(&mut self, ty: &ast::Type<'a>, role: Role) -> Qualified {
-        let element = self.element(ty, role);
+        let element = match ty.specifier {
+            Specifier::Basic(basic) if basic != BasicType::Sampler3D => Element::Basic(basic),
+            _ => self.element(ty, role),
+        };
         let mut result = Qualified {
             element,
             precision: None,
@@ -44,7 +48,7 @@ impl<'a> Checker<'a, '_> {
             span: ty.span,
         };
         let mut next_rank = 0;
-        for token in ty.qualifiers.iter() {
+        for token in ty.qualifiers {
             let Kind::Qualifier(qualifier) = token.kind else { continue };
             let (rank, is_allowed) = match qualifier {
                 Qualifier::Invariant => (0, role == Role::Variable),
@@ -88,15 +92,12 @@ impl<'a> Checker<'a, '_> {
         self.log.report(Diagnostic::error(Code::Qualifier, message).at(span).with_optional_help(help));
     }
 
+    #[inline(never)]
     fn element(&mut self, ty: &ast::Type<'a>, role: Role) -> Element {
         match ty.specifier {
             Specifier::Void => Element::Void,
             Specifier::Basic(basic) => {
-                self.require(
-                    (basic == BasicType::Sampler3D).then_some(Extension::Texture3D),
-                    "sampler3D",
-                    ty.span,
-                );
+                self.require(Some(Extension::Texture3D), basic.name(), ty.span);
                 Element::Basic(basic)
             }
             Specifier::Named(name) => {
@@ -110,7 +111,7 @@ impl<'a> Checker<'a, '_> {
                     }
                 }
             }
-            Specifier::Struct(definition) if role == Role::Variable => self.define_struct(definition),
+            Specifier::Struct(definition) if role == Role::Variable => self.define_struct(definition, ty.span),
             Specifier::Struct(definition) => {
                 let error =
                     Diagnostic::error(Code::InvalidType, "a struct cannot be defined here").at(ty.span);

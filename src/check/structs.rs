@@ -60,7 +60,7 @@ impl<'a> Checker<'a, '_> {
         members.binary_search_by_key(&name.name, |(member, _)| member.name).ok().map(|found| members[found].1)
     }
 
-    pub(super) fn define_struct(&mut self, definition: &ast::Struct<'a>) -> Element {
+    pub(super) fn define_struct(&mut self, definition: &ast::Struct<'a>, span: Span) -> Element {
         let count = definition.members.iter().count();
         let mut members = ArenaVec::with_capacity_in(count, self.arena);
         let mut places = ArenaVec::with_capacity_in(count, self.arena);
@@ -92,7 +92,7 @@ impl<'a> Checker<'a, '_> {
         for pair in places.windows(2).filter(|pair| pair[0].0.name == pair[1].0.name) {
             self.redeclared(Code::VariableRedefined, pair[1].0, pair[0].0.span);
         }
-        let (span, limit) = (definition.span, self.options.limits.struct_nesting);
+        let limit = self.options.limits.struct_nesting;
         if depth > limit {
             self.log.past_limit(span, "structs are nested too deeply", "struct_nesting", limit);
         }

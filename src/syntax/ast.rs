@@ -7,28 +7,47 @@ use crate::diagnostic::Span;
 use bumpalo::Bump;
 use std::cell::Cell;
 
-/// A linked list, which grows in an arena without ever being copied.
-pub(crate) struct List<'a, T>(Option<(&'a Link<'a, T>, &'a Link<'a, T>)>);
+/// A linked list, which grows in an arena without ever being copied. It is a ring, held by its last
+/// link, so that one word gives both of its ends.
+pub(crate) struct List<'a, T>(Option<&'a Link<'a, T>>);
 
 struct Link<'a, T> {
     item: T,
+    /// `None` is the link itself.
     next: Cell<Option<&'a Link<'a, T>>>,
+}
+
+impl<'a, T> Link<'a, T> {
+    fn next(&'a self) -> &'a Self {
+        self.next.get().unwrap_or(self)
+    }
 }
 
 impl<'a, T> List<'a, T> {
     pub(super) const EMPTY: Self = List(None);
 
-    pub(super) fn push(&mut self, item: T, arena: &'a Bump) {
-        let link = &*arena.alloc(Link { item, next: Cell::new(None) });
-        match &mut self.0 {
-            Some((_, last)) => std::mem::replace(last, link).next.set(Some(link)),
-            None => self.0 = Some((link, link)),
-        }
+    #[inline]
+    pub(super) fn of(item: T, arena: &'a Bump) -> Self {
+        List(Some(arena.alloc(Link { item, next: Cell::new(None) })))
     }
 
+    #[inline]
+    pub(super) fn join(self, rest: Self) -> Self {
+        let (Some(middle), Some(last)) = (self.0, rest.0) else { return List(self.0.or(rest.0)) };
+        let first = middle.next();
+        middle.next.set(Some(last.next()));
+        last.next.set(Some(first));
+        rest
+    }
+
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = &'a T> + use<'a, T> {
-        let first = self.0.map(|(first, _)| first);
-        std::iter::successors(first, |link| link.next.get()).map(|link| &link.item)
+        let (last, mut previous) = (self.0, self.0);
+        std::iter::from_fn(move || {
+            let link = previous?.next();
+            previous = Some(link).filter(|&link| last.is_some_and(|last| !std::ptr::eq(link, last)));
+            Some(&link.item)
+        })
     }
 
     /// What `map` makes of each item, in order.
@@ -40,7 +59,7 @@ impl<'a, T> List<'a, T> {
 
     /// The item, if there is exactly one.
     pub fn only(&self) -> Option<&'a T> {
-        self.0.filter(|(first, last)| std::ptr::eq(*first, *last)).map(|(first, _)| &first.item)
+        self.0.filter(|last| last.next.get().is_none()).map(|last| &last.item)
     }
 }
 
@@ -48,12 +67,6 @@ impl<'a, T> List<'a, T> {
 pub(crate) struct Identifier {
     pub name: Name,
     pub span: Span,
-}
-
-impl From<Token> for Identifier {
-    fn from(Token { name, span, .. }: Token) -> Identifier {
-        Identifier { name, span }
-    }
 }
 
 pub(crate) struct Shader<'a> {
@@ -79,7 +92,7 @@ pub(crate) enum ItemKind<'a> {
 
 /// A type with its qualifiers, in whatever order they were written.
 pub(crate) struct Type<'a> {
-    pub qualifiers: List<'a, Token>,
+    pub qualifiers: &'a [Token],
     pub specifier: Specifier<'a>,
     /// Of the specifier.
     pub span: Span,
@@ -96,8 +109,7 @@ pub(crate) enum Specifier<'a> {
 pub(crate) struct Struct<'a> {
     pub name: Option<Identifier>,
     pub members: List<'a, &'a Declaration<'a>>,
-    /// Of its keyword and name.
-    pub span: Span,
+    
 }
 
 /// `invariant a, b;` is one too, whose type is `a` and which has no first declarator.
@@ -113,12 +125,6 @@ pub(crate) struct Declarator<'a> {
     pub name: Identifier,
     pub length: Option<&'a Expr<'a>>,
     pub value: Option<&'a Expr<'a>>,
-}
-
-impl<'a> Declarator<'a> {
-    pub(super) fn new(name: Token, length: Option<&'a Expr<'a>>, value: Option<&'a Expr<'a>>) -> Self {
-        Declarator { name: name.into(), length, value }
-    }
 }
 
 pub(crate) struct Prototype<'a> {

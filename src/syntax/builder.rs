@@ -1,6 +1,6 @@
 //! The grammar's actions: they make the tree's nodes, and measure its depth as they go.
 
-use super::Names;
+use super::{Names, Preprocessed};
 use super::ast::*;
 use super::lexer::{Kind, Operator, Qualifier, Token};
 use crate::diagnostic::{Code, Diagnostic, Log, Span};
@@ -8,10 +8,21 @@ use bumpalo::Bump;
 
 type Node<'a> = &'a Expr<'a>;
 type Nodes<'a> = List<'a, Node<'a>>;
+type Declarators<'a> = List<'a, Declarator<'a>>;
+
+/// A token as the parser holds it.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
+pub(super) struct Terminal {
+    pub kind: Kind,
+    /// Its place among the shader's tokens.
+    pub place: u32,
+}
 
 pub(super) struct Builder<'a, 'b> {
     arena: &'a Bump,
-    names: &'b Names<'a>,
+    tokens: &'a [Token],
+    names: &'a Names<'a>,
     pub log: &'b mut Log,
     nesting_limit: u32,
     /// In the item being parsed.
@@ -19,7 +30,7 @@ pub(super) struct Builder<'a, 'b> {
     pub deepest_item: u32,
 }
 
-fn operator(token: Token) -> Option<Operator> {
+fn operator(token: Terminal) -> Option<Operator> {
     match token.kind {
         Kind::Sign(it) | Kind::Prefix(it) | Kind::Step(it) | Kind::Infix(it) | Kind::Compound(it) => Some(it),
         _ => None,
@@ -27,21 +38,34 @@ fn operator(token: Token) -> Option<Operator> {
 }
 
 impl<'a, 'b> Builder<'a, 'b> {
-    pub fn new(arena: &'a Bump, names: &'b Names<'a>, log: &'b mut Log, nesting_limit: u32) -> Self {
-        Builder { arena, names, log, nesting_limit, deepest_expression: 0, deepest_item: 0 }
+    pub fn new(input: &'a Preprocessed<'a>, log: &'b mut Log, nesting_limit: u32) -> Self {
+        let Preprocessed { arena, tokens, names, .. } = input;
+        Builder { arena, tokens, names, log, nesting_limit, deepest_expression: 0, deepest_item: 0 }
+    }
+
+    fn token(&self, terminal: Terminal) -> &'a Token {
+        &self.tokens[terminal.place as usize]
+    }
+
+    pub fn span(&self, terminal: Terminal) -> Span {
+        self.token(terminal).span
+    }
+
+    fn identifier(&self, terminal: Terminal) -> Identifier {
+        let &Token { name, span, .. } = self.token(terminal);
+        Identifier { name, span }
     }
 
     pub fn keep<T>(&self, node: T) -> &'a T {
         self.arena.alloc(node)
     }
 
-    pub fn list<T>(&self, first: T) -> List<'a, T> {
-        self.add(List::EMPTY, first)
+    pub fn list<T>(&self, only: T) -> List<'a, T> {
+        List::of(only, self.arena)
     }
 
-    pub fn add<T>(&self, mut list: List<'a, T>, item: T) -> List<'a, T> {
-        list.push(item, self.arena);
-        list
+    pub fn add<T>(&self, list: List<'a, T>, item: T) -> List<'a, T> {
+        list.join(self.list(item))
     }
 
     pub fn add_item(&mut self, items: List<'a, Item<'a>>, kind: ItemKind<'a>) -> List<'a, Item<'a>> {
@@ -59,65 +83,69 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.add(items, Item { kind, depth })
     }
 
-    pub fn named_type(&self, qualifiers: List<'a, Token>, token: Token) -> &'a Type<'a> {
-        let specifier = match token.kind {
+    /// The tokens from the first qualifier, if there is one, up to the specifier.
+    fn qualifiers(&self, first: Option<Terminal>, specifier: Terminal) -> &'a [Token] {
+        first.map_or(&[], |first| &self.tokens[first.place as usize..specifier.place as usize])
+    }
+
+    #[inline]
+    pub fn named_type(&self, qualifiers: Option<Terminal>, terminal: Terminal) -> &'a Type<'a> {
+        let Identifier { name, span } = self.identifier(terminal);
+        let specifier = match terminal.kind {
             Kind::Type(basic) => basic.map_or(Specifier::Void, Specifier::Basic),
-            _ => Specifier::Named(token.name),
+            _ => Specifier::Named(name),
         };
-        self.keep(Type { qualifiers, specifier, span: token.span })
+        self.keep(Type { qualifiers: self.qualifiers(qualifiers, terminal), specifier, span })
     }
 
-    pub fn struct_type(&self, qualifiers: List<'a, Token>, definition: &'a Struct<'a>) -> &'a Type<'a> {
-        self.keep(Type { qualifiers, specifier: Specifier::Struct(definition), span: definition.span })
+    pub fn struct_type(&self, qualifiers: Option<Terminal>, keyword: Terminal, name: Option<Terminal>, members: List<'a, &'a Declaration<'a>>) -> &'a Type<'a> {
+        let span = self.span(keyword).to(self.span(name.unwrap_or(keyword)));
+        let specifier = Specifier::Struct(self.keep(Struct { name: name.map(|name| self.identifier(name)), members }));
+        self.keep(Type { qualifiers: self.qualifiers(qualifiers, keyword), specifier, span })
     }
 
-    pub fn structure(
-        &self,
-        keyword: Token,
-        name: Option<Token>,
-        members: List<'a, &'a Declaration<'a>>,
-    ) -> &'a Struct<'a> {
-        let span = keyword.span.to(name.unwrap_or(keyword).span);
-        self.keep(Struct { name: name.map(Identifier::from), members, span })
+    #[inline]
+    pub fn declarator(&self, name: Terminal, length: Option<Node<'a>>, value: Option<Node<'a>>) -> Declarators<'a> {
+        self.list(Declarator { name: self.identifier(name), length, value })
     }
 
-    pub fn declaration(&self, ty: &'a Type<'a>, first: Option<Declarator<'a>>) -> &'a mut Declaration<'a> {
-        let declarators = first.map_or(List::EMPTY, |first| self.list(first));
-        self.arena.alloc(Declaration { ty, declarators, has_first: first.is_some() })
+    #[inline]
+    pub fn declaration(&self, ty: &'a Type<'a>, declarators: Declarators<'a>, has_first: bool) -> &'a Declaration<'a> {
+        self.keep(Declaration { ty, declarators, has_first })
+    }
+
+    pub fn long_declaration(&self, ty: &'a Type<'a>, first: Option<Declarators<'a>>, rest: Declarators<'a>) -> &'a Declaration<'a> {
+        let has_first = first.is_some();
+        self.declaration(ty, first.unwrap_or(List::EMPTY).join(rest), has_first)
     }
 
     /// A declaration whose type was parsed as an expression.
-    pub fn covered_declaration(&mut self, ty: Node<'a>, first: Declarator<'a>) -> &'a mut Declaration<'a> {
+    pub fn covered_declaration(&mut self, ty: Node<'a>, first: Declarators<'a>, rest: Option<Declarators<'a>>) -> &'a Declaration<'a> {
         let specifier = match ty.kind {
             ExprKind::Name(name) => Specifier::Named(name),
             _ => {
-                let message = format!("expected `;` before `{}`", self.names.text(first.name.name));
-                self.log.error(Code::Syntax, first.name.span, message);
+                self.log.error(Code::Syntax, ty.span, "expected `;` after this");
                 Specifier::Void
             }
         };
-        self.declaration(self.keep(Type { qualifiers: List::EMPTY, specifier, span: ty.span }), Some(first))
+        let ty = self.keep(Type { qualifiers: &[], specifier, span: ty.span });
+        self.declaration(ty, first.join(rest.unwrap_or(List::EMPTY)), true)
     }
 
-    pub fn add_declarator(
-        &self,
-        to: &'a mut Declaration<'a>,
-        next: Declarator<'a>,
-    ) -> &'a mut Declaration<'a> {
-        to.declarators.push(next, self.arena);
-        to
+    pub fn parameter(&self, ty: &'a Type<'a>, name: Option<Terminal>, length: Option<Node<'a>>) -> List<'a, Parameter<'a>> {
+        self.list(Parameter { ty, name: name.map(|name| self.identifier(name)), length })
     }
 
-    pub fn missing_length(&mut self, open: Token, close: Token) -> Node<'a> {
-        self.log.error(Code::Syntax, open.span.to(close.span), "an array needs a length");
+    pub fn missing_length(&mut self, open: Terminal, close: Terminal) -> Node<'a> {
+        self.log.error(Code::Syntax, self.span(open).to(self.span(close)), "an array needs a length");
         self.name(open)
     }
 
-    pub fn default_precision(&mut self, keyword: Token, ty: &'a Type<'a>) -> &'a Type<'a> {
-        if !matches!(ty.qualifiers.only(), Some(Token { kind: Kind::Qualifier(Qualifier::Precision(_)), .. }))
+    pub fn default_precision(&mut self, keyword: Terminal, ty: &'a Type<'a>) -> &'a Type<'a> {
+        if !matches!(ty.qualifiers, [Token { kind: Kind::Qualifier(Qualifier::Precision(_)), .. }])
         {
             let message = "`precision` takes one of `lowp`, `mediump` and `highp`, then a type";
-            self.log.error(Code::Syntax, keyword.span.to(ty.span), message);
+            self.log.error(Code::Syntax, self.span(keyword).to(ty.span), message);
         }
         ty
     }
@@ -125,16 +153,15 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn prototype(
         &self,
         result: &'a Type<'a>,
-        name: Token,
+        name: Terminal,
         parameters: List<'a, Parameter<'a>>,
     ) -> &'a Prototype<'a> {
         let is_void = matches!(
             parameters.only(),
-            Some(Parameter { ty: Type { specifier: Specifier::Void, qualifiers, .. }, name: None, length: None })
-                if qualifiers.iter().next().is_none()
+            Some(Parameter { ty: Type { specifier: Specifier::Void, qualifiers: [], .. }, name: None, length: None })
         );
         let parameters = if is_void { List::EMPTY } else { parameters };
-        self.keep(Prototype { result, name: name.into(), parameters })
+        self.keep(Prototype { result, name: self.identifier(name), parameters })
     }
 
     pub fn leaf(&self, kind: StmtKind<'a>) -> &'a Stmt<'a> {
@@ -146,9 +173,9 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.keep(Stmt { kind: StmtKind::Block(statements), depth })
     }
 
-    pub fn jump(&self, keyword: Token) -> &'a Stmt<'a> {
+    pub fn jump(&self, keyword: Terminal) -> &'a Stmt<'a> {
         let Kind::Jump(jump) = keyword.kind else { unreachable!("the grammar passes a jump") };
-        self.leaf(StmtKind::Jump(jump, keyword.span))
+        self.leaf(StmtKind::Jump(jump, self.span(keyword)))
     }
 
     pub fn branch(
@@ -163,18 +190,18 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub fn loop_head(
         &self,
-        keyword: Token,
+        keyword: Terminal,
         start: Option<&'a Stmt<'a>>,
-        condition: Option<Condition<'a>>,
+        condition: Option<&Condition<'a>>,
         step: Option<Node<'a>>,
-        end: Token,
+        end: Terminal,
     ) -> &'a LoopHead<'a> {
         let kind = match keyword.kind {
             Kind::For => LoopKind::For,
             Kind::While => LoopKind::While,
             _ => LoopKind::Do,
         };
-        self.keep(LoopHead { kind, start, condition, step, span: keyword.span.to(end.span) })
+        self.keep(LoopHead { kind, start, condition: condition.copied(), step, span: self.span(keyword).to(self.span(end)) })
     }
 
     /// A loop counts as two levels, for walks take more stack there.
@@ -182,8 +209,8 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.keep(Stmt { kind: StmtKind::Loop(head, body), depth: body.depth + 2 })
     }
 
-    pub fn do_loop(&self, keyword: Token, body: &'a Stmt<'a>, test: Node<'a>) -> &'a Stmt<'a> {
-        self.looped(self.loop_head(keyword, None, Some(Condition::Expr(test)), None, keyword), body)
+    pub fn do_loop(&self, keyword: Terminal, body: &'a Stmt<'a>, test: Node<'a>) -> &'a Stmt<'a> {
+        self.looped(self.loop_head(keyword, None, Some(&Condition::Expr(test)), None, keyword), body)
     }
 
     #[inline]
@@ -198,39 +225,41 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.expr(kind, first.span.to(last.span), first.depth.max(last.depth))
     }
 
-    pub fn name(&mut self, token: Token) -> Node<'a> {
-        self.expr(ExprKind::Name(token.name), token.span, 0)
+    #[inline]
+    pub fn name(&mut self, token: Terminal) -> Node<'a> {
+ let Identifier { name, span } = self.identifier(token);
+ self.expr(ExprKind::Name(name), span, 0)
     }
 
-    pub fn literal(&mut self, token: Token) -> Node<'a> {
+    pub fn literal(&mut self, token: Terminal) -> Node<'a> {
         let Kind::Literal(ty) = token.kind else { unreachable!("the grammar passes a literal") };
-        self.expr(ExprKind::Literal(ty, self.names.entry(token.name).value), token.span, 0)
+        self.expr(ExprKind::Literal(ty, self.names.entry(self.token(token).name).value), self.span(token), 0)
     }
 
-    pub fn parenthesized(&mut self, open: Token, inner: Node<'a>, close: Token) -> Node<'a> {
-        self.expr(ExprKind::Parenthesized(inner), open.span.to(close.span), inner.depth)
+    pub fn parenthesized(&mut self, open: Terminal, inner: Node<'a>, close: Terminal) -> Node<'a> {
+        self.expr(ExprKind::Parenthesized(inner), self.span(open).to(self.span(close)), inner.depth)
     }
 
     fn with_arguments(
         &mut self,
-        arguments: Option<Nodes<'a>>,
+        arguments: Nodes<'a>,
         span: Span,
         kind: impl FnOnce(Nodes<'a>) -> ExprKind<'a>,
     ) -> Node<'a> {
-        let arguments = arguments.unwrap_or(List::EMPTY);
+        
         let depth = arguments.iter().fold(0, |depth, argument| depth.max(argument.depth));
         self.expr(kind(arguments), span, depth)
     }
 
-    pub fn construct(&mut self, ty: Token, arguments: Option<Nodes<'a>>, end: Token) -> Node<'a> {
+    pub fn construct(&mut self, ty: Terminal, arguments: Nodes<'a>, end: Terminal) -> Node<'a> {
         let Kind::Type(Some(basic)) = ty.kind else {
-            self.log.error(Code::Syntax, ty.span, "`void` has no constructor");
+            self.log.error(Code::Syntax, self.span(ty), "`void` has no constructor");
             return self.name(ty);
         };
-        self.with_arguments(arguments, ty.span.to(end.span), |all| ExprKind::Construct(basic, all))
+        self.with_arguments(arguments, self.span(ty).to(self.span(end)), |all| ExprKind::Construct(basic, all))
     }
 
-    pub fn call(&mut self, callee: Node<'a>, arguments: Option<Nodes<'a>>, end: Token) -> Node<'a> {
+    pub fn call(&mut self, callee: Node<'a>, arguments: Nodes<'a>, end: Terminal) -> Node<'a> {
         let ExprKind::Name(name) = callee.kind else {
             let error = Diagnostic::error(Code::Syntax, "only a function or a type can be called");
             self.log.report(match callee.kind {
@@ -242,37 +271,37 @@ impl<'a, 'b> Builder<'a, 'b> {
             return callee;
         };
         let name = Identifier { name, span: callee.span };
-        self.with_arguments(arguments, callee.span.to(end.span), |all| ExprKind::Call(name, all))
+        self.with_arguments(arguments, callee.span.to(self.span(end)), |all| ExprKind::Call(name, all))
     }
 
     /// `f(void)`.
-    pub fn call_with_void(&mut self, callee: Node<'a>, ty: Token, end: Token) -> Node<'a> {
+    pub fn call_with_void(&mut self, callee: Node<'a>, ty: Terminal, end: Terminal) -> Node<'a> {
         if ty.kind != Kind::Type(None) {
-            self.log.error(Code::Syntax, ty.span, "expected an expression, found a type");
+            self.log.error(Code::Syntax, self.span(ty), "expected an expression, found a type");
         }
-        self.call(callee, None, end)
+        self.call(callee, List::EMPTY, end)
     }
 
-    pub fn index(&mut self, base: Node<'a>, index: Node<'a>, end: Token) -> Node<'a> {
-        self.expr(ExprKind::Index(base, index), base.span.to(end.span), base.depth.max(index.depth))
+    pub fn index(&mut self, base: Node<'a>, index: Node<'a>, end: Terminal) -> Node<'a> {
+        self.expr(ExprKind::Index(base, index), base.span.to(self.span(end)), base.depth.max(index.depth))
     }
 
-    pub fn field(&mut self, base: Node<'a>, name: Token) -> Node<'a> {
-        self.expr(ExprKind::Field(base, name.into()), base.span.to(name.span), base.depth)
+    pub fn field(&mut self, base: Node<'a>, name: Terminal) -> Node<'a> {
+        self.expr(ExprKind::Field(base, self.identifier(name)), base.span.to(self.span(name)), base.depth)
     }
 
-    pub fn postfix(&mut self, operand: Node<'a>, token: Token) -> Node<'a> {
+    pub fn postfix(&mut self, operand: Node<'a>, token: Terminal) -> Node<'a> {
         let operator = operator(token).expect("the grammar passes an operator");
-        self.expr(ExprKind::Postfix(operator, operand), operand.span.to(token.span), operand.depth)
+        self.expr(ExprKind::Postfix(operator, operand), operand.span.to(self.span(token)), operand.depth)
     }
 
-    pub fn prefix(&mut self, token: Token, operand: Node<'a>) -> Node<'a> {
+    pub fn prefix(&mut self, token: Terminal, operand: Node<'a>) -> Node<'a> {
         let operator = operator(token).expect("the grammar passes an operator");
-        self.expr(ExprKind::Prefix(operator, operand), operand.span.to(token.span), operand.depth)
+        self.expr(ExprKind::Prefix(operator, operand), operand.span.to(self.span(token)), operand.depth)
     }
 
     /// Adds an operand to the end of a chain, under every operator there that binds less tightly.
-    pub fn binary(&mut self, chain: Node<'a>, token: Token, operand: Node<'a>) -> Node<'a> {
+    pub fn binary(&mut self, chain: Node<'a>, token: Terminal, operand: Node<'a>) -> Node<'a> {
         let operator = operator(token).expect("the grammar passes an operator");
         let (operator, left, right) = match chain.kind {
             ExprKind::Binary(outer, left, right) if outer.precedence() < operator.precedence() => {
@@ -288,7 +317,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.expr(ExprKind::Choose(test, first, second), test.span.to(second.span), depth)
     }
 
-    pub fn assign(&mut self, target: Node<'a>, token: Token, value: Node<'a>) -> Node<'a> {
+    pub fn assign(&mut self, target: Node<'a>, token: Terminal, value: Node<'a>) -> Node<'a> {
         self.pair(ExprKind::Assign(operator(token), target, value), target, value)
     }
 

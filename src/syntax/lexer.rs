@@ -1,6 +1,6 @@
 //! Tokens, and the lexer that finds them in bytes.
 
-use super::Name;
+use super::names::{Key, Name};
 use crate::diagnostic::Span;
 use crate::{BasicType, Precision};
 use bumpalo::Bump;
@@ -85,7 +85,8 @@ pub(crate) enum Kind {
     /// With any letters that follow, so that `1x` is one bad number.
     #[regex(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-][0-9])?[A-Za-z0-9_]*")]
     Number,
-    #[regex("[\r\n]+")]
+    /// With any blank lines and indentation after it.
+    #[regex("[\r\n][\r\n \t]*")]
     Newline,
     #[token("/*", skip_block_comment)]
     UnclosedComment,
@@ -199,6 +200,12 @@ fn skip_block_comment(lexer: &mut logos::Lexer<Kind>) -> Filter<()> {
 }
 
 impl Kind {
+    /// Whether the lexer's tokens of this kind differ in their text.
+    pub(super) fn has_name(self) -> bool {
+ matches!(self, Kind::Word | Kind::Number | Kind::Unknown)
+ }
+
+
     /// The text of punctuation, in two parts; `None` for a token that has a name instead.
     pub(super) fn punctuation(self) -> Option<[&'static str; 2]> {
         use Kind::*;
@@ -254,16 +261,24 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token, with no name yet; at the end, [`Kind::End`] for ever.
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Token {
+        // Single spaces are so common that it pays not to start the automaton for them.
+        if self.0.remainder().first() == Some(&b' ') {
+            self.0.bump(1);
+        }
         let kind = self.0.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Unknown));
         let range = self.0.span();
         Token::new(kind, Span { start: range.start as u32, end: range.end as u32 })
     }
 
-    #[inline]
     pub fn text(&self, span: Span) -> &'a [u8] {
         &self.0.source()[span.range()]
+    }
+
+    #[inline(always)]
+    pub fn key(&self, span: Span) -> Key<'a> {
+        Key::new(&self.0.source()[span.start as usize..], (span.end - span.start) as usize)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::lexer::{Jump, Kind, Qualifier, Token};
 use crate::{BasicType, Precision};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 /// A place in [`Names`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,36 +15,97 @@ pub(super) struct Entry<'a> {
     pub kind: Kind,
     /// Of a literal.
     pub value: f32,
+    head: u64,
 }
 
+/// A text to look up.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'a> {
+    pub bytes: &'a [u8],
+    /// Its first eight bytes, then zeros. Most words are told apart by this alone.
+    head: u64,
+}
+
+impl<'a> Key<'a> {
+    /// The first `length` bytes of `text`.
+    #[inline(always)]
+    pub fn new(text: &'a [u8], length: usize) -> Key<'a> {
+        let word = match text.first_chunk() {
+            Some(&chunk) => u64::from_le_bytes(chunk),
+            None => text.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        let head = if length < 8 { word & !(u64::MAX << (8 * length)) } else { word };
+        Key { bytes: &text[..length], head }
+    }
+
+    #[inline(always)]
+    fn hash(self) -> usize {
+        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+        let word = match self.bytes.last_chunk() {
+            Some(_) if self.bytes.len() > 16 => FxBuildHasher.hash_one(self.bytes),
+            Some(&tail) => self.head ^ u64::from_le_bytes(tail).wrapping_mul(ODD).rotate_left(32),
+            None => self.head,
+        };
+        let product = u128::from(word) * u128::from(ODD);
+        (product as u64 ^ (product >> 64) as u64) as usize
+    }
+}
+
+/// A table of its own, because finding a word in a general one took a sixth of the front end's time.
 pub(crate) struct Names<'a> {
-    places: FxHashMap<&'a [u8], Name>,
+    /// Places in `entries`, by hash, with linear probing. A power of two long, and at most half full.
+    slots: Vec<u32>,
     entries: Vec<Entry<'a>>,
 }
 
+const FREE: u32 = u32::MAX;
+
 impl<'a> Names<'a> {
     pub(super) fn with_capacity(capacity: usize) -> Names<'a> {
-        let places = FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher);
-        Names { places, entries: Vec::with_capacity(capacity) }
+        Names { slots: vec![FREE; (2 * capacity).next_power_of_two().max(32)], entries: Vec::with_capacity(capacity) }
     }
 
+    /// The name of a text, or else the slot to give it.
+    #[inline(always)]
+    pub(super) fn find(&self, key: Key) -> Result<Name, usize> {
+        let mut slot = key.hash();
+        loop {
+            slot &= self.slots.len() - 1;
+            let place = self.slots[slot];
+            let entry = self.entries.get(place as usize).ok_or(slot)?;
+            let length = key.bytes.len();
+            if entry.head == key.head && entry.text.len() == length && (length <= 8 || entry.text.as_bytes() == key.bytes) {
+                return Ok(Name(place));
+            }
+            slot += 1;
+        }
+    }
+
+    /// Adds a text that was not found, and that the lexer gave this kind.
     #[inline]
-    pub(super) fn find(&self, text: &[u8]) -> Option<Name> {
-        self.places.get(text).copied()
-    }
-
-    /// Adds the text of a token that the lexer gave this kind.
-    pub(super) fn add(&mut self, bytes: &'a [u8], kind: Kind) -> Name {
-        let text = str::from_utf8(bytes).unwrap_or("\u{FFFD}");
+    pub(super) fn add(&mut self, key: Key, slot: usize, text: &'a str, kind: Kind) -> Name {
         let (kind, value) = match kind {
             Kind::Word => (keyword(text), f32::from(text == "true")),
             Kind::Number => number(text).unwrap_or((Kind::Number, 0.0)),
             other => (other, 0.0),
         };
         let name = Name(self.entries.len() as u32);
-        self.entries.push(Entry { text, kind, value });
-        self.places.insert(bytes, name);
+        self.slots[slot] = name.0;
+        self.entries.push(Entry { text, kind, value, head: key.head });
+        if self.entries.len() * 2 > self.slots.len() {
+            self.grow();
+        }
         name
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.slots = vec![FREE; self.slots.len() * 4];
+        for (place, entry) in (0..).zip(&self.entries) {
+            if let Err(slot) = self.find(Key { bytes: entry.text.as_bytes(), head: entry.head }) {
+                self.slots[slot] = place;
+            }
+        }
     }
 
     pub(super) fn entry(&self, name: Name) -> &Entry<'a> {

@@ -1,11 +1,11 @@
 //! Runs the generated parser, explains its errors, and restarts it at the next statement.
 
 use super::ast::Shader;
-use super::builder::Builder;
+use super::builder::{Builder, Terminal};
 use super::lexer::{Kind, Token};
 use super::{Names, Preprocessed};
 use crate::Limits;
-use crate::diagnostic::{Code, Diagnostic, Log, Span};
+use crate::diagnostic::{Code, Diagnostic, Log};
 use lalrpop_util::ParseError;
 
 lalrpop_util::lalrpop_mod!(
@@ -15,20 +15,22 @@ lalrpop_util::lalrpop_mod!(
 );
 
 /// The tree, unless there are syntax errors.
-pub(crate) fn parse<'a>(input: &Preprocessed<'a>, limits: &Limits, log: &mut Log) -> Option<Shader<'a>> {
-    let mut builder = Builder::new(input.arena, &input.names, log, limits.nesting);
-    let tokens = &input.tokens[..];
+pub(crate) fn parse<'a>(input: &'a Preprocessed<'a>, limits: &Limits, log: &mut Log) -> Option<Shader<'a>> {
+    let mut builder = Builder::new(input, log, limits.nesting);
+    let (parser, tokens) = (grammar::ShaderParser::new(), &input.tokens[..]);
     // After an error: where to go on, and how many blocks are open there.
     let (mut start, mut open_blocks) = (0, 0);
     while !builder.log.is_stopped() {
-        let mut rest = tokens[start..].iter();
-        let opening = opening(open_blocks);
-        let stream = Stream { opening: opening.iter(), rest: &mut rest };
-        let (at, expected) = match grammar::ShaderParser::new().parse(&mut builder, stream) {
+        let terminals = terminals(tokens, start);
+        let result = match open_blocks {
+            0 => parser.parse(&mut builder, terminals),
+            _ => parser.parse(&mut builder, opening(open_blocks).chain(terminals)),
+        };
+        let (at, expected) = match result {
             Ok(items) => {
                 return (!builder.log.has_errors()).then_some(Shader { items, depth: builder.deepest_item });
             }
-            Err(ParseError::UnrecognizedToken { expected, .. }) => (tokens.len() - rest.len() - 1, expected),
+            Err(ParseError::UnrecognizedToken { token: (_, found, _), expected }) => (found.place as usize, expected),
             Err(ParseError::UnrecognizedEof { expected, .. }) => (tokens.len(), expected),
             Err(_) => unreachable!("neither the tokens nor the actions can fail"),
         };
@@ -47,28 +49,22 @@ pub(crate) fn parse<'a>(input: &Preprocessed<'a>, limits: &Limits, log: &mut Log
     None
 }
 
+/// The tokens from `place` on. The first of a run of qualifiers stands for them all.
+fn terminals(tokens: &[Token], mut place: usize) -> impl Iterator<Item = Terminal> {
+    std::iter::from_fn(move || {
+        let terminal = Terminal { kind: tokens.get(place)?.kind, place: place as u32 };
+        place += 1;
+        if matches!(terminal.kind, Kind::Qualifier(_)) {
+            place += tokens[place..].iter().take_while(|token| matches!(token.kind, Kind::Qualifier(_))).count();
+        }
+        Some(terminal)
+    })
+}
+
 /// Made-up tokens that put the parser inside a function, and that many blocks.
-fn opening(blocks: usize) -> Vec<Token> {
-    if blocks == 0 {
-        return Vec::new();
-    }
+fn opening(blocks: usize) -> impl Iterator<Item = Terminal> {
     let head = [Kind::Type(None), Kind::Identifier, Kind::OpenParenthesis, Kind::CloseParenthesis];
-    let kinds = head.into_iter().chain(std::iter::repeat_n(Kind::OpenBrace, blocks));
-    kinds.map(|kind| Token::new(kind, Span::default())).collect()
-}
-
-struct Stream<'s, 't> {
-    opening: std::slice::Iter<'s, Token>,
-    rest: &'s mut std::slice::Iter<'t, Token>,
-}
-
-impl Iterator for Stream<'_, '_> {
-    type Item = ((), Token, ());
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        Some(((), *self.opening.next().or_else(|| self.rest.next())?, ()))
-    }
+    head.into_iter().chain(std::iter::repeat_n(Kind::OpenBrace, blocks)).map(|kind| Terminal { kind, place: 0 })
 }
 
 /// Finds the first statement after the error at `at`, and the blocks that are open there, given those

@@ -24,7 +24,7 @@ impl Preprocessor<'_, '_> {
         code: Code,
     ) -> Option<Vec<i64>> {
         self.reading(line, end, |this| {
-            let mut evaluator = Evaluator { code, token: this.next_in_line(), is_live: true };
+            let mut evaluator = Evaluator { code, token: this.next_expanded(), is_live: true };
             let mut values = vec![evaluator.binary(this, 0)?];
             while evaluator.token.kind != Kind::End {
                 if values.len() == most {
@@ -52,7 +52,7 @@ impl Evaluator {
             && operator != Operator::Xor
         {
             let (span, was_live) = (self.token.span, self.is_live);
-            self.token = input.next_in_line();
+            self.token = input.next_expanded();
             self.is_live &= !matches!((operator, left != 0), (Operator::And, false) | (Operator::Or, true));
             let right = input.nested(span, |input| self.binary(input, operator.precedence()))?;
             self.is_live = was_live;
@@ -75,12 +75,12 @@ impl Evaluator {
         let token = self.token;
         let value = match token.kind {
             Kind::Sign(operator) | Kind::Prefix(operator) => {
-                self.token = input.next_in_line();
+                self.token = input.next_expanded();
                 let operand = input.nested(token.span, |input| self.unary(input))?;
                 return apply(operator, 0, operand);
             }
             Kind::OpenParenthesis => {
-                self.token = input.next_in_line();
+                self.token = input.next_expanded();
                 let value = input.nested(token.span, |input| self.binary(input, 0))?;
                 self.closing(input)?;
                 value
@@ -101,7 +101,7 @@ impl Evaluator {
             }
             _ => return self.expected(input, "an integer"),
         };
-        self.token = input.next_in_line();
+        self.token = input.next_expanded();
         Some(value)
     }
 

@@ -135,7 +135,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn name_tokens(&mut self, line: &mut Line) {
         for token in line.tokens.iter_mut() {
-            *token = self.named(*token, self.lexer.text(token.span));
+            *token = self.named(*token, self.lexer.key(token.span));
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{Expansion, Preprocessor};
 use crate::builtins::Extension;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::Name;
+use crate::syntax::names::{Key, Name};
 use crate::syntax::lexer::{Kind, Lexer, Token};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
@@ -66,7 +66,7 @@ impl<'a> Preprocessor<'a, '_> {
             match token.kind {
                 Kind::End => break,
                 Kind::Newline => {}
-                _ => line.push(self.named(Token { span: Span::default(), ..token }, lexer.text(token.span))),
+                _ => line.push(self.named(Token { span: Span::default(), ..token }, lexer.key(token.span))),
             }
         }
         let word = name.split('(').next().unwrap_or(name);
@@ -237,7 +237,7 @@ impl<'a> Preprocessor<'a, '_> {
             }
         };
         let text = self.arena.alloc_str(&number.to_string()).as_bytes();
-        let token = self.named(Token { expanded: true, ..Token::new(Kind::Number, call) }, text);
+        let token = self.named(Token { expanded: true, ..Token::new(Kind::Number, call) }, Key::new(text, text.len()));
         self.pending.push(token);
         true
     }
@@ -305,16 +305,11 @@ impl<'a> Preprocessor<'a, '_> {
     fn expand_argument(&mut self, argument: &[Token], call: Span) -> Option<Vec<Token>> {
         self.nested(call, |this| {
             Some(this.reading(argument, call, |this| {
-                std::iter::repeat_with(|| this.next_in_line())
+                std::iter::repeat_with(|| this.next_expanded())
                     .take_while(|token| token.kind != Kind::End)
                     .collect()
             }))
         })
-    }
-
-    /// [`Self::next_expanded`], for callers to whom size matters more than speed.
-    pub(super) fn next_in_line(&mut self) -> Token {
-        self.next_expanded()
     }
 
     fn paste(&mut self, left: Token, right: Token, call: Span) -> Option<Token> {
@@ -326,6 +321,6 @@ impl<'a> Preprocessor<'a, '_> {
             self.log.error(Code::Preprocessor, call, format!("`##` gives `{text}`, which is not one token"));
             return None;
         }
-        Some(self.named(Token { span: call, ..token }, text.as_bytes()))
+        Some(self.named(Token { span: call, ..token }, Key::new(text.as_bytes(), text.len())))
     }
 }

@@ -6,13 +6,16 @@ mod macros;
 mod text;
 
 use super::lexer::{Kind, Lexer, Token, splice_lines};
-use super::{Name, Names};
+use super::names::{Key, Name, Names};
 use crate::builtins::Behaviors;
 use crate::diagnostic::{Code, Diagnostic, Log, Source, Span};
 use crate::{BasicType, Options, stack};
 use bumpalo::Bump;
 use directives::Group;
 use macros::Macro;
+
+/// The text given to a token whose bytes are not UTF-8.
+const NOT_UTF8: &str = "\u{FFFD}";
 
 /// A shader's tokens, and what its directives said.
 pub(crate) struct Preprocessed<'a> {
@@ -53,6 +56,8 @@ struct Preprocessor<'a, 'b> {
     options: &'a Options,
     log: &'b mut Log,
     lexer: Lexer<'a>,
+    /// The lexer's text if it is all UTF-8, which spares checking each word; else empty.
+    utf8: &'a str,
     /// Nothing but white space has been read on this line.
     at_line_start: bool,
     /// A token or a directive has been read, so it is too late for `#version`.
@@ -79,12 +84,14 @@ pub(crate) fn preprocess<'a>(
 ) -> Preprocessed<'a> {
     // Enough that most shaders never grow a table.
     let (tokens, names) = (source.text().len() / 3, (source.text().len() / 12).min(896));
-    let mut preprocessor = Preprocessor {
+    let text = splice_lines(source.text(), arena);
+ let mut preprocessor = Preprocessor {
         arena,
         source,
         options,
         log,
-        lexer: Lexer::new(splice_lines(source.text(), arena)),
+        lexer: Lexer::new(text),
+ utf8: str::from_utf8(text).unwrap_or_default(),
         at_line_start: true,
         has_begun: false,
         groups: Vec::new(),
@@ -112,10 +119,14 @@ pub(crate) fn preprocess<'a>(
 }
 
 impl<'a> Preprocessor<'a, '_> {
+    #[inline(never)]
     fn run(&mut self) {
         loop {
-            let mut token = self.next_expanded();
-            if matches!(token.kind, Kind::Word | Kind::Number) {
+            let mut token = self.next();
+            if let Kind::Word | Kind::Number = token.kind {
+                if self.macro_of(token).is_some_and(|definition| !token.frozen && self.expand(token, definition)) {
+                    continue;
+                }
                 token.kind = self.output.names.entry(token.name).kind;
             }
             match token.kind {
@@ -125,10 +136,11 @@ impl<'a> Preprocessor<'a, '_> {
                         return;
                     }
                     self.report_misfit(token);
-                    self.output.tokens.push(Token { kind: Kind::Literal(BasicType::Float), ..token });
+                    token.kind = Kind::Literal(BasicType::Float);
                 }
-                _ => self.output.tokens.push(token),
+                _ => {}
             }
+            self.output.tokens.push(token);
         }
         self.report_open_groups();
     }
@@ -154,7 +166,7 @@ impl<'a> Preprocessor<'a, '_> {
                 self.log
                     .stop(error.with_help("if it is UTF-16, save it as UTF-8, or with a byte-order mark"));
             }
-            Kind::Unknown if text == "\u{FFFD}" => {
+            Kind::Unknown if text == NOT_UTF8 => {
                 self.log.stop(error("these bytes are not text in UTF-8".to_owned()))
             }
             Kind::Unknown => {
@@ -168,7 +180,6 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     /// The next token, after expanding any macros that it starts.
-    #[inline(always)]
     fn next_expanded(&mut self) -> Token {
         loop {
             let token = self.next();
@@ -200,7 +211,7 @@ impl<'a> Preprocessor<'a, '_> {
                 Kind::UnclosedComment => self.report_unclosed_comment(token),
                 _ => {
                     (self.at_line_start, self.has_begun) = (false, true);
-                    return self.named(token, self.lexer.text(token.span));
+                    return if token.kind.has_name() { self.named(token, self.lexer.key(token.span)) } else { token };
                 }
             }
         }
@@ -224,28 +235,26 @@ impl<'a> Preprocessor<'a, '_> {
 
     /// Gives a token the name of its text, unless it is punctuation.
     #[inline(always)]
-    fn named(&mut self, mut token: Token, text: &'a [u8]) -> Token {
-        if matches!(token.kind, Kind::Word | Kind::Number | Kind::Unknown) {
-            token.name = self.output.names.find(text).unwrap_or_else(|| self.add_name(token, text));
+    fn named(&mut self, mut token: Token, key: Key<'a>) -> Token {
+        if token.kind.has_name() {
+            token.name = self.output.names.find(key).unwrap_or_else(|slot| self.add_name(token.kind, token.span, key, slot));
         }
         token
     }
 
     #[inline(never)]
-    fn add_name(&mut self, token: Token, text: &'a [u8]) -> Name {
-        let limit = self.options.limits.token_length;
-        if text.len() > limit as usize && token.kind != Kind::Unknown {
-            self.log.past_limit(
-                token.span,
-                &format!("this token has {} characters", text.len()),
-                "token_length",
-                limit,
-            );
+    fn add_name(&mut self, kind: Kind, span: Span, key: Key<'a>, slot: usize) -> Name {
+        let (bytes, limit) = (key.bytes, self.options.limits.token_length);
+        if bytes.len() > limit as usize && kind != Kind::Unknown {
+            self.log.past_limit(span, &format!("this token has {} characters", bytes.len()), "token_length", limit);
         }
-        let predefined =
-            if matches!(text, [b'G' | b'_', b'L' | b'_', ..]) { self.predefined(text) } else { None };
+        let text = self.utf8.get(span.range()).filter(|text| std::ptr::eq(text.as_bytes(), bytes));
+        let Some(text) = text.or_else(|| str::from_utf8(bytes).ok()) else {
+            return self.named(Token::new(kind, span), Key::new(NOT_UTF8.as_bytes(), NOT_UTF8.len())).name;
+        };
+        let predefined = if matches!(bytes, [b'G' | b'_', b'L' | b'_', ..]) { self.predefined(bytes) } else { None };
         self.macros.push(predefined);
-        self.output.names.add(text, token.kind)
+        self.output.names.add(key, slot, text, kind)
     }
 
     /// Reads `tokens` with `read`, which sees them end in a [`Kind::End`] at `end`.

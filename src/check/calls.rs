@@ -211,8 +211,10 @@ impl<'a> Checker<'a, '_> {
             return Expr::error(span);
         }
         for (argument, ty) in arguments.iter_mut().zip(types) {
-            let Some(converted) = self.convert(*argument, ty, Code::NoOverload) else { return Expr::error(span) };
- *argument = converted;
+            let Some(converted) = self.convert(*argument, ty, Code::NoOverload) else {
+                return Expr::error(span);
+            };
+            *argument = converted;
         }
         self.call_overloaded(name, overloads, arguments, span)
     }

@@ -12,8 +12,7 @@ use crate::{ScalarKind, Stage};
 impl<'a> Checker<'a, '_> {
     pub(super) fn declaration(&mut self, declaration: &ast::Declaration<'a>) {
         let ty = declaration.ty;
-        if let (false, Specifier::Named(name), [only]) =
-            (declaration.has_first, ty.specifier, ty.qualifiers)
+        if let (false, Specifier::Named(name), [only]) = (declaration.has_first, ty.specifier, ty.qualifiers)
             && only.kind == Kind::Qualifier(Qualifier::Invariant)
         {
             self.make_invariant(Identifier { name, span: ty.span });

@@ -190,14 +190,15 @@ impl<'a> Checker<'a, '_> {
         };
         self.log.forgive(self.options.leniency.int_to_float, error);
         self.has_conversions = true;
- let is_forgiven = self.options.leniency.int_to_float;
- is_forgiven.then(|| self.apply(Operation::Construct, ty, self.arena.alloc([value]), value.span))
+        let is_forgiven = self.options.leniency.int_to_float;
+        is_forgiven.then(|| self.apply(Operation::Construct, ty, self.arena.alloc([value]), value.span))
     }
 
     /// Converts an int that stands beside a float.
     fn convert_to_float(&mut self, value: &mut Expr<'a>, code: Code) -> bool {
- *value = self.convert(*value, as_float(value.ty), code).unwrap_or(Expr::error(value.span));
- !value.ty.is_error() }
+        *value = self.convert(*value, as_float(value.ty), code).unwrap_or(Expr::error(value.span));
+        !value.ty.is_error()
+    }
 
     /// Reports operands that an operator does not take.
     #[cold]
@@ -265,7 +266,10 @@ impl<'a> Checker<'a, '_> {
         let [left, right] = operands;
         result_type(operator, left.ty.basic()?, right.ty.basic()?).or_else(|| {
             let ty = result_type(operator, as_float(left.ty).basic()?, as_float(right.ty).basic()?)?;
-            [left, right].into_iter().all(|operand| self.convert_to_float(operand, Code::TypeMismatch)).then_some(ty)
+            [left, right]
+                .into_iter()
+                .all(|operand| self.convert_to_float(operand, Code::TypeMismatch))
+                .then_some(ty)
         })
     }
 
@@ -397,7 +401,11 @@ impl<'a> Checker<'a, '_> {
                     format!("the two choices differ in type: `{first}` and `{second}`"),
                 );
             }
-            if !self.convert_to_float(first, Code::ChoiceTypes) || !self.convert_to_float(second, Code::ChoiceTypes) { return Expr::error(span); }
+            if !self.convert_to_float(first, Code::ChoiceTypes)
+                || !self.convert_to_float(second, Code::ChoiceTypes)
+            {
+                return Expr::error(span);
+            }
         }
         let ty = first.ty;
         if let Some(why) = self.why_opaque(ty).filter(|_| ty.element != Element::Void) {

@@ -111,7 +111,9 @@ impl<'a> Checker<'a, '_> {
                     }
                 }
             }
-            Specifier::Struct(definition) if role == Role::Variable => self.define_struct(definition, ty.span),
+            Specifier::Struct(definition) if role == Role::Variable => {
+                self.define_struct(definition, ty.span)
+            }
             Specifier::Struct(definition) => {
                 let error =
                     Diagnostic::error(Code::InvalidType, "a struct cannot be defined here").at(ty.span);

@@ -109,7 +109,6 @@ pub(crate) enum Specifier<'a> {
 pub(crate) struct Struct<'a> {
     pub name: Option<Identifier>,
     pub members: List<'a, &'a Declaration<'a>>,
-    
 }
 
 /// `invariant a, b;` is one too, whose type is `a` and which has no first declarator.

@@ -1,8 +1,8 @@
 //! The grammar's actions: they make the tree's nodes, and measure its depth as they go.
 
-use super::{Names, Preprocessed};
 use super::ast::*;
 use super::lexer::{Kind, Operator, Qualifier, Token};
+use super::{Names, Preprocessed};
 use crate::diagnostic::{Code, Diagnostic, Log, Span};
 use bumpalo::Bump;
 
@@ -98,29 +98,56 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.keep(Type { qualifiers: self.qualifiers(qualifiers, terminal), specifier, span })
     }
 
-    pub fn struct_type(&self, qualifiers: Option<Terminal>, keyword: Terminal, name: Option<Terminal>, members: List<'a, &'a Declaration<'a>>) -> &'a Type<'a> {
+    pub fn struct_type(
+        &self,
+        qualifiers: Option<Terminal>,
+        keyword: Terminal,
+        name: Option<Terminal>,
+        members: List<'a, &'a Declaration<'a>>,
+    ) -> &'a Type<'a> {
         let span = self.span(keyword).to(self.span(name.unwrap_or(keyword)));
-        let specifier = Specifier::Struct(self.keep(Struct { name: name.map(|name| self.identifier(name)), members }));
+        let specifier =
+            Specifier::Struct(self.keep(Struct { name: name.map(|name| self.identifier(name)), members }));
         self.keep(Type { qualifiers: self.qualifiers(qualifiers, keyword), specifier, span })
     }
 
     #[inline]
-    pub fn declarator(&self, name: Terminal, length: Option<Node<'a>>, value: Option<Node<'a>>) -> Declarators<'a> {
+    pub fn declarator(
+        &self,
+        name: Terminal,
+        length: Option<Node<'a>>,
+        value: Option<Node<'a>>,
+    ) -> Declarators<'a> {
         self.list(Declarator { name: self.identifier(name), length, value })
     }
 
     #[inline]
-    pub fn declaration(&self, ty: &'a Type<'a>, declarators: Declarators<'a>, has_first: bool) -> &'a Declaration<'a> {
+    pub fn declaration(
+        &self,
+        ty: &'a Type<'a>,
+        declarators: Declarators<'a>,
+        has_first: bool,
+    ) -> &'a Declaration<'a> {
         self.keep(Declaration { ty, declarators, has_first })
     }
 
-    pub fn long_declaration(&self, ty: &'a Type<'a>, first: Option<Declarators<'a>>, rest: Declarators<'a>) -> &'a Declaration<'a> {
+    pub fn long_declaration(
+        &self,
+        ty: &'a Type<'a>,
+        first: Option<Declarators<'a>>,
+        rest: Declarators<'a>,
+    ) -> &'a Declaration<'a> {
         let has_first = first.is_some();
         self.declaration(ty, first.unwrap_or(List::EMPTY).join(rest), has_first)
     }
 
     /// A declaration whose type was parsed as an expression.
-    pub fn covered_declaration(&mut self, ty: Node<'a>, first: Declarators<'a>, rest: Option<Declarators<'a>>) -> &'a Declaration<'a> {
+    pub fn covered_declaration(
+        &mut self,
+        ty: Node<'a>,
+        first: Declarators<'a>,
+        rest: Option<Declarators<'a>>,
+    ) -> &'a Declaration<'a> {
         let specifier = match ty.kind {
             ExprKind::Name(name) => Specifier::Named(name),
             _ => {
@@ -132,7 +159,12 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.declaration(ty, first.join(rest.unwrap_or(List::EMPTY)), true)
     }
 
-    pub fn parameter(&self, ty: &'a Type<'a>, name: Option<Terminal>, length: Option<Node<'a>>) -> List<'a, Parameter<'a>> {
+    pub fn parameter(
+        &self,
+        ty: &'a Type<'a>,
+        name: Option<Terminal>,
+        length: Option<Node<'a>>,
+    ) -> List<'a, Parameter<'a>> {
         self.list(Parameter { ty, name: name.map(|name| self.identifier(name)), length })
     }
 
@@ -142,8 +174,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     pub fn default_precision(&mut self, keyword: Terminal, ty: &'a Type<'a>) -> &'a Type<'a> {
-        if !matches!(ty.qualifiers, [Token { kind: Kind::Qualifier(Qualifier::Precision(_)), .. }])
-        {
+        if !matches!(ty.qualifiers, [Token { kind: Kind::Qualifier(Qualifier::Precision(_)), .. }]) {
             let message = "`precision` takes one of `lowp`, `mediump` and `highp`, then a type";
             self.log.error(Code::Syntax, self.span(keyword).to(ty.span), message);
         }
@@ -158,7 +189,11 @@ impl<'a, 'b> Builder<'a, 'b> {
     ) -> &'a Prototype<'a> {
         let is_void = matches!(
             parameters.only(),
-            Some(Parameter { ty: Type { specifier: Specifier::Void, qualifiers: [], .. }, name: None, length: None })
+            Some(Parameter {
+                ty: Type { specifier: Specifier::Void, qualifiers: [], .. },
+                name: None,
+                length: None
+            })
         );
         let parameters = if is_void { List::EMPTY } else { parameters };
         self.keep(Prototype { result, name: self.identifier(name), parameters })
@@ -201,7 +236,13 @@ impl<'a, 'b> Builder<'a, 'b> {
             Kind::While => LoopKind::While,
             _ => LoopKind::Do,
         };
-        self.keep(LoopHead { kind, start, condition: condition.copied(), step, span: self.span(keyword).to(self.span(end)) })
+        self.keep(LoopHead {
+            kind,
+            start,
+            condition: condition.copied(),
+            step,
+            span: self.span(keyword).to(self.span(end)),
+        })
     }
 
     /// A loop counts as two levels, for walks take more stack there.
@@ -227,8 +268,8 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     #[inline]
     pub fn name(&mut self, token: Terminal) -> Node<'a> {
- let Identifier { name, span } = self.identifier(token);
- self.expr(ExprKind::Name(name), span, 0)
+        let Identifier { name, span } = self.identifier(token);
+        self.expr(ExprKind::Name(name), span, 0)
     }
 
     pub fn literal(&mut self, token: Terminal) -> Node<'a> {
@@ -246,7 +287,6 @@ impl<'a, 'b> Builder<'a, 'b> {
         span: Span,
         kind: impl FnOnce(Nodes<'a>) -> ExprKind<'a>,
     ) -> Node<'a> {
-        
         let depth = arguments.iter().fold(0, |depth, argument| depth.max(argument.depth));
         self.expr(kind(arguments), span, depth)
     }
@@ -256,7 +296,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             self.log.error(Code::Syntax, self.span(ty), "`void` has no constructor");
             return self.name(ty);
         };
-        self.with_arguments(arguments, self.span(ty).to(self.span(end)), |all| ExprKind::Construct(basic, all))
+        self.with_arguments(arguments, self.span(ty).to(self.span(end)), |all| {
+            ExprKind::Construct(basic, all)
+        })
     }
 
     pub fn call(&mut self, callee: Node<'a>, arguments: Nodes<'a>, end: Terminal) -> Node<'a> {

@@ -80,19 +80,7 @@ pub(crate) enum Jump {
 #[logos(skip b"\xEF\xBB\xBF")]
 #[logos(skip("//", skip_line_comment))]
 pub(crate) enum Kind {
-    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
-    Word,
-    /// With any letters that follow, so that `1x` is one bad number.
-    #[regex(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-][0-9])?[A-Za-z0-9_]*")]
-    Number,
-    /// With any blank lines and indentation after it.
-    #[regex("[\r\n][\r\n \t]*")]
-    Newline,
-    #[token("/*", skip_block_comment)]
-    UnclosedComment,
-    #[regex(b"[\x80-\xFF]+", priority = 0)]
-    Unknown,
-
+    // In the order of the grammar's terminals, so that the parser needs no table to number them.
     #[token("+", |_| Operator::Plus)]
     #[token("-", |_| Operator::Minus)]
     Sign(Operator),
@@ -155,10 +143,6 @@ pub(crate) enum Kind {
     Question,
     #[token(":")]
     Colon,
-    #[token("#")]
-    Hash,
-    #[token("##")]
-    Paste,
 
     Identifier,
     Literal(BasicType),
@@ -174,6 +158,24 @@ pub(crate) enum Kind {
     Return,
     Struct,
     While,
+
+    // The grammar has no terminal for the rest.
+    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
+    Word,
+    /// With any letters that follow, so that `1x` is one bad number.
+    #[regex(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-][0-9])?[A-Za-z0-9_]*")]
+    Number,
+    /// With any blank lines and indentation after it.
+    #[regex("[\r\n][\r\n \t]*")]
+    Newline,
+    #[token("/*", skip_block_comment)]
+    UnclosedComment,
+    #[regex(b"[\x80-\xFF]+", priority = 0)]
+    Unknown,
+    #[token("#")]
+    Hash,
+    #[token("##")]
+    Paste,
     Reserved,
     /// Such as `1.0f`.
     SuffixedFloat,
@@ -200,12 +202,6 @@ fn skip_block_comment(lexer: &mut logos::Lexer<Kind>) -> Filter<()> {
 }
 
 impl Kind {
-    /// Whether the lexer's tokens of this kind differ in their text.
-    pub(super) fn has_name(self) -> bool {
- matches!(self, Kind::Word | Kind::Number | Kind::Unknown)
- }
-
-
     /// The text of punctuation, in two parts; `None` for a token that has a name instead.
     pub(super) fn punctuation(self) -> Option<[&'static str; 2]> {
         use Kind::*;
@@ -261,24 +257,35 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token, with no name yet; at the end, [`Kind::End`] for ever.
-    #[inline(always)]
     pub fn token(&mut self) -> Token {
+        Token::new(self.advance().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Unknown)), self.span())
+    }
+
+    /// Moves to the next token, and gives its kind as logos does.
+    #[inline(always)]
+    pub fn advance(&mut self) -> Option<Result<Kind, ()>> {
         // Single spaces are so common that it pays not to start the automaton for them.
-        if self.0.remainder().first() == Some(&b' ') {
+        if self.0.source().get(self.0.span().end) == Some(&b' ') {
             self.0.bump(1);
         }
-        let kind = self.0.next().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Unknown));
+        self.0.next()
+    }
+
+    /// That of the last token.
+    #[inline(always)]
+    pub fn span(&self) -> Span {
         let range = self.0.span();
-        Token::new(kind, Span { start: range.start as u32, end: range.end as u32 })
+        Span { start: range.start as u32, end: range.end as u32 }
     }
 
     pub fn text(&self, span: Span) -> &'a [u8] {
         &self.0.source()[span.range()]
     }
 
+    /// The text of the last token.
     #[inline(always)]
-    pub fn key(&self, span: Span) -> Key<'a> {
-        Key::new(&self.0.source()[span.start as usize..], (span.end - span.start) as usize)
+    pub fn key(&self) -> Key<'a> {
+        Key::new(self.0.slice(), self.0.source().get(self.0.span().start..).unwrap_or_default())
     }
 }
 

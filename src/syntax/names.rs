@@ -23,32 +23,43 @@ pub(super) struct Entry<'a> {
 pub(super) struct Key<'a> {
     pub bytes: &'a [u8],
     /// Its first eight bytes, then zeros. Most words are told apart by this alone.
-    head: u64,
+    pub head: u64,
 }
 
 impl<'a> Key<'a> {
-    /// The first `length` bytes of `text`.
+    #[inline(never)]
+    pub fn of(bytes: &'a [u8]) -> Key<'a> {
+        Key { bytes, head: bytes.iter().take(8).rfold(0, |head, &byte| head << 8 | u64::from(byte)) }
+    }
+
+    /// The same but faster, given a longer text that starts with those bytes.
     #[inline(always)]
-    pub fn new(text: &'a [u8], length: usize) -> Key<'a> {
-        let word = match text.first_chunk() {
-            Some(&chunk) => u64::from_le_bytes(chunk),
-            None => text.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
-        let head = if length < 8 { word & !(u64::MAX << (8 * length)) } else { word };
-        Key { bytes: &text[..length], head }
+    pub fn new(bytes: &'a [u8], longer: &[u8]) -> Key<'a> {
+        const MASKS: [u64; 9] = [0, 0xFF, 0xFFFF, 0xFF_FFFF, 0xFFFF_FFFF, !0 >> 24, !0 >> 16, !0 >> 8, !0];
+        match longer.first_chunk() {
+            Some(&chunk) => Key { bytes, head: u64::from_le_bytes(chunk) & MASKS[bytes.len().min(8)] },
+            None => Key::of(bytes),
+        }
     }
 
     #[inline(always)]
     fn hash(self) -> usize {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        let word = match self.bytes.last_chunk() {
-            Some(_) if self.bytes.len() > 16 => FxBuildHasher.hash_one(self.bytes),
-            Some(&tail) => self.head ^ u64::from_le_bytes(tail).wrapping_mul(ODD).rotate_left(32),
-            None => self.head,
-        };
+        let word = if self.bytes.len() <= 8 { self.head } else { hash_long(self.bytes) };
         let product = u128::from(word) * u128::from(ODD);
         (product as u64 ^ (product >> 64) as u64) as usize
     }
+}
+
+// The next two are out of line to keep the lexing loop in registers.
+#[inline(never)]
+fn is_same(text: &str, bytes: &[u8]) -> bool {
+    text.as_bytes() == bytes
+}
+
+#[inline(never)]
+fn hash_long(bytes: &[u8]) -> u64 {
+    FxBuildHasher.hash_one(bytes)
 }
 
 /// A table of its own, because finding a word in a general one took a sixth of the front end's time.
@@ -62,7 +73,10 @@ const FREE: u32 = u32::MAX;
 
 impl<'a> Names<'a> {
     pub(super) fn with_capacity(capacity: usize) -> Names<'a> {
-        Names { slots: vec![FREE; (2 * capacity).next_power_of_two().max(32)], entries: Vec::with_capacity(capacity) }
+        Names {
+            slots: vec![FREE; (2 * capacity).next_power_of_two().max(32)],
+            entries: Vec::with_capacity(capacity),
+        }
     }
 
     /// The name of a text, or else the slot to give it.
@@ -74,7 +88,10 @@ impl<'a> Names<'a> {
             let place = self.slots[slot];
             let entry = self.entries.get(place as usize).ok_or(slot)?;
             let length = key.bytes.len();
-            if entry.head == key.head && entry.text.len() == length && (length <= 8 || entry.text.as_bytes() == key.bytes) {
+            if entry.head == key.head
+                && entry.text.len() == length
+                && (length <= 8 || is_same(entry.text, key.bytes))
+            {
                 return Ok(Name(place));
             }
             slot += 1;
@@ -83,7 +100,7 @@ impl<'a> Names<'a> {
 
     /// Adds a text that was not found, and that the lexer gave this kind.
     #[inline]
-    pub(super) fn add(&mut self, key: Key, slot: usize, text: &'a str, kind: Kind) -> Name {
+    pub(super) fn add(&mut self, head: u64, slot: usize, text: &'a str, kind: Kind) -> Name {
         let (kind, value) = match kind {
             Kind::Word => (keyword(text), f32::from(text == "true")),
             Kind::Number => number(text).unwrap_or((Kind::Number, 0.0)),
@@ -91,7 +108,7 @@ impl<'a> Names<'a> {
         };
         let name = Name(self.entries.len() as u32);
         self.slots[slot] = name.0;
-        self.entries.push(Entry { text, kind, value, head: key.head });
+        self.entries.push(Entry { text, kind, value, head });
         if self.entries.len() * 2 > self.slots.len() {
             self.grow();
         }

@@ -30,7 +30,9 @@ pub(crate) fn parse<'a>(input: &'a Preprocessed<'a>, limits: &Limits, log: &mut 
             Ok(items) => {
                 return (!builder.log.has_errors()).then_some(Shader { items, depth: builder.deepest_item });
             }
-            Err(ParseError::UnrecognizedToken { token: (_, found, _), expected }) => (found.place as usize, expected),
+            Err(ParseError::UnrecognizedToken { token: (_, found, _), expected }) => {
+                (found.place as usize, expected)
+            }
             Err(ParseError::UnrecognizedEof { expected, .. }) => (tokens.len(), expected),
             Err(_) => unreachable!("neither the tokens nor the actions can fail"),
         };
@@ -55,7 +57,8 @@ fn terminals(tokens: &[Token], mut place: usize) -> impl Iterator<Item = Termina
         let terminal = Terminal { kind: tokens.get(place)?.kind, place: place as u32 };
         place += 1;
         if matches!(terminal.kind, Kind::Qualifier(_)) {
-            place += tokens[place..].iter().take_while(|token| matches!(token.kind, Kind::Qualifier(_))).count();
+            place +=
+                tokens[place..].iter().take_while(|token| matches!(token.kind, Kind::Qualifier(_))).count();
         }
         Some(terminal)
     })
@@ -64,7 +67,9 @@ fn terminals(tokens: &[Token], mut place: usize) -> impl Iterator<Item = Termina
 /// Made-up tokens that put the parser inside a function, and that many blocks.
 fn opening(blocks: usize) -> impl Iterator<Item = Terminal> {
     let head = [Kind::Type(None), Kind::Identifier, Kind::OpenParenthesis, Kind::CloseParenthesis];
-    head.into_iter().chain(std::iter::repeat_n(Kind::OpenBrace, blocks)).map(|kind| Terminal { kind, place: 0 })
+    head.into_iter()
+        .chain(std::iter::repeat_n(Kind::OpenBrace, blocks))
+        .map(|kind| Terminal { kind, place: 0 })
 }
 
 /// Finds the first statement after the error at `at`, and the blocks that are open there, given those

@@ -4,6 +4,7 @@ use super::Preprocessor;
 use crate::builtins::{Behavior, Extension};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::lexer::{Kind, Token};
+use crate::syntax::names::Key;
 
 /// An `#if` whose `#endif` is still to come.
 pub(super) struct Group {
@@ -135,7 +136,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn name_tokens(&mut self, line: &mut Line) {
         for token in line.tokens.iter_mut() {
-            *token = self.named(*token, self.lexer.key(token.span));
+            *token = self.named(*token, Key::of(self.lexer.text(token.span)));
         }
     }
 

@@ -3,8 +3,8 @@
 use super::{Expansion, Preprocessor};
 use crate::builtins::Extension;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::names::{Key, Name};
 use crate::syntax::lexer::{Kind, Lexer, Token};
+use crate::syntax::names::{Key, Name};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 
@@ -66,7 +66,7 @@ impl<'a> Preprocessor<'a, '_> {
             match token.kind {
                 Kind::End => break,
                 Kind::Newline => {}
-                _ => line.push(self.named(Token { span: Span::default(), ..token }, lexer.key(token.span))),
+                _ => line.push(self.named(Token { span: Span::default(), ..token }, lexer.key())),
             }
         }
         let word = name.split('(').next().unwrap_or(name);
@@ -237,7 +237,7 @@ impl<'a> Preprocessor<'a, '_> {
             }
         };
         let text = self.arena.alloc_str(&number.to_string()).as_bytes();
-        let token = self.named(Token { expanded: true, ..Token::new(Kind::Number, call) }, Key::new(text, text.len()));
+        let token = self.named(Token { expanded: true, ..Token::new(Kind::Number, call) }, Key::of(text));
         self.pending.push(token);
         true
     }
@@ -321,6 +321,6 @@ impl<'a> Preprocessor<'a, '_> {
             self.log.error(Code::Preprocessor, call, format!("`##` gives `{text}`, which is not one token"));
             return None;
         }
-        Some(self.named(Token { span: call, ..token }, Key::new(text.as_bytes(), text.len())))
+        Some(self.named(Token { span: call, ..token }, Key::of(text.as_bytes())))
     }
 }

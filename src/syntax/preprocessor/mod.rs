@@ -85,13 +85,13 @@ pub(crate) fn preprocess<'a>(
     // Enough that most shaders never grow a table.
     let (tokens, names) = (source.text().len() / 3, (source.text().len() / 12).min(896));
     let text = splice_lines(source.text(), arena);
- let mut preprocessor = Preprocessor {
+    let mut preprocessor = Preprocessor {
         arena,
         source,
         options,
         log,
         lexer: Lexer::new(text),
- utf8: str::from_utf8(text).unwrap_or_default(),
+        utf8: str::from_utf8(text).unwrap_or_default(),
         at_line_start: true,
         has_begun: false,
         groups: Vec::new(),
@@ -119,12 +119,18 @@ pub(crate) fn preprocess<'a>(
 }
 
 impl<'a> Preprocessor<'a, '_> {
-    #[inline(never)]
     fn run(&mut self) {
         loop {
-            let mut token = self.next();
+            let next = self.next_pending().or_else(|| {
+                let token = self.pass_plain_tokens();
+                self.admit(token)
+            });
+            let Some(mut token) = next else { continue };
             if let Kind::Word | Kind::Number = token.kind {
-                if self.macro_of(token).is_some_and(|definition| !token.frozen && self.expand(token, definition)) {
+                if self
+                    .macro_of(token)
+                    .is_some_and(|definition| !token.frozen && self.expand(token, definition))
+                {
                     continue;
                 }
                 token.kind = self.output.names.entry(token.name).kind;
@@ -143,6 +149,42 @@ impl<'a> Preprocessor<'a, '_> {
             self.output.tokens.push(token);
         }
         self.report_open_groups();
+    }
+
+    /// Moves tokens from the lexer to the output, up to the first that needs more than that.
+    /// Nearly every token goes this way.
+    #[inline(never)]
+    fn pass_plain_tokens(&mut self) -> Token {
+        let mut tokens = std::mem::take(&mut self.output.tokens);
+        // How many tokens there were when the line began.
+        let mut line_start = if self.at_line_start { tokens.len() } else { usize::MAX };
+        let stopper = loop {
+            let (kind, name) = match self.lexer.advance() {
+                Some(Ok(kind @ (Kind::Word | Kind::Number))) => {
+                    let name = self.name_of(kind, self.lexer.span(), self.lexer.key());
+                    let entry = self.output.names.entry(name);
+                    if entry.kind == Kind::SuffixedFloat || self.macros[name.0 as usize].is_some() {
+                        break kind;
+                    }
+                    (entry.kind, name)
+                }
+                Some(Ok(Kind::Newline)) => {
+                    line_start = tokens.len();
+                    continue;
+                }
+                Some(Ok(kind @ (Kind::UnclosedComment | Kind::Unknown | Kind::Hash | Kind::Paste))) => {
+                    break kind;
+                }
+                Some(Ok(kind)) => (kind, Name::default()),
+                Some(Err(())) => break Kind::Unknown,
+                None => break Kind::End,
+            };
+            tokens.push(Token { name, ..Token::new(kind, self.lexer.span()) });
+        };
+        self.at_line_start = line_start == tokens.len();
+        self.has_begun |= !tokens.is_empty();
+        self.output.tokens = tokens;
+        Token::new(stopper, self.lexer.span())
     }
 
     /// Reports a token that is no part of the language.
@@ -190,31 +232,34 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
-    #[inline(always)]
     fn macro_of(&self, token: Token) -> Option<&'a Macro<'a>> {
         if token.kind == Kind::Word { self.macros[token.name.0 as usize] } else { None }
     }
 
     /// The next token as it stands, after obeying any directives before it.
-    #[inline(always)]
     fn next(&mut self) -> Token {
-        if !self.pending.is_empty()
-            && let Some(token) = self.next_pending()
-        {
-            return token;
-        }
+        let mut next = self.next_pending();
         loop {
+            if let Some(token) = next {
+                return token;
+            }
             let token = self.lexer.token();
-            match token.kind {
-                Kind::Newline => self.at_line_start = true,
-                Kind::Hash if self.at_line_start => self.directives(token),
-                Kind::UnclosedComment => self.report_unclosed_comment(token),
-                _ => {
-                    (self.at_line_start, self.has_begun) = (false, true);
-                    return if token.kind.has_name() { self.named(token, self.lexer.key(token.span)) } else { token };
-                }
+            next = self.admit(token);
+        }
+    }
+
+    /// Names a token from the lexer, or deals with it if it is not one for a macro or the parser.
+    fn admit(&mut self, token: Token) -> Option<Token> {
+        match token.kind {
+            Kind::Newline => self.at_line_start = true,
+            Kind::Hash if self.at_line_start => self.directives(token),
+            Kind::UnclosedComment => self.report_unclosed_comment(token),
+            _ => {
+                (self.at_line_start, self.has_begun) = (false, true);
+                return Some(self.named(token, self.lexer.key()));
             }
         }
+        None
     }
 
     fn next_pending(&mut self) -> Option<Token> {
@@ -234,27 +279,40 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     /// Gives a token the name of its text, unless it is punctuation.
-    #[inline(always)]
     fn named(&mut self, mut token: Token, key: Key<'a>) -> Token {
-        if token.kind.has_name() {
-            token.name = self.output.names.find(key).unwrap_or_else(|slot| self.add_name(token.kind, token.span, key, slot));
+        if matches!(token.kind, Kind::Word | Kind::Number | Kind::Unknown) {
+            token.name = self.name_of(token.kind, token.span, key);
         }
         token
     }
 
+    #[inline(always)]
+    fn name_of(&mut self, kind: Kind, span: Span, key: Key<'a>) -> Name {
+        self.output
+            .names
+            .find(key)
+            .unwrap_or_else(|slot| self.add_name(kind, span, key.bytes, key.head, slot))
+    }
+
     #[inline(never)]
-    fn add_name(&mut self, kind: Kind, span: Span, key: Key<'a>, slot: usize) -> Name {
-        let (bytes, limit) = (key.bytes, self.options.limits.token_length);
+    fn add_name(&mut self, kind: Kind, span: Span, bytes: &'a [u8], head: u64, slot: usize) -> Name {
+        let limit = self.options.limits.token_length;
         if bytes.len() > limit as usize && kind != Kind::Unknown {
-            self.log.past_limit(span, &format!("this token has {} characters", bytes.len()), "token_length", limit);
+            self.log.past_limit(
+                span,
+                &format!("this token has {} characters", bytes.len()),
+                "token_length",
+                limit,
+            );
         }
         let text = self.utf8.get(span.range()).filter(|text| std::ptr::eq(text.as_bytes(), bytes));
         let Some(text) = text.or_else(|| str::from_utf8(bytes).ok()) else {
-            return self.named(Token::new(kind, span), Key::new(NOT_UTF8.as_bytes(), NOT_UTF8.len())).name;
+            return self.named(Token::new(kind, span), Key::of(NOT_UTF8.as_bytes())).name;
         };
-        let predefined = if matches!(bytes, [b'G' | b'_', b'L' | b'_', ..]) { self.predefined(bytes) } else { None };
+        let predefined =
+            if matches!(bytes, [b'G' | b'_', b'L' | b'_', ..]) { self.predefined(bytes) } else { None };
         self.macros.push(predefined);
-        self.output.names.add(key, slot, text, kind)
+        self.output.names.add(head, slot, text, kind)
     }
 
     /// Reads `tokens` with `read`, which sees them end in a [`Kind::End`] at `end`.

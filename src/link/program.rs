@@ -150,14 +150,14 @@ impl Program {
     /// All of the reflection, as `esslc link --emit reflect` prints it.
     pub fn reflection_json(&self) -> String {
         let constants = |stage| self.constants(stage).map(|values| values.map(Number::from)).collect();
-        let built_ins = BuiltIn::NAMES.into_iter().zip(self.0.built_ins);
+        let built_ins = BuiltIn::ALL.into_iter().filter_map(|(each, name)| Some((name, self.built_in(each)?)));
         let reflection = Reflection {
             attributes: self.attributes(),
             uniforms: self.uniforms(),
             samplers: self.samplers().collect(),
             varyings: self.varyings(),
             varying_components: self.varying_components(),
-            built_ins: built_ins.filter_map(|(name, register)| Some((name, register?))).collect(),
+            built_ins: built_ins.collect(),
             constants: Constants { vertex: constants(Stage::Vertex), fragment: constants(Stage::Fragment) },
             flags: self.flags(),
         };

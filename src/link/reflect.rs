@@ -133,16 +133,21 @@ pub enum BuiltIn {
 
 impl BuiltIn {
     /// In the order of the variants.
-    pub(super) const NAMES: [&str; 8] = [
-        "gl_Position",
-        "gl_PointSize",
-        "gl_FragCoord",
-        "gl_FrontFacing",
-        "gl_PointCoord",
-        "gl_FragColor",
-        "gl_FragData",
-        "gl_FragDepthEXT",
+    pub(super) const ALL: [(BuiltIn, &str); 8] = [
+        (BuiltIn::Position, "gl_Position"),
+        (BuiltIn::PointSize, "gl_PointSize"),
+        (BuiltIn::FragCoord, "gl_FragCoord"),
+        (BuiltIn::FrontFacing, "gl_FrontFacing"),
+        (BuiltIn::PointCoord, "gl_PointCoord"),
+        (BuiltIn::FragColor, "gl_FragColor"),
+        (BuiltIn::FragData, "gl_FragData"),
+        (BuiltIn::FragDepth, "gl_FragDepthEXT"),
     ];
+
+    /// The one with this GLSL name.
+    pub fn from_name(name: &str) -> Option<BuiltIn> {
+        BuiltIn::ALL.iter().find(|(_, other)| *other == name).map(|&(built_in, _)| built_in)
+    }
 }
 
 /// What a rasteriser must allow for.
@@ -173,8 +178,8 @@ pub struct Flags {
 pub(super) fn built_ins(shaders: &[Shader; 2]) -> [Option<usize>; 8] {
     let mut registers = [None; 8];
     for variable in shaders.iter().flat_map(Shader::variables).filter(|v| v.used && v.is_built_in()) {
-        if let Some(place) = BuiltIn::NAMES.iter().position(|&name| name == variable.name) {
-            registers[place] = Some(variable.register.into());
+        if let Some(built_in) = BuiltIn::from_name(&variable.name) {
+            registers[built_in as usize] = Some(variable.register.into());
         }
     }
     registers

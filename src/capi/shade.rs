@@ -1,0 +1,199 @@
+//! Shading, with the caller's rasteriser and textures.
+
+use super::program::EsslcProgram;
+use super::uniforms::EsslcUniforms;
+use super::{
+    ESSLC_INVALID_OPERATION, ESSLC_INVALID_VALUE, ESSLC_OK, ESSLC_OVER_BUDGET, EsslcStatus, array, array_mut, guard,
+    status, to_stage,
+};
+use crate::Stage;
+use crate::exec::{Engine, Executor, Lookup, ShadeError, Textures};
+use crate::il::Target;
+use std::ffi::c_void;
+
+/// `GL_TEXTURE_2D`, which also serves external images.
+pub const ESSLC_TEXTURE_2D: u32 = 0x0DE1;
+/// `GL_TEXTURE_3D_OES`.
+pub const ESSLC_TEXTURE_3D: u32 = 0x806F;
+/// `GL_TEXTURE_CUBE_MAP`.
+pub const ESSLC_TEXTURE_CUBE_MAP: u32 = 0x8513;
+
+/// One stage of a program, ready to run. Shading allocates nothing.
+pub struct EsslcExecutor {
+    executor: Executor,
+    stage: Stage,
+}
+
+/// One texture lookup for each of several lanes. Lanes whose result is not used may hold anything, NaN
+/// and infinity included.
+#[repr(C)]
+pub struct EsslcLookup {
+    /// The texture unit, which is the value of the sampler uniform.
+    pub unit: u32,
+    /// One of the `ESSLC_TEXTURE_` kinds.
+    pub target: u32,
+    /// How many lanes there are; a multiple of four.
+    pub lanes: usize,
+    /// Each lane's s, t and r, already divided if the lookup is projective.
+    pub coordinates: [*const f32; 3],
+    /// Where each lane's red, green, blue and alpha go.
+    pub texels: [*mut f32; 4],
+    /// The channels that the shader reads, red in bit 0. The others need not be written.
+    pub channels: u32,
+    /// For `esslc_lookup_level_of_detail`.
+    pub internal: *const c_void,
+}
+
+/// The caller's textures. With none, every lookup gives 0, 0, 0, 1.
+#[repr(C)]
+pub struct EsslcTextures {
+    /// Answers a lookup. It must return normally, and must not use the executor that called it.
+    pub sample: Option<unsafe extern "C" fn(user: *mut c_void, lookup: *const EsslcLookup)>,
+    /// Passed to `sample`.
+    pub user: *mut c_void,
+}
+
+impl Textures for Option<&EsslcTextures> {
+    fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
+        let Some(&EsslcTextures { sample: Some(sample), user }) = *self else { return ().sample(lookup, texels) };
+        let lookup = EsslcLookup {
+            unit: lookup.unit,
+            target: match lookup.target {
+                Target::Texture2D => ESSLC_TEXTURE_2D,
+                Target::Texture3D => ESSLC_TEXTURE_3D,
+                Target::Cube => ESSLC_TEXTURE_CUBE_MAP,
+            },
+            lanes: texels[0].len(),
+            coordinates: lookup.coordinates.map(<[f32]>::as_ptr),
+            texels: texels.map(<[f32]>::as_mut_ptr),
+            channels: lookup.channels.into(),
+            internal: std::ptr::from_ref(lookup).cast(),
+        };
+        unsafe { sample(user, &lookup) }
+    }
+}
+
+/// Within `sample`: a lane's level of detail, with any bias, for a texture whose base level has this size.
+/// At 0 or less, or NaN, the texture is magnified.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_lookup_level_of_detail(
+    lookup: Option<&EsslcLookup>,
+    lane: usize,
+    width: u32,
+    height: u32,
+    depth: u32,
+) -> f32 {
+    let level = || {
+        let lookup = unsafe { lookup.filter(|lookup| lane < lookup.lanes)?.internal.cast::<Lookup>().as_ref() }?;
+        Some(lookup.level_of_detail(lane, [width, height, depth]))
+    };
+    guard(level).unwrap_or(0.0)
+}
+
+/// Prepares one stage of a program to run. Its uniforms start at zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_executor_new(program: Option<&EsslcProgram>, stage: u32) -> Option<Box<EsslcExecutor>> {
+    guard(|| {
+        let stage = to_stage(stage)?;
+        Some(Box::new(EsslcExecutor { executor: Executor::new(program?.program.il(stage), Engine::default()), stage }))
+    })
+}
+
+/// Frees an executor.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_executor_free(executor: Option<Box<EsslcExecutor>>) {
+    drop(executor);
+}
+
+/// How many registers, of four floats each, one invocation takes.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_executor_input_registers(executor: Option<&EsslcExecutor>) -> usize {
+    executor.map_or(0, |executor| executor.executor.input_registers())
+}
+
+/// How many registers, of four floats each, one invocation gives.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_executor_output_registers(executor: Option<&EsslcExecutor>) -> usize {
+    executor.map_or(0, |executor| executor.executor.output_registers())
+}
+
+/// Starts a draw: copies the uniforms, which must be of the same program, and refills the budget.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_executor_set_uniforms(
+    executor: Option<&mut EsslcExecutor>,
+    uniforms: Option<&EsslcUniforms>,
+) -> EsslcStatus {
+    status(|| {
+        let (EsslcExecutor { executor, stage }, EsslcUniforms(store)) = (executor?, uniforms?);
+        executor.set_uniforms(store.registers(*stage), store.texture_units(*stage));
+        Some(ESSLC_OK)
+    })
+}
+
+/// Sets the budget of executed instructions, past which shading stops with `ESSLC_OVER_BUDGET`.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_executor_set_budget(executor: Option<&mut EsslcExecutor>, instructions: u64) -> EsslcStatus {
+    status(|| {
+        executor?.executor.set_budget(instructions);
+        Some(ESSLC_OK)
+    })
+}
+
+type Registers = [[f32; 4]];
+
+/// # Safety
+/// The buffers are null, or hold the registers of so many invocations and do not overlap.
+unsafe fn shade(
+    executor: &mut EsslcExecutor,
+    (stage, invocations): (Stage, usize),
+    (inputs, outputs): (*const f32, *mut f32),
+    run: impl FnOnce(&mut Executor, &Registers, &mut Registers) -> Result<(), ShadeError>,
+) -> Option<EsslcStatus> {
+    if executor.stage != stage {
+        return Some(ESSLC_INVALID_OPERATION);
+    }
+    let executor = &mut executor.executor;
+    let inputs = unsafe { array(inputs.cast(), invocations.checked_mul(executor.input_registers())?) }?;
+    let outputs = unsafe { array_mut(outputs.cast(), invocations.checked_mul(executor.output_registers())?) }?;
+    Some(match run(executor, inputs, outputs) {
+        Ok(()) => ESSLC_OK,
+        Err(ShadeError::OverBudget { .. }) => ESSLC_OVER_BUDGET,
+        Err(ShadeError::ShortBuffer) => ESSLC_INVALID_VALUE,
+    })
+}
+
+/// Shades `count` vertices, whose registers follow one another in `inputs` and in `outputs`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_shade_vertices(
+    executor: Option<&mut EsslcExecutor>,
+    count: usize,
+    inputs: *const f32,
+    outputs: *mut f32,
+    textures: Option<&EsslcTextures>,
+) -> EsslcStatus {
+    status(|| unsafe {
+        shade(executor?, (Stage::Vertex, count), (inputs, outputs), |executor, inputs, outputs| {
+            executor.shade_vertices(count, inputs, outputs, &textures)
+        })
+    })
+}
+
+/// Shades `count` quads of fragments. A quad is four invocations in `inputs` and `outputs`: at (x, y),
+/// (x + 1, y), (x, y + 1) and (x + 1, y + 1). Bits 0 to 3 of its byte in `coverage` say which are covered,
+/// and discarding clears them. All four need inputs, for derivatives.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_shade_quads(
+    executor: Option<&mut EsslcExecutor>,
+    count: usize,
+    coverage: *mut u8,
+    inputs: *const f32,
+    outputs: *mut f32,
+    textures: Option<&EsslcTextures>,
+) -> EsslcStatus {
+    status(|| unsafe {
+        let coverage = array_mut(coverage, count)?;
+        shade(executor?, (Stage::Fragment, count.checked_mul(4)?), (inputs, outputs), |executor, inputs, outputs| {
+            executor.shade_quads(coverage, inputs, outputs, &textures)
+        })
+    })
+}

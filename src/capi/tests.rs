@@ -1,0 +1,82 @@
+//! What `examples/c` does not show: bad arguments, short buffers and panics.
+
+use super::compile::*;
+use super::program::*;
+use super::shade::*;
+use super::uniforms::*;
+use super::*;
+use std::ptr::{null, null_mut};
+
+fn log_text(log: MaybeUninit<*mut EsslcLog>) -> String {
+    let log = unsafe { Box::from_raw(log.assume_init()) };
+    let mut buffer = [1; 256];
+    unsafe { esslc_log_text(Some(&log), false, buffer.as_mut_ptr(), buffer.len()) };
+    unsafe { string(buffer.as_ptr()) }.unwrap().to_owned()
+}
+
+fn shader(stage: u32, source: &CStr) -> Option<Box<EsslcShader>> {
+    unsafe { esslc_compile(stage, 1, &source.as_ptr(), null(), None, None) }
+}
+
+fn program() -> Box<EsslcProgram> {
+    let vertex = shader(ESSLC_VERTEX, c"attribute vec4 p; uniform vec2 u[2]; void main() { gl_Position = p * u[1].y; }");
+    let fragment = shader(ESSLC_FRAGMENT, c"void main() { discard; }");
+    unsafe { esslc_link(vertex.as_deref(), fragment.as_deref(), null(), 0, None, None) }.unwrap()
+}
+
+#[test]
+fn null_arguments_are_refused() {
+    let mut log = MaybeUninit::uninit();
+    unsafe {
+        assert!(esslc_compile(ESSLC_VERTEX, 1, null(), null(), None, Some(&mut log)).is_none());
+        assert!(log_text(log).contains("null"));
+        assert!(esslc_compile(ESSLC_VERTEX, 1, &null(), null(), None, None).is_none());
+        assert!(esslc_link(None, None, null(), 0, None, None).is_none());
+        assert!(esslc_program_from_binary(null(), 9, None, None).is_none());
+        assert_eq!(esslc_options_set(None, null(), 0), ESSLC_INVALID_VALUE);
+        assert_eq!(esslc_program_uniform_location(Some(&program()), null()), -1);
+        assert_eq!(esslc_program_text(None, ESSLC_VERTEX, null_mut(), 9), 0);
+        assert_eq!(esslc_uniforms_set_floats(None, 0, 1, 1, null()), ESSLC_INVALID_VALUE);
+        let mut executor = esslc_executor_new(Some(&program()), ESSLC_VERTEX);
+        assert_eq!(esslc_shade_vertices(executor.as_deref_mut(), 1, null(), null_mut(), None), ESSLC_INVALID_VALUE);
+        let wrong_stage = esslc_shade_quads(executor.as_deref_mut(), 0, null_mut(), null(), null_mut(), None);
+        assert_eq!(wrong_stage, ESSLC_INVALID_OPERATION);
+    }
+    assert!(shader(7, c"void main() {}").is_none());
+    assert_eq!(esslc_program_variable(Some(&program()), 3, 0, None), ESSLC_INVALID_VALUE);
+    assert!(esslc_uniforms_registers(None, ESSLC_VERTEX, None).is_null());
+}
+
+#[test]
+fn a_panic_becomes_an_error() {
+    assert_eq!(status(|| panic!("on purpose")), ESSLC_INTERNAL_ERROR);
+    let mut log = MaybeUninit::uninit();
+    assert!(logged::<()>(Some(&mut log), || panic!("on purpose")).is_none());
+    assert!(log_text(log).contains("esslc itself failed"));
+}
+
+#[test]
+fn each_string_has_its_own_length() {
+    let strings = [c"void maXXXX".as_ptr(), c"in() {\n nothing; }".as_ptr()];
+    let mut log = MaybeUninit::uninit();
+    let compiled = unsafe { esslc_compile(ESSLC_VERTEX, 2, strings.as_ptr(), [7, -1].as_ptr(), None, Some(&mut log)) };
+    assert!(compiled.is_none());
+    let text = log_text(log);
+    assert!(text.starts_with("ERROR: 1:2: L0002") && text.lines().count() == 1, "{text}");
+}
+
+#[test]
+fn text_is_cut_to_the_buffer() {
+    let program = program();
+    let mut buffer = [1; 8];
+    let needed = unsafe { esslc_program_text(Some(&program), ESSLC_FRAGMENT, buffer.as_mut_ptr(), 7) };
+    assert_eq!(needed, program.program.il(Stage::Fragment).to_string().len() + 1);
+    assert_eq!(buffer.map(|byte| byte as u8), *b"!!ESSL\0\x01");
+}
+
+#[test]
+fn a_negative_count_is_an_invalid_value() {
+    let mut uniforms = esslc_uniforms_new(Some(&program()));
+    let mut set = |count| unsafe { esslc_uniforms_set_floats(uniforms.as_deref_mut(), 0, 2, count, [1.0; 4].as_ptr()) };
+    assert_eq!([set(-1), set(2)], [GlError::InvalidValue.gl_enum(), ESSLC_OK]);
+}

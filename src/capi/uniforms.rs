@@ -1,0 +1,144 @@
+//! Uniform values.
+
+use super::program::EsslcProgram;
+use super::{ESSLC_OK, EsslcStatus, array, array_mut, gl_status, guard, lend, status, to_stage};
+use crate::{GlError, UniformStore};
+use std::mem::MaybeUninit;
+
+/// The values of one program's uniforms.
+pub struct EsslcUniforms(pub(super) UniformStore);
+
+/// Makes the uniforms as they are after a link: all zero, with a depth range of 0 to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_uniforms_new(program: Option<&EsslcProgram>) -> Option<Box<EsslcUniforms>> {
+    guard(|| Some(Box::new(EsslcUniforms(UniformStore::new(&program?.program)))))
+}
+
+/// Frees uniforms.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_uniforms_free(uniforms: Option<Box<EsslcUniforms>>) {
+    drop(uniforms);
+}
+
+/// The numbers in `count` elements, unless the count is negative.
+fn numbers(count: i32, each: u32) -> Option<usize> {
+    usize::try_from(count).ok()?.checked_mul(each as usize)
+}
+
+/// `glUniform1fv` to `glUniform4fv`, by the number of components.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_uniforms_set_floats(
+    uniforms: Option<&mut EsslcUniforms>,
+    location: i32,
+    components: u32,
+    count: i32,
+    values: *const f32,
+) -> EsslcStatus {
+    status(|| {
+        let values = unsafe { array(values, numbers(count, components)?) }?;
+        gl_status(uniforms?.0.set_floats(location, components as usize, values))
+    })
+}
+
+/// `glUniform1iv` to `glUniform4iv`, by the number of components.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_uniforms_set_ints(
+    uniforms: Option<&mut EsslcUniforms>,
+    location: i32,
+    components: u32,
+    count: i32,
+    values: *const i32,
+) -> EsslcStatus {
+    status(|| {
+        let values = unsafe { array(values, numbers(count, components)?) }?;
+        gl_status(uniforms?.0.set_ints(location, components as usize, values))
+    })
+}
+
+/// `glUniformMatrix2fv` to `glUniformMatrix4fv`, by the number of columns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_uniforms_set_matrices(
+    uniforms: Option<&mut EsslcUniforms>,
+    location: i32,
+    columns: u32,
+    count: i32,
+    transpose: bool,
+    values: *const f32,
+) -> EsslcStatus {
+    status(|| {
+        let values = unsafe { array(values, numbers(count, columns.checked_mul(columns)?)?) }?;
+        gl_status(uniforms?.0.set_matrices(location, columns as usize, transpose, values))
+    })
+}
+
+/// # Safety
+/// `buffer` is null, or has room for the numbers.
+unsafe fn copy_out<T>(numbers: Result<impl ExactSizeIterator<Item = T>, GlError>, buffer: *mut T) -> Option<EsslcStatus> {
+    let numbers = match numbers {
+        Ok(numbers) => numbers,
+        Err(error) => return gl_status(Err(error)),
+    };
+    for (slot, number) in unsafe { array_mut(buffer.cast::<MaybeUninit<T>>(), numbers.len()) }?.iter_mut().zip(numbers) {
+        slot.write(number);
+    }
+    Some(ESSLC_OK)
+}
+
+/// `glGetUniformfv`: writes the numbers of the one element at a location, at most 16.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_uniforms_get_floats(
+    uniforms: Option<&EsslcUniforms>,
+    location: i32,
+    values: *mut f32,
+) -> EsslcStatus {
+    status(|| unsafe { copy_out(uniforms?.0.floats(location), values) })
+}
+
+/// `glGetUniformiv`: writes the numbers of the one element at a location, at most 16.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_uniforms_get_ints(
+    uniforms: Option<&EsslcUniforms>,
+    location: i32,
+    values: *mut i32,
+) -> EsslcStatus {
+    status(|| unsafe { copy_out(uniforms?.0.ints(location), values) })
+}
+
+/// `glDepthRangef`, for `gl_DepthRange`.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_uniforms_set_depth_range(
+    uniforms: Option<&mut EsslcUniforms>,
+    near_depth: f32,
+    far_depth: f32,
+) -> EsslcStatus {
+    status(|| {
+        uniforms?.0.set_depth_range(near_depth, far_depth);
+        Some(ESSLC_OK)
+    })
+}
+
+/// The check of `glValidateProgram` and of each draw call: samplers of two types must not share a unit.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_uniforms_validate(uniforms: Option<&EsslcUniforms>) -> EsslcStatus {
+    status(|| gl_status(uniforms?.0.validate()))
+}
+
+/// A stage's `count` uniform registers, four floats each. They last until the uniforms next change.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_uniforms_registers(
+    uniforms: Option<&EsslcUniforms>,
+    stage: u32,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> *const f32 {
+    lend(uniforms.zip(to_stage(stage)).map(|(uniforms, stage)| uniforms.0.registers(stage)), count).cast()
+}
+
+/// The texture unit of each of a stage's `count` sampler slots. They last until the uniforms next change.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_uniforms_texture_units(
+    uniforms: Option<&EsslcUniforms>,
+    stage: u32,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> *const u32 {
+    lend(uniforms.zip(to_stage(stage)).map(|(uniforms, stage)| uniforms.0.texture_units(stage)), count)
+}

@@ -21,11 +21,15 @@ struct Units(Vec<Option<Texture>>);
 
 impl Textures for Units {
     fn sample(&self, lookup: &Lookup<'_>, mut channels: [&mut [f32]; 4]) {
-        let Some(Some(texture)) = self.0.get(lookup.unit as usize) else { return ().sample(lookup, channels) };
+        let Some(Some(texture)) = self.0.get(lookup.unit as usize) else {
+            return ().sample(lookup, channels);
+        };
         // Unused lanes may hold NaN or infinity, which the cast and `min` make harmless.
         let nearest = |at: f32| (((at - at.floor()) * texture.side as f32) as usize).min(texture.side - 1);
         for (lane, (&s, &t)) in lookup.coordinates[0].iter().zip(lookup.coordinates[1]).enumerate() {
-            for (channel, byte) in channels.iter_mut().zip(texture.texels[nearest(t) * texture.side + nearest(s)]) {
+            for (channel, byte) in
+                channels.iter_mut().zip(texture.texels[nearest(t) * texture.side + nearest(s)])
+            {
                 channel[lane] = f32::from(byte) / 255.0;
             }
         }
@@ -98,7 +102,12 @@ impl Context {
         Ok(outcome.value.ok_or(info_log)?)
     }
 
-    fn link_program(&self, vertex: &Shader, fragment: &Shader, bindings: &[(&str, u32)]) -> Result<ProgramObject> {
+    fn link_program(
+        &self,
+        vertex: &Shader,
+        fragment: &Shader,
+        bindings: &[(&str, u32)],
+    ) -> Result<ProgramObject> {
         let outcome = esslc::link(vertex, fragment, bindings, &self.options);
         let info_log = outcome.info_log(false);
         let program = outcome.value.ok_or(info_log)?;
@@ -121,7 +130,8 @@ impl Context {
         // An attribute's location is its input register.
         let count = indices.iter().max().map_or(0, |last| last + 1);
         let arrays = &self.arrays[..vertex.input_registers()];
-        let fetch = |index| arrays.iter().map(move |array| *array.get(index).unwrap_or(&[0.0, 0.0, 0.0, 1.0]));
+        let fetch =
+            |index| arrays.iter().map(move |array| *array.get(index).unwrap_or(&[0.0, 0.0, 0.0, 1.0]));
         let inputs: Vec<Vec4> = (0..count).flat_map(fetch).collect();
         let stride = vertex.output_registers();
         let mut shaded = vec![[0.0; 4]; count * stride];
@@ -149,7 +159,8 @@ impl Context {
         fragments.clear();
         inputs.clear();
         let [a, b, c] = corners.each_ref().map(|corner| corner.window);
-        let edge = |from: Vec4, to: Vec4, x: f32, y: f32| (from[0] - x) * (to[1] - y) - (from[1] - y) * (to[0] - x);
+        let edge =
+            |from: Vec4, to: Vec4, x: f32, y: f32| (from[0] - x) * (to[1] - y) - (from[1] - y) * (to[0] - x);
         let area = edge(a, b, c[0], c[1]);
         let span = |axis: usize| {
             let (low, high) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
@@ -158,7 +169,8 @@ impl Context {
         for (left, bottom) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
             let pixels = [0, 1, 2, 3].map(|lane| (left + lane % 2, bottom + lane / 2));
             let weights = pixels.map(|(x, y)| {
-                [(b, c), (c, a), (a, b)].map(|(from, to)| edge(from, to, x as f32 + 0.5, y as f32 + 0.5) / area)
+                [(b, c), (c, a), (a, b)]
+                    .map(|(from, to)| edge(from, to, x as f32 + 0.5, y as f32 + 0.5) / area)
             });
             let is_inside = |weights: &[f32; 3]| weights.iter().all(|&weight| weight >= 0.0);
             let covered = weights.iter().rfold(0, |bits, weights| bits << 1 | u8::from(is_inside(weights)));
@@ -176,9 +188,12 @@ impl Context {
                 let first = inputs.len();
                 inputs.resize(first + input_registers, [0.0; 4]);
                 let registers = &mut inputs[first..];
-                for (varying, register) in registers[..program.varying_components().len()].iter_mut().enumerate() {
-                    *register = [0, 1, 2, 3]
-                        .map(|lane| mix(&|corner| corner.outputs[varying][lane] * corner.window[3]) / inverse_w);
+                for (varying, register) in
+                    registers[..program.varying_components().len()].iter_mut().enumerate()
+                {
+                    *register = [0, 1, 2, 3].map(|lane| {
+                        mix(&|corner| corner.outputs[varying][lane] * corner.window[3]) / inverse_w
+                    });
                 }
                 if let Some(register) = program.built_in(BuiltIn::FragCoord) {
                     registers[register] = [x as f32 + 0.5, y as f32 + 0.5, depth, inverse_w];
@@ -200,7 +215,8 @@ impl Context {
         for (index, &(pixel, depth)) in fragments.iter().enumerate() {
             if coverage[index / 4] >> (index % 4) & 1 == 1 && depth < self.depth[pixel] {
                 self.depth[pixel] = depth;
-                self.color[pixel] = outputs[index * stride + color].map(|value| (value * 255.0).round() as u8);
+                self.color[pixel] =
+                    outputs[index * stride + color].map(|value| (value * 255.0).round() as u8);
             }
         }
         Ok(())
@@ -209,7 +225,8 @@ impl Context {
     fn save(&self, path: &str) -> Result<()> {
         let mut encoder = png::Encoder::new(std::fs::File::create(path)?, self.side as u32, self.side as u32);
         encoder.set_color(png::ColorType::Rgba);
-        let top_row_first: Vec<u8> = self.color.chunks(self.side).rev().flatten().flatten().copied().collect();
+        let top_row_first: Vec<u8> =
+            self.color.chunks(self.side).rev().flatten().flatten().copied().collect();
         Ok(encoder.write_header()?.write_image_data(&top_row_first)?)
     }
 }
@@ -268,7 +285,8 @@ fn main() -> Result<()> {
 
     let vertex = gl.compile_shader(Stage::Vertex, VERTEX)?;
     let fragment = gl.compile_shader(Stage::Fragment, FRAGMENT)?;
-    let mut object = gl.link_program(&vertex, &fragment, &[("position", 0), ("normal", 1), ("coordinates", 2)])?;
+    let mut object =
+        gl.link_program(&vertex, &fragment, &[("position", 0), ("normal", 1), ("coordinates", 2)])?;
 
     let (arrays, indices) = cube();
     gl.arrays[..3].clone_from_slice(&arrays);
@@ -278,9 +296,11 @@ fn main() -> Result<()> {
     let ((sin_y, cos_y), (sin_x, cos_x)) = (0.6_f32.sin_cos(), 0.5_f32.sin_cos());
     let rotation =
         [[cos_y, sin_x * sin_y, -cos_x * sin_y], [0.0, cos_x, sin_x], [sin_y, -sin_x * cos_y, cos_x * cos_y]];
-    let projection = [[2.4, 0.0, 0.0, 0.0], [0.0, 2.4, 0.0, 0.0], [0.0, 0.0, -1.25, -1.0], [0.0, 0.0, -2.25, 0.0]];
+    let projection =
+        [[2.4, 0.0, 0.0, 0.0], [0.0, 2.4, 0.0, 0.0], [0.0, 0.0, -1.25, -1.0], [0.0, 0.0, -2.25, 0.0]];
     let [rotation_at, projection_at, direction_at, color_at, image_at] =
-        ["rotation", "projection", "sun.direction", "sun.color", "image"].map(|name| object.uniform_location(name));
+        ["rotation", "projection", "sun.direction", "sun.color", "image"]
+            .map(|name| object.uniform_location(name));
     object.uniforms.set_matrices(rotation_at, 3, false, rotation.as_flattened())?;
     object.uniforms.set_matrices(projection_at, 4, false, projection.as_flattened())?;
     object.uniforms.set_floats(direction_at, 3, &[0.3, 0.7, 0.8])?;

@@ -78,3 +78,7 @@ fn checked<'a>(stage: Stage, input: &'a Preprocessed<'a>, options: &Options, log
     let unit = check::check(&shader, input, stage, options, log);
     (!log.has_errors()).then_some(unit)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;

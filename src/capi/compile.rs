@@ -4,7 +4,9 @@ use super::{
     ESSLC_INVALID_ENUM, ESSLC_OK, EsslcStatus, Out, array, copy_text, guard, put, status, string, to_stage,
 };
 use crate::diagnostic::Code;
-use crate::{Diagnostic, Options, Outcome, Precision, PrecisionFormat, Profile, ScalarKind, Severity, Shader};
+use crate::{
+    Diagnostic, Options, Outcome, Precision, PrecisionFormat, Profile, ScalarKind, Severity, Shader,
+};
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
@@ -64,13 +66,17 @@ pub(super) fn outcome<T>(result: Result<T, Diagnostic>) -> Outcome<T> {
 }
 
 /// Runs work that gives an outcome, or `None` for an invalid argument, and always makes a log if one is wanted.
-pub(super) fn logged<T>(log: Out<*mut EsslcLog>, work: impl FnOnce() -> Option<Outcome<T>>) -> Option<Box<T>> {
+pub(super) fn logged<T>(
+    log: Out<*mut EsslcLog>,
+    work: impl FnOnce() -> Option<Outcome<T>>,
+) -> Option<Box<T>> {
     let failure = |code, message| outcome(Err(Diagnostic::error(code, message)));
     let invalid = || failure(Code::InvalidArgument, "an argument is null or out of range");
     let Outcome { value, diagnostics } = guard(|| Some(work().unwrap_or_else(invalid)))
         .unwrap_or_else(|| failure(Code::Internal, "esslc itself failed"));
     if let Some(log) = log {
-        let texts = |each: &Diagnostic| [each.code(), each.message(), each.help().unwrap_or("")].map(c_string);
+        let texts =
+            |each: &Diagnostic| [each.code(), each.message(), each.help().unwrap_or("")].map(c_string);
         let texts = diagnostics.iter().map(texts).collect();
         let outcome = Outcome { value: value.as_ref().map(drop), diagnostics };
         log.write(Box::into_raw(Box::new(EsslcLog { outcome, texts })));
@@ -192,7 +198,8 @@ pub unsafe extern "C" fn esslc_compile(
             _ if text.is_null() => None,
             _ => Some(unsafe { CStr::from_ptr(text) }.to_bytes()),
         };
-        let sources: Option<Vec<&[u8]>> = unsafe { array(strings, count) }?.iter().enumerate().map(source).collect();
+        let sources: Option<Vec<&[u8]>> =
+            unsafe { array(strings, count) }?.iter().enumerate().map(source).collect();
         wrap(crate::compile(to_stage(stage)?, &sources?, &or_default(options)), EsslcShader)
     })
 }

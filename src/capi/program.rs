@@ -129,7 +129,11 @@ pub extern "C" fn esslc_program_variable(
     status(|| {
         let EsslcProgram { program, names } = program?;
         let name = names.get(list as usize)?.get(index)?.as_ptr();
-        let describe = |base_name: &str, ty: BasicType, size, location, placements: [Option<Placement>; 2]| {
+        let describe = |base_name: &str,
+                        ty: BasicType,
+                        size,
+                        location,
+                        placements: [Option<Placement>; 2]| {
             let ([vertex, fragment], base_name_length) = (placements.map(Into::into), base_name.len());
             EsslcVariable { name, base_name_length, gl_type: ty.gl_enum(), size, location, vertex, fragment }
         };
@@ -155,13 +159,20 @@ pub extern "C" fn esslc_program_variable(
 
 /// `glGetAttribLocation`. A location is also the attribute's input register.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn esslc_program_attrib_location(program: Option<&EsslcProgram>, name: *const c_char) -> i32 {
-    guard(|| program?.program.attrib_location(unsafe { string(name) }?)).map_or(-1, |location| location as i32)
+pub unsafe extern "C" fn esslc_program_attrib_location(
+    program: Option<&EsslcProgram>,
+    name: *const c_char,
+) -> i32 {
+    guard(|| program?.program.attrib_location(unsafe { string(name) }?))
+        .map_or(-1, |location| location as i32)
 }
 
 /// `glGetUniformLocation`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn esslc_program_uniform_location(program: Option<&EsslcProgram>, name: *const c_char) -> i32 {
+pub unsafe extern "C" fn esslc_program_uniform_location(
+    program: Option<&EsslcProgram>,
+    name: *const c_char,
+) -> i32 {
     guard(|| program?.program.uniform_location(unsafe { string(name) }?)).unwrap_or(-1)
 }
 
@@ -201,7 +212,8 @@ pub extern "C" fn esslc_program_constants(
     stage: u32,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> *const f32 {
-    lend(program.zip(to_stage(stage)).map(|(program, stage)| program.program.il(stage).constants()), count).cast()
+    lend(program.zip(to_stage(stage)).map(|(program, stage)| program.program.il(stage).constants()), count)
+        .cast()
 }
 
 /// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS` and
@@ -269,5 +281,7 @@ pub unsafe extern "C" fn esslc_program_from_binary(
         }
         Ok(program.into())
     };
-    logged(log, || Some(outcome(Program::from_bytes(unsafe { array(binary.cast(), length) }?).and_then(fresh))))
+    logged(log, || {
+        Some(outcome(Program::from_bytes(unsafe { array(binary.cast(), length) }?).and_then(fresh)))
+    })
 }

@@ -3,8 +3,8 @@
 use super::program::EsslcProgram;
 use super::uniforms::EsslcUniforms;
 use super::{
-    ESSLC_INVALID_OPERATION, ESSLC_INVALID_VALUE, ESSLC_OK, ESSLC_OVER_BUDGET, EsslcStatus, array, array_mut, guard,
-    status, to_stage,
+    ESSLC_INVALID_OPERATION, ESSLC_INVALID_VALUE, ESSLC_OK, ESSLC_OVER_BUDGET, EsslcStatus, array, array_mut,
+    guard, status, to_stage,
 };
 use crate::Stage;
 use crate::exec::{Engine, Executor, Lookup, ShadeError, Textures};
@@ -55,7 +55,9 @@ pub struct EsslcTextures {
 
 impl Textures for Option<&EsslcTextures> {
     fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
-        let Some(&EsslcTextures { sample: Some(sample), user }) = *self else { return ().sample(lookup, texels) };
+        let Some(&EsslcTextures { sample: Some(sample), user }) = *self else {
+            return ().sample(lookup, texels);
+        };
         let lookup = EsslcLookup {
             unit: lookup.unit,
             target: match lookup.target {
@@ -84,7 +86,8 @@ pub unsafe extern "C" fn esslc_lookup_level_of_detail(
     depth: u32,
 ) -> f32 {
     let level = || {
-        let lookup = unsafe { lookup.filter(|lookup| lane < lookup.lanes)?.internal.cast::<Lookup>().as_ref() }?;
+        let lookup =
+            unsafe { lookup.filter(|lookup| lane < lookup.lanes)?.internal.cast::<Lookup>().as_ref() }?;
         Some(lookup.level_of_detail(lane, [width, height, depth]))
     };
     guard(level).unwrap_or(0.0)
@@ -92,10 +95,16 @@ pub unsafe extern "C" fn esslc_lookup_level_of_detail(
 
 /// Prepares one stage of a program to run. Its uniforms start at zero.
 #[unsafe(no_mangle)]
-pub extern "C" fn esslc_executor_new(program: Option<&EsslcProgram>, stage: u32) -> Option<Box<EsslcExecutor>> {
+pub extern "C" fn esslc_executor_new(
+    program: Option<&EsslcProgram>,
+    stage: u32,
+) -> Option<Box<EsslcExecutor>> {
     guard(|| {
         let stage = to_stage(stage)?;
-        Some(Box::new(EsslcExecutor { executor: Executor::new(program?.program.il(stage), Engine::default()), stage }))
+        Some(Box::new(EsslcExecutor {
+            executor: Executor::new(program?.program.il(stage), Engine::default()),
+            stage,
+        }))
     })
 }
 
@@ -132,7 +141,10 @@ pub extern "C" fn esslc_executor_set_uniforms(
 
 /// Sets the budget of executed instructions, past which shading stops with `ESSLC_OVER_BUDGET`.
 #[unsafe(no_mangle)]
-pub extern "C" fn esslc_executor_set_budget(executor: Option<&mut EsslcExecutor>, instructions: u64) -> EsslcStatus {
+pub extern "C" fn esslc_executor_set_budget(
+    executor: Option<&mut EsslcExecutor>,
+    instructions: u64,
+) -> EsslcStatus {
     status(|| {
         executor?.executor.set_budget(instructions);
         Some(ESSLC_OK)
@@ -154,7 +166,8 @@ unsafe fn shade(
     }
     let executor = &mut executor.executor;
     let inputs = unsafe { array(inputs.cast(), invocations.checked_mul(executor.input_registers())?) }?;
-    let outputs = unsafe { array_mut(outputs.cast(), invocations.checked_mul(executor.output_registers())?) }?;
+    let outputs =
+        unsafe { array_mut(outputs.cast(), invocations.checked_mul(executor.output_registers())?) }?;
     Some(match run(executor, inputs, outputs) {
         Ok(()) => ESSLC_OK,
         Err(ShadeError::OverBudget { .. }) => ESSLC_OVER_BUDGET,
@@ -192,8 +205,11 @@ pub unsafe extern "C" fn esslc_shade_quads(
 ) -> EsslcStatus {
     status(|| unsafe {
         let coverage = array_mut(coverage, count)?;
-        shade(executor?, (Stage::Fragment, count.checked_mul(4)?), (inputs, outputs), |executor, inputs, outputs| {
-            executor.shade_quads(coverage, inputs, outputs, &textures)
-        })
+        shade(
+            executor?,
+            (Stage::Fragment, count.checked_mul(4)?),
+            (inputs, outputs),
+            |executor, inputs, outputs| executor.shade_quads(coverage, inputs, outputs, &textures),
+        )
     })
 }

@@ -19,7 +19,10 @@ fn shader(stage: u32, source: &CStr) -> Option<Box<EsslcShader>> {
 }
 
 fn program() -> Box<EsslcProgram> {
-    let vertex = shader(ESSLC_VERTEX, c"attribute vec4 p; uniform vec2 u[2]; void main() { gl_Position = p * u[1].y; }");
+    let vertex = shader(
+        ESSLC_VERTEX,
+        c"attribute vec4 p; uniform vec2 u[2]; void main() { gl_Position = p * u[1].y; }",
+    );
     let fragment = shader(ESSLC_FRAGMENT, c"void main() { discard; }");
     unsafe { esslc_link(vertex.as_deref(), fragment.as_deref(), null(), 0, None, None) }.unwrap()
 }
@@ -38,7 +41,10 @@ fn null_arguments_are_refused() {
         assert_eq!(esslc_program_text(None, ESSLC_VERTEX, null_mut(), 9), 0);
         assert_eq!(esslc_uniforms_set_floats(None, 0, 1, 1, null()), ESSLC_INVALID_VALUE);
         let mut executor = esslc_executor_new(Some(&program()), ESSLC_VERTEX);
-        assert_eq!(esslc_shade_vertices(executor.as_deref_mut(), 1, null(), null_mut(), None), ESSLC_INVALID_VALUE);
+        assert_eq!(
+            esslc_shade_vertices(executor.as_deref_mut(), 1, null(), null_mut(), None),
+            ESSLC_INVALID_VALUE
+        );
         let wrong_stage = esslc_shade_quads(executor.as_deref_mut(), 0, null_mut(), null(), null_mut(), None);
         assert_eq!(wrong_stage, ESSLC_INVALID_OPERATION);
     }
@@ -59,7 +65,8 @@ fn a_panic_becomes_an_error() {
 fn each_string_has_its_own_length() {
     let strings = [c"void maXXXX".as_ptr(), c"in() {\n nothing; }".as_ptr()];
     let mut log = MaybeUninit::uninit();
-    let compiled = unsafe { esslc_compile(ESSLC_VERTEX, 2, strings.as_ptr(), [7, -1].as_ptr(), None, Some(&mut log)) };
+    let compiled =
+        unsafe { esslc_compile(ESSLC_VERTEX, 2, strings.as_ptr(), [7, -1].as_ptr(), None, Some(&mut log)) };
     assert!(compiled.is_none());
     let text = log_text(log);
     assert!(text.starts_with("ERROR: 1:2: L0002") && text.lines().count() == 1, "{text}");
@@ -77,6 +84,7 @@ fn text_is_cut_to_the_buffer() {
 #[test]
 fn a_negative_count_is_an_invalid_value() {
     let mut uniforms = esslc_uniforms_new(Some(&program()));
-    let mut set = |count| unsafe { esslc_uniforms_set_floats(uniforms.as_deref_mut(), 0, 2, count, [1.0; 4].as_ptr()) };
+    let mut set =
+        |count| unsafe { esslc_uniforms_set_floats(uniforms.as_deref_mut(), 0, 2, count, [1.0; 4].as_ptr()) };
     assert_eq!([set(-1), set(2)], [GlError::InvalidValue.gl_enum(), ESSLC_OK]);
 }

@@ -73,12 +73,17 @@ pub unsafe extern "C" fn esslc_uniforms_set_matrices(
 
 /// # Safety
 /// `buffer` is null, or has room for the numbers.
-unsafe fn copy_out<T>(numbers: Result<impl ExactSizeIterator<Item = T>, GlError>, buffer: *mut T) -> Option<EsslcStatus> {
+unsafe fn copy_out<T>(
+    numbers: Result<impl ExactSizeIterator<Item = T>, GlError>,
+    buffer: *mut T,
+) -> Option<EsslcStatus> {
     let numbers = match numbers {
         Ok(numbers) => numbers,
         Err(error) => return gl_status(Err(error)),
     };
-    for (slot, number) in unsafe { array_mut(buffer.cast::<MaybeUninit<T>>(), numbers.len()) }?.iter_mut().zip(numbers) {
+    for (slot, number) in
+        unsafe { array_mut(buffer.cast::<MaybeUninit<T>>(), numbers.len()) }?.iter_mut().zip(numbers)
+    {
         slot.write(number);
     }
     Some(ESSLC_OK)

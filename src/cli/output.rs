@@ -22,7 +22,7 @@ pub fn print(bytes: &[u8]) -> Result<()> {
 
 /// The file that `-o` names, unless it means standard output.
 pub fn file(output: Option<&Path>) -> Option<&Path> {
-    output.filter(|path| !is_standard_stream(path))
+    output.filter(|path| !is_standard_stream(path) && *path != Path::new("/dev/stdout"))
 }
 
 pub fn refuse_terminal() -> Result<()> {

@@ -6,6 +6,8 @@ mod instruction;
 mod interface;
 mod layout;
 mod opcode;
+#[cfg(test)]
+mod reference;
 mod stats;
 pub(crate) mod text;
 pub(crate) mod verify;

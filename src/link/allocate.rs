@@ -151,22 +151,21 @@ fn varyings(
     let room = |place: usize| rectangle(&layout, &vertex.variables[place]);
     let limit = options.limits.varying_vectors;
     // Only varyings that both stages use count against the limit.
-    let (counted, unwritten): (Vec<Pair>, Vec<Pair>) =
+    let (mut counted, unwritten): (Vec<Pair>, Vec<Pair>) =
         pairs.iter().partition(|pair| vertex.variables[pair.vertex].used);
-    let rectangles: Vec<Rectangle> = counted.iter().map(|pair| room(pair.vertex)).collect();
-    let (mut corners, needed) = pack::place_or_grow(&rectangles, limit);
+    let rooms = |pairs: &[Pair]| pairs.iter().map(|pair| room(pair.vertex)).collect::<Vec<_>>();
+    let (mut corners, needed) = pack::place_or_grow(&rooms(&counted), limit);
     within(needed, ("varying_vectors", limit), Code::TooManyVaryings, "the varyings", "vectors")?;
     if corners.iter().any(|&(_, column)| column > 0) {
         let costly = costly_to_move(vertex);
-        let pinned = counted.iter().zip(&rectangles).map(|(pair, &rectangle)| Rectangle {
-            width: if costly[pair.vertex] { rectangle.width.max(3) } else { rectangle.width },
-            ..rectangle
-        });
-        corners = pack::place(&pinned.collect::<Vec<_>>(), limit).unwrap_or(corners);
+        // Of equal rectangles, the first to be packed are the likeliest to start at x.
+        counted.sort_by_key(|pair| !costly[pair.vertex]);
+        let at_x = counted.partition_point(|pair| costly[pair.vertex]);
+        corners = pack::place_at_x(&rooms(&counted), at_x, limit).expect("their order does not matter");
     }
 
-    let mut end =
-        corners.iter().zip(&rectangles).map(|(corner, room)| corner.0 + room.rows).max().unwrap_or(0);
+    let ends = corners.iter().zip(&counted).map(|((row, _), pair)| row + room(pair.vertex).rows);
+    let mut end = ends.max().unwrap_or(0);
     corners.extend(unwritten.iter().map(|pair| (take(&mut end, room(pair.vertex).rows), 0)));
     let mut is_paired = vec![false; vertex.variables.len()];
     for (pair, (row, column)) in counted.iter().chain(&unwritten).zip(corners) {

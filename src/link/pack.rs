@@ -26,7 +26,7 @@ fn total_rows(rectangles: &[Rectangle]) -> u32 {
 }
 
 /// Gives each rectangle rows of its own, in order, if there are enough, and otherwise packs them.
-pub(super) fn place(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
+fn place(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
     if total_rows(rectangles) > rows {
         return pack(rectangles, rows);
     }
@@ -37,6 +37,17 @@ pub(super) fn place(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> 
         (first, 0)
     };
     Some(rectangles.iter().map(take).collect())
+}
+
+/// Places the rectangles, with the first `count` of them at column x if there is room for that.
+pub(super) fn place_at_x(rectangles: &[Rectangle], count: usize, rows: u32) -> Option<Vec<Corner>> {
+    let corners = place(rectangles, rows)?;
+    if corners[..count].iter().all(|&(_, column)| column == 0) {
+        return Some(corners);
+    }
+    let mut widened = rectangles.to_vec();
+    widened[..count].iter_mut().for_each(|rectangle| rectangle.width = rectangle.width.max(3));
+    place(&widened, rows).or(Some(corners))
 }
 
 /// Places the rectangles in `rows` rows, or else in as few more as it can. Also says how many that was.

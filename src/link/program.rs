@@ -150,7 +150,8 @@ impl Program {
     /// All of the reflection, as `esslc link --emit reflect` prints it.
     pub fn reflection_json(&self) -> String {
         let constants = |stage| self.constants(stage).map(|values| values.map(Number::from)).collect();
-        let built_ins = BuiltIn::ALL.into_iter().filter_map(|(each, name)| Some((name, self.built_in(each)?)));
+        let built_ins =
+            BuiltIn::ALL.into_iter().filter_map(|(each, name)| Some((name, self.built_in(each)?)));
         let reflection = Reflection {
             attributes: self.attributes(),
             uniforms: self.uniforms(),

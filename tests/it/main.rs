@@ -2,3 +2,9 @@
 
 mod opcodes;
 mod textures;
+#[cfg(feature = "cli")]
+mod cli;
+mod il_text;
+mod link;
+mod link_random;
+mod uniforms;

@@ -1,0 +1,198 @@
+//! The IL's reader, writer, verifier and statistics.
+
+use esslc::exec::{Engine, Executor};
+use esslc::{Options, Shader, Stage};
+use proptest::prelude::*;
+
+/// Every form of declaration and operand, spelt as the writer spells it.
+const EVERY_FORM: &str = "\
+!!ESSLfp1.0
+OPTION invariant_outputs;
+STRUCT t0 = {bool on, low samplerCube[2] sky};
+STRUCT t1 = Light {high mat3 turn, t0[2] parts};
+PARAM  p0, s1 : t1[2] = lights;
+PARAM  s0 : low sampler2D = image;
+PARAM  unused : high ivec3[7] = spare;
+INPUT  v0 : medium vec2 = uv;
+INPUT  v0.zw : invariant medium vec2 = st;
+INPUT  v1 : bool = gl_FrontFacing;
+OUTPUT o0 : medium vec4[2] = gl_FragData;
+PARAM  c0 = {3, -0, 0.1, 1e-7};
+PARAM  c1 = {inf, -inf, nan, -nan(1)};
+PARAM  c2 = {16777216, 3.4028235e38, 1e-45, -2.5};
+TEMP   r0, r1;
+ADDRESS a0;
+main:
+  ARL a0.y, v1.x;
+  FRCC_SAT.H r0.xw, -|p0[a0.y of 2 by 5].wzyx|;
+  IF NE.x;
+b1:
+    TXD.L o0[a0.y of 2], r0, r1, -r1, s1[a0.y of 4], CUBE;
+  ELSE;
+b2:
+    LOOP a0.x, c0;
+b3:
+      CAL f1_inner (GT.xwww);
+b4:
+      BRK;
+b5:
+    ENDLOOP;
+b6:
+  ENDIF;
+b7:
+  SWZ o1, v0, -z, w, 0, -1;
+f1_inner:
+  SCC r0;
+  REP c0.x;
+b9:
+    CONT (LE);
+b10:
+    TEX r1, v0, s0, 2D;
+  ENDREP;
+b11:
+  KIL -r1.w;
+  RET (F);
+f2_empty:
+END
+";
+
+fn read(text: &str) -> Shader {
+    text.parse().unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+#[test]
+fn text_survives_reading_and_writing() {
+    let shader = read(EVERY_FORM);
+    assert_eq!(shader.to_string(), EVERY_FORM);
+    assert_eq!(shader.constants()[1], [0x7F80_0000, 0xFF80_0000, 0x7FC0_0000, 0xFF80_0001]);
+    assert_eq!(read(&format!("\u{feff}# saved on Windows\n{EVERY_FORM}").replace('\n', "\r\n")), shader);
+    assert_eq!(read("!!ESSLvp1.0 END").to_string(), "!!ESSLvp1.0\nEND\n");
+}
+
+#[test]
+fn the_example_in_the_manual_is_what_the_writer_writes() {
+    let page = include_str!("../../docs/il.md").replace("\r\n", "\n");
+    let example = page.split("```").nth(1).unwrap().strip_prefix("text\n").unwrap();
+    assert_eq!(read(example).to_string(), example);
+}
+
+#[test]
+fn each_fault_is_named_and_placed() {
+    for (right, wrong, line, message) in [
+        ("fp1.0", "fp2.0", 1, "version `2.0`"),
+        ("t1 = Light", "t2 = Light", 4, "expected `t1`"),
+        ("t0[2] parts", "t1[2] parts", 4, "not an earlier struct"),
+        ("bool on", "low bool on", 3, "takes no precision"),
+        ("p0, s1 :", "p0 :", 6, "overlaps"),
+        ("s0 : low", "p20, s0 : low", 6, "does not need"),
+        ("v0.zw", "v0.z", 9, "do not suit"),
+        ("v0.zw", "v0.yz", 9, "overlaps"),
+        ("v0.zw", "v0.w", 9, "cannot start"),
+        ("t1[2]", "t1[4000000000]", 5, "past the last register"),
+        ("ivec3[7]", "ivec3[0]", 7, "needs an element"),
+        ("= spare", "= uv", 8, "declared twice"),
+        ("bool = gl_FrontFacing", "high vec4 = gl_Position", 10, "not a built-in"),
+        ("medium vec2 = uv", "medium ivec2 = uv", 8, "made of floats"),
+        ("0.1,", "0.1.2,", 12, "expected a number"),
+        ("main:", "start:", 17, "must be `main`"),
+        ("ARL a0.y", "ARL r0.y", 18, "must write an address"),
+        ("ARL a0.y", "MOV v0.y", 18, "must write a temporary"),
+        ("ARL", "ARL_SAT", 18, "no such suffix"),
+        ("v1.x", "v1.y", 18, "no variable"),
+        ("r0.xw", "r0.wx", 19, "write mask"),
+        ("r0.xw", "r2.xw", 19, "`r2` is not declared"),
+        ("of 2 by 5", "of 3 by 5", 19, "outside `lights`"),
+        ("of 2 by 5", "of 0", 19, "cannot be 0"),
+        (".wzyx", ".wz", 19, "one letter or four"),
+        (".wzyx", ".wzy1", 19, "only `SWZ`"),
+        ("s1[a0.y of 4]", "s0", 22, "not a sampler of that kind"),
+        ("LOOP a0.x, c0", "LOOP a0.x, r0", 25, "from a constant"),
+        ("REP c0.x", "REP c1.x", 38, "at most 2^32"),
+        ("CAL f1_inner", "CAL main", 27, "later routine"),
+        ("CAL f1_inner", "CAL f9", 27, "no routine `f9`"),
+        ("ENDLOOP", "ENDREP", 31, "no matching `REP`"),
+        ("ENDIF;", "", 23, "never closed"),
+        ("-z, w", "x, w", 35, "outside `uv`"),
+        ("RET (F)", "BRK (F)", 46, "in a loop"),
+        ("KIL -r1.w", "KIL s0", 45, "cannot be read"),
+        ("END\n", "END x", 48, "nothing after"),
+        ("END\n", "\x1b", 48, "found `\\x1b`"),
+    ] {
+        assert!(EVERY_FORM.contains(right), "{right}");
+        let error = EVERY_FORM.replacen(right, wrong, 1).parse::<Shader>().expect_err(wrong);
+        assert!(error.message().contains(message), "{wrong}: {error}");
+        assert_eq!(error.location().unwrap().line, line, "{wrong}: {error}");
+    }
+    let error = "!!ESSLvp1.0 TEMP r0; main: KIL r0; END".parse::<Shader>().unwrap_err();
+    assert_eq!(
+        (error.message(), error.location().unwrap().column),
+        ("`KIL` needs a fragment shader", Some(28))
+    );
+}
+
+#[test]
+fn structs_are_bounded_in_depth_and_size() {
+    let nest = |depth: usize, members: &str| {
+        let inner = (1..depth)
+            .map(|n| format!("STRUCT t{n} = {{{}}};", members.replace('T', &format!("t{}", n - 1))));
+        let inner: String = inner.collect();
+        format!("!!ESSLvp1.0 STRUCT t0 = {{bool b}}; {inner} PARAM p0 : t{} = u; END", depth - 1)
+            .parse::<Shader>()
+    };
+    assert!(nest(64, "T a").is_ok());
+    assert!(nest(65, "T a").unwrap_err().message().contains("deep"));
+    assert!(nest(40, "T a, T b").unwrap_err().message().contains("past the last register"));
+}
+
+#[test]
+fn deep_code_has_linear_text_and_a_saturating_cost() {
+    let (open, close) = ("REP c0.x; IF GT.x;".repeat(5000), "ENDIF; ENDREP;".repeat(5000));
+    let shader = read(&format!("!!ESSLvp1.0 PARAM c0 = {{9, 0, 0, 0}}; main: {open} {close} END"));
+    assert!(shader.to_string().len() < 20_000 * 64);
+    assert_eq!(shader.stats().worst_case_executed, u64::MAX);
+}
+
+#[test]
+fn stats_count_the_longest_run() {
+    let stats = read(EVERY_FORM).stats();
+    assert_eq!((stats.instructions, stats.alu, stats.texture, stats.flow), (18, 3, 2, 13));
+    assert_eq!((stats.temporaries, stats.parameters, stats.constants, stats.samplers), (2, 13, 3, 9));
+    let inner = 2 + 3 * 3 + 2;
+    assert_eq!(stats.worst_case_executed, 3 + (1 + 3 * (inner + 3)) + 2);
+}
+
+#[test]
+fn annotated_text_quotes_the_source_and_reads_back() {
+    let source = ["attribute vec4 p;\r\nvoid main() {\r\n", "  gl_Position = p * p; // \x1b[2J\x0c END\r}"];
+    let shader = esslc::compile(Stage::Vertex, &source, &Options::default()).value.unwrap();
+    let text = shader.annotated_text(&source);
+    assert!(text.contains("# 1:1: gl_Position = p * p; //  [2J  END\n  MUL"), "{text}");
+    assert_eq!(read(&text), shader);
+}
+
+proptest! {
+    #[test]
+    fn constants_keep_their_bits(bits: u32) {
+        let value = f32::from_bits(bits);
+        prop_assume!(!value.is_nan());
+        let written = read(&format!("!!ESSLvp1.0 PARAM c0 = {{{value:e}, 0, 0, 0}}; END")).to_string();
+        prop_assert_eq!(read(&written).constants()[0][0], bits);
+    }
+
+    #[test]
+    fn whatever_the_verifier_accepts_links_and_runs(start in 0..EVERY_FORM.len(), seed: u8) {
+        let vertex = "!!ESSLvp1.0 OUTPUT o0 : high vec2 = uv; OUTPUT o1 : invariant high vec2 = st; main: END";
+        for place in (start..EVERY_FORM.len()).step_by(97) {
+            let mut text = EVERY_FORM.as_bytes().to_vec();
+            let choices: &[u8] = if text[place].is_ascii_digit() { b"0123456789" } else { b"xyzwrvopcsa -;" };
+            text[place] = choices[usize::from(seed) % choices.len()];
+            let Ok(shader) = Shader::from_text(&text) else { continue };
+            prop_assert_eq!(&read(&shader.to_string()), &shader);
+            let Some(program) = esslc::link(&read(vertex), &shader, &[], &Options::default()).value else { continue };
+            let mut executor = Executor::new(program.il(Stage::Fragment), Engine::Reference);
+            let inputs = vec![[1.0; 4]; 4 * executor.input_registers()];
+            let mut outputs = vec![[0.0; 4]; 4 * executor.output_registers()];
+            prop_assert_eq!(executor.shade_quads(&mut [15], &inputs, &mut outputs, &()), Ok(()));
+        }
+    }
+}

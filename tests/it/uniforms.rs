@@ -1,0 +1,123 @@
+//! Uniform names, locations and values, by GL's rules.
+
+use crate::link::program;
+use esslc::GlError::{InvalidOperation, InvalidValue};
+use esslc::{Program, Stage, UniformStore};
+
+fn sample() -> Program {
+    program(
+        "struct Light { vec3 at; float k[2]; sampler2D shadow; };
+         uniform float idle, one[1]; uniform Light l[2]; uniform mat3 m[2]; uniform bvec2 flags; |
+         one[0]; l[0].at; m[0]; flags; gl_DepthRange.far;",
+        "uniform ivec2 n; uniform samplerCube sky[2]; uniform bvec2 flags; |
+         n; flags; textureCube(sky[0], vec3(0)); gl_DepthRange.near;",
+    )
+}
+
+fn at(store: &UniformStore, name: &str) -> i32 {
+    store.program().uniform_location(name).unwrap()
+}
+
+fn floats(store: &UniformStore, name: &str) -> Vec<f32> {
+    store.floats(at(store, name)).unwrap().collect()
+}
+
+#[test]
+fn names_are_flattened_and_locations_dense() {
+    let program = sample();
+    let (located, built_in): (Vec<_>, Vec<_>) =
+        program.uniforms().iter().partition(|each| each.location.is_some());
+    let listed: Vec<_> = located
+        .iter()
+        .map(|each| format!("{} {}@{}", each.name, each.size, each.location.unwrap()))
+        .collect();
+    assert_eq!(
+        listed.join(", "),
+        "one[0] 1@0, l[0].at 1@1, l[0].k[0] 2@2, l[0].shadow 1@4, l[1].at 1@5, l[1].k[0] 2@6, l[1].shadow 1@8, \
+         m[0] 2@9, flags 1@11, n 1@12, sky[0] 2@13"
+    );
+    let built_in: Vec<_> = built_in.iter().map(|each| each.base_name()).collect();
+    assert_eq!(built_in, ["gl_DepthRange.near", "gl_DepthRange.far", "gl_DepthRange.diff"]);
+
+    for (name, location) in [("one", 0), ("one[0]", 0), ("l[1].k", 6), ("l[1].k[1]", 7), ("m[1]", 10)] {
+        assert_eq!(program.uniform_location(name), Some(location), "{name}");
+    }
+    for name in
+        "idle l l[0] l.at l[2].at n.x n[0] one[1] m[] m[-1] m[+1] m[0][0] m[4294967296] gl_DepthRange.far ] "
+            .split(' ')
+    {
+        assert_eq!(program.uniform_location(name), None, "{name}");
+    }
+}
+
+#[test]
+fn values_reach_the_registers_of_each_stage_that_uses_them() {
+    let program = sample();
+    let mut store = UniformStore::new(&program);
+    let register = |store: &UniformStore, stage, name: &str, offset: usize| {
+        let uniform = program.uniforms().iter().find(|uniform| uniform.base_name() == name).unwrap();
+        store.registers(stage)[uniform.placement(stage).unwrap().register + offset]
+    };
+    // The second and third matrices are past the end.
+    let numbers: Vec<f32> = (1..=27).map(|n| n as f32).collect();
+    store.set_matrices(at(&store, "m[1]"), 3, false, &numbers).unwrap();
+    assert_eq!(register(&store, Stage::Vertex, "m", 4), [4.0, 5.0, 6.0, 0.0]);
+    assert_eq!((floats(&store, "m[0]"), floats(&store, "flags")), (vec![0.0; 9], vec![0.0; 2]));
+    assert_eq!(floats(&store, "m[1]"), numbers[..9]);
+
+    store.set_floats(at(&store, "flags"), 2, &[-0.25, -0.0]).unwrap();
+    assert_eq!(register(&store, Stage::Fragment, "flags", 0), [1.0, 0.0, 0.0, 0.0]);
+    store.set_ints(at(&store, "flags"), 2, &[0, 7]).unwrap();
+    assert_eq!(register(&store, Stage::Vertex, "flags", 0), [0.0, 1.0, 0.0, 0.0]);
+
+    store.set_ints(at(&store, "n"), 2, &[-3, 1 << 24]).unwrap();
+    assert!(store.ints(at(&store, "n")).unwrap().eq([-3, 1 << 24]));
+    store.set_ints(at(&store, "l[1].shadow"), 1, &[5]).unwrap();
+    assert_eq!(store.texture_units(Stage::Vertex), [0, 5]);
+
+    assert_eq!(register(&store, Stage::Fragment, "gl_DepthRange.diff", 0)[0], 1.0);
+    store.set_depth_range(3.0, 0.25);
+    assert_eq!(register(&store, Stage::Vertex, "gl_DepthRange.diff", 0)[0], -0.75);
+}
+
+#[test]
+fn a_wrong_call_is_an_error_and_changes_nothing() {
+    let mut store = UniformStore::new(&sample());
+    let before = format!("{store:?}");
+    let [vector, matrix, ints, sky] = ["l[0].at", "m", "n", "sky"].map(|name| at(&store, name));
+    for (place, (result, error)) in [
+        (store.set_floats(vector, 4, &[1.0; 4]), InvalidOperation),
+        (store.set_ints(vector, 3, &[1; 3]), InvalidOperation),
+        (store.set_floats(vector, 3, &[1.0; 6]), InvalidOperation),
+        (store.set_floats(vector, 3, &[1.0; 4]), InvalidValue),
+        (store.set_matrices(vector, 3, false, &[1.0; 9]), InvalidOperation),
+        (store.set_floats(matrix, 3, &[1.0; 9]), InvalidOperation),
+        (store.set_matrices(matrix, 2, false, &[1.0; 4]), InvalidOperation),
+        (store.set_matrices(matrix, 3, true, &[1.0; 9]), InvalidValue),
+        (store.set_floats(ints, 2, &[1.0; 2]), InvalidOperation),
+        (store.set_floats(sky, 1, &[1.0]), InvalidOperation),
+        (store.set_ints(sky, 2, &[1; 2]), InvalidOperation),
+        (store.set_ints(sky, 1, &[1, 32]), InvalidValue),
+        (store.set_ints(sky, 1, &[-1]), InvalidValue),
+        (store.set_floats(15, 1, &[1.0]), InvalidOperation),
+        (store.set_floats(-2, 1, &[1.0]), InvalidOperation),
+        (store.floats(-1).map(drop), InvalidOperation),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        assert_eq!(result, Err(error), "call {place}");
+    }
+    assert_eq!([store.set_floats(-1, 4, &[1.0; 4]), store.set_floats(vector, 3, &[])], [Ok(()); 2]);
+    assert_eq!(format!("{store:?}"), before);
+}
+
+#[test]
+fn samplers_of_two_types_cannot_share_a_unit() {
+    let mut store = UniformStore::new(&sample());
+    assert_eq!(store.validate(), Err(InvalidOperation));
+    store.set_ints(at(&store, "sky"), 1, &[1, 1]).unwrap();
+    assert_eq!(store.validate(), Ok(()));
+    store.set_ints(at(&store, "sky[1]"), 1, &[0]).unwrap();
+    assert_eq!(store.validate(), Err(InvalidOperation));
+}

@@ -248,9 +248,9 @@ limits! {
 
     /// Trips after which a loop with no constant bound stops.
     loop_iterations = 65_535;
-    /// Expressions and statements that inlining and unrolling may add, before functions stay
+    /// Units of work that copies made by inlining and unrolling may take, before functions stay
     /// subroutines and loops stay loops.
-    inlining = 100_000;
+    inlining = 400_000;
     /// Units of work, about one for each operation or component moved, in generating one shader's code.
     generated_code = 8_000_000;
 

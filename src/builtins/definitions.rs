@@ -272,7 +272,8 @@ impl<M: Machine> Lanes<'_, M> {
         let moves = |vectors: &[Vector<M>]| -> usize {
             vectors[..width].iter().map(|vector| self.machine.scatter(&vector[..width])).sum()
         };
-        if moves(&across) < moves(&terms) {
+        let by_terms = moves(&terms);
+        if by_terms > 0 && moves(&across) < by_terms {
             let mut result = weights;
             (0..width).for_each(|component| result[component] = self.dot(across[component], weights)[0]);
             return result;

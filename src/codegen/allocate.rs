@@ -48,6 +48,9 @@ struct Member {
 
 /// Gives each slot of `used` its own place among those that it `accepts`, if that is easily done.
 fn arrange(used: u8, accepts: [u8; 4]) -> Option<Permutation> {
+    if used & !(accepts[0] & 1 | accepts[1] & 2 | accepts[2] & 4 | accepts[3] & 8) == 0 {
+        return Some(IDENTITY);
+    }
     let (mut places, mut taken, mut left) = (IDENTITY, 0u8, used);
     while let Some(slot) = lanes(left).min_by_key(|&slot| (accepts[slot] & !taken).count_ones()) {
         let free = accepts[slot] & !taken;
@@ -194,8 +197,7 @@ impl Scan {
                 accepts[slot] = Some(free_at(spans[slot].0) & if web.is_fixed { 1 << slot } else { 15 })
                     .filter(|&a| a != 0)?;
             }
-            let stays = lanes(web.used).all(|slot| accepts[slot] >> slot & 1 != 0);
-            Some((register, if stays { IDENTITY } else { arrange(web.used, accepts)? }))
+            Some((register, arrange(web.used, accepts)?))
         });
         let (register, places) = found.unwrap_or_else(|| {
             self.free_from.push([0; 4]);

@@ -1,6 +1,6 @@
 //! The only way to make a node while lowering. It folds, simplifies and reuses as it goes.
 
-use super::ssa::{Facts, Graph, Lane, Node, NodeId, Op, Vector, first_lanes, share_port};
+use super::ssa::{Facts, Graph, Lane, Node, NodeId, Op, Vector, across, first_lanes, share_port};
 use crate::Precision;
 use crate::builtins::Machine;
 use crate::il::{File, Opcode, Shape, eval, lanes};
@@ -75,13 +75,12 @@ impl Builder {
     /// Whether a node has surely run by now, at the precision that is wanted now.
     fn is_reusable(&self, id: NodeId) -> bool {
         // A flattened branch's code belongs to the region around it. Deep nests are not worth following.
-        let mut regions = std::iter::successors(Some(&self.graph[id]), |node| Some(&self.graph[node.parent]));
+        let regions = std::iter::successors(Some(&self.graph[id]), |node| Some(&self.graph[node.parent]));
         self.graph[id].precision == self.precision
             && regions
-                .by_ref()
                 .skip(1)
                 .take(16)
-                .find(|r| r.open || r.op != Op::Nothing)
+                .find(|r| r.open || !matches!(r.op, Op::Nothing))
                 .is_some_and(|r| r.open)
     }
 
@@ -107,7 +106,7 @@ impl Builder {
     }
 
     fn key(opcode: Opcode, [a, b, c]: [Lane; 3]) -> (u64, u64) {
-        let (a, b) = if commutes(opcode) && b < a { (b, a) } else { (a, b) };
+        let (a, b) = if commutes(opcode) { (a.min(b), a.max(b)) } else { (a, b) };
         (a.bits() << 32 | b.bits(), c.bits() << 8 | opcode as u64)
     }
 
@@ -116,8 +115,7 @@ impl Builder {
     fn recall(&self, opcode: Opcode, mask: u8, operands: &[Vector; 3]) -> Option<Vector> {
         let mut result = [Lane::ZERO; 4];
         for lane in lanes(mask) {
-            result[lane] =
-                *self.known_lanes.get(&Builder::key(opcode, operands.map(|operand| operand[lane])))?;
+            result[lane] = *self.known_lanes.get(&Builder::key(opcode, across(operands, lane)))?;
             result[lane].node().filter(|&id| self.is_reusable(id))?;
         }
         Some(result)
@@ -136,10 +134,10 @@ impl Builder {
         let id = self.push(Node { facts, saturate, ..Node::new(Op::Alu(opcode), mask, operands) });
         let mut result = id.lanes();
         if self.known_lanes.capacity() == 0 {
-            self.known_lanes.reserve(112);
+            self.known_lanes.reserve(224);
         }
         for lane in lanes(mask) {
-            let known = self.known_lanes.entry(Builder::key(opcode, operands.map(|operand| operand[lane])));
+            let known = self.known_lanes.entry(Builder::key(opcode, across(&operands, lane)));
             let known = known.or_insert(result[lane]);
             if known.node() != Some(id) {
                 *known = result[lane];
@@ -156,7 +154,7 @@ impl Builder {
         }
         let (mut result, mut rest) = ([Lane::ZERO; 4], 0u8);
         for lane in lanes(mask) {
-            match self.reduce(opcode, operands.map(|operand| operand[lane])) {
+            match self.reduce(opcode, across(&operands, lane)) {
                 Some(reduced) => result[lane] = reduced,
                 None => rest |= 1 << lane,
             }
@@ -165,7 +163,7 @@ impl Builder {
             return result;
         }
         let is_scalar = matches!(opcode.shape(), Shape::Replicated(_));
-        if !is_scalar {
+        if !is_scalar && rest != mask {
             // A lane that rides along for free stays, so that the result is in one register.
             let first = rest.trailing_zeros() as usize;
             for lane in lanes(mask & !rest) {
@@ -176,6 +174,7 @@ impl Builder {
         let rewritten =
             if self.effort > Effort::Plain { self.rewrite(opcode, rest, &operands) } else { None };
         let computed = match rewritten {
+            None if !is_scalar && rest == mask => return self.number(opcode, rest, operands),
             Some(computed) => computed,
             None if is_scalar => [0, 1, 2, 3].map(|lane| match rest >> lane & 1 {
                 0 => Lane::ZERO,
@@ -276,6 +275,9 @@ impl Machine for Builder {
     }
 
     fn scatter(&self, vector: &[Lane]) -> usize {
+        if vector.iter().all(|lane| lane.port() == vector[0].port()) {
+            return 0;
+        }
         let is_new =
             |&(place, lane): &(usize, &Lane)| vector[..place].iter().all(|l| l.port() != lane.port());
         vector.iter().enumerate().filter(is_new).count() - 1

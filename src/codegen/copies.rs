@@ -2,7 +2,7 @@
 //! an order in which none overwrites what another has yet to read.
 
 use super::emit::Emitter;
-use super::ssa::{Lane, NodeId, Op, Vector};
+use super::ssa::{Lane, NodeId, Op, Vector, lanes_where};
 use crate::il::{Destination, File, Instruction, Opcode, Register, Selector, Source, lanes};
 use rustc_hash::FxHashMap;
 
@@ -47,9 +47,6 @@ impl Emitter<'_> {
 
     /// One instruction that writes as many of the components in `mask` as one can.
     fn widest_move(&mut self, register: Register, values: Vector, mask: u8) -> Instruction {
-        let those = |holds: &dyn Fn(Lane) -> bool| {
-            lanes(mask).fold(0u8, |those, c| those | u8::from(holds(values[c])) << c)
-        };
         let mut instruction =
             Instruction { destination: Destination { register, mask }, ..Instruction::new(Opcode::Mov) };
         let Some(first) = lanes(mask).map(|component| values[component]).find(|lane| !lane.is_constant())
@@ -58,13 +55,21 @@ impl Emitter<'_> {
             return instruction;
         };
         let from = self.locate(first).0;
-        let same = those(&|lane| {
-            !lane.is_constant() && lane.is_absolute() == first.is_absolute() && self.locate(lane).0 == from
+        let same = lanes(mask).fold(0, |same, component| {
+            let lane = values[component];
+            let is_alike = || {
+                !lane.is_constant()
+                    && lane.is_absolute() == first.is_absolute()
+                    && self.locate(lane).0 == from
+            };
+            same | u8::from(lane.port() == first.port() || is_alike()) << component
         });
-        let (constants, trivial) =
-            (those(&Lane::is_constant), those(&|lane| lane.is_constant() && lane.index() <= 1));
+        let (constants, trivial) = (
+            mask & lanes_where(&values, Lane::is_constant),
+            mask & lanes_where(&values, |lane| lane.is_constant() && lane.index() <= 1),
+        );
         let written = match first.is_absolute() {
-            true => same & those(&|lane| lane.is_negated() == first.is_negated()),
+            true => same & mask & lanes_where(&values, |lane| lane.is_negated() == first.is_negated()),
             false if constants == trivial => same | trivial,
             false => same,
         };

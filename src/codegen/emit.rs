@@ -2,7 +2,7 @@
 
 use super::allocate::{Allocation, Location};
 use super::pool::Pool;
-use super::ssa::{Graph, Lane, Node, NodeId, Op, Vector, Window};
+use super::ssa::{Graph, Lane, Node, NodeId, Op, Vector, Window, lanes_where};
 use crate::il::{
     Class, Condition, Destination, File, Instruction, Opcode, Register, Relative, Selector, Shape, Source,
     Test, lanes,
@@ -95,9 +95,7 @@ impl Emitter<'_> {
         let mut source = Source::new(self.locate(first).0);
         let components =
             self.graph.holder(first).map_or([0, 1, 2, 3], |id| self.locations[id.index()].components);
-        for lane in lanes(mask) {
-            source.swizzle[lane] = Selector::IDENTITY[usize::from(components[vector[lane].component()] & 3)];
-        }
+        source.swizzle = vector.map(|lane| Selector::IDENTITY[usize::from(components[lane.component()] & 3)]);
         Source { absolute: first.is_absolute(), negate: if first.is_negated() { 15 } else { 0 }, ..source }
     }
 
@@ -116,15 +114,17 @@ impl Emitter<'_> {
             Instruction { destination, saturate: node.saturate, ..Instruction::new(opcode) };
         let (mut operands, mut reads) = (node.operands, node.reads());
         if matches!(opcode.shape(), Shape::Lanewise(_)) {
-            for lane in lanes(node.mask) {
-                let component = usize::from(self.locations[id.index()].components[lane] & 3);
-                (0..3).for_each(|place| operands[place][component] = node.operands[place][lane]);
+            let components = self.locations[id.index()].components;
+            for lane in lanes(if components == [0, 1, 2, 3] { 0 } else { node.mask }) {
+                (0..3).for_each(|place| {
+                    operands[place][usize::from(components[lane] & 3)] = node.operands[place][lane]
+                });
             }
             reads = [destination.mask; 3];
             // These spellings only make the listing easier to read.
             let first = destination.mask.trailing_zeros() as usize;
             let negated =
-                operands.map(|operand| lanes(destination.mask).all(|lane| operand[lane].is_negated()));
+                [0, 1].map(|place| destination.mask & !lanes_where(&operands[place], Lane::is_negated) == 0);
             if opcode == Opcode::Add && negated[0] != negated[1] {
                 operands.swap(usize::from(negated[1]), 1);
                 (instruction.opcode, operands[1]) = (Opcode::Sub, operands[1].map(Lane::negated));

@@ -18,6 +18,7 @@ pub(super) fn gather(graph: &mut Graph) {
             Op::Else => available.truncate(marks.last().copied().unwrap_or(0)),
             Op::EndIf | Op::EndLoop => available.truncate(marks.pop().unwrap_or(0)),
             Op::Move { .. } => {}
+            _ if graph[id].is_gathered() => {}
             _ => {
                 for (place, read) in graph[id].reads().into_iter().enumerate() {
                     if read != 0 && !share_port(&graph[id].operands[place], read) {

@@ -3,7 +3,7 @@
 use super::ssa::{Graph, Op};
 
 pub(super) fn hoist(graph: &mut Graph) {
-    if !graph.order.iter().any(|&id| graph[id].op == Op::Loop) {
+    if !graph.order.iter().any(|&id| matches!(graph[id].op, Op::Loop)) {
         return;
     }
     // Each node's place in the new order; a hoisted one shares that of the start of its loop.
@@ -21,7 +21,7 @@ pub(super) fn hoist(graph: &mut Graph) {
             Op::EndLoop => _ = loops.pop(),
             _ if node.is_movable() => {
                 let mut ready = 0;
-                node.for_each_read(|lane| ready = ready.max(lane.node().map_or(0, |id| places[id.index()])));
+                node.for_each_input(node.mask, |input, _| ready = ready.max(places[input.index()]));
                 if let Some(&before) = loops.get(loops.partition_point(|&before| before < ready)) {
                     places[id.index()] = before;
                 }

@@ -1,55 +1,36 @@
 //! Finds the lanes that a routine's effects need, shrinks each node to them, and puts the nodes
 //! that are left in running order. A branch or loop is needed only if something in it is.
 
-use super::ssa::{Graph, Lane, NodeId, Op};
-use crate::il::lanes;
-
-struct Marks {
-    needed: Vec<u8>,
-    /// Nodes, with lanes that have just become needed.
-    pending: Vec<(NodeId, u8)>,
-}
-
-impl Marks {
-    fn need(&mut self, id: NodeId, mask: u8) {
-        let fresh = mask & !self.needed[id.index()];
-        self.needed[id.index()] |= fresh;
-        match self.pending.last_mut() {
-            _ if fresh == 0 => {}
-            Some((last, lanes)) if *last == id => *lanes |= fresh,
-            _ => self.pending.push((id, fresh)),
-        }
-    }
-
-    fn need_lane(&mut self, lane: Lane) {
-        if let Some(id) = lane.node() {
-            self.need(id, 1 << lane.component());
-        }
-    }
-}
+use super::ssa::{Graph, NodeId, Op};
 
 pub(super) fn prune(graph: &mut Graph) {
-    let mut marks = Marks { needed: vec![0; graph.nodes.len()], pending: Vec::with_capacity(32) };
-    for (place, node) in graph.nodes.iter().enumerate() {
+    let mut needed = vec![0u8; graph.nodes.len()];
+    // Nodes point back, so one sweep does it. What is found on a loop's way round, or through a
+    // phi's later move, the sweep has passed, and waits here with its newly needed lanes.
+    let mut passed: Vec<(NodeId, u8)> = Vec::new();
+    for (place, node) in graph.nodes.iter().enumerate().skip(1).rev() {
         if matches!(node.op, Op::Store(_) | Op::Kill | Op::Output(_) | Op::Call(_) | Op::Return | Op::End) {
-            marks.need(NodeId(place as u32), node.mask);
+            needed[place] = node.mask;
         }
-    }
-    while let Some((id, fresh)) = marks.pending.pop() {
-        let node = &graph[id];
-        if node.op != Op::Nothing {
-            for (operand, read) in node.operands.iter().zip(node.reads_for(fresh)) {
-                lanes(read).for_each(|lane| marks.need_lane(operand[lane]));
+        let mut next = (needed[place] != 0).then_some((node, needed[place]));
+        while let Some((node, mask)) = next {
+            let mut need = |id: NodeId, mask: u8| {
+                let fresh = mask & !needed[id.index()];
+                needed[id.index()] |= fresh;
+                if id.index() >= place && fresh != 0 {
+                    passed.push((id, fresh));
+                }
+            };
+            node.for_each_input(mask, &mut need);
+            need(node.parent, 1);
+            if matches!(node.op, Op::Phi | Op::Output(_) | Op::Loop) {
+                let mut link = node.chain;
+                while link != NodeId::ROOT {
+                    need(link, mask);
+                    link = graph[link].chain;
+                }
             }
-            marks.need_lane(node.address);
-        }
-        marks.need(node.parent, 1);
-        if matches!(node.op, Op::Phi | Op::Output(_) | Op::Loop) {
-            let mut link = node.chain;
-            while link != NodeId::ROOT {
-                marks.need(link, fresh);
-                link = graph[link].chain;
-            }
+            next = passed.pop().map(|(id, mask)| (&graph[id], mask));
         }
     }
 
@@ -58,8 +39,8 @@ pub(super) fn prune(graph: &mut Graph) {
     let mut has_edges = false;
     for (place, node) in graph.nodes.iter_mut().enumerate() {
         let is_bracket = matches!(node.op, Op::Else | Op::EndIf);
-        node.mask = marks.needed[if is_bracket { node.parent.index() } else { place }];
-        if node.mask != 0 && node.op != Op::Nothing {
+        node.mask = needed[if is_bracket { node.parent.index() } else { place }];
+        if node.mask != 0 && !matches!(node.op, Op::Nothing) {
             has_edges |= matches!(node.op, Op::Move { .. });
             graph.order.push(NodeId(place as u32));
         }

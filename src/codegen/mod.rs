@@ -30,9 +30,7 @@ fn limit_error(message: &str, span: Span) -> Diagnostic {
 fn compile_routine(graph: &mut Graph, options: &Options, code: &mut emit::Code) {
     liveness::prune(graph);
     if options.optimize {
-        if select::fuse(graph) {
-            liveness::prune(graph);
-        }
+        select::fuse(graph);
         regroup::regroup(graph);
     }
     gather::gather(graph);

@@ -5,7 +5,7 @@
 //! into it: a loop's phi is free from its last read to the end of the loop, and a value that
 //! dies in the second arm of a branch is free after its last read in the first.
 
-use super::ssa::{Graph, Lane, NodeId, Op};
+use super::ssa::{Graph, Lane, Node, NodeId, Op};
 use crate::il::lanes;
 
 /// Branches that one lane may have gaps in. The bound keeps deep nests linear.
@@ -77,10 +77,14 @@ impl Sweep<'_> {
         &mut self.states[lane.index() as usize][lane.component()]
     }
 
+    #[inline(always)]
     fn close(&mut self, lane: Lane, start: u32) {
         let (id, end) = (NodeId(lane.index()), std::mem::take(&mut self.state(lane).end));
-        let value =
-            if self.graph[id].op == Op::Gather { self.graph[id].operands[0][lane.component()] } else { lane };
+        let value = if matches!(self.graph[id].op, Op::Gather) {
+            self.graph[id].operands[0][lane.component()]
+        } else {
+            lane
+        };
         let next = std::mem::replace(&mut self.found.heads[id.index()], self.found.ranges.len() as u32);
         self.found.ranges.push(Range {
             start,
@@ -91,19 +95,22 @@ impl Sweep<'_> {
         });
     }
 
-    fn read(&mut self, lane: Lane, place: u32) {
-        let Some(id) = lane.node() else { return };
-        if matches!(self.graph[id].op, Op::View(_)) {
-            return self.read(self.graph[id].address, place);
-        }
-        if self.state(lane).end != 0 {
-            return;
-        }
+    fn read(&mut self, id: NodeId, mask: u8, place: u32) {
+        let (id, mask) = match self.graph[id] {
+            Node { op: Op::View(_), address, .. } => (NodeId(address.index()), 1 << address.component()),
+            _ => (id, mask),
+        };
         // A value from outside a loop is read again on the next trip.
         let outside = self.loops.partition_point(|&(start, _)| start <= self.places[id.index()]);
-        self.state(lane).end = self.loops.get(outside).map_or(2 * place + 1, |&(_, end)| 2 * end + 2);
-        if !self.branches.is_empty() {
-            self.dying.push(lane.plain());
+        let end = self.loops.get(outside).map_or(2 * place + 1, |&(_, end)| 2 * end + 2);
+        let states = &mut self.states[id.index()];
+        for lane in lanes(mask) {
+            if states[lane].end == 0 {
+                states[lane].end = end;
+                if !self.branches.is_empty() {
+                    self.dying.push(id.lane(lane));
+                }
+            }
         }
     }
 
@@ -121,7 +128,7 @@ impl Sweep<'_> {
             }
             _ => {}
         }
-        if node.op == Op::EndLoop {
+        if matches!(node.op, Op::EndLoop) {
             // The loop's phis, which were made straight after its marker, are written anew here.
             let phis = (node.parent.0 + 1..)
                 .map(NodeId)
@@ -132,7 +139,7 @@ impl Sweep<'_> {
                 }
             }
         }
-        node.for_each_read(|lane| self.read(lane, place));
+        node.for_each_input(node.mask, |input, mask| self.read(input, mask, place));
     }
 
     /// At an `Else`, frees the lanes that nothing reads after the second arm.

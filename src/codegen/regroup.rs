@@ -3,7 +3,7 @@
 //! and a value that goes to several components of a phi is computed in each.
 
 use super::builder::commutes;
-use super::ssa::{Graph, Lane, Node, NodeId, Op, Vector, finer, share_port};
+use super::ssa::{Graph, Lane, Node, NodeId, Op, Vector, finer, lanes_where};
 use crate::il::{Opcode, Shape, lanes};
 
 /// How many narrow nodes back to look for one to pack with.
@@ -11,7 +11,7 @@ const LOOK_BACK: usize = 12;
 
 struct Regrouper<'g> {
     graph: &'g mut Graph,
-    /// Where each of a node's lanes is now.
+    /// Where each of a node's lanes is now, as far as the last node that has moved.
     moved: Vec<Vector>,
     /// For each node, a node that wants its lanes in a register with others.
     sinks: Vec<NodeId>,
@@ -22,16 +22,14 @@ struct Regrouper<'g> {
 pub(super) fn regroup(graph: &mut Graph) {
     let order = std::mem::take(&mut graph.order);
     graph.order.reserve(order.len() + 4);
-    let moved = (0..graph.nodes.len() as u32).map(|id| NodeId(id).lanes()).collect();
+
     let mut sinks = vec![NodeId::ROOT; graph.nodes.len()];
     for node in order.iter().map(|&id| &graph[id]) {
         if let Op::Move { phi, .. } = node.op {
-            lanes(node.mask)
-                .filter_map(|lane| node.operands[0][lane].node())
-                .for_each(|id| sinks[id.index()] = phi);
+            node.for_each_input(node.mask, |input, _| sinks[input.index()] = phi);
         }
     }
-    let mut regrouper = Regrouper { graph, moved, sinks, narrow: Vec::new() };
+    let mut regrouper = Regrouper { graph, moved: Vec::new(), sinks, narrow: Vec::new() };
     order.into_iter().for_each(|id| regrouper.visit(id));
 }
 
@@ -45,25 +43,54 @@ fn as_multiply_add(opcode: Opcode, [a, b, c]: [Vector; 3]) -> Option<[Vector; 3]
     }
 }
 
+/// The opcode and the two nodes' operands with which one instruction could do the work of both.
+fn common_form(host: &Node, guest: &Node) -> Option<(Opcode, [Vector; 3], [Vector; 3])> {
+    let (first, second) = (host.lanewise()?, guest.lanewise()?);
+    let [at_host, at_guest] = [host.mask, guest.mask].map(|mask| mask.trailing_zeros() as usize & 3);
+    let fits = |a: &[Vector; 3], b: &[Vector; 3], place: usize| {
+        a[place][at_host].port() == b[place][at_guest].port()
+    };
+    let [a, b, c] = guest.operands;
+    let operands = match fits(&host.operands, &guest.operands, 0) {
+        true => [a, b, c],
+        false
+            if (commutes(second) || second == Opcode::Mad)
+                && host.operands[0][at_host].port() == b[at_guest].port() =>
+        {
+            [b, a, c]
+        }
+        false => return None,
+    };
+    let (opcode, host, guest) = match first == second {
+        true => (first, host.operands, operands),
+        false => (Opcode::Mad, as_multiply_add(first, host.operands)?, as_multiply_add(second, operands)?),
+    };
+    (1..opcode.source_count()).all(|place| fits(&host, &guest, place)).then_some((opcode, host, guest))
+}
+
+fn relocate(moved: &mut Vec<Vector>, from: Lane, to: Lane) {
+    moved.extend((moved.len() as u32..=from.index()).map(|id| NodeId(id).lanes()));
+    moved[from.index() as usize][from.component()] = to;
+}
+
 impl Regrouper<'_> {
     fn visit(&mut self, id: NodeId) {
         let node = &mut self.graph.nodes[id.index()];
         let follow = |lane: &mut Lane| {
-            if let Some(source) = lane.node() {
-                *lane = self.moved[source.index()][lane.component()].modified_like(*lane);
+            if let Some(lanes) = lane.node().and_then(|source| self.moved.get(source.index())) {
+                *lane = lanes[lane.component()].modified_like(*lane);
             }
         };
-        let reads = node.reads();
-        for (operand, read) in node.operands.iter_mut().zip(reads) {
-            lanes(read).for_each(|lane| follow(&mut operand[lane]));
+        if !self.moved.is_empty() {
+            node.operands.as_flattened_mut().iter_mut().for_each(follow);
+            follow(&mut node.address);
         }
-        follow(&mut node.address);
         if node.is_marker() {
             self.narrow.clear();
         } else if matches!(node.op, Op::Move { .. }) {
             self.repeat_lanes(id);
         } else if node.lanewise().is_some() {
-            return self.split(id);
+            return if node.is_gathered() { self.pack(id, id) } else { self.split(id) };
         }
         self.graph.order.push(id);
     }
@@ -98,9 +125,7 @@ impl Regrouper<'_> {
     fn split(&mut self, id: NodeId) {
         let Node { operands, mask, .. } = self.graph[id];
         let operands = &operands[..self.graph[id].reads().iter().filter(|&&read| read != 0).count()];
-        if operands.iter().all(|operand| share_port(operand, mask)) {
-            return self.pack(id, id);
-        }
+
         let (mut keys, mut moves) = ([[0; 3]; 4], 0);
         for (place, operand) in operands.iter().enumerate() {
             let (registers, cost) = self.registers(operand, mask);
@@ -114,47 +139,22 @@ impl Regrouper<'_> {
             .map(|lane| (lane, part_of(lane)))
             .filter(|&(lane, part)| part.trailing_zeros() as usize == lane);
         if parts.clone().count() > moves {
-            return self.pack(id, id);
+            return self.graph.order.push(id);
         }
         for (_, part) in parts {
             let piece = self.graph.add(Node { mask: part, ..self.graph[id] });
             self.sinks.push(self.sinks[id.index()]);
-            lanes(part).for_each(|lane| self.moved[id.index()][lane] = piece.lane(lane));
-            self.pack(piece, id);
+            lanes(part).for_each(|lane| relocate(&mut self.moved, id.lane(lane), piece.lane(lane)));
+            if self.graph[piece].is_gathered() { self.pack(piece, id) } else { self.graph.order.push(piece) }
         }
-    }
-
-    /// The opcode and the two nodes' operands with which one instruction could do the work of both.
-    fn common_form(&self, host: &Node, guest: &Node) -> Option<(Opcode, [Vector; 3], [Vector; 3])> {
-        let (first, second) = (host.lanewise()?, guest.lanewise()?);
-        let [at_host, at_guest] = [host, guest].map(|node| node.mask.trailing_zeros() as usize);
-        let fits = |a: &[Vector; 3], b: &[Vector; 3], opcode: Opcode| {
-            (0..opcode.source_count()).all(|place| a[place][at_host].port() == b[place][at_guest].port())
-        };
-        let [a, b, c] = guest.operands;
-        let crossed = (commutes(second) || second == Opcode::Mad).then_some([b, a, c]);
-        [guest.operands].into_iter().chain(crossed).find_map(|operands| {
-            if first == second {
-                return fits(&host.operands, &operands, first).then_some((first, host.operands, operands));
-            }
-            let (host, guest) = (as_multiply_add(first, host.operands)?, as_multiply_add(second, operands)?);
-            fits(&host, &guest, Opcode::Mad).then_some((Opcode::Mad, host, guest))
-        })
     }
 
     /// Moves a node's lanes, which were those of `original`, into an earlier node, or else keeps it.
     ///
     /// As the two read the same nodes, the earlier one already has all that the later one needs.
     fn pack(&mut self, id: NodeId, original: NodeId) {
-        let guest = self.graph[id];
-        let is_whole = || {
-            guest
-                .operands
-                .iter()
-                .zip(guest.reads())
-                .all(|(operand, read)| read == 0 || share_port(operand, read))
-        };
-        if guest.mask == 15 || !is_whole() {
+        let guest = &self.graph[id];
+        if guest.mask == 15 {
             return self.graph.order.push(id);
         }
         for &host_id in self.narrow.iter().rev().take(LOOK_BACK) {
@@ -162,11 +162,11 @@ impl Regrouper<'_> {
             let can_share = host.mask.count_ones() + guest.mask.count_ones() <= 4
                 && host.saturate == guest.saturate
                 && self.sinks[host_id.index()] == self.sinks[id.index()];
-            if can_share && let Some((opcode, mut operands, joining)) = self.common_form(host, &guest) {
+            if can_share && let Some((opcode, mut operands, joining)) = common_form(host, guest) {
                 let (mut mask, precision) = (host.mask, finer(host.precision, guest.precision));
                 for (lane, free) in lanes(guest.mask).zip(lanes(!host.mask & 15)) {
                     (0..3).for_each(|place| operands[place][free] = joining[place][lane]);
-                    self.moved[original.index()][lane] = host_id.lane(free);
+                    relocate(&mut self.moved, original.lane(lane), host_id.lane(free));
                     mask |= 1 << free;
                 }
                 self.graph[host_id] = Node { op: Op::Alu(opcode), operands, mask, precision, ..*host };
@@ -180,6 +180,9 @@ impl Regrouper<'_> {
     /// Where a move copies one lane to several components, has its node make that many.
     fn repeat_lanes(&mut self, id: NodeId) {
         let Node { operands: [values, ..], mask, .. } = self.graph[id];
+        if lanes_where(&values, |lane| lane.node().is_some()) & mask == 0 {
+            return;
+        }
         for lane in
             lanes(mask).filter(|&lane| lanes(mask).any(|other| other < lane && values[other] == values[lane]))
         {

@@ -6,46 +6,51 @@ use crate::il::{Opcode, Shape, lanes};
 /// How many operands read a node, and how many of those belong to sums.
 #[derive(Clone, Copy, Default)]
 struct Uses {
-    all: u32,
-    by_sums: u32,
+    all: i32,
+    by_sums: i32,
 }
 
 struct Selector<'g> {
     graph: &'g mut Graph,
     uses: Vec<Uses>,
-    fused: bool,
 }
 
-/// Says whether anything was fused, which leaves dead nodes behind.
-pub(super) fn fuse(graph: &mut Graph) -> bool {
-    let mut uses = vec![Uses::default(); graph.nodes.len()];
-    for &id in &graph.order {
-        let node = &graph[id];
-        for (operand, read) in node.operands.iter().zip(node.reads()) {
-            let mut last = None;
-            for used in lanes(read).filter_map(|lane| operand[lane].node()) {
-                if last.replace(used) != Some(used) {
-                    uses[used.index()].all += 1;
-                    uses[used.index()].by_sums += u32::from(node.op == Op::Alu(Opcode::Add));
-                }
-            }
-        }
+pub(super) fn fuse(graph: &mut Graph) {
+    let is_candidate = |&id: &NodeId| graph[id].is(Opcode::Add) || graph[id].is(Opcode::Mov);
+    if !graph.order.iter().any(is_candidate) {
+        return;
     }
-    let mut selector = Selector { graph, uses, fused: false };
+    let uses = vec![Uses::default(); graph.nodes.len()];
+    let mut selector = Selector { graph, uses };
+    (0..selector.graph.order.len()).for_each(|place| selector.count_inputs(selector.graph.order[place], 1));
     // Backwards, so that the largest pattern gets the first pick.
     for place in (0..selector.graph.order.len()).rev() {
         let id = selector.graph.order[place];
-        if selector.graph[id].op == Op::Alu(Opcode::Mov) {
+        if matches!(selector.graph[id].op, Op::Alu(_)) && selector.uses[id.index()].all == 0 {
+            selector.count_inputs(id, -1);
+            selector.graph[id].mask = 0;
+            continue;
+        }
+        if selector.graph[id].is(Opcode::Mov) {
             selector.saturate_at_source(id);
         }
-        if selector.graph[id].op == Op::Alu(Opcode::Add) {
+        if selector.graph[id].is(Opcode::Add) {
             _ = selector.dot_product(id).or_else(|| selector.blend(id)).or_else(|| selector.multiply_add(id));
         }
     }
-    selector.fused
+    graph.order.retain(|id| graph.nodes[id.index()].mask != 0);
 }
 
 impl Selector<'_> {
+    fn count_inputs(&mut self, id: NodeId, change: i32) {
+        let node = &self.graph[id];
+        let by_sums = if node.is(Opcode::Add) { change } else { 0 };
+        node.for_each_input(node.mask, |input, _| {
+            let uses = &mut self.uses[input.index()];
+            (uses.all, uses.by_sums) = (uses.all + change, uses.by_sums + by_sums);
+        });
+    }
+
     fn has_one_use(&self, lane: Lane) -> bool {
         lane.node().is_some_and(|id| self.uses[id.index()].all == 1)
     }
@@ -55,8 +60,10 @@ impl Selector<'_> {
         let absorbed = absorbed.iter().filter_map(|lane| lane.node());
         let precision =
             absorbed.fold(self.graph[id].precision, |p, other| finer(p, self.graph[other].precision));
-        self.graph[id] = Node { op: Op::Alu(opcode), operands, precision, ..self.graph[id] };
-        self.fused = true;
+        self.count_inputs(id, -1);
+        let node = &mut self.graph[id];
+        (node.op, node.operands, node.precision) = (Op::Alu(opcode), operands, precision);
+        self.count_inputs(id, 1);
     }
 
     /// Has a `MOV_SAT` do the work of the node that only it reads.
@@ -78,9 +85,8 @@ impl Selector<'_> {
     /// The factors of an operand that one multiplication makes, with its sign in the first.
     fn factors(&self, operand: &Vector, mask: u8) -> Option<(Lane, [Vector; 2])> {
         let (lane, [a, b, _]) = self.graph.producer(operand, mask, Opcode::Mul)?;
-        let [a, b] =
-            if lane.is_absolute() { [a, b].map(|factor| factor.map(Lane::absolute)) } else { [a, b] };
-        Some((lane, [a.map(|a| a.negated_if(lane.is_negated())), b]))
+        let b = if lane.is_absolute() { b.map(Lane::absolute) } else { b };
+        Some((lane, [if lane.modifiers() == 0 { a } else { a.map(|a| a.modified_like(lane)) }, b]))
     }
 
     fn multiply_add(&mut self, id: NodeId) -> Option<()> {

@@ -4,7 +4,7 @@
 //! a join; a loop's phis also carry its results out. Apart from that, every lane is written once.
 
 use crate::Precision;
-use crate::il::{File, Opcode, Shape, Target, Test, lanes};
+use crate::il::{File, Opcode, Shape, Target, Test};
 use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -117,11 +117,37 @@ impl Lane {
     }
 }
 
-/// Whether the lanes of `mask` can be one IL source.
-pub(super) fn share_port(vector: &Vector, mask: u8) -> bool {
-    let port = vector[mask.trailing_zeros() as usize & 3].port();
-    lanes(mask).all(|lane| vector[lane].port() == port)
+/// The lanes of a vector for which something holds, found without branching.
+#[inline(always)]
+pub(super) fn lanes_where(vector: &Vector, holds: impl Fn(Lane) -> bool) -> u8 {
+    let bit = |lane: usize| u8::from(holds(vector[lane])) << lane;
+    bit(0) | bit(1) | bit(2) | bit(3)
 }
+
+/// Whether the lanes of `mask` can be one IL source.
+#[inline]
+pub(super) fn share_port(vector: &Vector, mask: u8) -> bool {
+    let first = vector[mask.trailing_zeros() as usize & 3];
+    let (compared, port) = (if first.is_constant() { 7 << 29 } else { !0b1100 }, first.0);
+    mask & lanes_where(vector, |lane| (lane.0 ^ port) & compared != 0) == 0
+}
+
+/// What each opcode reads, with a byte for each operand: the lanes that it always reads, and a 1
+/// where it reads the lanes that it writes.
+const READS: [(u32, u32); Opcode::ALL.len()] = {
+    let (mut table, mut row) = ([(0, 0); Opcode::ALL.len()], 0);
+    while row < table.len() {
+        table[row] = match Opcode::ALL[row].shape() {
+            Shape::Lanewise(count) => (0, 0x01_01_01 >> (24 - 8 * count)),
+            Shape::Lookup(count, reads_w) => ((reads_w as u32) << 3, 0x01_01_01 >> (24 - 8 * count)),
+            Shape::Replicated(&[a]) => (a as u32, 0),
+            Shape::Replicated(&[a, b]) | Shape::Fixed(&[a, b]) => (a as u32 | (b as u32) << 8, 0),
+            _ => (0, 0),
+        };
+        row += 1;
+    }
+    table
+};
 
 pub(super) const fn first_lanes(width: usize) -> u8 {
     (1 << width) - 1
@@ -137,6 +163,7 @@ pub(super) struct Window {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(super) enum Op {
     /// The root, a discard that has moved, or the marker of a branch that was flattened.
     Nothing,
@@ -237,41 +264,62 @@ impl Node {
     }
 
     /// The lanes of each operand that the lanes in `mask` depend on.
+    #[inline]
     pub fn reads_for(&self, mask: u8) -> [u8; 3] {
-        let first = |count: u8, read: u8| [read, read * u8::from(count > 1), read * u8::from(count > 2)];
-        match self.op {
-            Op::Alu(opcode) => match opcode.shape() {
-                Shape::Lanewise(count) => first(count, mask),
-                Shape::Replicated(reads) | Shape::Fixed(reads) => [reads[0], *reads.get(1).unwrap_or(&0), 0],
-                _ => unreachable!("{opcode:?} is not arithmetic"),
-            },
-            Op::Lookup(opcode, target, _) => {
-                let Shape::Lookup(count, reads_w) = opcode.shape() else {
-                    unreachable!("{opcode:?} is no lookup")
-                };
-                first(count, first_lanes(target.dimensions()) | u8::from(reads_w) << 3)
-            }
-            Op::Store(_) | Op::Gather | Op::Kill | Op::Move { .. } | Op::If(_) | Op::Loop => [mask, 0, 0],
-            _ => [0; 3],
-        }
+        let ((always, alike), mask) = match self.op {
+            Op::Alu(opcode) => (READS[opcode as usize], mask),
+            Op::Lookup(opcode, target, _) => (READS[opcode as usize], first_lanes(target.dimensions())),
+            Op::Store(_) | Op::Gather | Op::Kill | Op::Move { .. } | Op::If(_) | Op::Loop => ((0, 1), mask),
+            _ => return [0; 3],
+        };
+        let [a, b, c, _] = (always | (alike * u32::from(mask))).to_le_bytes();
+        [a, b, c]
     }
 
     pub fn reads(&self) -> [u8; 3] {
         self.reads_for(self.mask)
     }
 
-    /// Calls `visit` for every lane that it reads, its address too.
-    pub fn for_each_read(&self, mut visit: impl FnMut(Lane)) {
-        for (operand, read) in self.operands.iter().zip(self.reads()) {
-            lanes(read).for_each(|lane| visit(operand[lane]));
+    /// Calls `visit` with each node that the lanes in `mask` read, and the lanes read of it:
+    /// once for each operand that names it.
+    #[inline(always)]
+    pub fn for_each_input(&self, mask: u8, mut visit: impl FnMut(NodeId, u8)) {
+        for (operand, read) in self.operands.iter().zip(self.reads_for(mask)) {
+            if read == 0 {
+                break;
+            }
+            let mut left = read & lanes_where(operand, |lane| lane.node().is_some());
+            while left != 0 {
+                let id = operand[left.trailing_zeros() as usize & 3].0 >> 4;
+                let same = left & lanes_where(operand, |lane| lane.0 >> 4 == id);
+                let component = |lane: usize| (same >> lane & 1) << operand[lane].component();
+                visit(NodeId(id), component(0) | component(1) | component(2) | component(3));
+                left &= !same;
+            }
         }
-        visit(self.address);
+        if let Some(id) = self.address.node() {
+            visit(id, 1 << self.address.component());
+        }
+    }
+
+    /// Whether each operand can be one IL source.
+    #[inline]
+    pub fn is_gathered(&self) -> bool {
+        let [a, b, c] = self.reads();
+        let is_one = |place: usize, read: u8| {
+            read & read.wrapping_sub(1) == 0 || share_port(&self.operands[place], read)
+        };
+        is_one(0, a) && is_one(1, b) && is_one(2, c)
+    }
+
+    pub fn is(&self, opcode: Opcode) -> bool {
+        matches!(self.op, Op::Alu(own) if own == opcode)
     }
 
     /// The opcode, if each lane is computed from the same lane of the operands.
     pub fn lanewise(&self) -> Option<Opcode> {
         match self.op {
-            Op::Alu(opcode) if matches!(opcode.shape(), Shape::Lanewise(_)) => Some(opcode),
+            Op::Alu(opcode) if READS[opcode as usize].1 != 0 => Some(opcode),
             _ => None,
         }
     }
@@ -339,17 +387,31 @@ impl Graph {
     pub fn definition(&self, lane: Lane) -> Option<(Opcode, [Lane; 3])> {
         let node = &self[lane.node()?];
         let opcode = node.lanewise().filter(|_| !node.saturate)?;
-        Some((opcode, node.operands.map(|operand| operand[lane.component()])))
+        Some((opcode, across(&node.operands, lane.component())))
     }
 
     /// If one unsaturated node with this opcode makes all the lanes of `mask`, under the same
     /// modifiers: the first such lane, and the node's operands lined up with the lanes.
+    #[inline]
     pub fn producer(&self, vector: &Vector, mask: u8, opcode: Opcode) -> Option<(Lane, [Vector; 3])> {
         let first = vector[mask.trailing_zeros() as usize & 3];
         let node = &self[first.node()?];
-        let matches = node.op == Op::Alu(opcode) && !node.saturate && share_port(vector, mask);
-        matches.then(|| (first, node.operands.map(|operand| vector.map(|lane| operand[lane.component()]))))
+        if !node.is(opcode) || node.saturate || !share_port(vector, mask) {
+            return None;
+        }
+        let [x, y, z, w] = [0, 1, 2, 3].map(|lane| vector[lane].component());
+        let line_up = |place: usize| {
+            let operand = &node.operands[place];
+            [operand[x], operand[y], operand[z], operand[w]]
+        };
+        Some((first, [line_up(0), line_up(1), line_up(2)]))
     }
+}
+
+/// One lane of each operand.
+#[inline(always)]
+pub(super) fn across([a, b, c]: &[Vector; 3], lane: usize) -> [Lane; 3] {
+    [a[lane], b[lane], c[lane]]
 }
 
 impl Index<NodeId> for Graph {

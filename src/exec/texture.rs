@@ -123,7 +123,9 @@ impl Texture {
             for y in 0..height + 2 {
                 let row = &image[inside_border(y, height, wrap) * width..][..width];
                 let texel = |x: usize| match self.target {
-                    Target::Cube if x.min(y) == 0 || x.max(y) > width => across_seam(texels, width, layer, [x, y]),
+                    Target::Cube if x.min(y) == 0 || x.max(y) > width => {
+                        across_seam(texels, width, layer, [x, y])
+                    }
                     _ => row[inside_border(x, width, wrap)],
                 };
                 let upper: Vec<u32> = (0..width + 2).map(texel).map(u32::from_le_bytes).collect();
@@ -152,7 +154,9 @@ fn across_seam(faces: &[[u8; 4]], side: usize, face: usize, [x, y]: [usize; 2]) 
         return texel(x, y);
     }
     let three = [texel(inner_x, y), texel(x, inner_y), texel(inner_x, inner_y)];
-    std::array::from_fn(|channel| ((three.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() + 1) / 3) as u8)
+    std::array::from_fn(|channel| {
+        ((three.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() + 1) / 3) as u8
+    })
 }
 
 /// The texel shown at a place counted from the border, along a side of this length.

@@ -139,7 +139,8 @@ fn a_cube_is_filtered_across_its_edges() {
 #[test]
 fn a_cube_s_level_of_detail_is_measured_on_its_face() {
     // The middle of a face reads 192 at level 0, 48 at level 1 and 12 at level 2.
-    let reds: Vec<u8> = (0..6 * 64).map(|texel| if [27, 28, 35, 36].contains(&(texel % 64)) { 192 } else { 0 }).collect();
+    let reds: Vec<u8> =
+        (0..6 * 64).map(|texel| if [27, 28, 35, 36].contains(&(texel % 64)) { 192 } else { 0 }).collect();
     let cube = texture(Target::Cube, [8, 8, 6], &reds, Filter::Mipmap, Wrap::Clamp);
     let (at, none) = ([0.0, -2.0, 0.0, 0.0], [0.0; 4]);
     assert_eq!(texel("TXD o0, v0, v1, v2, s2, CUBE", &cube, at, [1.0, 0.0, 0.0, 0.0], none)[0], 48.0);

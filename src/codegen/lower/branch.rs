@@ -162,7 +162,7 @@ impl Lowering<'_> {
             };
             crate::il::lanes(mask).for_each(|row| self.set(first + row, merged[row]));
         }
-        self.spend(0)
+        self.spend(1)
     }
 
     /// Groups by vector the changes from `start` on. If only one arm reaches the join, applies them instead.

@@ -69,14 +69,12 @@ impl<'a> Lowering<'a> {
 
     /// Replaces the arguments, on the stack from `top`, by the result and the `out` parameters.
     pub(super) fn inline(&mut self, id: FunctionId, top: usize) -> Lowered {
-        if self.growth > self.options.limits.inlining.into()
-            && self.plan.inlines_everything()
-            && !self.options.flat
-        {
+        if !self.may_grow() && self.plan.inlines_everything() && !self.options.flat {
             return Err(Stop::TooMuchInlining);
         }
-        let (function, was_copying) = (&self.unit.functions[id.0 as usize], self.copying);
-        self.copying |= std::mem::replace(&mut self.called[id.0 as usize], true);
+        let function = &self.unit.functions[id.0 as usize];
+        let is_copy = std::mem::replace(&mut self.called[id.0 as usize], true);
+        let was_copying = self.set_copying(is_copy || self.copying_since.is_some());
         let result = self.add_value(function.result, function.precision)?;
         let returned = self.add_flag();
         self.bind_parameters(id, top)?;
@@ -86,7 +84,7 @@ impl<'a> Lowering<'a> {
         self.stack.extend(self.slots[result..returned].iter().map(|slot| slot.lane));
         self.push_out_parameters(id)?;
         self.slots.truncate(result);
-        self.copying = was_copying;
+        self.set_copying(was_copying);
         Ok(())
     }
 

@@ -22,6 +22,20 @@ impl Lowering<'_> {
                 self.stack.extend(values.iter().map(|&value| self.builder.constant(value)));
                 self.spend(values.len())
             }
+            // Most operands are one of these two, and need no place.
+            ExprKind::Variable(_) | ExprKind::Member(..) if let Some(first) = self.plain_slot(expr) => {
+                let count = self.components(expr.ty);
+                self.stack.extend(self.slots[first..first + count].iter().map(|slot| slot.lane));
+                self.spend(count)
+            }
+            ExprKind::Swizzle(base, swizzle) if let Some(first) = self.plain_slot(base) => {
+                self.stack.extend(
+                    swizzle[..basic(expr).rows()]
+                        .iter()
+                        .map(|&row| self.slots[first + usize::from(row)].lane),
+                );
+                Ok(())
+            }
             ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {
                 let (slots, terms) = (self.slots.len(), self.terms.len());
                 let place = self.place(expr, precision)?;

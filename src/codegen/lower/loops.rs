@@ -52,7 +52,7 @@ impl<'a> Lowering<'a> {
         let is_small = |trips: u32| {
             trips <= 1 || trips.saturating_mul(size + 1).saturating_mul(self.unrolling) <= budget
         };
-        let may_grow = self.options.optimize && self.growth < self.options.limits.inlining.into();
+        let may_grow = self.options.optimize && self.may_grow();
         let returns = self.survey.returns;
         self.builder.offset = looped.span.start;
         if self.options.flat || (may_grow && size < u32::MAX && trips.is_some_and(is_small)) {
@@ -132,7 +132,7 @@ impl<'a> Lowering<'a> {
         let stopped = self.add_flag();
         let skipping = if continues { self.add_flag() } else { stopped };
         self.scopes.push(Scope::Unrolled { skipping, stopped });
-        let outer = (self.copying, self.unrolling);
+        let (was_copying, unrolling) = (self.copying_since.is_some(), self.unrolling);
         self.unrolling = self.unrolling.saturating_mul(trips.unwrap_or(1));
         for trip in 0..trips.unwrap_or(u32::MAX) {
             self.spend(1)?;
@@ -158,9 +158,10 @@ impl<'a> Lowering<'a> {
                 break;
             }
             looped.step.iter().try_for_each(|step| self.effects(step))?;
-            self.copying = true;
+            self.set_copying(true);
         }
-        (self.copying, self.unrolling) = outer;
+        self.set_copying(was_copying);
+        self.unrolling = unrolling;
         self.close_branches(depth)?;
         self.scopes.pop();
         self.slots.truncate(slots);
@@ -240,8 +241,8 @@ impl<'a> Lowering<'a> {
                 self.break_unless(looped.condition.as_ref())?;
             }
         }
-        self.builder.offset = if jump == Op::EndLoop { looped.span.start } else { offset };
-        if self.reachable || jump == Op::EndLoop {
+        self.builder.offset = if matches!(jump, Op::EndLoop) { looped.span.start } else { offset };
+        if self.reachable || matches!(jump, Op::EndLoop) {
             self.jump(repeat, jump);
         }
         Ok(())

@@ -26,6 +26,8 @@ use plan::Plan;
 
 /// The work that one node stands for, in units of [`Limits::generated_code`](crate::Limits).
 const NODE_WORK: u64 = 12;
+/// Work between two comparisons with that limit.
+const AUDIT_INTERVAL: u64 = 256;
 
 /// One component of a variable.
 #[derive(Clone, Copy)]
@@ -82,6 +84,8 @@ struct Lowering<'a> {
     terms: Vec<place::Term>,
     /// The `out` arguments of the calls in progress.
     out_arguments: Vec<place::Place>,
+    /// The slots of a zero value of each struct that has had one made.
+    blank_structs: Vec<Vec<Slot>>,
     /// Scratch for walking types.
     pending_types: Vec<(Type, Option<Precision>)>,
 
@@ -102,10 +106,11 @@ struct Lowering<'a> {
     temps: u32,
 
     work: u64,
+    next_audit: u64,
     trip_fuel: u32,
-    /// Work done on copies of code, and whether this is one.
+    /// Work done on copies of code, and the work before this copy if this is one.
     growth: u64,
-    copying: bool,
+    copying_since: Option<u64>,
     /// The product of the trips of the unrolled loops that this is in.
     unrolling: u32,
 }
@@ -172,6 +177,7 @@ impl<'a> Lowering<'a> {
             last_writes: vec![0; unit.variables.len()],
             terms: Vec::new(),
             out_arguments: Vec::new(),
+            blank_structs: Vec::new(),
             pending_types: Vec::new(),
             scopes: Vec::new(),
             branches: branch::Branches::default(),
@@ -182,9 +188,10 @@ impl<'a> Lowering<'a> {
             indexed: Vec::new(),
             temps: 0,
             work: 0,
+            next_audit: 0,
             trip_fuel: TRIP_FUEL,
             growth: 0,
-            copying: false,
+            copying_since: None,
             unrolling: 1,
         }
     }
@@ -205,20 +212,37 @@ impl<'a> Lowering<'a> {
                 self.subroutine(function)?;
             }
         }
-        self.spend(0)?;
+        self.audit()?;
         graphs.push((current, std::mem::take(&mut self.builder.graph)));
         Ok(graphs)
     }
 
     /// Counts work towards the limit that keeps time and memory bounded.
+    #[inline]
     fn spend(&mut self, work: usize) -> Lowered {
         self.work += work as u64;
-        self.growth += u64::from(self.copying);
-        let limit = self.options.limits.generated_code.min(Lane::MAX_INDEX);
+        if self.work < self.next_audit { Ok(()) } else { self.audit() }
+    }
+
+    fn audit(&mut self) -> Lowered {
+        self.next_audit = self.work + AUDIT_INTERVAL;
+        let limit = self.options.limits.generated_code.min(Lane::MAX_INDEX / 2);
         if self.work + self.builder.graph.nodes.len() as u64 * NODE_WORK <= u64::from(limit) {
             return Ok(());
         }
         Err(self.too_large(&format!("it takes more than {limit} units of work (the `generated_code` limit)")))
+    }
+
+    /// Notes that the code from here on is, or is not, a copy, and says whether it was before.
+    fn set_copying(&mut self, copying: bool) -> bool {
+        let since = std::mem::replace(&mut self.copying_since, copying.then_some(self.work));
+        self.growth += since.map_or(0, |since| self.work - since);
+        since.is_some()
+    }
+
+    fn may_grow(&self) -> bool {
+        self.growth + self.copying_since.map_or(0, |since| self.work - since)
+            <= self.options.limits.inlining.into()
     }
 
     #[cold]
@@ -227,6 +251,7 @@ impl<'a> Lowering<'a> {
         Stop::Error(Box::new(limit_error(&format!("the shader is too large to compile: {reason}"), span)))
     }
 
+    #[inline]
     fn components(&self, ty: Type) -> usize {
         ty.components(self.unit.structs) as usize
     }

@@ -69,9 +69,7 @@ impl Lowering<'_> {
         match expr.kind {
             ExprKind::Variable(id) => Ok(self.place_of(id)),
             ExprKind::Member(base, member) => {
-                let place = self.place(base, inherited)?;
-                let Element::Struct(id) = base.ty.element else { unreachable!("only structs have members") };
-                let offset = self.unit.structs[id.0 as usize].members[member as usize].offset;
+                let (place, offset) = (self.place(base, inherited)?, self.member_offset(base, member));
                 Ok(Place { first: place.first + offset as usize, count, ..place })
             }
             ExprKind::Swizzle(base, swizzle) => {
@@ -107,6 +105,25 @@ impl Lowering<'_> {
                 Ok(self.place_at(first, expr.ty))
             }
         }
+    }
+
+    /// The first slot of a variable, or of a member of one, whose slots hold its value.
+    pub(super) fn plain_slot(&self, mut expr: &Expr) -> Option<usize> {
+        let mut offset = 0;
+        loop {
+            match (expr.kind, self.plan.fixes_nothing()) {
+                (ExprKind::Variable(id), true) => return Some((self.homes[id.0 as usize] + offset) as usize),
+                (ExprKind::Member(base, member), true) => {
+                    (offset, expr) = (offset + self.member_offset(base, member), base)
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    fn member_offset(&self, base: &Expr, member: u32) -> u32 {
+        let Element::Struct(id) = base.ty.element else { unreachable!("only structs have members") };
+        self.unit.structs[id.0 as usize].members[member as usize].offset
     }
 
     /// Pushes a place's value.

@@ -30,6 +30,10 @@ impl Plan {
         self.is_subroutine.get(id.0 as usize) == Some(&true)
     }
 
+    pub fn fixes_nothing(&self) -> bool {
+        self.is_fixed.is_empty()
+    }
+
     pub fn is_fixed(&self, id: VariableId) -> bool {
         self.is_fixed.get(id.0 as usize) == Some(&true)
     }

@@ -35,12 +35,17 @@ impl Lowering<'_> {
                 Element::Basic(basic) => {
                     let precision = float_precision(basic.kind(), precision);
                     for _ in 0..ty.length.max(1) as usize * basic.columns() {
-                        let register = register(basic);
-                        self.slots.extend((0..basic.rows()).map(|row| Slot {
-                            lane: register.map_or(Lane::ZERO, |(file, index)| Lane::of(file, index, row)),
-                            row: row as u8,
+                        let lane = match register(basic) {
+                            Some((file, index)) => [0, 1, 2, 3].map(|row| Lane::of(file, index, row)),
+                            None => [Lane::ZERO; 4],
+                        };
+                        let end = self.slots.len() + basic.rows();
+                        self.slots.extend([0, 1, 2, 3].map(|row| Slot {
+                            lane: lane[usize::from(row)],
+                            row,
                             precision,
                         }));
+                        self.slots.truncate(end);
                     }
                 }
                 Element::Struct(id) => {
@@ -60,7 +65,26 @@ impl Lowering<'_> {
 
     /// Adds the slots of a value that starts at zero, and gives the first.
     pub(super) fn add_value(&mut self, ty: Type, precision: Option<Precision>) -> Lowered<usize> {
-        self.add_slots(ty, precision, |_| None)
+        let first = self.slots.len();
+        match ty {
+            Type { element: Element::Basic(basic), length: 0 } if !basic.is_matrix() => {
+                let precision = float_precision(basic.kind(), precision);
+                self.slots.extend([0, 1, 2, 3].map(|row| Slot { lane: Lane::ZERO, row, precision }));
+                self.slots.truncate(first + basic.rows());
+            }
+            Type { element: Element::Struct(id), length: 0 } => {
+                self.blank_structs.resize(self.unit.structs.len(), Vec::new());
+                if self.blank_structs[id.0 as usize].is_empty() {
+                    self.add_slots(ty, None, |_| None)?;
+                    self.blank_structs[id.0 as usize] = self.slots[first..].to_vec();
+                } else {
+                    self.slots.extend_from_slice(&self.blank_structs[id.0 as usize]);
+                    self.spend(self.slots.len() - first)?;
+                }
+            }
+            _ => _ = self.add_slots(ty, precision, |_| None)?,
+        }
+        Ok(first)
     }
 
     pub(super) fn add_flag(&mut self) -> usize {

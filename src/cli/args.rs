@@ -85,8 +85,8 @@ pub struct LinkArgs {
     /// A vertex and a fragment shader, each source or IL; or one linked program, IL or binary
     #[arg(required = true, num_args = 1..=2, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub paths: Vec<PathBuf>,
-    /// Write to this file [default: standard output]
-    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    /// Write to this file, or for arb, spirv and graphs into this folder [default: standard output]
+    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub output: Option<PathBuf>,
     /// What to write
     #[arg(long, value_name = "KIND", default_value = "il")]

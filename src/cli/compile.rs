@@ -23,6 +23,7 @@ pub fn check(files: &Files, session: &mut Session) -> Result<()> {
 
 pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
     args.emit.require_single_shaders()?;
+    args.emit.prepare(session);
     if args.annotate && args.emit != Emit::Il {
         return Err(Failure::Other("--annotate goes only with --emit il".into()));
     }
@@ -38,6 +39,9 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
             return Err(Failure::Other("--check needs -o to name the stored file or folder".into()));
         } else if !args.emit.is_text() {
             output::refuse_terminal()?;
+            if args.files.paths.len() > 1 {
+                return Err(output::needs_folder());
+            }
         }
         let job = |_, input: &Input, session: &mut Session, out: &mut Vec<u8>| produce(input, session, out);
         return batch::run(&args.files, session, job);
@@ -87,9 +91,7 @@ fn destinations(args: &CompileArgs, target: &Path) -> Result<Vec<PathBuf>> {
         destinations.push(destination);
     }
     if !args.check {
-        std::fs::create_dir_all(target).map_err(|error| {
-            Failure::Other(format!("cannot make the folder {}: {error}", target.display()))
-        })?;
+        output::make_folder(target)?;
     }
     Ok(destinations)
 }

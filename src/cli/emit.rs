@@ -5,7 +5,8 @@ use crate::link::Stages;
 use crate::session::Session;
 use crate::{Failure, Result};
 use clap::ValueEnum;
-use esslc::{Program, Shader, Stage};
+use esslc::emit::{self, Graph};
+use esslc::{Diagnostic, Limits, Program, Shader, Stage};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Emit {
@@ -19,6 +20,16 @@ pub enum Emit {
     Stats,
     /// A program binary (`link` only)
     Binary,
+    /// ARB assembly, from straight-line code
+    Arb,
+    /// SPIR-V for Vulkan 1.0
+    Spirv,
+    /// Where ARB and SPIR-V output expects each variable, as a line of JSON
+    Bindings,
+    /// The blocks and their control flow, as a Graphviz graph
+    Dot,
+    /// The instructions and their data flow, as a Graphviz graph
+    DotData,
 }
 
 impl Emit {
@@ -27,13 +38,36 @@ impl Emit {
         match self {
             Emit::Il => "il",
             Emit::Preprocessed => "glsl",
-            Emit::Reflect | Emit::Stats => "json",
+            Emit::Reflect | Emit::Stats | Emit::Bindings => "json",
             Emit::Binary => "bin",
+            Emit::Arb => "arb",
+            Emit::Spirv => "spv",
+            Emit::Dot | Emit::DotData => "dot",
         }
     }
 
     pub fn is_text(self) -> bool {
-        self != Emit::Binary
+        !matches!(self, Emit::Binary | Emit::Spirv)
+    }
+
+    /// Whether a program gives a result for each stage, which cannot share a file.
+    pub fn is_per_stage(self) -> bool {
+        matches!(self, Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData)
+    }
+
+    /// Sets the options that this output needs.
+    pub fn prepare(self, session: &mut Session) {
+        session.options.flat |= self == Emit::Arb;
+    }
+
+    /// The output of a back end.
+    pub fn export(self, shader: &Shader, limits: &Limits) -> std::result::Result<Vec<u8>, Diagnostic> {
+        Ok(match self {
+            Emit::Arb => emit::arb(shader, limits)?.text.into_bytes(),
+            Emit::Spirv => emit::spirv(shader)?.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Emit::DotData => emit::dot(shader, Graph::DataFlow)?.into_bytes(),
+            _ => emit::dot(shader, Graph::ControlFlow)?.into_bytes(),
+        })
     }
 
     pub fn require_single_shaders(self) -> Result<()> {
@@ -70,27 +104,54 @@ impl Emit {
                 let outcome = esslc::preprocess(input.stage(session)?, &[&input.bytes], &session.options);
                 out.extend(session.accept(input, outcome)?.as_bytes());
             }
+            Emit::Bindings => {
+                out.extend(
+                    bindings(&[&input.shader(None, session)?])
+                        .map_err(|error| session.reject(input, error))?,
+                );
+            }
+            Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData => {
+                let exported = self.export(&input.shader(None, session)?, &session.options.limits);
+                out.extend(exported.map_err(|error| session.reject(input, error))?);
+            }
             Emit::Reflect | Emit::Binary => self.require_single_shaders()?,
         }
         Ok(())
     }
 
-    pub fn program(self, program: &Program, _stages: &Stages, _session: &mut Session) -> Result<Vec<u8>> {
-        Ok(match self {
-            Emit::Il => program.to_string().into_bytes(),
-            Emit::Reflect => (program.reflection_json() + "\n").into_bytes(),
-            Emit::Stats => stats(&[program.il(Stage::Vertex), program.il(Stage::Fragment)]),
-            Emit::Binary => program.to_bytes(),
+    /// The output for a program: one result, or the vertex stage's and then the fragment stage's.
+    pub fn program(self, program: &Program, stages: &Stages, session: &mut Session) -> Result<Vec<Vec<u8>>> {
+        let shaders = [Stage::Vertex, Stage::Fragment].map(|stage| program.il(stage));
+        let results = match self {
+            Emit::Il => vec![Ok(program.to_string().into_bytes())],
+            Emit::Reflect => vec![Ok((program.reflection_json() + "\n").into_bytes())],
+            Emit::Stats => vec![Ok(stats(&shaders))],
+            Emit::Binary => vec![Ok(program.to_bytes())],
+            Emit::Bindings => vec![bindings(&shaders)],
+            Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData => {
+                shaders.map(|shader| self.export(shader, &session.options.limits)).into()
+            }
             Emit::Preprocessed => self.require_programs().map(|()| Vec::new())?,
-        })
+        };
+        let errors: Vec<_> = results.iter().filter_map(|result| result.as_ref().err().cloned()).collect();
+        stages.report(&errors, None, session)?;
+        Ok(results.into_iter().flatten().collect())
     }
 }
 
-/// One line: an object with a key for each shader's stage.
 fn stats(shaders: &[&Shader]) -> Vec<u8> {
-    let entry = |shader: &&Shader| {
-        let stats = serde_json::to_string(&shader.stats()).expect("numbers can be serialised");
-        format!("\"{}\":{stats}", shader.stage())
-    };
-    format!("{{{}}}\n", shaders.iter().map(entry).collect::<Vec<_>>().join(",")).into_bytes()
+    by_stage(shaders.iter().map(|shader| (shader.stage(), shader.stats())))
+}
+
+fn bindings(shaders: &[&Shader]) -> std::result::Result<Vec<u8>, Diagnostic> {
+    let tables = shaders.iter().map(|shader| Ok((shader.stage(), emit::bindings(shader)?)));
+    tables.collect::<std::result::Result<Vec<_>, _>>().map(by_stage)
+}
+
+/// One line: an object with a key for each stage.
+fn by_stage(entries: impl IntoIterator<Item = (Stage, impl serde::Serialize)>) -> Vec<u8> {
+    let entries = entries.into_iter().map(|(stage, value)| {
+        format!("\"{stage}\":{}", serde_json::to_string(&value).expect("plain data can be serialised"))
+    });
+    format!("{{{}}}\n", entries.collect::<Vec<_>>().join(",")).into_bytes()
 }

@@ -10,17 +10,30 @@ use std::path::PathBuf;
 pub fn link(args: &LinkArgs, session: &mut Session) -> Result<()> {
     args.emit.require_programs()?;
     let target = output::file(args.output.as_deref());
+    let folder = target.filter(|_| args.emit.is_per_stage());
+    let destinations: Vec<PathBuf> = match folder {
+        Some(folder) => ["vertex", "fragment"]
+            .map(|stage| folder.join(stage).with_extension(args.emit.extension()))
+            .into(),
+        None => target.into_iter().map(PathBuf::from).collect(),
+    };
     match target {
-        Some(target) => output::refuse_overwriting(&[target], &args.paths)?,
-        None if !args.emit.is_text() => output::refuse_terminal()?,
-        None => {}
+        Some(_) => output::refuse_overwriting(&destinations, &args.paths)?,
+        None if args.emit.is_text() => {}
+        None if args.emit.is_per_stage() => return Err(output::needs_folder()),
+        None => output::refuse_terminal()?,
     }
+    args.emit.prepare(session);
     let bindings: Vec<(&str, u32)> = args.bind.iter().map(|(name, index)| (name.as_str(), *index)).collect();
     let stages = Stages::load(&args.paths, session)?;
     let program = stages.link(&bindings, session)?;
-    let bytes = args.emit.program(&program, &stages, session)?;
+    let results = args.emit.program(&program, &stages, session)?;
     session.flush();
-    target.map_or_else(|| output::print(&bytes), |target| output::replace(target, &bytes))
+    if target.is_none() {
+        return output::print(&results.concat());
+    }
+    folder.map_or(Ok(()), output::make_folder)?;
+    destinations.iter().zip(results).try_for_each(|(path, bytes)| output::replace(path, &bytes))
 }
 
 /// A shader, and the file that it came from.

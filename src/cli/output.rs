@@ -32,6 +32,15 @@ pub fn refuse_terminal() -> Result<()> {
     Ok(())
 }
 
+pub fn needs_folder() -> Failure {
+    Failure::Other("several results that are not text cannot share standard output; give -o FOLDER".into())
+}
+
+pub fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path)
+        .map_err(|error| Failure::Other(format!("cannot make the folder {}: {error}", path.display())))
+}
+
 /// Fails if an output is an input, or the same file as another output.
 pub fn refuse_overwriting(outputs: &[impl AsRef<Path>], inputs: &[impl AsRef<Path>]) -> Result<()> {
     // Only files that exist can be lost, and devices such as /dev/null never are.

@@ -3,6 +3,7 @@
 use super::{inexpressible, too_large};
 use crate::il::{Element, File, Layout, Shader, Step, Storage, Variable};
 use crate::{BasicType, Diagnostic, Precision, Stage};
+use serde::{Serialize, Serializer};
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -10,7 +11,8 @@ use std::ops::Range;
 const MAX_NAME_BYTES: usize = 16 << 20;
 
 /// What a [`Binding`]'s slot counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Role {
     /// `vertex.attrib[slot]` in ARB; an input's `Location` in SPIR-V.
@@ -26,12 +28,13 @@ pub enum Role {
 /// Where a driver finds a variable, or one member of a struct.
 ///
 /// Each element of an array and each column of a matrix takes the next slot. Ints and bools are floats.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Binding {
     /// The name, such as `lights[1].color`. An array's has no `[0]`.
     pub name: String,
     /// Its type, or that of the array's elements.
+    #[serde(rename = "type", serialize_with = "type_name")]
     pub ty: BasicType,
     /// For an array, its length.
     pub length: Option<u32>,
@@ -41,6 +44,10 @@ pub struct Binding {
     pub slot: u32,
     /// Its first component in each of its slots, 0 to 3.
     pub component: u8,
+}
+
+fn type_name<S: Serializer>(ty: &BasicType, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(ty)
 }
 
 /// Lists what a shader uses, in the order of declaration. Built-in inputs and outputs are left out.

@@ -1,0 +1,193 @@
+//! Compiles a shader in each of its builds, and runs it on values given by name.
+
+use esslc::emit::{Role, bindings};
+use esslc::exec::{Detail, Engine, Executor, Lookup, Textures};
+use esslc::il::{Element, File, Storage};
+use esslc::{Diagnostic, Options, Shader, Stage};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub const ENGINES: [Engine; 2] = [Engine::Reference, Engine::Simd];
+
+/// A way to compile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Build {
+    O0,
+    O1,
+    Flat,
+}
+
+impl Build {
+    pub const ALL: [Build; 3] = [Build::O0, Build::O1, Build::Flat];
+
+    /// Fails with the first error.
+    pub fn compile(self, stage: Stage, source: &str) -> Result<Shader, Diagnostic> {
+        let mut options = Options::default();
+        (options.optimize, options.flat) = (self != Build::O0, self == Build::Flat);
+        let outcome = esslc::compile(stage, &[source], &options);
+        let is_error = |diagnostic: &Diagnostic| diagnostic.severity() == esslc::Severity::Error;
+        outcome.value.ok_or_else(|| outcome.diagnostics.into_iter().find(is_error).unwrap())
+    }
+}
+
+/// Whether an error says that a loop has no bound to unroll it by.
+pub fn cannot_flatten(error: &Diagnostic) -> bool {
+    error.code() == "E0002"
+}
+
+/// A shader in `tests/shaders`.
+pub struct ShaderFile {
+    /// Such as `features/loops.frag`.
+    pub name: String,
+    pub stage: Stage,
+    pub source: String,
+}
+
+/// The shaders in some folders of `tests/shaders`, in order.
+pub fn shader_files(folders: &[&str]) -> Vec<ShaderFile> {
+    let mut files = Vec::new();
+    for folder in folders {
+        let entries = std::fs::read_dir(project().join("tests/shaders").join(folder)).unwrap();
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+        paths.sort();
+        files.extend(paths.iter().map(|path| ShaderFile {
+            name: format!("{folder}/{}", path.file_name().unwrap().display()),
+            stage: if path.extension().unwrap() == "vert" { Stage::Vertex } else { Stage::Fragment },
+            source: std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"),
+        }));
+    }
+    assert!(!files.is_empty());
+    files
+}
+
+pub fn project() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Compares text with the file `snapshots/<name>.snap`.
+pub fn snapshot(name: &str, text: &str) {
+    let path = project().join("snapshots").join(name);
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(path.parent().unwrap());
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(path.file_name().unwrap().to_str().unwrap(), text));
+}
+
+/// Variables' components by name: matrices by column, arrays element by element.
+pub type Values = BTreeMap<String, Vec<f32>>;
+
+/// A texture whose texels tell what was asked for: `(s, t, r, 100 * unit + detail)`. A 2D lookup's r is
+/// `s - t`. The detail is the bias, the level, or the first gradient's s plus ten times the second's t.
+struct Echo;
+
+impl Textures for Echo {
+    fn sample(&self, lookup: &Lookup<'_>, [red, green, blue, alpha]: [&mut [f32]; 4]) {
+        for lane in 0..lookup.coordinates[0].len() {
+            let [s, t, r] = lookup.coordinates.map(|values| values[lane]);
+            let detail = match lookup.detail {
+                Detail::Quads(Some(values)) | Detail::Level(values) => values[lane],
+                Detail::Gradients([x, y]) => x[0][lane] + 10.0 * y[1][lane],
+                _ => 0.0,
+            };
+            let r = if lookup.target.dimensions() == 2 { s - t } else { r };
+            (red[lane], green[lane], blue[lane], alpha[lane]) =
+                (s, t, r, 100.0 * lookup.unit as f32 + detail);
+        }
+    }
+}
+
+/// Where each component of each input or output lies, as a register and a lane.
+fn places(shader: &Shader, storage: Storage) -> BTreeMap<&str, Vec<(usize, usize)>> {
+    let variables = shader.variables().iter().filter(|variable| variable.used && variable.storage == storage);
+    variables
+        .map(|variable| {
+            let Element::Basic(ty, _) = variable.ty.element else { panic!("only uniforms are structs") };
+            let registers = ty.columns() * variable.ty.length.unwrap_or(1) as usize;
+            let places = grid(variable.register.into(), variable.component.into(), ty.rows());
+            (variable.name.as_str(), places.take(registers * ty.rows()).collect())
+        })
+        .collect()
+}
+
+fn grid(register: usize, component: usize, rows: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..).map(move |place| (register + place / rows, component + place % rows))
+}
+
+/// Runs some invocations together, and gives each one's outputs, or `None` if it discards.
+/// Fragments go four to a quad. Whatever is not given is zero, and a sampler's value is its unit.
+pub fn run(
+    shader: &Shader,
+    engine: Engine,
+    uniforms: &Values,
+    invocations: &[Values],
+) -> Vec<Option<Values>> {
+    let mut registers = vec![[0.0; 4]; shader.register_count(File::Uniform)];
+    let mut units = vec![0; shader.register_count(File::Sampler)];
+    for binding in bindings(shader).unwrap() {
+        let values = uniforms.get(&binding.name).into_iter().flatten();
+        for ((slot, lane), &value) in
+            grid(binding.slot as usize, binding.component.into(), binding.ty.rows()).zip(values)
+        {
+            match binding.role {
+                Role::Uniform => registers[slot][lane] = value,
+                Role::Sampler => units[slot] = value as u32,
+                _ => {}
+            }
+        }
+    }
+    let mut executor = Executor::new(shader, engine);
+    executor.set_uniforms(&registers, &units);
+
+    let (count, width) = (invocations.len().next_multiple_of(4), executor.input_registers());
+    let mut inputs = vec![[0.0; 4]; count * width];
+    for (name, places) in places(shader, Storage::Input) {
+        for (invocation, values) in invocations.iter().cycle().take(count).enumerate() {
+            for (&(register, lane), &value) in places.iter().zip(values.get(name).into_iter().flatten()) {
+                inputs[invocation * width + register][lane] = value;
+            }
+        }
+    }
+    let width = executor.output_registers();
+    let (mut outputs, mut coverage) = (vec![[0.0; 4]; count * width], vec![0b1111; count / 4]);
+    match shader.stage() {
+        Stage::Vertex => executor.shade_vertices(count, &inputs, &mut outputs, &Echo).unwrap(),
+        Stage::Fragment => executor.shade_quads(&mut coverage, &inputs, &mut outputs, &Echo).unwrap(),
+    }
+    let places = places(shader, Storage::Output);
+    let outputs_of = |invocation: usize| {
+        let value = |&(register, lane): &(usize, usize)| outputs[invocation * width + register][lane];
+        places.iter().map(|(&name, places)| (name.to_owned(), places.iter().map(value).collect())).collect()
+    };
+    (0..invocations.len()).map(|n| (coverage[n / 4] >> (n % 4) & 1 == 1).then(|| outputs_of(n))).collect()
+}
+
+/// Values from pairs of a name and its components.
+pub fn values<const N: usize>(pairs: [(&str, &[f32]); N]) -> Values {
+    pairs.into_iter().map(|(name, components)| (name.to_owned(), components.to_vec())).collect()
+}
+
+/// A seeded stream of numbers (SplitMix64), the same on every platform and in every release.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        ((bits ^ bits >> 31) % bound as u64) as usize
+    }
+
+    /// From `low` to `high`, both included.
+    pub fn between(&mut self, low: i32, high: i32) -> i32 {
+        low + self.below((high - low + 1) as usize) as i32
+    }
+
+    pub fn percent(&mut self, chance: usize) -> bool {
+        self.below(100) < chance
+    }
+
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+}

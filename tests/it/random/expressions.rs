@@ -1,0 +1,395 @@
+//! Makes random expressions of a given type.
+
+use super::generate::Generator;
+use super::order;
+use super::tree::{BOOL, Base, Expression, FLOAT, INT, Kind, Node, Type, VEC4, VOID};
+
+fn built_in(ty: Type, name: &'static str, operands: impl Into<Vec<Expression>>) -> Expression {
+    Expression::new(ty, Node::BuiltIn(name), operands)
+}
+
+pub fn operator(ty: Type, name: &'static str, operands: impl Into<Vec<Expression>>) -> Expression {
+    Expression::new(ty, Node::Operator(name), operands)
+}
+
+pub fn convert(ty: Type, operand: Expression) -> Expression {
+    Expression::new(ty, Node::Construct, [operand])
+}
+
+fn clamped(value: Expression, low: f64, high: f64) -> Expression {
+    built_in(value.ty, "clamp", [value, Expression::literal(FLOAT, low), Expression::literal(FLOAT, high)])
+}
+
+/// At least 1.
+fn positive(value: Expression) -> Expression {
+    operator(value.ty, "+", [built_in(value.ty, "abs", [value]), Expression::literal(FLOAT, 1)])
+}
+
+impl Generator {
+    /// Makes a whole expression, again and again until its order of evaluation does not matter.
+    pub fn orderly(&mut self, mut make: impl FnMut(&mut Generator) -> Expression) -> Expression {
+        loop {
+            let (cost, expression) = (self.cost, make(self));
+            if self.style.wild || order::of_expression(&self.program, &self.calls, &expression).is_some() {
+                return expression;
+            }
+            self.cost = cost;
+        }
+    }
+
+    pub fn full(&mut self, ty: Type) -> Expression {
+        self.orderly(|generator| {
+            let depth = generator.random.pick(&[0, 1, 1, 2, 2, 3]);
+            generator.expression(ty, depth)
+        })
+    }
+
+    pub fn literal(&mut self, ty: Type) -> Expression {
+        let value = match (ty.base, ty.kind()) {
+            (Base::Struct(place), _) => {
+                let members = self.program.structs[place].clone().into_iter();
+                return Expression::new(
+                    ty,
+                    Node::Construct,
+                    members.map(|member| self.literal(member)).collect::<Vec<_>>(),
+                );
+            }
+            (Base::Vector(kind, width), _) if width > 1 && self.random.percent(60) => {
+                let parts: Vec<_> = (0..width).map(|_| self.literal(Type::vector(kind, 1))).collect();
+                return Expression::new(ty, Node::Construct, parts);
+            }
+            (_, Kind::Bool) => self.random.between(0, 1).into(),
+            (_, Kind::Float) if self.style.wild && self.random.percent(30) => {
+                f64::from(self.random.between(-30, 30)) / 10.0
+            }
+            (_, Kind::Float) if self.random.percent(12) => self.random.pick(&[0.5, -0.5, 1.5]),
+            _ => self.random.pick(&[0.0, 0.0, 1.0, 1.0, 1.0, 2.0, 2.0, 3.0, -1.0, -2.0]),
+        };
+        Expression::literal(ty, value)
+    }
+
+    /// Whether members, swizzles and indices can lead from one type to another.
+    fn reaches(&self, from: Type, to: Type, writable: bool) -> bool {
+        match (from.base, to.base) {
+            _ if from == to => true,
+            _ if from.length > 0 => self.reaches(Type::of(from.base), to, writable),
+            (Base::Struct(place), _) => {
+                self.program.structs[place].iter().any(|&member| self.reaches(member, to, writable))
+            }
+            (Base::Matrix(size), _) => self.reaches(Type::vector(Kind::Float, size), to, writable),
+            (Base::Vector(kind, width), Base::Vector(wanted, count)) => {
+                to.length == 0 && kind == wanted && width > 1 && (count <= width || !writable)
+            }
+            _ => false,
+        }
+    }
+
+    fn narrow(&mut self, whole: Expression, ty: Type, writable: bool, depth: usize) -> Expression {
+        let from = whole.ty;
+        let part = match (from.base, ty.base) {
+            (Base::Vector(_, width), Base::Vector(_, count)) if from.length == 0 && width > 1 => {
+                if from == ty && self.random.percent(65) {
+                    return whole;
+                } else if count > 1 || self.random.percent(75) {
+                    let mut lanes: Vec<usize> = (0..width).collect();
+                    let mut next = |_| {
+                        if writable {
+                            lanes.remove(self.random.below(lanes.len()))
+                        } else {
+                            self.random.below(width)
+                        }
+                    };
+                    return Expression::new(ty, Node::Swizzle((0..count).map(&mut next).collect()), [whole]);
+                }
+                return Expression::new(ty, Node::Index, [whole, self.index(width, depth)]);
+            }
+            _ if from == ty => return whole,
+            (Base::Struct(place), _) if from.length == 0 => {
+                let members = self.program.structs[place].iter().copied().enumerate();
+                let members: Vec<_> =
+                    members.filter(|&(_, member)| self.reaches(member, ty, writable)).collect();
+                let (place, member) = self.random.pick(&members);
+                Expression::new(member, Node::Member(place), [whole])
+            }
+            _ => {
+                let (element, count) = from.element().unwrap();
+                Expression::new(element, Node::Index, [whole, self.index(count, depth)])
+            }
+        };
+        self.narrow(part, ty, writable, depth)
+    }
+
+    /// A variable in scope, or a part of one. Newer variables are likelier.
+    pub fn path(&mut self, ty: Type, writable: bool, depth: usize) -> Option<Expression> {
+        let fits = |&&(variable, is_writable): &&(usize, bool)| {
+            (is_writable || !writable) && self.reaches(self.program.variables[variable].ty, ty, writable)
+        };
+        let choices: Vec<usize> = self.scope.iter().filter(fits).map(|&(variable, _)| variable).collect();
+        let count = Some(choices.len()).filter(|&count| count > 0)?;
+        let variable = choices[self.random.below(count).max(self.random.below(count))];
+        Some(self.narrow(self.variable(variable), ty, writable, depth))
+    }
+
+    /// An int from 0 to below `count`. In a wild program it may be any int.
+    pub fn index(&mut self, count: usize, depth: usize) -> Expression {
+        let counters: Vec<usize> =
+            self.counters.iter().filter(|&&(_, end)| end <= count).map(|&(counter, _)| counter).collect();
+        let depth = depth.saturating_sub(1);
+        match self.random.below(10) {
+            0..6 if !counters.is_empty() => {
+                let counter = self.random.pick(&counters);
+                self.variable(counter)
+            }
+            6 if self.style.wild => {
+                let varying =
+                    Expression::new(FLOAT, Node::Swizzle(vec![0]), [self.variable(super::tree::CELL)]);
+                operator(INT, "-", [convert(INT, varying), self.expression(INT, depth)])
+            }
+            6 | 7 => convert(INT, clamped(self.expression(FLOAT, depth), 0.0, (count - 1) as f64)),
+            8 => {
+                let [a, b] = [(); 2].map(|()| Expression::literal(INT, self.random.below(count) as f64));
+                Expression::new(INT, Node::Conditional, [self.expression(BOOL, depth), a, b])
+            }
+            _ => Expression::literal(INT, self.random.below(count) as f64),
+        }
+    }
+
+    pub fn expression(&mut self, ty: Type, depth: usize) -> Expression {
+        self.cost += self.trips;
+        let Some(depth) = depth.checked_sub(1) else {
+            let path = if self.random.percent(82) { self.path(ty, false, 0) } else { None };
+            return path.unwrap_or_else(|| self.literal(ty));
+        };
+        let made = match self.random.below(100) {
+            0..6 => self.path(ty, false, depth + 1),
+            6..13 => {
+                let operands = [BOOL, ty, ty].map(|ty| self.expression(ty, depth));
+                Some(Expression::new(ty, Node::Conditional, operands))
+            }
+            13..18 => self.change(ty, depth),
+            18..20 => {
+                let other = self.value_type();
+                self.change(other, depth).map(|first| {
+                    Expression::new(ty, Node::Sequenced(","), [first, self.expression(ty, depth)])
+                })
+            }
+            20..32 => self.call(Some(ty), depth),
+            32..38 => {
+                let whole = self.value_type();
+                self.reaches(whole, ty, false).then(|| {
+                    let whole = self.expression(whole, depth);
+                    self.narrow(whole, ty, false, depth)
+                })
+            }
+            38..52 => Some(self.construct(ty, depth)),
+            _ => None,
+        };
+        made.unwrap_or_else(|| match ty.base {
+            Base::Vector(Kind::Bool, width) => self.truth(width, depth),
+            Base::Vector(Kind::Float, width) if self.random.percent(50) => self.function(width, depth),
+            Base::Vector(..) | Base::Matrix(_) => self.arithmetic(ty, depth),
+            _ => self.expression(ty, depth),
+        })
+    }
+
+    fn construct(&mut self, ty: Type, depth: usize) -> Expression {
+        let types = match ty.base {
+            Base::Struct(place) => self.program.structs[place].clone(),
+            Base::Matrix(_) if self.random.percent(25) => {
+                vec![Type::of(Base::Matrix(2 + self.random.below(3)))]
+            }
+            _ if self.random.percent(15) => vec![Type::vector(self.kind(), 1)],
+            _ => {
+                let (mut types, mut missing) = (Vec::new(), self.program.components(ty));
+                while missing > 0 {
+                    let kind = if self.random.percent(70) { ty.kind() } else { self.kind() };
+                    let width = if missing > 4 {
+                        2 + self.random.below(3)
+                    } else {
+                        self.random.pick(&[1, 1, 1, 2, 2, 3, 4])
+                    };
+                    types.push(Type::vector(kind, width));
+                    missing = missing.saturating_sub(width);
+                }
+                types
+            }
+        };
+        let depth = if types.len() > 3 { depth.min(1) } else { depth };
+        Expression::new(
+            ty,
+            Node::Construct,
+            types.into_iter().map(|ty| self.expression(ty, depth)).collect::<Vec<_>>(),
+        )
+    }
+
+    /// The right operand of an operator whose left operand and result have this type.
+    fn right_operand(&mut self, name: &str, ty: Type, depth: usize) -> Expression {
+        let scalar = Type::vector(ty.kind(), 1);
+        let other = if self.random.percent(30) { scalar } else { ty };
+        match (name, ty.base) {
+            ("/", Base::Vector(Kind::Int, _)) if self.random.percent(50) => {
+                let floats = Type::vector(Kind::Float, self.program.components(other));
+                convert(other, positive(self.expression(floats, depth)))
+            }
+            ("/", Base::Vector(Kind::Int, _)) => {
+                Expression::literal(scalar, self.random.pick(&[2, 3, -2, 7]))
+            }
+            ("/", Base::Vector(..)) if self.style.wild => positive(self.expression(other, depth)),
+            ("/", _) => Expression::literal(scalar, self.random.pick(&[2.0, -2.0, 0.5, 1.0])),
+            ("*", Base::Vector(Kind::Float, size)) if size > 1 && self.random.percent(15) => {
+                self.expression(Type::of(Base::Matrix(size)), depth)
+            }
+            ("*", _) if self.random.percent(40) => self.literal(other),
+            _ => self.expression(other, depth),
+        }
+    }
+
+    fn arithmetic(&mut self, ty: Type, depth: usize) -> Expression {
+        let left = self.expression(ty, depth);
+        let name = self.random.pick(&["+", "+", "+", "-", "-", "-", "*", "*", "*", "/", "negate"]);
+        if name == "negate" {
+            return operator(ty, "-", [left]);
+        }
+        let mut operands = [left, self.right_operand(name, ty, depth)];
+        if name != "/" && self.random.percent(40) {
+            operands.reverse();
+        }
+        let are_matrices = operands.iter().all(|operand| matches!(operand.ty.base, Base::Matrix(_)));
+        if name == "*" && are_matrices && self.random.percent(40) {
+            built_in(ty, "matrixCompMult", operands)
+        } else {
+            operator(ty, name, operands)
+        }
+    }
+
+    /// A call of a built-in function that gives floats.
+    fn function(&mut self, width: usize, depth: usize) -> Expression {
+        let ty = Type::vector(Kind::Float, width);
+        let other = if self.random.percent(35) { FLOAT } else { ty };
+        if self.style.wild && self.random.percent(40) {
+            return self.rounding_function(ty, depth);
+        }
+        let (name, types) = match (self.random.below(12), width) {
+            (0 | 1, 1) => ("dot", vec![Type::vector(Kind::Float, 1 + self.random.below(4)); 2]),
+            (0, 3) => ("cross", vec![ty; 2]),
+            (0 | 1, 4) if self.style.textures => ("texture2D", vec![Type::vector(Kind::Float, 2)]),
+            (2 | 3, _) => (self.random.pick(&["min", "max"]), vec![ty, other]),
+            (4, _) => ("step", vec![other, ty]),
+            (5, _) => ("mix", vec![ty, ty, other]),
+            (6 | 7, _) => {
+                let (low, high) = self.random.pick(&[(0.0, 1.0), (0.0, 1.0), (-2.0, 3.0), (-1.0, 1.0)]);
+                return clamped(self.expression(ty, depth), low, high);
+            }
+            (8, _) => {
+                let divisor = Expression::literal(other, self.random.pick(&[1, 2, 4, 8, -4]));
+                return built_in(ty, "mod", [self.expression(ty, depth), divisor]);
+            }
+            _ => (self.random.pick(&["abs", "abs", "sign", "floor", "floor", "ceil", "fract"]), vec![ty]),
+        };
+        built_in(ty, name, types.into_iter().map(|ty| self.expression(ty, depth)).collect::<Vec<_>>())
+    }
+
+    /// A function whose result is rounded, on arguments in its domain.
+    fn rounding_function(&mut self, ty: Type, depth: usize) -> Expression {
+        let [a, b] = [depth, 0].map(|depth| self.expression(ty, depth));
+        match self.random.below(9) {
+            0 => built_in(ty, self.random.pick(&["sin", "cos", "atan", "radians"]), [a]),
+            1 => built_in(
+                ty,
+                self.random.pick(&["sqrt", "inversesqrt", "log", "log2", "normalize"]),
+                [positive(a)],
+            ),
+            2 => built_in(
+                ty,
+                self.random.pick(&["asin", "acos", "exp", "exp2", "tan"]),
+                [clamped(a, -1.0, 1.0)],
+            ),
+            3 => built_in(ty, "pow", [positive(a), clamped(b, -2.0, 2.0)]),
+            4 => built_in(ty, self.random.pick(&["mod", "atan"]), [a, positive(b)]),
+            5 => {
+                built_in(ty, "smoothstep", [Expression::literal(FLOAT, -1), Expression::literal(FLOAT, 2), a])
+            }
+            6 => built_in(ty, "reflect", [a, b]),
+            7 => built_in(ty, "faceforward", [a, b, self.expression(ty, 0)]),
+            _ => convert(ty, built_in(FLOAT, "length", [self.expression(VEC4, depth)])),
+        }
+    }
+
+    fn truth(&mut self, width: usize, depth: usize) -> Expression {
+        let ty = Type::vector(Kind::Bool, width);
+        let numbers = Type::vector(self.random.pick(&[Kind::Float, Kind::Float, Kind::Int]), width);
+        let (node, types) = match (self.random.below(12), width > 1) {
+            (0, true) => (Node::BuiltIn("not"), vec![ty]),
+            (1..4, true) => (
+                Node::BuiltIn(self.random.pick(&["equal", "notEqual"])),
+                vec![Type::vector(self.kind(), width); 2],
+            ),
+            (_, true) => {
+                let name =
+                    self.random.pick(&["lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual"]);
+                (Node::BuiltIn(name), vec![numbers; 2])
+            }
+            (0, _) => (Node::Operator("!"), vec![BOOL]),
+            (1, _) => (
+                Node::BuiltIn(self.random.pick(&["any", "all"])),
+                vec![Type::vector(Kind::Bool, 2 + self.random.below(3))],
+            ),
+            (2 | 3, _) => (Node::Sequenced(self.random.pick(&["&&", "||"])), vec![BOOL; 2]),
+            (4, _) => (Node::Operator(self.random.pick(&["^^", "==", "!="])), vec![BOOL; 2]),
+            (5, _) => (Node::Operator(self.random.pick(&["==", "!="])), vec![self.value_type(); 2]),
+            _ => (Node::Operator(self.random.pick(&["<", "<=", ">", ">=", "==", "!="])), vec![numbers; 2]),
+        };
+        Expression::new(ty, node, types.into_iter().map(|ty| self.expression(ty, depth)).collect::<Vec<_>>())
+    }
+
+    /// An assignment, increment or decrement, if anything of this type can be written.
+    pub fn change(&mut self, ty: Type, depth: usize) -> Option<Expression> {
+        let target = self.path(ty, true, depth)?;
+        let is_numeric = ty.kind() != Kind::Bool && !matches!(ty.base, Base::Struct(_));
+        Some(match self.random.below(10) {
+            0 | 1 if is_numeric => {
+                let step = Node::Step {
+                    operator: self.random.pick(&["++", "--"]),
+                    is_prefix: self.random.percent(50),
+                };
+                Expression::new(ty, step, [target])
+            }
+            2..6 if is_numeric => {
+                let name = self.random.pick(&["+=", "+=", "+=", "-=", "-=", "*=", "/="]);
+                Expression::new(ty, Node::Assign(name), [target, self.right_operand(&name[..1], ty, depth)])
+            }
+            _ => Expression::new(ty, Node::Assign("="), [target, self.expression(ty, depth)]),
+        })
+    }
+
+    /// A call of an earlier function that gives this type, or any, if its arguments can be found.
+    pub fn call(&mut self, ty: Option<Type>, depth: usize) -> Option<Expression> {
+        let result_of = |function: usize| {
+            self.program.functions[function].result.as_ref().map_or(VOID, |result| result.ty)
+        };
+        let fits = |&function: &usize| {
+            self.can_afford(self.costs[function])
+                && ty.is_none_or(|ty| self.reaches(result_of(function), ty, false))
+        };
+        let choices: Vec<_> = (0..self.program.functions.len())
+            .filter(fits)
+            .map(|function| (function, result_of(function)))
+            .collect();
+        let (function, result) = (!choices.is_empty()).then(|| self.random.pick(&choices))?;
+        self.cost += self.trips * self.costs[function];
+        let mut arguments = Vec::new();
+        for parameter in self.program.functions[function].parameters.clone() {
+            let (ty, qualifier) =
+                (self.program.variables[parameter].ty, self.program.variables[parameter].qualifier);
+            let is_written = qualifier.ends_with("out");
+            let needs_variable = is_written || self.holds_array(ty);
+            arguments.push(if needs_variable {
+                self.path(ty, is_written, depth)?
+            } else {
+                self.expression(ty, depth)
+            });
+        }
+        let call = Expression::new(result, Node::Call(function), arguments);
+        Some(if let Some(ty) = ty { self.narrow(call, ty, false, depth) } else { call })
+    }
+}

@@ -73,7 +73,12 @@ fn preprocessed<T>(
     log.finish(value, &source)
 }
 
-fn checked<'a>(stage: Stage, input: &'a Preprocessed<'a>, options: &Options, log: &mut Log) -> Option<Unit<'a>> {
+fn checked<'a>(
+    stage: Stage,
+    input: &'a Preprocessed<'a>,
+    options: &Options,
+    log: &mut Log,
+) -> Option<Unit<'a>> {
     let shader = syntax::parse(input, &options.limits, log)?;
     let unit = check::check(&shader, input, stage, options, log);
     (!log.has_errors()).then_some(unit)

@@ -165,10 +165,12 @@ impl Builder {
         let is_scalar = matches!(opcode.shape(), Shape::Replicated(_));
         if !is_scalar && rest != mask {
             // A lane that rides along for free stays, so that the result is in one register.
-            let first = rest.trailing_zeros() as usize;
-            for lane in lanes(mask & !rest) {
-                let rides = operands.iter().all(|operand| operand[lane].port() == operand[first].port());
-                rest |= u8::from(rides) << lane;
+            let needed = rest;
+            for lane in lanes(mask & !needed) {
+                let beside = |other: usize| {
+                    operands.iter().all(|operand| operand[lane].port() == operand[other].port())
+                };
+                rest |= u8::from(lanes(needed).any(beside)) << lane;
             }
         }
         let rewritten =

@@ -1,218 +1,302 @@
-//! Sampling a [`Texture`] by section 3.7 of OpenGL ES 2.0, in stages that each loop over a batch of lanes.
+//! Sampling a [`Texture`] by section 3.7 of OpenGL ES 2.0, eight lanes at a time.
 
 use super::lookup::onto_face;
-use super::math::{clamp, to_whole};
-use super::texture::{Level, inside_border};
+use super::math;
+use super::texture::Level;
 use super::wide::LANES;
 use super::{Detail, Filter, Lookup, Texture, Textures, Wrap};
-use crate::il::{Target, lanes};
+use crate::il::Target;
+use fearless_simd::{dispatch, f32x4, f32x8, i16x16, i32x8, prelude::*, u16x16, u32x4};
+
+/// Positions and weights have this many bits after the point. Two weights then fit in one lane.
+const FRACTION_BITS: u32 = 14;
+const ONE: i32 = 1 << FRACTION_BITS;
 
 /// The same texture on every unit.
 impl Textures for Texture {
-    fn sample(&self, lookup: &Lookup<'_>, mut texels: [&mut [f32]; 4]) {
+    fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
         if lookup.target != self.target {
             return ().sample(lookup, texels);
         }
-        let count = lookup.coordinates[0].len();
-        if count == LANES {
-            let mut texels = part(&mut texels, 0);
-            lookup.vectors.run(
-                #[inline(always)]
-                || self.sample_lanes::<LANES>(lookup, 0, &mut texels),
-            );
-        } else {
-            for first in (0..count).step_by(4) {
-                self.sample_lanes::<4>(lookup, first, &mut part(&mut texels, first));
-            }
-        }
+        let Texture { target, filter, wrap, levels, pairs } = self;
+        dispatch!(lookup.vectors.level, simd => {
+            Sampler { simd, target: *target, filter: *filter, wrap: *wrap, levels, pairs, lookup: *lookup }.sample(texels)
+        });
     }
 }
 
-type Channels<'a, const N: usize> = [&'a mut [f32; N]; 4];
-
-fn part<'a, const N: usize>(texels: &'a mut [&mut [f32]; 4], first: usize) -> Channels<'a, N> {
-    texels.each_mut().map(|channel| &mut channel[first..].as_chunks_mut().0[0])
-}
-
-/// Keeps vector loads and stores within cache lines.
-#[repr(align(64))]
-struct Aligned<T>(T);
-
-/// Where each lane samples: coordinates from 0 to 1, and a cube's face.
-#[repr(C, align(64))]
-struct Points<const N: usize> {
-    coordinates: [[f32; N]; 3],
-    face: [u32; N],
+/// A texture's fields and a lookup, copied so that the optimiser knows that writing texels leaves them alone.
+struct Sampler<'a, S> {
+    simd: S,
+    target: Target,
+    filter: Filter,
+    wrap: Wrap,
+    levels: &'a [Level],
+    pairs: &'a [[u32; 2]],
+    lookup: Lookup<'a>,
 }
 
 /// The 2D image that each lane filters.
-#[repr(C, align(64))]
-struct Images<const N: usize> {
-    width: [f32; N],
-    height: [f32; N],
-    start: [u32; N],
+#[derive(Clone, Copy)]
+struct Images<S: Simd> {
+    width: i32x8<S>,
+    height: i32x8<S>,
+    /// The place of its first pair.
+    start: i32x8<S>,
 }
 
-impl<const N: usize> Images<N> {
+impl<S: Simd> Images<S> {
+    /// These faces or slices, if `self` are the first.
     #[inline(always)]
-    fn set(&mut self, lane: usize, level: Level, layer: u32) {
-        self.width[lane] = level.size[0] as f32;
-        self.height[lane] = level.size[1] as f32;
-        self.start[lane] = level.start + layer * level.layer_stride();
+    fn layers(self, layers: i32x8<S>) -> Images<S> {
+        Images { start: self.start + layers * ((self.width + 2) * (self.height + 1)), ..self }
     }
 }
 
-/// The two-by-two texels that each lane blends, and its place among them.
-#[repr(C, align(64))]
-struct Footprints<const N: usize> {
-    first: [u32; N],
-    right: [f32; N],
-    up: [f32; N],
+/// The two-by-two texels that each lane blends.
+#[derive(Clone, Copy)]
+struct Footprints<S: Simd> {
+    /// The place of the left pair.
+    places: i32x8<S>,
+    /// The weight of a pair's lower texel in the low half, and of its upper in the high half.
+    left: i32x8<S>,
+    right: i32x8<S>,
 }
 
-impl Texture {
+impl<S: Simd> Sampler<'_, S> {
     #[inline(always)]
-    fn sample_lanes<const N: usize>(&self, lookup: &Lookup<'_>, first: usize, texels: &mut Channels<'_, N>) {
-        let points = self.points::<N>(lookup, first);
-        let mut images = Images { width: [0.0; N], height: [0.0; N], start: [0; N] };
-        let levels = if self.levels.len() > 1 { self.levels_of_detail::<N>(lookup, first) } else { None };
-        if levels.is_none() && self.target != Target::Texture3D {
-            let base = self.levels[0];
-            for lane in 0..N {
-                images.set(lane, base, points.face[lane]);
-            }
-            return self.filter_images(&points, &images, lookup.channels, texels);
+    fn sample(&self, texels: [&mut [f32]; 4]) {
+        let is_plain = self.levels.len() == 1 && self.lookup.coordinates[0].len() == LANES;
+        match self.target {
+            Target::Texture2D if is_plain => self.sample_plain::<false>(texels),
+            Target::Cube if is_plain => self.sample_plain::<true>(texels),
+            _ => self.sample_any(texels),
         }
+    }
 
-        // Up to two slices of each of two levels, in a weighted sum.
-        let levels = levels.unwrap_or([0.0; N]);
-        let (mut weights, mut layer_texels) = ([0.0; N], [[0.0; N]; 4]);
-        texels.iter_mut().for_each(|channel| channel.fill(0.0));
-        for upper_level in [false, true] {
-            for &upper_slice in &[false, true][..1 + usize::from(self.target == Target::Texture3D)] {
-                for lane in 0..N {
-                    let (index, level_weight) = neighbour(levels[lane], upper_level);
-                    let level = self.levels[index.min(self.levels.len() - 1)];
-                    let (layer, slice_weight) = match self.target {
-                        Target::Texture3D => {
-                            self.slice(points.coordinates[2][lane], level.size[2], upper_slice)
-                        }
-                        _ => (points.face[lane], 1.0),
+    /// A whole batch from one level. In two loops, each has short chains of dependent instructions.
+    #[inline(always)]
+    fn sample_plain<const CUBE: bool>(&self, [red, green, blue, alpha]: [&mut [f32]; 4]) {
+        let [ss, ts, rs] = self.lookup.coordinates;
+        let (ss, ts, rs) = (&ss[..LANES], &ts[..LANES], &rs[..LANES]);
+        let texels = [&mut red[..LANES], &mut green[..LANES], &mut blue[..LANES], &mut alpha[..LANES]];
+        let (base, zero) = (self.images(self.levels[0]), self.splat(0));
+        let mut all = [Footprints { places: zero, left: zero, right: zero }; LANES / 8];
+        for (chunk, footprints) in all.iter_mut().enumerate() {
+            let (s, t) = (self.load(ss, 8 * chunk), self.load(ts, 8 * chunk));
+            *footprints = if CUBE {
+                let (faces, s, t) = self.onto_faces(s, t, self.load(rs, 8 * chunk));
+                self.footprints(s, t, base.layers(faces))
+            } else {
+                self.footprints(self.wrap(s), self.wrap(t), base)
+            };
+        }
+        for (chunk, footprints) in all.iter().enumerate() {
+            self.blend(footprints, #[inline(always)] |channel, values| store(values, texels[channel], 8 * chunk));
+        }
+    }
+
+    #[inline(always)]
+    fn sample_any(&self, mut texels: [&mut [f32]; 4]) {
+        let [ss, ts, rs] = self.lookup.coordinates;
+        for first in (0..ss.len()).step_by(8) {
+            let (s, t, r) = (self.load(ss, first), self.load(ts, first), self.load(rs, first));
+            let levels = if self.levels.len() > 1 { self.levels_of_detail(first, [s, t, r]) } else { self.splat(0.0) };
+            let (faces, s, t) = match self.target {
+                Target::Cube => self.onto_faces(s, t, r),
+                _ => (self.splat(0), self.wrap(s), self.wrap(t)),
+            };
+            // A weighted sum over up to two levels, and for a volume two slices of each.
+            let (mut sums, fractions) = ([self.splat::<f32x8<S>>(0.0); 4], levels - levels.floor());
+            for upper_level in 0..1 + i32::from(fractions.simd_gt(0.0).any_true()) {
+                let level_weights = if upper_level == 1 { fractions } else { -fractions + 1.0 };
+                let (images, depths) = self.images_at(levels.to_int::<i32x8<S>>() + upper_level);
+                for upper_slice in 0..1 + i32::from(self.target == Target::Texture3D) {
+                    let (layers, weights) = match self.target {
+                        Target::Texture3D => self.slices(r, depths, upper_slice),
+                        _ => (faces, self.splat(1.0)),
                     };
-                    images.set(lane, level, layer);
-                    weights[lane] = level_weight * slice_weight;
-                }
-                if weights.iter().any(|&weight| weight > 0.0) {
-                    self.filter_images(&points, &images, lookup.channels, &mut layer_texels.each_mut());
-                    for (sum, layer) in texels.iter_mut().zip(&layer_texels) {
-                        for lane in 0..N {
-                            sum[lane] += layer[lane] * weights[lane];
-                        }
-                    }
+                    self.blend(&self.footprints(s, t, images.layers(layers)), #[inline(always)] |channel, values| {
+                        sums[channel] += values * weights * level_weights;
+                    });
                 }
             }
+            for (sum, channel) in sums.into_iter().zip(&mut texels) {
+                store(sum, channel, first);
+            }
         }
     }
 
     #[inline(always)]
-    fn points<const N: usize>(&self, lookup: &Lookup<'_>, first: usize) -> Points<N> {
-        let given = |axis: usize| &lookup.coordinates[axis][first..].as_chunks::<N>().0[0];
-        let mut points = Points { coordinates: [*given(0), *given(1), *given(2)], face: [0; N] };
-        if self.target == Target::Cube {
-            let [xs, ys, zs] = &mut points.coordinates;
-            for lane in 0..N {
-                let direction = [xs[lane], ys[lane], zs[lane]];
-                let (face, [s, t, major]) = onto_face(direction, direction);
-                let scale = 0.5 / major;
-                (points.face[lane], xs[lane], ys[lane]) = (face, s * scale + 0.5, t * scale + 0.5);
-            }
-        }
-        for values in &mut points.coordinates[..2 + usize::from(self.target == Target::Texture3D)] {
-            match self.wrap {
-                Wrap::Repeat => values.iter_mut().for_each(|x| *x = clamp(*x - x.floor(), 0.0, 1.0)),
-                Wrap::Clamp => values.iter_mut().for_each(|x| *x = clamp(*x, 0.0, 1.0)),
-                Wrap::Mirror => values.iter_mut().for_each(|x| {
-                    *x = clamp((*x - 2.0 * (*x * 0.5 + 0.5).floor()).abs(), 0.0, 1.0);
-                }),
-            }
-        }
-        points
+    fn splat<V: SimdBase<S>>(&self, value: V::Element) -> V {
+        V::splat(self.simd, value)
     }
 
-    /// Each lane's level, clamped to those that exist. `None` if all are the base level.
-    fn levels_of_detail<const N: usize>(&self, lookup: &Lookup<'_>, first: usize) -> Option<[f32; N]> {
-        let (size, last) = (self.levels[0].size, (self.levels.len() - 1) as f32);
-        let mut levels = [0.0; N];
-        for (quad, first) in levels.as_chunks_mut::<4>().0.iter_mut().zip((first..).step_by(4)) {
-            *quad = match lookup.detail {
-                Detail::Quads(bias) => {
-                    let level = lookup.quad_level(first, size);
-                    std::array::from_fn(|lane| level + bias.map_or(0.0, |bias| bias[first + lane]))
+    /// Eight lanes, or a last quad twice.
+    #[inline(always)]
+    fn load(&self, values: &[f32], first: usize) -> f32x8<S> {
+        match values.get(first..first + 8) {
+            Some(eight) => f32x8::from_slice(self.simd, eight),
+            None => f32x8::block_splat(f32x4::from_slice(self.simd, &values[first..])),
+        }
+    }
+
+    #[inline(always)]
+    fn images(&self, Level { size: [width, height, _], start }: Level) -> Images<S> {
+        Images { width: self.splat(width as i32), height: self.splat(height as i32), start: self.splat(start as i32) }
+    }
+
+    /// The first image of each lane's level, and that level's depth.
+    #[inline(always)]
+    fn images_at(&self, levels: i32x8<S>) -> (Images<S>, i32x8<S>) {
+        let (all, base) = (self.levels, self.levels[0]);
+        let levels = levels.min(all.len() as i32 - 1);
+        let start = if levels.simd_eq(levels[0]).all_true() {
+            self.splat(all[levels[0] as usize].start as i32)
+        } else {
+            i32x8::from_fn(self.simd, #[inline(always)] |lane| all[levels[lane] as usize].start as i32)
+        };
+        let [width, height, depth]: [i32x8<S>; 3] =
+            [self.splat(base.size[0] as i32), self.splat(base.size[1] as i32), self.splat(base.size[2] as i32)];
+        (Images { width: (width >> levels).max(1), height: (height >> levels).max(1), start }, (depth >> levels).max(1))
+    }
+
+    /// Each lane's level, clamped to those that exist.
+    #[inline(always)]
+    fn levels_of_detail(&self, first: usize, coordinates: [f32x8<S>; 3]) -> f32x8<S> {
+        let (lookup, size) = (self.lookup, self.levels[0].size);
+        let levels = match lookup.detail {
+            Detail::Level(levels) => self.load(levels, first),
+            // The common case of `Lookup::level_of_detail`, a vector at a time.
+            Detail::Quads(bias) if lookup.target != Target::Cube => {
+                let (mut across, mut up): (f32x8<S>, f32x8<S>) = (self.splat(0.0), self.splat(0.0));
+                for axis in 0..lookup.target.dimensions() {
+                    let values = coordinates[axis];
+                    let corner = self.quad_lane::<0>(values);
+                    let dx = (self.quad_lane::<1>(values) - corner) * size[axis] as f32;
+                    let dy = (self.quad_lane::<2>(values) - corner) * size[axis] as f32;
+                    (across, up) = (across + dx * dx, up + dy * dy);
                 }
-                _ => std::array::from_fn(|lane| lookup.level_of_detail(first + lane, size)),
+                let longer = across.simd_gt(up).select(across, up);
+                let levels = f32x8::from_fn(self.simd, #[inline(always)] |lane| 0.5 * math::log2(longer[lane]));
+                if let Some(bias) = bias { levels + self.load(bias, first) } else { levels }
             }
-            .map(|level| clamp(level, 0.0, last));
-        }
-        levels.iter().any(|&level| level > 0.0).then_some(levels)
-    }
-
-    /// The lower or upper slice of a volume at a wrapped coordinate, and its weight.
-    #[inline(always)]
-    fn slice(&self, r: f32, depth: u32, upper: bool) -> (u32, f32) {
-        let (place, weight) = neighbour(self.position(r, depth as f32), upper);
-        (inside_border(place, depth as usize, self.wrap) as u32, weight)
-    }
-
-    /// A wrapped coordinate in texels, where 0 is the centre of the border's texel.
-    #[inline(always)]
-    fn position(&self, coordinate: f32, length: f32) -> f32 {
-        match self.filter {
-            Filter::Nearest => clamp((coordinate * length).floor() + 1.0, 1.0, length),
-            _ => coordinate * length + 0.5,
-        }
-    }
-
-    #[inline(always)]
-    fn filter_images<const N: usize>(
-        &self,
-        points: &Points<N>,
-        images: &Images<N>,
-        channels: u8,
-        texels: &mut Channels<'_, N>,
-    ) {
-        let mut footprints = Footprints { first: [0; N], right: [0.0; N], up: [0.0; N] };
-        for lane in 0..N {
-            let x = self.position(points.coordinates[0][lane], images.width[lane]);
-            let y = self.position(points.coordinates[1][lane], images.height[lane]);
-            let row = to_whole(y.floor()) * to_whole(images.width[lane] + 2.0);
-            footprints.first[lane] = images.start[lane] + row + to_whole(x.floor());
-            (footprints.right[lane], footprints.up[lane]) = (x - x.floor(), y - y.floor());
-        }
-        let mut fetched = Aligned([[[0; 2]; 2]; N]);
-        for (corners, &first) in fetched.0.iter_mut().zip(&footprints.first) {
-            corners.copy_from_slice(&self.pairs[first as usize..first as usize + 2]);
-        }
-        let mut corners = Aligned([[0; N]; 4]);
-        let [lower_left, upper_left, lower_right, upper_right] = &mut corners.0;
-        for lane in 0..N {
-            [[lower_left[lane], upper_left[lane]], [lower_right[lane], upper_right[lane]]] = fetched.0[lane];
-        }
-        for channel in lanes(channels) {
-            let (values, shift) = (&mut *texels[channel], 8 * channel as u32);
-            let byte = |texel: u32| (texel >> shift & 255) as i32 as f32;
-            let blend = |from: f32, to: f32, amount: f32| from + (to - from) * amount;
-            for lane in 0..N {
-                let lower = blend(byte(lower_left[lane]), byte(lower_right[lane]), footprints.right[lane]);
-                let upper = blend(byte(upper_left[lane]), byte(upper_right[lane]), footprints.right[lane]);
-                values[lane] = blend(lower, upper, footprints.up[lane]) * (1.0 / 255.0);
+            _ => {
+                let last = lookup.coordinates[0].len() - 1;
+                f32x8::from_fn(self.simd, |lane| lookup.level_of_detail((first + lane).min(last), size))
             }
+        };
+        clamp(levels, self.splat(0.0), self.splat((self.levels.len() - 1) as f32))
+    }
+
+    /// One lane of each quad, in all four.
+    #[inline(always)]
+    fn quad_lane<const LANE: usize>(&self, values: f32x8<S>) -> f32x8<S> {
+        f32x8::from_fn(self.simd, #[inline(always)] |lane| values[lane & 4 | LANE])
+    }
+
+    /// The face that each direction points at, and the coordinates on it.
+    #[inline(always)]
+    fn onto_faces(&self, x: f32x8<S>, y: f32x8<S>, z: f32x8<S>) -> (i32x8<S>, f32x8<S>, f32x8<S>) {
+        let (mut faces, mut s, mut t, mut major) = (self.splat::<i32x8<S>>(0), x, y, z);
+        for lane in 0..8 {
+            let direction = [x[lane], y[lane], z[lane]];
+            let (face, along) = onto_face(direction, direction);
+            (faces[lane], [s[lane], t[lane], major[lane]]) = (face as i32, along);
         }
+        let scale = self.splat::<f32x8<S>>(0.5) / major;
+        (faces, s * scale + 0.5, t * scale + 0.5)
+    }
+
+    /// Leaves clamping to [`Sampler::positions`].
+    #[inline(always)]
+    fn wrap(&self, x: f32x8<S>) -> f32x8<S> {
+        match self.wrap {
+            Wrap::Repeat => x - x.floor(),
+            Wrap::Clamp => x,
+            Wrap::Mirror => (x - (x * 0.5 + 0.5).floor() * 2.0).abs(),
+        }
+    }
+
+    /// For wrapped coordinates: the first texel to read, counted from the border, and the next one's weight.
+    #[inline(always)]
+    fn positions(&self, coordinates: f32x8<S>, lengths: i32x8<S>) -> (i32x8<S>, i32x8<S>) {
+        let half = (ONE / 2) as f32;
+        let (offset, fraction) = if self.filter == Filter::Nearest { (ONE as f32, 0) } else { (half + 0.5, ONE - 1) };
+        let lengths: f32x8<S> = (lengths << FRACTION_BITS).to_float();
+        let positions: i32x8<S> = clamp(coordinates * lengths + offset, self.splat(offset), lengths + half).to_int();
+        (positions >> FRACTION_BITS, positions & fraction)
+    }
+
+    /// The lower (0) or upper (1) slice of a volume at each coordinate, and its weight.
+    #[inline(always)]
+    fn slices(&self, r: f32x8<S>, depths: i32x8<S>, upper: i32) -> (i32x8<S>, f32x8<S>) {
+        let (places, fractions) = self.positions(self.wrap(r), depths);
+        let slices = places + (upper - 1);
+        let (before, after) = if self.wrap == Wrap::Repeat { (depths - 1, self.splat(0)) } else { (self.splat(0), depths - 1) };
+        let weights: f32x8<S> = (if upper == 1 { fractions } else { -fractions + ONE }).to_float();
+        (slices.simd_lt(0).select(before, slices.simd_lt(depths).select(slices, after)), weights * (1.0 / ONE as f32))
+    }
+
+    #[inline(always)]
+    fn footprints(&self, s: f32x8<S>, t: f32x8<S>, images: Images<S>) -> Footprints<S> {
+        let ((columns, across), (rows, up)) = (self.positions(s, images.width), self.positions(t, images.height));
+        let upper_right = halves(across).pairwise_dot_product(halves(up)) >> FRACTION_BITS;
+        let right = (across - upper_right) | (upper_right << 16);
+        let left = ((-up + ONE) | (up << 16)) - right;
+        Footprints { places: images.start + rows * (images.width + 2) + columns, left, right }
+    }
+
+    /// Hands over each channel that is wanted.
+    #[inline(always)]
+    fn blend(&self, footprints: &Footprints<S>, mut put: impl FnMut(usize, f32x8<S>)) {
+        let [left_rg, left_ba, right_rg, right_ba] = self.fetch(&footprints.places);
+        let (left_weights, right_weights) = (footprints.left, footprints.right);
+        macro_rules! blend {
+            ($channel:literal, $left:expr, $right:expr) => {
+                if self.lookup.channels >> $channel & 1 != 0 {
+                    let sum = halves($left).pairwise_dot_product(halves(left_weights))
+                        + halves($right).pairwise_dot_product(halves(right_weights));
+                    put($channel, sum.to_float::<f32x8<S>>() * (1.0 / (255 * ONE) as f32));
+                }
+            };
+        }
+        blend!(0, left_rg & 255, right_rg & 255);
+        blend!(1, left_rg >> 8, right_rg >> 8);
+        blend!(2, left_ba & 255, right_ba & 255);
+        blend!(3, left_ba >> 8, right_ba >> 8);
+    }
+
+    /// The two words of the pair at each place, and of the pair after it.
+    #[inline(always)]
+    fn fetch(&self, places: &[i32; 8]) -> [u16x16<S>; 4] {
+        let mut words = [[0; 16]; 2];
+        for (lane, footprint) in words.as_flattened_mut().as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let place = places[lane] as u32 as usize;
+            footprint.copy_from_slice(self.pairs[place..place + 2].as_flattened());
+        }
+        let [a, b, c, d] = u32x4::load_four_interleaved(self.simd, &words[0]);
+        let [e, f, g, h] = u32x4::load_four_interleaved(self.simd, &words[1]);
+        [a.combine(e).bitcast(), b.combine(f).bitcast(), c.combine(g).bitcast(), d.combine(h).bitcast()]
     }
 }
 
-/// The whole number below or above a position that is not negative, and its weight in a linear blend.
 #[inline(always)]
-fn neighbour(position: f32, upper: bool) -> (usize, f32) {
-    let (below, fraction) = (to_whole(position.floor()) as usize, position - position.floor());
-    if upper { (below + 1, fraction) } else { (below, 1.0 - fraction) }
+fn halves<S: Simd>(lanes: impl Bytes<Bytes = fearless_simd::u8x32<S>>) -> i16x16<S> {
+    lanes.bitcast()
+}
+
+/// NaN gives `low`.
+#[inline(always)]
+fn clamp<S: Simd>(values: f32x8<S>, low: f32x8<S>, high: f32x8<S>) -> f32x8<S> {
+    values.simd_gt(low).select(values, low).min(high)
+}
+
+/// Eight lanes, or a last quad.
+#[inline(always)]
+fn store<S: Simd>(values: f32x8<S>, to: &mut [f32], first: usize) {
+    match to.get_mut(first..first + 8) {
+        Some(eight) => values.store_slice(eight),
+        None => values.split().0.store_slice(&mut to[first..]),
+    }
 }

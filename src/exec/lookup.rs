@@ -54,18 +54,16 @@ impl Lookup<'_> {
     /// level has this width, height and depth. At 0 or less, or NaN, the texture is magnified.
     pub fn level_of_detail(&self, lane: usize, size: [u32; 3]) -> f32 {
         match self.detail {
-            Detail::Quads(bias) => self.quad_level(lane & !3, size) + bias.map_or(0.0, |bias| bias[lane]),
+            Detail::Quads(bias) => {
+                let first = lane & !3;
+                let towards = |other: usize| self.coordinates.map(|values| values[other] - values[first]);
+                self.level_from(first, [towards(first + 1), towards(first + 2)], size) + bias.map_or(0.0, |bias| bias[lane])
+            }
             Detail::Level(levels) => levels[lane],
             Detail::Gradients(gradients) => {
                 self.level_from(lane, gradients.map(|axes| axes.map(|values| values[lane])), size)
             }
         }
-    }
-
-    /// The level of detail of the quad that starts at this lane, before any bias.
-    pub(super) fn quad_level(&self, first: usize, size: [u32; 3]) -> f32 {
-        let towards = |other: usize| self.coordinates.map(|values| values[other] - values[first]);
-        self.level_from(first, [towards(first + 1), towards(first + 2)], size)
     }
 
     fn level_from(&self, lane: usize, gradients: [[f32; 3]; 2], size: [u32; 3]) -> f32 {

@@ -171,7 +171,7 @@ impl Interpreter {
         let sample = |unit| {
             let (target, channels) = (instruction.target, instruction.destination.mask);
             let coordinates = [&a[0][..], &a[1], &a[2]];
-            let lookup = Lookup { unit, target, coordinates, detail, channels, vectors: Vectors::BASELINE };
+            let lookup = Lookup { unit, target, coordinates, detail, channels, vectors: Vectors::widest() };
             let mut texels = Quad::default();
             textures.sample(&lookup, texels.each_mut().map(|channel| &mut channel[..]));
             transpose(texels)

@@ -54,13 +54,6 @@ pub(super) struct Level {
     pub start: u32,
 }
 
-impl Level {
-    /// The pairs in one slice or face.
-    pub fn layer_stride(self) -> u32 {
-        (self.size[0] + 2) * (self.size[1] + 1)
-    }
-}
-
 /// An image, a volume or a cube map, with its filter and wrap mode. Any size can repeat and have mipmaps.
 /// A cube map is filtered across its edges, as drivers do today, and so has no use for a wrap mode.
 ///
@@ -85,8 +78,8 @@ impl fmt::Debug for Texture {
 
 impl Texture {
     const LONGEST_SIDE: u32 = 1 << 16;
-    /// Keeps every place in `pairs`, borders and mipmaps included, within 32 bits.
-    const MOST_TEXELS: u64 = 1 << 28;
+    /// Keeps every place in `pairs`, borders and mipmaps included, within 31 bits.
+    const MOST_TEXELS: u64 = 1 << 27;
 
     /// Copies `rgba`: layer by layer, each from the row at t = 0 up. `size` is the width, the height and
     /// the layers: 1 for 2D, the depth for 3D, and 6 for a cube (+X, -X, +Y, -Y, +Z, -Z).
@@ -114,9 +107,8 @@ impl Texture {
     }
 
     fn push_level(&mut self, size: [u32; 3], texels: &[[u8; 4]]) {
-        let level = Level { size, start: self.pairs.len() as u32 };
-        self.levels.push(level);
-        self.pairs.reserve_exact(level.layer_stride() as usize * size[2] as usize);
+        self.levels.push(Level { size, start: self.pairs.len() as u32 });
+        self.pairs.reserve_exact((size[0] as usize + 2) * (size[1] as usize + 1) * size[2] as usize);
         let (width, height, wrap) = (size[0] as usize, size[1] as usize, self.wrap);
         for (layer, image) in texels.chunks_exact(width * height).enumerate() {
             let mut lower = Vec::new();
@@ -128,12 +120,17 @@ impl Texture {
                     }
                     _ => row[inside_border(x, width, wrap)],
                 };
-                let upper: Vec<u32> = (0..width + 2).map(texel).map(u32::from_le_bytes).collect();
-                self.pairs.extend(lower.iter().zip(&upper).map(|(&lower, &upper)| [lower, upper]));
+                let upper: Vec<_> = (0..width + 2).map(texel).collect();
+                self.pairs.extend(lower.iter().zip(&upper).map(|(&lower, &upper)| pair(lower, upper)));
                 lower = upper;
             }
         }
     }
+}
+
+/// Red and green of both texels, then blue and alpha of both.
+fn pair(lower: [u8; 4], upper: [u8; 4]) -> [u32; 2] {
+    [0, 2].map(|first| u32::from_le_bytes([lower[first], lower[first + 1], upper[first], upper[first + 1]]))
 }
 
 /// A texel in the border of a cube's face: that of the next face, or at a corner the mean of the three that meet.
@@ -160,8 +157,7 @@ fn across_seam(faces: &[[u8; 4]], side: usize, face: usize, [x, y]: [usize; 2]) 
 }
 
 /// The texel shown at a place counted from the border, along a side of this length.
-#[inline(always)]
-pub(super) fn inside_border(place: usize, length: usize, wrap: Wrap) -> usize {
+fn inside_border(place: usize, length: usize, wrap: Wrap) -> usize {
     match wrap {
         Wrap::Repeat if place == 0 => length - 1,
         Wrap::Repeat if place > length => 0,

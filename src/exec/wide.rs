@@ -2,6 +2,8 @@
 //!
 //! Code is only widened if it is inlined into [`Vectors::run`], hence every `#[inline(always)]` here.
 
+use crate::il::Test;
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use std::ops::{Deref, DerefMut};
 
 /// The invocations in one batch. Each four adjacent lanes are a quad.
@@ -80,54 +82,66 @@ impl<T> DerefMut for Row<T> {
 
 /// A set of vector instructions that this processor has. All sets give the same bits.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Vectors(Set);
-
-#[derive(Clone, Copy, Debug)]
-enum Set {
-    /// What the build targets: SSE2 or NEON, unless told otherwise.
-    Baseline,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(fearless_simd::Avx2),
-    /// `fearless_simd` leaves out Skylake and Cascade Lake, so we detect this set ourselves.
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
+pub(crate) struct Vectors {
+    /// For code that is written in vectors.
+    pub level: Level,
+    /// Loops can use AVX-512. `fearless_simd` leaves out Skylake and Cascade Lake, so we detect it ourselves.
+    has_avx512: bool,
 }
 
 impl Vectors {
-    pub const BASELINE: Vectors = Vectors(Set::Baseline);
-
-    /// Every set that can run here, the widest last.
-    pub fn available() -> impl Iterator<Item = Vectors> {
-        let sets = [
-            Some(Set::Baseline),
-            #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::new().as_avx2().map(Set::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx512f")
-                && is_x86_feature_detected!("avx512bw")
-                && is_x86_feature_detected!("avx512dq")
-                && is_x86_feature_detected!("avx512vl"))
-            .then_some(Set::Avx512),
-        ];
-        sets.into_iter().flatten().map(Vectors)
+    /// Every set that can run here, from the build's own target, such as SSE2 or NEON, to the widest.
+    #[cfg(test)]
+    pub fn available() -> [Vectors; 3] {
+        let widest = Vectors::widest();
+        [Vectors { level: Level::baseline(), has_avx512: false }, Vectors { has_avx512: false, ..widest }, widest]
     }
 
     pub fn widest() -> Vectors {
-        Vectors::available().last().unwrap_or(Vectors::BASELINE)
+        #[cfg(not(target_arch = "x86_64"))]
+        let has_avx512 = false;
+        #[cfg(target_arch = "x86_64")]
+        let has_avx512 = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl");
+        Vectors { level: Level::new(), has_avx512 }
+    }
+
+    /// The lanes in which `a` compares so with `b`. `test` is `Equal`, `Less`, `LessEqual` or `NotEqual`.
+    pub fn compare(self, test: Test, a: &Row, b: &Row) -> Mask {
+        dispatch!(self.level, simd => {
+            let mut bytes = [0; LANES / 8];
+            macro_rules! each_chunk {
+                ($compare:ident) => {
+                    for (chunk, bits) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
+                        let (a, b) = (f32x16::load_array_ref(simd, a.chunk(chunk)), f32x16::load_array_ref(simd, b.chunk(chunk)));
+                        *bits = (a.$compare(b).to_bitmask() as u16).to_le_bytes();
+                    }
+                };
+            }
+            match test {
+                Test::Equal => each_chunk!(simd_eq),
+                Test::Less => each_chunk!(simd_lt),
+                Test::LessEqual => each_chunk!(simd_le),
+                _ => each_chunk!(simd_ne),
+            }
+            Mask::from_le_bytes(bytes)
+        })
     }
 
     /// Runs `work`, an `#[inline(always)]` closure, compiled for this set.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        match self.0 {
-            Set::Baseline => with_baseline(work),
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx2(avx2) => fearless_simd::Simd::vectorize(avx2, work),
-            #[cfg(target_arch = "x86_64")]
+        #[cfg(target_arch = "x86_64")]
+        if self.has_avx512 {
             #[expect(unsafe_code, reason = "the only way into a function with more target features")]
-            // SAFETY: only `available` makes this variant, after detecting each feature that is enabled.
-            Set::Avx512 => unsafe { with_avx512(work) },
+            // SAFETY: `widest` has detected each feature that the function enables.
+            return unsafe { with_avx512(work) };
+        } else if let Some(avx2) = self.level.as_avx2() {
+            return avx2.vectorize(work);
         }
+        with_baseline(work)
     }
 }
 

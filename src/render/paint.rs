@@ -1,6 +1,6 @@
 //! From triangles to pixels: gathering quads into batches, shading them, and storing their colours.
 
-use super::geometry::{Geometry, Triangle};
+use super::geometry::{Geometry, LONGEST_SIDE, Triangle};
 use super::interpolate::{Interpolator, Planes};
 use super::{Draw, Image, RenderError};
 use crate::Stage;
@@ -10,6 +10,8 @@ use crate::exec::{Executor, ShadeError};
 use std::ops::Range;
 
 const BAND_ROWS: usize = 16;
+/// The pixels of a squarish batch take the same branches more often than those of a long one.
+const BRANCHING_TILE_WIDTH: u32 = 16;
 /// The lanes of each quad's lower row.
 const LOWER_LANES: Mask = Mask::MAX / 15 * 0b0011;
 
@@ -39,6 +41,30 @@ impl Band<'_> {
     }
 }
 
+/// The pixels that a triangle covers in rows `y` and `y + 1`.
+#[derive(Default)]
+struct QuadRow {
+    y: u16,
+    lower: Range<u32>,
+    upper: Range<u32>,
+    /// Those of the quads that hold them.
+    columns: Range<u32>,
+}
+
+impl QuadRow {
+    #[inline(always)]
+    fn new(geometry: &Geometry, triangle: &Triangle, y: u16) -> QuadRow {
+        let (lower, upper) = (geometry.columns(triangle, y), geometry.columns(triangle, y + 1));
+        let both = match (lower.is_empty(), upper.is_empty()) {
+            (true, true) => 0..0,
+            (true, false) => upper.clone(),
+            (false, true) => lower.clone(),
+            (false, false) => lower.start.min(upper.start)..lower.end.max(upper.end),
+        };
+        QuadRow { y, lower, upper, columns: both.start & !1..both.end.next_multiple_of(2) }
+    }
+}
+
 /// Quads side by side in the picture, and in the batch.
 #[derive(Clone, Debug)]
 struct Span {
@@ -54,6 +80,8 @@ pub struct Painter<'a> {
     geometry: &'a Geometry,
     executor: Executor,
     interpolator: Interpolator,
+    /// A triangle is painted in strips of this width, each a row of quads at a time.
+    tile_width: u32,
     spans: Vec<Span>,
     covered: Mask,
     /// The lanes in use, and those among them that have their inputs.
@@ -64,11 +92,13 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub(super) fn new(draw: &'a Draw, geometry: &'a Geometry) -> Painter<'a> {
+        let branches = draw.program.il(Stage::Fragment).instructions().iter().any(|i| i.opcode.ends_block());
         Painter {
             draw,
             geometry,
             executor: draw.fragment.clone(),
             interpolator: Interpolator::new(&draw.program, draw.fragment.inputs_read()),
+            tile_width: if branches { BRANCHING_TILE_WIDTH } else { LONGEST_SIDE },
             spans: Vec::with_capacity(LANES / 4),
             covered: 0,
             gathered: 0,
@@ -91,36 +121,34 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     fn paint_triangles(&mut self, band: &mut Band<'_>) -> Result<(), ShadeError> {
         self.start_batch();
+        let mut quad_rows: [QuadRow; BAND_ROWS / 2] = Default::default();
         for triangle in self.geometry.triangles_in(band.rows.clone()) {
             let planes = Planes::new(self.geometry, triangle);
-            let mut y = triangle.rows.start.max(band.rows.start) & !1;
-            while y < triangle.rows.end.min(band.rows.end) {
-                let (rows, mut columns) = self.quad_row(triangle, y);
-                while !columns.is_empty() {
-                    columns.start += self.gather(columns.clone(), y, &rows, band.place(columns.start, y));
-                    if self.gathered == LANES {
-                        self.interpolate(&planes);
-                        self.shade(band)?;
+            let rows = triangle.rows.start.max(band.rows.start) & !1..triangle.rows.end.min(band.rows.end);
+            let quad_rows = &mut quad_rows[..rows.len().div_ceil(2)];
+            let (mut left, mut right) = (u32::MAX, 0);
+            for (row, y) in quad_rows.iter_mut().zip(rows.step_by(2)) {
+                *row = QuadRow::new(self.geometry, triangle, y);
+                if !row.columns.is_empty() {
+                    (left, right) = (left.min(row.columns.start), right.max(row.columns.end));
+                }
+            }
+            while left < right {
+                for row in &*quad_rows {
+                    let mut columns = row.columns.start.max(left)..row.columns.end.min(left + self.tile_width);
+                    while !columns.is_empty() {
+                        columns.start += self.gather(row, columns.clone(), band.place(columns.start, row.y));
+                        if self.gathered == LANES {
+                            self.interpolate(&planes);
+                            self.shade(band)?;
+                        }
                     }
                 }
-                y += 2;
+                left += self.tile_width;
             }
             self.interpolate(&planes);
         }
         self.shade(band)
-    }
-
-    /// The pixels that a triangle covers in rows `y` and `y + 1`, and the columns of the quads that hold them.
-    #[inline(always)]
-    fn quad_row(&self, triangle: &Triangle, y: u16) -> ([Range<u32>; 2], Range<u32>) {
-        let (lower, upper) = (self.geometry.columns(triangle, y), self.geometry.columns(triangle, y + 1));
-        let both = match (lower.is_empty(), upper.is_empty()) {
-            (true, true) => 0..0,
-            (true, false) => upper.clone(),
-            (false, true) => lower.clone(),
-            (false, false) => lower.start.min(upper.start)..lower.end.max(upper.end),
-        };
-        ([lower, upper], both.start & !1..both.end.next_multiple_of(2))
     }
 
     fn start_batch(&mut self) {
@@ -130,18 +158,18 @@ impl<'a> Painter<'a> {
 
     /// Adds as many of these columns' quads as fit in the batch. Gives the number of columns taken.
     #[inline(always)]
-    fn gather(&mut self, columns: Range<u32>, y: u16, [lower, upper]: &[Range<u32>; 2], place: usize) -> u32 {
+    fn gather(&mut self, row: &QuadRow, columns: Range<u32>, place: usize) -> u32 {
         let (first, x) = (self.gathered, columns.start);
         let taken = (columns.end - x).min((LANES - first) as u32 / 2);
         let left_of = |column: u32| {
             let pixels = column.saturating_sub(x).min(taken) as usize;
             first_lanes(first + pixels / 2 * 4 + pixels % 2)
         };
-        let lanes_of = |row: &Range<u32>| left_of(row.end) & !left_of(row.start) & LOWER_LANES;
-        self.covered |= lanes_of(lower) | lanes_of(upper) << 2;
+        let lanes_of = |pixels: &Range<u32>| left_of(pixels.end) & !left_of(pixels.start) & LOWER_LANES;
+        self.covered |= lanes_of(&row.lower) | lanes_of(&row.upper) << 2;
         self.gathered += 2 * taken as usize;
         self.spans.push(Span { lanes: first..self.gathered, place });
-        self.interpolator.place(first..self.gathered, x, y);
+        self.interpolator.place(first..self.gathered, x, row.y);
         taken
     }
 

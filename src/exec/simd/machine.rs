@@ -5,7 +5,7 @@ use crate::exec::flow::{Budget, Flow};
 use crate::exec::math::{self, clamp, to_whole};
 use crate::exec::wide::{CHUNK, LANES, Mask, Row, Vectors, keep_chunks_apart, select};
 use crate::exec::{Detail, Lookup, ShadeError, Textures, copy_padded};
-use crate::il::{Opcode, eval};
+use crate::il::{Opcode, Test, eval};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -116,12 +116,7 @@ fn execute(
             }
         }};
     }
-    macro_rules! pass_where {
-        ($comparison:tt) => {{
-            let (a, b) = (&rows[operand(0)], &rows[operand(1)]);
-            *passing |= mask_of(#[inline(always)] |lane| a[lane] $comparison b[lane]);
-        }};
-    }
+    let compare = |test, rows: &[Row]| sampler.vectors.compare(test, &rows[operand(0)], &rows[operand(1)]);
     let choices = |first: usize| [op.operands[first], op.operands[first + 1], op.operands[first + 2]];
     match op.kind {
         Kind::Abs => each_lane!(a => a.abs()),
@@ -139,13 +134,13 @@ fn execute(
         Kind::Ex2 => each_lane!(a => math::exp2(a)),
         Kind::Flr => each_lane!(a => a.floor()),
         Kind::Frc => each_lane!(a => a - a.floor()),
-        Kind::Gather => match common_choice(&rows[operand(0)], choices(1), flow.wanted) {
+        Kind::Gather => match common_choice(sampler.vectors, &rows[operand(0)], choices(1), flow.wanted) {
             Some(row) => rows[target] = rows[row],
             None => (0..LANES).for_each(|lane| {
                 rows[target][lane] = rows[choose(rows[operand(0)][lane], choices(1)) as usize][lane];
             }),
         },
-        Kind::GatherScalar => match common_choice(&rows[operand(0)], choices(1), flow.wanted) {
+        Kind::GatherScalar => match common_choice(sampler.vectors, &rows[operand(0)], choices(1), flow.wanted) {
             Some(scalar) => rows[target].fill(scalars[scalar]),
             None => each_lane!(a => scalars[choose(a, choices(1)) as usize]),
         },
@@ -187,11 +182,11 @@ fn execute(
         Kind::Lookup => sampler.look_up(op, rows, flow.active & flow.wanted),
         Kind::Output => {}
         Kind::PassAll => *passing |= if scalars[operand(0)] != 0.0 { Mask::MAX } else { 0 },
-        Kind::PassEqual => pass_where!(==),
-        Kind::PassLess => pass_where!(<),
-        Kind::PassLessEqual => pass_where!(<=),
-        Kind::PassNotEqual => pass_where!(!=),
-        Kind::Scatter => match common_choice(&rows[operand(0)], choices(2), flow.active) {
+        Kind::PassEqual => *passing |= compare(Test::Equal, rows),
+        Kind::PassLess => *passing |= compare(Test::Less, rows),
+        Kind::PassLessEqual => *passing |= compare(Test::LessEqual, rows),
+        Kind::PassNotEqual => *passing |= compare(Test::NotEqual, rows),
+        Kind::Scatter => match common_choice(sampler.vectors, &rows[operand(0)], choices(2), flow.active) {
             Some(row) => copy_lanes(rows, row, operand(1), flow.active),
             None => (0..LANES).filter(|lane| flow.active >> lane & 1 != 0).for_each(|lane| {
                 rows[choose(rows[operand(0)][lane], choices(2)) as usize][lane] = rows[operand(1)][lane];
@@ -200,21 +195,6 @@ fn execute(
         Kind::StoreActive => copy_lanes(rows, target, operand(0), flow.active),
     }
     true
-}
-
-/// The lanes for which `test` holds.
-#[inline(always)]
-fn mask_of(test: impl Fn(usize) -> bool) -> Mask {
-    let mut mask = 0;
-    for word in 0..LANES / 32 {
-        let mut bits = 0u32;
-        for bit in 0..32 {
-            bits |= u32::from(test(32 * word + bit)) << bit;
-        }
-        mask |= Mask::from(bits) << (32 * word);
-        keep_chunks_apart();
-    }
-    mask
 }
 
 #[inline(always)]
@@ -271,12 +251,9 @@ fn choose(index: f32, [first, stride, last]: [u32; 3]) -> u32 {
 
 /// What all of these lanes choose, if they agree, as they do for a loop's counter.
 #[inline(always)]
-fn common_choice(indices: &Row, choices: [u32; 3], lanes: Mask) -> Option<usize> {
+fn common_choice(vectors: Vectors, indices: &Row, choices: [u32; 3], lanes: Mask) -> Option<usize> {
     let first = indices[lanes.trailing_zeros() as usize % LANES];
-    let others = mask_of(
-        #[inline(always)]
-        |lane| indices[lane] != first,
-    );
+    let others = vectors.compare(Test::NotEqual, indices, &Row([first; LANES]));
     (others & lanes == 0).then(|| choose(first, choices) as usize)
 }
 
@@ -299,7 +276,7 @@ impl Sampler<'_> {
         let choices = [sampler.index, relative.stride, relative.length - 1].map(u32::from);
         let slots = rows[op.operands[4] as usize].map(|index| choose(index, choices));
         while let Some(&slot) = slots.get(lanes.trailing_zeros() as usize) {
-            let alike = mask_of(|lane| slots[lane] == slot);
+            let alike = slots.iter().rfold(0, |lanes, &other| lanes << 1 | Mask::from(other == slot));
             self.sample(op, rows, slot as usize, texels + 4);
             (texels..texels + 4).for_each(|row| copy_lanes(rows, row, row + 4, alike));
             lanes &= !alike;

@@ -49,7 +49,7 @@ fn shade(mut executor: Executor, seed: u64) -> Vec<Option<Vec<u32>>> {
 #[test]
 fn on_random_il() {
     let seeds = std::env::var("ESSLC_SEEDS").map_or(200, |seeds| seeds.parse().unwrap());
-    let (sets, mut survivors) = (Vectors::available().collect::<Vec<_>>(), 0);
+    let (sets, mut survivors) = (Vectors::available(), 0);
     for seed in 0..seeds {
         let text = random_il::shader(&mut Random(seed));
         let shader = Shader::from_text(text.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{text}"));

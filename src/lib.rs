@@ -1,6 +1,7 @@
 //! A compiler, linker and executor for GLSL ES 1.00 shaders, built on an ARB-style vec4 IL.
 
 mod builtins;
+#[cfg(any(feature = "capi", test))]
 mod capi;
 mod check;
 mod codegen;

@@ -35,6 +35,8 @@ pub fn run(files: &Files, session: &mut Session, job: impl Job) -> Result<()> {
     let pool =
         (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
 
+    // Once glibc has seen a large block freed, it stops returning the heap to the kernel after each file.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
     let mut out = Vec::with_capacity(2 * BUFFERED);
     let Some(pool) = pool else {
         let mut input = Input::default();

@@ -77,9 +77,7 @@ impl Shader {
     /// # Panics
     /// If there is no such instruction.
     pub fn instruction_text(&self, instruction: usize) -> String {
-        let mut buffer = Vec::new();
-        write::instruction(self, &self.instructions[instruction], &mut buffer);
-        into_string(buffer)
+        into_string(write::instruction(self, &self.instructions[instruction]))
     }
 }
 

@@ -15,9 +15,9 @@ const REGISTERS_PER_LINE: usize = 16;
 const MAX_QUOTE: usize = 160;
 
 /// `before` may add lines above each instruction.
-pub(super) fn shader(shader: &Shader, buffer: &mut Vec<u8>, mut before: impl FnMut(usize, &mut Vec<u8>)) {
+pub(super) fn shader(shader: &Shader, buffer: &mut Vec<u8>, mut before: impl FnMut(usize, &mut Writer)) {
     buffer.reserve(64 + 40 * (shader.variables.len() + shader.constants.len() + shader.instructions.len()));
-    let out = &mut Writer(buffer);
+    let mut out = Writer(std::mem::take(buffer));
     out.text(MAGIC).text(STAGES[shader.stage as usize].1).text(VERSION).byte(b'\n');
     out.declarations(shader);
     let mut depth = 1;
@@ -36,7 +36,7 @@ pub(super) fn shader(shader: &Shader, buffer: &mut Vec<u8>, mut before: impl FnM
                 opcode,
                 Opcode::Else | Opcode::EndIf | Opcode::EndRep | Opcode::EndLoop
             ));
-            before(index, out.0);
+            before(index, &mut out);
             for _ in 0..depth.min(MAX_INDENT) {
                 out.text("  ");
             }
@@ -45,17 +45,20 @@ pub(super) fn shader(shader: &Shader, buffer: &mut Vec<u8>, mut before: impl FnM
         }
     }
     out.text("END\n");
+    *buffer = out.0;
 }
 
-pub(super) fn instruction(shader: &Shader, instruction: &Instruction, buffer: &mut Vec<u8>) {
-    Writer(buffer).instruction(shader, instruction);
+pub(super) fn instruction(shader: &Shader, instruction: &Instruction) -> Vec<u8> {
+    let mut out = Writer(Vec::new());
+    out.instruction(shader, instruction);
+    out.0
 }
 
 pub(super) fn annotated(annotated: &Shader, source: &diagnostic::Source, several_strings: bool) -> Vec<u8> {
     let mut quotes = FxHashMap::default();
     let mut previous = None;
     let mut buffer = Vec::new();
-    shader(annotated, &mut buffer, |index, buffer| {
+    shader(annotated, &mut buffer, |index, out| {
         let Some(place) = annotated.source_line(index).filter(|&place| Some(place) != previous) else {
             return;
         };
@@ -69,7 +72,6 @@ pub(super) fn annotated(annotated: &Shader, source: &diagnostic::Source, several
             Some(quote + if text.len() > MAX_QUOTE { " ..." } else { "" })
         });
         let Some(quote) = quote else { return };
-        let out = &mut Writer(buffer);
         out.text("# ");
         if several_strings {
             out.number(string as usize).byte(b':');
@@ -79,9 +81,10 @@ pub(super) fn annotated(annotated: &Shader, source: &diagnostic::Source, several
     buffer
 }
 
-struct Writer<'a>(&'a mut Vec<u8>);
+/// It owns the buffer so that the length can stay in a register.
+pub(super) struct Writer(Vec<u8>);
 
-impl Writer<'_> {
+impl Writer {
     #[inline(always)]
     fn byte(&mut self, byte: u8) -> &mut Self {
         self.0.push(byte);
@@ -166,11 +169,10 @@ impl Writer<'_> {
     }
 
     fn variable(&mut self, layout: &Layout, variable: &Variable) {
-        let keyword = STORAGES[variable.storage as usize].1;
-        self.text(keyword).byte(b' ');
-        if keyword.len() < "OUTPUT".len() {
-            self.byte(b' ');
-        }
+        match *STORAGES[variable.storage as usize].1.as_bytes() {
+            [a, b, c, d, e] => self.bytes(&[a, b, c, d, e, b' ', b' ']),
+            ref longer => self.bytes(longer).byte(b' '),
+        };
         let size = layout.size(variable.ty);
         if !variable.used {
             self.text("unused");

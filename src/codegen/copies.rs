@@ -1,6 +1,7 @@
 //! Writes copies that happen all at once, those of a gather or of an edge, as `MOV`s and `SWZ`s in
 //! an order in which none overwrites what another has yet to read.
 
+use super::allocate::Location;
 use super::emit::Emitter;
 use super::ssa::{Lane, NodeId, Op, Vector, lanes_where};
 use crate::il::{Destination, File, Instruction, Opcode, Register, Selector, Source, lanes};
@@ -8,6 +9,8 @@ use rustc_hash::FxHashMap;
 
 /// Rounds of writing whatever is safe to write, before the rest goes through scratch registers.
 const ROUNDS: usize = 4;
+/// How many copies back to look for one that writes the same register.
+const LOOK_BACK: usize = 8;
 
 /// The components of registers that copies write, which an instruction reads.
 fn reads(instruction: &Instruction) -> impl Iterator<Item = (Register, usize)> + use<> {
@@ -19,20 +22,33 @@ fn reads(instruction: &Instruction) -> impl Iterator<Item = (Register, usize)> +
 
 impl Emitter<'_> {
     pub(super) fn copy(&mut self, nodes: &[NodeId]) {
-        let mut moves = Vec::new();
+        // What each register is to be given, and the node whose line and precision that takes.
+        let mut writes: Vec<(Register, Vector, u8, NodeId)> = Vec::new();
         for &id in nodes {
             let node = &self.graph[id];
             let target = if let Op::Move { phi, .. } = node.op { phi } else { id };
-            let register = self.locations[target.index()].register;
-            let (mut values, mut mask) = ([Lane::ZERO; 4], 0);
+            let Location { register, components } = self.locations[target.index()];
             for lane in lanes(node.mask) {
-                let (value, component) = (node.operands[0][lane], self.locate(target.lane(lane)).1);
-                let is_there = value.node().is_some()
+                let (value, component) = (node.operands[0][lane], usize::from(components[lane] & 3));
+                if value.node().is_some()
                     && value.modifiers() == 0
-                    && self.locate(value) == (register, component);
-                values[component] = value;
-                mask |= u8::from(!is_there) << component;
+                    && self.locate(value) == (register, component)
+                {
+                    continue;
+                }
+                let is_alike = |write: &&mut (Register, _, _, NodeId)| {
+                    write.0 == register && self.graph[write.3].precision == node.precision
+                };
+                match writes.iter_mut().rev().take(LOOK_BACK).find(is_alike) {
+                    Some((_, values, mask, _)) => {
+                        (values[component], *mask) = (value, *mask | 1 << component)
+                    }
+                    None => writes.push((register, [value; 4], 1 << component, id)),
+                }
             }
+        }
+        let mut moves = Vec::new();
+        for (register, values, mut mask, id) in writes {
             while mask != 0 {
                 let instruction = self.widest_move(register, values, mask);
                 mask &= !instruction.destination.mask;

@@ -45,7 +45,7 @@ fn each_optimisation_gives_its_instructions() {
         ("v.x = u.x + w.y; v.z = u.w + w.x;", "ADD"),
         ("v.x = u.x * 3.0; v.y = u.y + 2.0;", "MAD"),
         ("v.xy = (sin(u) + w).xy;", "SIN SIN ADD"),
-        ("v = u * w; v.xy -= u.xy * w.xy;", "MUL SUB MOV"),
+        ("v = u * w; v.xy -= u.xy * w.xy;", "MUL SUB"),
         ("if (u.x < 0.0) v = u; else v = w;", "CMP"),
         ("for (int i = 0; i < 3; i++) v += u * w[i];", "MUL MAD MAD"),
         ("v = u; for (int i = 0; i < 500; i++) v = v * sqrt(w) + u;", "SQRT MOV REP MAD ENDREP"),

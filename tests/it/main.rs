@@ -3,6 +3,7 @@
 mod accuracy;
 #[cfg(feature = "cli")]
 mod cli;
+mod codegen;
 mod execution;
 mod harness;
 mod il_text;

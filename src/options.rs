@@ -17,7 +17,7 @@ pub enum Profile {
 }
 
 /// Settings for compiling and linking. Start from [`Options::new`] or the default, then set fields.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Options {
     /// Inline, unroll and simplify (`-O1`). On by default.
@@ -147,7 +147,7 @@ impl fmt::Display for UnknownOption {
 impl std::error::Error for UnknownOption {}
 
 /// The range and accuracy of a number, in the terms of `glGetShaderPrecisionFormat`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PrecisionFormat {
     /// The base-2 logarithms of the magnitudes of the least and the greatest value.
     pub range: [u8; 2],
@@ -168,7 +168,7 @@ macro_rules! limits {
     ($($(#[$doc:meta])* $name:ident = $default:expr;)*) => {
         /// The device's limits, which count only statically used variables, and the compiler's own,
         /// which bound its time and memory.
-        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub struct Limits {
             $($(#[$doc])* #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $name: u32,)*
@@ -267,7 +267,7 @@ limits! {
 macro_rules! switches {
     ($(#[$group_doc:meta])* $group:ident $path:literal { $($(#[$doc:meta])* $name:ident,)* }) => {
         $(#[$group_doc])*
-        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub struct $group {
             $($(#[$doc])* pub $name: bool,)*

@@ -87,7 +87,8 @@ impl Input {
         if Program::is_binary(&self.bytes) {
             Kind::Program
         } else if !Shader::is_text(&self.bytes) {
-            Kind::Source
+            let is_named_il = self.path.as_os_str().as_encoded_bytes().ends_with(b".il");
+            if is_named_il { Kind::Il } else { Kind::Source }
         } else {
             let lines = self.bytes.split(|byte| matches!(byte, b'\n' | b'\r'));
             if lines.filter(|line| Shader::is_text(line)).count() > 1 { Kind::Program } else { Kind::Il }

@@ -47,18 +47,7 @@ pub(crate) fn generate(
     options: &Options,
     line_of: &dyn Fn(u32) -> SourceLine,
 ) -> Result<il::Shader, Diagnostic> {
-    let mut shader = il::Shader {
-        stage: unit.stage,
-        invariant_outputs: unit.invariant_outputs,
-        structs: Vec::new(),
-        variables: Vec::new(),
-        constants: Vec::new(),
-        temps: 0,
-        addresses: 0,
-        routines: Vec::new(),
-        instructions: Vec::new(),
-        lines: LineTable::default(),
-    };
+    let mut shader = il::Shader { invariant_outputs: unit.invariant_outputs, ..il::Shader::new(unit.stage) };
     let registers = interface::declare(unit, &mut shader)?;
     let Some(main) = unit.main else { return Ok(shader) };
     let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &registers))?;

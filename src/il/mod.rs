@@ -64,6 +64,22 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// One with no variables and no `main`.
+    pub(crate) fn new(stage: Stage) -> Shader {
+        Shader {
+            stage,
+            invariant_outputs: false,
+            structs: Vec::new(),
+            variables: Vec::new(),
+            constants: Vec::new(),
+            temps: 0,
+            addresses: 0,
+            routines: Vec::new(),
+            instructions: Vec::new(),
+            lines: LineTable::default(),
+        }
+    }
+
     /// The stage that it runs in.
     pub fn stage(&self) -> Stage {
         self.stage

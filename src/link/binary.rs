@@ -7,15 +7,40 @@
 use super::{Program, matching};
 use crate::diagnostic::{Code, Log, Source};
 use crate::il::{Storage, text};
-use crate::{Diagnostic, Leniency, Options, Shader, Stage};
+use crate::{Diagnostic, Leniency, Options, Severity, Shader, Stage};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 /// Its first byte is not text, and its line ends show a transfer that rewrote them.
 const MAGIC: &[u8] = b"\x89ESSL\r\n\x1a";
 const VERSION: u32 = 1;
 
 pub(super) fn fingerprint(options: &Options) -> u32 {
-    crc32fast::hash(format!("{} {options:?}", env!("CARGO_PKG_VERSION")).as_bytes())
+    let mut hasher = PortableHasher::default();
+    (env!("CARGO_PKG_VERSION"), options).hash(&mut hasher);
+    hasher.finish() as u32
+}
+
+/// A CRC-32 that does not depend on the platform's byte order or word size.
+#[derive(Default)]
+struct PortableHasher(Vec<u8>);
+
+impl Hasher for PortableHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn write_u32(&mut self, value: u32) {
+        self.write(&value.to_le_bytes());
+    }
+
+    fn write_usize(&mut self, length: usize) {
+        self.write_u32(length as u32);
+    }
+
+    fn finish(&self) -> u64 {
+        crc32fast::hash(&self.0).into()
+    }
 }
 
 fn take_word(bytes: &mut &[u8]) -> Result<u32, Diagnostic> {
@@ -68,7 +93,7 @@ impl Program {
 
     /// Reads and verifies the text that `Display` gives. Of the options, only the number of texture units matters.
     pub fn from_text(text: &[u8], options: &Options) -> Result<Program, Diagnostic> {
-        load(text, options.limits.combined_texture_image_units, 0)
+        load(Source::new(&[text]).text(), options.limits.combined_texture_image_units, 0)
     }
 }
 
@@ -86,9 +111,7 @@ fn load(text: &[u8], texture_units: u32, fingerprint: u32) -> Result<Program, Di
     matching::check(&vertex, &fragment, &Leniency::all(true), &mut log);
     if log.has_errors() {
         let mut diagnostics = log.finish(None::<()>, &Source::new(&[text])).diagnostics.into_iter();
-        return Err(diagnostics
-            .find(|each| each.severity() == crate::Severity::Error)
-            .expect("there is an error"));
+        return Err(diagnostics.find(|each| each.severity() == Severity::Error).expect("there is an error"));
     }
     let program = Program::new([vertex, fragment], texture_units, fingerprint)?;
     check_layout(&program.0.shaders, program.varying_components().len())?;

@@ -75,6 +75,8 @@ fn every_way_of_naming_a_shader_gives_its_il() {
         folder.write(name, FRAGMENT);
     }
     folder.write("a.il", &il);
+    let utf16 = "\u{feff}".encode_utf16().chain(il.encode_utf16());
+    folder.write("redirected.il", utf16.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     folder.write("annotated", folder.output("a.frag --annotate"));
     for words in [
         "a.frag",
@@ -82,6 +84,7 @@ fn every_way_of_naming_a_shader_gives_its_il() {
         "c.fs.GLSL",
         "-- -d.frag",
         "a.il",
+        "redirected.il",
         "annotated",
         "--stage frag -",
         "--stage fragment compile check",

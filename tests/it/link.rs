@@ -1,5 +1,6 @@
 //! What links, what does not, and where the linker puts things.
 
+use esslc::exec::{Engine, Executor};
 use esslc::{BuiltIn, Options, Outcome, Profile, Program, Severity, Stage};
 
 /// A shader from declarations and a body, written `declarations | body`.
@@ -329,8 +330,25 @@ fn any_damage_to_a_binary_is_an_error() {
     assert!(Program::from_bytes(&forged).unwrap_err().message().contains("`p9`"));
 }
 
+/// These files were written by the first release, and must never be regenerated.
+#[test]
+fn the_first_versions_of_the_formats_still_open() {
+    let binary = Program::from_bytes(include_bytes!("../fixtures/program-v1.bin")).unwrap();
+    let text = Program::from_text(include_bytes!("../fixtures/program-v1.il"), &Options::default()).unwrap();
+    for program in [binary, text] {
+        let mut uniforms = esslc::UniformStore::new(&program);
+        uniforms.set_floats(program.uniform_location("steps[1].by").unwrap(), 2, &[0.5, -1.0]).unwrap();
+        let mut executor = Executor::new(program.il(Stage::Vertex), Engine::Reference);
+        executor.set_uniforms(uniforms.registers(Stage::Vertex), &[]);
+        let mut outputs = [[0.0; 4]; 2];
+        executor.shade_vertices(1, &[[0.0; 4], [1.0, 2.0, 3.0, 4.0]], &mut outputs, &()).unwrap();
+        assert_eq!(outputs, [[1.0, 2.0, 3.0, 4.0], [1.5, 1.0, 3.0, 4.0]]);
+        assert!(program.flags().discards && program.attrib_location("position") == Some(1));
+    }
+}
+
 #[test]
 fn the_public_types_cross_threads() {
     fn is_shareable<T: Send + Sync + 'static>() {}
-    is_shareable::<(Options, esslc::Shader, Outcome<Program>, esslc::UniformStore, esslc::exec::Executor)>();
+    is_shareable::<(Options, esslc::Shader, Outcome<Program>, esslc::UniformStore, Executor)>();
 }

@@ -57,9 +57,9 @@ impl Shader {
         scan::Scanner::new(bytes, 0).starts_with(MAGIC)
     }
 
-    /// Reads and verifies IL text. An error points into `text`.
+    /// Reads and verifies IL text, in UTF-8 or in UTF-16 with a byte-order mark. An error has its line and column.
     pub fn from_text(text: &[u8]) -> Result<Shader, Diagnostic> {
-        read_rest(text, 0)
+        read_rest(Source::new(&[text]).text(), 0)
     }
 
     /// Appends the IL text, which is ASCII, to a buffer. `Display` gives the same text.

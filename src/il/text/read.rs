@@ -6,13 +6,13 @@ use super::{
 };
 use crate::il::verify::{Culprit, verify};
 use crate::il::{
-    Class, Condition, Destination, Element, File, Instruction, Layout, LineTable, Member, Opcode, Register,
-    Relative, Routine, Selector, Shader, Shape, Source, Storage, Struct, Type, Variable,
+    Class, Condition, Destination, Element, File, Instruction, Layout, Member, Opcode, Register, Relative,
+    Routine, Selector, Shader, Shape, Source, Storage, Struct, Type, Variable,
 };
 use crate::{BasicType, Stage};
 use rustc_hash::FxHashMap;
 
-/// An instruction takes far more room in memory than in text, so their number has its own bound.
+/// A statement takes far more room in memory than in text, so their number has its own bound.
 const MAX_STATEMENTS: usize = 1 << 20;
 
 /// Reads and verifies the shader that fills the text from `start` on.
@@ -25,19 +25,9 @@ pub(crate) fn read_rest(text: &[u8], start: usize) -> Result<Shader> {
 /// Reads and verifies the shader that starts at `start`. Also gives the place where it ends.
 pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> {
     let mut scanner = Scanner::new(text, start);
-    let shader = Shader {
-        stage: header(&mut scanner)?,
-        invariant_outputs: false,
-        structs: Vec::new(),
-        variables: Vec::new(),
-        constants: Vec::new(),
-        temps: 0,
-        addresses: 0,
-        routines: Vec::new(),
-        instructions: Vec::new(),
-        lines: LineTable::default(),
-    };
-    let mut reader = Reader { scanner, shader, starts: Vec::new(), calls: Vec::new(), shapes: Vec::new() };
+    let shader = Shader::new(header(&mut scanner)?);
+    let (starts, calls, shapes) = Default::default();
+    let mut reader = Reader { scanner, shader, room: MAX_STATEMENTS, starts, calls, shapes };
     while !reader.at_end_keyword() {
         reader.statement()?;
     }
@@ -104,6 +94,8 @@ struct Named {
 struct Reader<'a> {
     scanner: Scanner<'a>,
     shader: Shader,
+    /// How many more statements may come.
+    room: usize,
     /// Where each statement that the verifier can blame starts.
     starts: Vec<(Culprit, usize)>,
     /// Each `CAL`, and the routine that it names.
@@ -126,13 +118,20 @@ impl<'a> Reader<'a> {
         self.scanner.error(statement.map_or(0, |&(_, start)| start), message)
     }
 
+    fn take_room(&mut self) -> Result<()> {
+        let message = || format!("IL text may have at most {MAX_STATEMENTS} statements and struct members");
+        self.room =
+            self.room.checked_sub(1).ok_or_else(|| self.scanner.error(self.scanner.position, message()))?;
+        Ok(())
+    }
+
     fn statement(&mut self) -> Result<()> {
         let start = self.scanner.position;
-        if self.starts.len() == MAX_STATEMENTS {
-            let message = format!("IL text may have at most {MAX_STATEMENTS} statements");
-            return Err(self.scanner.error(start, message));
+        let label = self.label();
+        if !label.is_some_and(is_block_label) {
+            self.take_room()?;
         }
-        let culprit = if let Some(name) = self.label() {
+        let culprit = if let Some(name) = label {
             self.scanner.advance(name.len());
             self.scanner.expect(":")?;
             self.routine(name)
@@ -216,6 +215,7 @@ impl<'a> Reader<'a> {
         self.scanner.expect("{")?;
         let mut members = Vec::new();
         while members.is_empty() || self.scanner.eat(",") {
+            self.take_room()?;
             members.push(Member { ty: self.ty()?, name: self.scanner.word("a name", Some)?.into() });
         }
         self.scanner.expect("}")?;

@@ -118,13 +118,13 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     pub fn error(&self, position: usize, message: impl Into<String>) -> Diagnostic {
-        let (mut line, mut column) = (1_u32, 1_u32);
+        let (mut line, mut column) = (1_usize, 1);
         for (at, &byte) in self.text[..position].iter().enumerate() {
             let ends_line = byte == b'\n' || (byte == b'\r' && self.text.get(at + 1) != Some(&b'\n'));
             (line, column) =
-                if ends_line { (line.saturating_add(1), 1) } else { (line, column.saturating_add(1)) };
+                if ends_line { (line + 1, 1) } else { (line, column + usize::from(byte.is_ascii())) };
         }
-        Diagnostic::error(Code::InvalidIl, message).at_position(line, column)
+        Diagnostic::error(Code::InvalidIl, message).at_position(line as u32, column as u32)
     }
 
     pub fn expected(&self, what: &str) -> Diagnostic {

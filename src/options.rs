@@ -229,6 +229,8 @@ limits! {
 
     /// Bytes of source in one shader.
     source_bytes = 4_194_304;
+    /// Tokens in one shader, once its macros are expanded.
+    tokens = 1_500_000;
     /// Characters in a name or a number.
     token_length = 4_096;
     /// Tokens that expanding macros may make or move, in one shader.

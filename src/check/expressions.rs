@@ -72,13 +72,24 @@ impl<'a> Checker<'a, '_> {
         self.arena.alloc(expr)
     }
 
+    #[inline]
     pub(super) fn expr(&mut self, expr: &ast::Expr<'a>) -> Expr<'a> {
+        match expr.kind {
+            ast::ExprKind::Name(name) => self.name(Identifier { name, span: expr.span }),
+            _ => self.any_expr(expr),
+        }
+    }
+
+    fn any_expr(&mut self, mut expr: &ast::Expr<'a>) -> Expr<'a> {
         use ast::ExprKind::*;
+        while let Parenthesized(inner) = expr.kind {
+            expr = inner;
+        }
         let span = expr.span;
         match &expr.kind {
             &Name(name) => self.name(Identifier { name, span }),
             &Literal(ty, value) => self.scalar(ty, value, span),
-            Parenthesized(inner) => self.expr(inner),
+            Parenthesized(_) => unreachable!("parentheses were removed"),
             Construct(ty, arguments) => self.construct(*ty, arguments, span),
             Call(name, arguments) => self.call(*name, arguments, span),
             Index(base, index) => self.index(base, index, span),

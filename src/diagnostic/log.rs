@@ -3,6 +3,7 @@
 use super::{Code, Diagnostic, Outcome, Severity, Source, Span};
 
 /// Keeps a limited number of errors, and as many warnings.
+#[derive(Clone)]
 pub(crate) struct Log {
     diagnostics: Vec<Diagnostic>,
     limit: u32,

@@ -159,7 +159,10 @@ impl<'s> Source<'s> {
         if let Some(range) = &location.range {
             let offset = range.start.min(self.text.len());
             let before = &self.text[self.line_at(offset as u32).start as usize..offset];
-            let count = if before.is_ascii() { before.len() } else { characters(before).count() };
+            let count = match str::from_utf8(before) {
+                Ok(text) => text.trim_start_matches('\u{FEFF}').chars().count(),
+                Err(_) => characters(before).count(),
+            };
             SourceLine { string: location.string, line: location.line } = self.numbered_line(offset as u32);
             location.column = Some(count as u32 + 1);
         }

@@ -69,6 +69,12 @@ pub(crate) struct Identifier {
     pub span: Span,
 }
 
+impl From<&Token> for Identifier {
+    fn from(&Token { name, span, .. }: &Token) -> Identifier {
+        Identifier { name, span }
+    }
+}
+
 pub(crate) struct Shader<'a> {
     pub items: List<'a, Item<'a>>,
     /// That of the deepest item.

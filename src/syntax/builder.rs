@@ -10,14 +10,7 @@ type Node<'a> = &'a Expr<'a>;
 type Nodes<'a> = List<'a, Node<'a>>;
 type Declarators<'a> = List<'a, Declarator<'a>>;
 
-/// A token as the parser holds it.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(8))]
-pub(super) struct Terminal {
-    pub kind: Kind,
-    /// Its place among the shader's tokens.
-    pub place: u32,
-}
+pub(super) type Terminal<'a> = &'a Token;
 
 pub(super) struct Builder<'a, 'b> {
     arena: &'a Bump,
@@ -28,6 +21,11 @@ pub(super) struct Builder<'a, 'b> {
     /// In the item being parsed.
     deepest_expression: u32,
     pub deepest_item: u32,
+}
+
+/// Where one of the tokens is among them.
+pub(super) fn place_of(token: &Token, tokens: &[Token]) -> usize {
+    (std::ptr::from_ref(token).addr() - tokens.as_ptr().addr()) / size_of::<Token>()
 }
 
 fn operator(token: Terminal) -> Option<Operator> {
@@ -41,19 +39,6 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn new(input: &'a Preprocessed<'a>, log: &'b mut Log, nesting_limit: u32) -> Self {
         let Preprocessed { arena, tokens, names, .. } = input;
         Builder { arena, tokens, names, log, nesting_limit, deepest_expression: 0, deepest_item: 0 }
-    }
-
-    fn token(&self, terminal: Terminal) -> &'a Token {
-        &self.tokens[terminal.place as usize]
-    }
-
-    pub fn span(&self, terminal: Terminal) -> Span {
-        self.token(terminal).span
-    }
-
-    fn identifier(&self, terminal: Terminal) -> Identifier {
-        let &Token { name, span, .. } = self.token(terminal);
-        Identifier { name, span }
     }
 
     pub fn keep<T>(&self, node: T) -> &'a T {
@@ -85,12 +70,13 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     /// The tokens from the first qualifier, if there is one, up to the specifier.
     fn qualifiers(&self, first: Option<Terminal>, specifier: Terminal) -> &'a [Token] {
-        first.map_or(&[], |first| &self.tokens[first.place as usize..specifier.place as usize])
+        first
+            .map_or(&[], |first| &self.tokens[place_of(first, self.tokens)..place_of(specifier, self.tokens)])
     }
 
     #[inline]
     pub fn named_type(&self, qualifiers: Option<Terminal>, terminal: Terminal) -> &'a Type<'a> {
-        let Identifier { name, span } = self.identifier(terminal);
+        let &Token { name, span, .. } = terminal;
         let specifier = match terminal.kind {
             Kind::Type(basic) => basic.map_or(Specifier::Void, Specifier::Basic),
             _ => Specifier::Named(name),
@@ -105,9 +91,8 @@ impl<'a, 'b> Builder<'a, 'b> {
         name: Option<Terminal>,
         members: List<'a, &'a Declaration<'a>>,
     ) -> &'a Type<'a> {
-        let span = self.span(keyword).to(self.span(name.unwrap_or(keyword)));
-        let specifier =
-            Specifier::Struct(self.keep(Struct { name: name.map(|name| self.identifier(name)), members }));
+        let span = keyword.span.to(name.unwrap_or(keyword).span);
+        let specifier = Specifier::Struct(self.keep(Struct { name: name.map(Identifier::from), members }));
         self.keep(Type { qualifiers: self.qualifiers(qualifiers, keyword), specifier, span })
     }
 
@@ -118,7 +103,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         length: Option<Node<'a>>,
         value: Option<Node<'a>>,
     ) -> Declarators<'a> {
-        self.list(Declarator { name: self.identifier(name), length, value })
+        self.list(Declarator { name: name.into(), length, value })
     }
 
     #[inline]
@@ -165,18 +150,18 @@ impl<'a, 'b> Builder<'a, 'b> {
         name: Option<Terminal>,
         length: Option<Node<'a>>,
     ) -> List<'a, Parameter<'a>> {
-        self.list(Parameter { ty, name: name.map(|name| self.identifier(name)), length })
+        self.list(Parameter { ty, name: name.map(Identifier::from), length })
     }
 
     pub fn missing_length(&mut self, open: Terminal, close: Terminal) -> Node<'a> {
-        self.log.error(Code::Syntax, self.span(open).to(self.span(close)), "an array needs a length");
+        self.log.error(Code::Syntax, open.span.to(close.span), "an array needs a length");
         self.name(open)
     }
 
     pub fn default_precision(&mut self, keyword: Terminal, ty: &'a Type<'a>) -> &'a Type<'a> {
         if !matches!(ty.qualifiers, [Token { kind: Kind::Qualifier(Qualifier::Precision(_)), .. }]) {
             let message = "`precision` takes one of `lowp`, `mediump` and `highp`, then a type";
-            self.log.error(Code::Syntax, self.span(keyword).to(ty.span), message);
+            self.log.error(Code::Syntax, keyword.span.to(ty.span), message);
         }
         ty
     }
@@ -196,7 +181,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             })
         );
         let parameters = if is_void { List::EMPTY } else { parameters };
-        self.keep(Prototype { result, name: self.identifier(name), parameters })
+        self.keep(Prototype { result, name: name.into(), parameters })
     }
 
     pub fn leaf(&self, kind: StmtKind<'a>) -> &'a Stmt<'a> {
@@ -210,7 +195,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub fn jump(&self, keyword: Terminal) -> &'a Stmt<'a> {
         let Kind::Jump(jump) = keyword.kind else { unreachable!("the grammar passes a jump") };
-        self.leaf(StmtKind::Jump(jump, self.span(keyword)))
+        self.leaf(StmtKind::Jump(jump, keyword.span))
     }
 
     pub fn branch(
@@ -241,7 +226,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             start,
             condition: condition.copied(),
             step,
-            span: self.span(keyword).to(self.span(end)),
+            span: keyword.span.to(end.span),
         })
     }
 
@@ -268,17 +253,17 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     #[inline]
     pub fn name(&mut self, token: Terminal) -> Node<'a> {
-        let Identifier { name, span } = self.identifier(token);
+        let &Token { name, span, .. } = token;
         self.expr(ExprKind::Name(name), span, 0)
     }
 
     pub fn literal(&mut self, token: Terminal) -> Node<'a> {
         let Kind::Literal(ty) = token.kind else { unreachable!("the grammar passes a literal") };
-        self.expr(ExprKind::Literal(ty, self.names.entry(self.token(token).name).value), self.span(token), 0)
+        self.expr(ExprKind::Literal(ty, self.names.entry(token.name).value), token.span, 0)
     }
 
     pub fn parenthesized(&mut self, open: Terminal, inner: Node<'a>, close: Terminal) -> Node<'a> {
-        self.expr(ExprKind::Parenthesized(inner), self.span(open).to(self.span(close)), inner.depth)
+        self.expr(ExprKind::Parenthesized(inner), open.span.to(close.span), inner.depth)
     }
 
     fn with_arguments(
@@ -293,12 +278,10 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub fn construct(&mut self, ty: Terminal, arguments: Nodes<'a>, end: Terminal) -> Node<'a> {
         let Kind::Type(Some(basic)) = ty.kind else {
-            self.log.error(Code::Syntax, self.span(ty), "`void` has no constructor");
+            self.log.error(Code::Syntax, ty.span, "`void` has no constructor");
             return self.name(ty);
         };
-        self.with_arguments(arguments, self.span(ty).to(self.span(end)), |all| {
-            ExprKind::Construct(basic, all)
-        })
+        self.with_arguments(arguments, ty.span.to(end.span), |all| ExprKind::Construct(basic, all))
     }
 
     pub fn call(&mut self, callee: Node<'a>, arguments: Nodes<'a>, end: Terminal) -> Node<'a> {
@@ -313,33 +296,33 @@ impl<'a, 'b> Builder<'a, 'b> {
             return callee;
         };
         let name = Identifier { name, span: callee.span };
-        self.with_arguments(arguments, callee.span.to(self.span(end)), |all| ExprKind::Call(name, all))
+        self.with_arguments(arguments, callee.span.to(end.span), |all| ExprKind::Call(name, all))
     }
 
     /// `f(void)`.
     pub fn call_with_void(&mut self, callee: Node<'a>, ty: Terminal, end: Terminal) -> Node<'a> {
         if ty.kind != Kind::Type(None) {
-            self.log.error(Code::Syntax, self.span(ty), "expected an expression, found a type");
+            self.log.error(Code::Syntax, ty.span, "expected an expression, found a type");
         }
         self.call(callee, List::EMPTY, end)
     }
 
     pub fn index(&mut self, base: Node<'a>, index: Node<'a>, end: Terminal) -> Node<'a> {
-        self.expr(ExprKind::Index(base, index), base.span.to(self.span(end)), base.depth.max(index.depth))
+        self.expr(ExprKind::Index(base, index), base.span.to(end.span), base.depth.max(index.depth))
     }
 
     pub fn field(&mut self, base: Node<'a>, name: Terminal) -> Node<'a> {
-        self.expr(ExprKind::Field(base, self.identifier(name)), base.span.to(self.span(name)), base.depth)
+        self.expr(ExprKind::Field(base, name.into()), base.span.to(name.span), base.depth)
     }
 
     pub fn postfix(&mut self, operand: Node<'a>, token: Terminal) -> Node<'a> {
         let operator = operator(token).expect("the grammar passes an operator");
-        self.expr(ExprKind::Postfix(operator, operand), operand.span.to(self.span(token)), operand.depth)
+        self.expr(ExprKind::Postfix(operator, operand), operand.span.to(token.span), operand.depth)
     }
 
     pub fn prefix(&mut self, token: Terminal, operand: Node<'a>) -> Node<'a> {
         let operator = operator(token).expect("the grammar passes an operator");
-        self.expr(ExprKind::Prefix(operator, operand), operand.span.to(self.span(token)), operand.depth)
+        self.expr(ExprKind::Prefix(operator, operand), operand.span.to(token.span), operand.depth)
     }
 
     /// Adds an operand to the end of a chain, under every operator there that binds less tightly.

@@ -80,7 +80,6 @@ pub(crate) enum Jump {
 #[logos(skip b"\xEF\xBB\xBF")]
 #[logos(skip("//", skip_line_comment))]
 pub(crate) enum Kind {
-    // In the order of the grammar's terminals, so that the parser needs no table to number them.
     #[token("+", |_| Operator::Plus)]
     #[token("-", |_| Operator::Minus)]
     Sign(Operator),
@@ -244,8 +243,8 @@ pub(crate) struct Token {
 }
 
 impl Token {
-    pub(super) fn new(kind: Kind, span: Span) -> Token {
-        Token { kind, expanded: false, frozen: false, name: Name::default(), span }
+    pub(super) const fn new(kind: Kind, span: Span) -> Token {
+        Token { kind, expanded: false, frozen: false, name: Name(0), span }
     }
 }
 

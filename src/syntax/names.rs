@@ -15,6 +15,8 @@ pub(super) struct Entry<'a> {
     pub kind: Kind,
     /// Of a literal.
     pub value: f32,
+    /// The preprocessor must look at it: it is or was a macro, or it is a mistake.
+    pub is_special: bool,
     head: u64,
 }
 
@@ -108,7 +110,7 @@ impl<'a> Names<'a> {
         };
         let name = Name(self.entries.len() as u32);
         self.slots[slot] = name.0;
-        self.entries.push(Entry { text, kind, value, head });
+        self.entries.push(Entry { text, kind, value, is_special: kind == Kind::SuffixedFloat, head });
         if self.entries.len() * 2 > self.slots.len() {
             self.grow();
         }
@@ -127,6 +129,10 @@ impl<'a> Names<'a> {
 
     pub(super) fn entry(&self, name: Name) -> &Entry<'a> {
         &self.entries[name.0 as usize]
+    }
+
+    pub(super) fn mark_special(&mut self, name: Name) {
+        self.entries[name.0 as usize].is_special = true;
     }
 
     pub fn count(&self) -> usize {

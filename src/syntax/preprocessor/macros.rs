@@ -39,22 +39,27 @@ impl Macro<'_> {
 }
 
 impl<'a> Preprocessor<'a, '_> {
-    pub(super) fn predefined(&self, name: &[u8]) -> Option<&'a Macro<'a>> {
-        let body = match name {
+    /// Makes a new name a macro, if it is one of the predefined ones.
+    #[cold]
+    pub(super) fn predefine(&mut self, name: Name, text: &[u8]) {
+        let body = match text {
             b"__LINE__" => Body::Line,
             b"__FILE__" => Body::File,
             b"__VERSION__" => Body::Number(100),
             b"GL_ES" => Body::Number(1),
             b"GL_FRAGMENT_PRECISION_HIGH" if self.options.fragment_highp => Body::Number(1),
-            _ if Extension::named(name)?.is_offered(self.options) => Body::Number(1),
-            _ => return None,
+            _ if Extension::named(text).is_some_and(|it| it.is_offered(self.options)) => Body::Number(1),
+            _ => return,
         };
-        Some(self.arena.alloc(Macro {
-            span: Span::default(),
-            parameters: None,
-            body,
-            is_active: Cell::new(false),
-        }))
+        self.set_macro(
+            name,
+            Macro { span: Span::default(), parameters: None, body, is_active: Cell::new(false) },
+        );
+    }
+
+    fn set_macro(&mut self, name: Name, definition: Macro<'a>) {
+        self.macros.insert(name, self.arena.alloc(definition));
+        self.output.names.mark_special(name);
     }
 
     /// Defines one of [`Options::defines`](crate::Options::defines). The name may have parameters.
@@ -103,7 +108,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     pub(super) fn undefine(&mut self, name: Token) {
         self.check_macro_name(name);
-        self.macros[name.name.0 as usize] = None;
+        self.macros.remove(&name.name);
     }
 
     /// Obeys a `#define`, given what follows the name.
@@ -140,7 +145,7 @@ impl<'a> Preprocessor<'a, '_> {
             let error = error.with_label(old.span, "first defined here").with_help("`#undef` it first");
             self.log.forgive(self.options.leniency.macro_redefinition, error);
         }
-        self.macros[name.name.0 as usize] = Some(self.arena.alloc(new));
+        self.set_macro(name.name, new);
     }
 
     /// Splits the list of parameters off the front of a definition.

@@ -13,6 +13,7 @@ use crate::{BasicType, Options, stack};
 use bumpalo::Bump;
 use directives::Group;
 use macros::Macro;
+use rustc_hash::FxHashMap;
 
 /// The text given to a token whose bytes are not UTF-8.
 const NOT_UTF8: &str = "\u{FFFD}";
@@ -63,8 +64,7 @@ struct Preprocessor<'a, 'b> {
     /// A token or a directive has been read, so it is too late for `#version`.
     has_begun: bool,
     groups: Vec<Group>,
-    /// By name.
-    macros: Vec<Option<&'a Macro<'a>>>,
+    macros: FxHashMap<Name, &'a Macro<'a>>,
     /// Tokens to read before the lexer's, the next one last.
     pending: Vec<Token>,
     /// The macro of each [`Kind::MacroEnd`] in `pending`.
@@ -95,7 +95,7 @@ pub(crate) fn preprocess<'a>(
         at_line_start: true,
         has_begun: false,
         groups: Vec::new(),
-        macros: Vec::with_capacity(names),
+        macros: FxHashMap::default(),
         pending: Vec::new(),
         active: Vec::new(),
         budget: options.limits.macro_expansion,
@@ -149,6 +149,10 @@ impl<'a> Preprocessor<'a, '_> {
             self.output.tokens.push(token);
         }
         self.report_open_groups();
+        let limit = self.options.limits.tokens;
+        if let Some(token) = self.output.tokens.get(limit as usize) {
+            self.log.past_limit(token.span, "the shader has too many tokens", "tokens", limit);
+        }
     }
 
     /// Moves tokens from the lexer to the output, up to the first that needs more than that.
@@ -163,7 +167,7 @@ impl<'a> Preprocessor<'a, '_> {
                 Some(Ok(kind @ (Kind::Word | Kind::Number))) => {
                     let name = self.name_of(kind, self.lexer.span(), self.lexer.key());
                     let entry = self.output.names.entry(name);
-                    if entry.kind == Kind::SuffixedFloat || self.macros[name.0 as usize].is_some() {
+                    if entry.is_special {
                         break kind;
                     }
                     (entry.kind, name)
@@ -233,7 +237,7 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn macro_of(&self, token: Token) -> Option<&'a Macro<'a>> {
-        if token.kind == Kind::Word { self.macros[token.name.0 as usize] } else { None }
+        if token.kind == Kind::Word { self.macros.get(&token.name).copied() } else { None }
     }
 
     /// The next token as it stands, after obeying any directives before it.
@@ -309,10 +313,11 @@ impl<'a> Preprocessor<'a, '_> {
         let Some(text) = text.or_else(|| str::from_utf8(bytes).ok()) else {
             return self.named(Token::new(kind, span), Key::of(NOT_UTF8.as_bytes())).name;
         };
-        let predefined =
-            if matches!(bytes, [b'G' | b'_', b'L' | b'_', ..]) { self.predefined(bytes) } else { None };
-        self.macros.push(predefined);
-        self.output.names.add(head, slot, text, kind)
+        let name = self.output.names.add(head, slot, text, kind);
+        if matches!(bytes, [b'G' | b'_', b'L' | b'_', ..]) {
+            self.predefine(name, bytes);
+        }
+        name
     }
 
     /// Reads `tokens` with `read`, which sees them end in a [`Kind::End`] at `end`.

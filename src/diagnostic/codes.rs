@@ -1,10 +1,10 @@
 //! Every diagnostic code, once. `P`, `L` and `S` codes are the specification's; the rest are ours.
 
 macro_rules! codes {
-    ($($variant:ident $text:literal $meaning:literal;)*) => {
+    ($($(#[$attribute:meta])* $variant:ident $text:literal $meaning:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Code {
-            $($variant,)*
+            $($(#[$attribute])* $variant,)*
         }
 
         impl Code {
@@ -116,7 +116,9 @@ codes! {
     WrongStage "E0305" "A program needs one vertex shader and one fragment shader.";
 
     // The C API.
+    #[cfg_attr(not(any(feature = "capi", test)), expect(dead_code))]
     InvalidArgument "E0401" "A function of the C API was given a null pointer or a number that it does not know.";
+    #[cfg_attr(not(any(feature = "capi", test)), expect(dead_code))]
     Internal "E0402" "A fault in esslc itself, stopped at the border of the C API.";
 
     // Back ends.

@@ -1,4 +1,15 @@
 //! A compiler, linker and executor for GLSL ES 1.00 shaders, built on an ARB-style vec4 IL.
+//!
+//! [`compile`] turns source into a [`Shader`], whose [`il`] is text or data. [`link()`] joins two into a
+//! [`Program`], a [`UniformStore`] holds its uniforms, and an [`exec::Executor`] runs each stage with the
+//! caller's rasteriser and textures. `docs/embedding.md` maps each GL call to these.
+//!
+//! ```
+//! let source = "varying lowp vec4 color; void main() { gl_FragColor = color.bgra; }";
+//! let outcome = esslc::compile(esslc::Stage::Fragment, &[source], &esslc::Options::default());
+//! assert_eq!(outcome.info_log(true), "");
+//! assert!(outcome.value.unwrap().to_string().contains("o0, v0.zyxw;"));
+//! ```
 
 mod builtins;
 #[cfg(any(feature = "capi", test))]

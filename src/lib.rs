@@ -21,6 +21,8 @@ pub mod emit;
 pub mod exec;
 pub mod il;
 mod link;
+#[cfg(test)]
+mod manual;
 mod options;
 pub mod render;
 mod stack;

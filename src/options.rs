@@ -165,14 +165,17 @@ impl PrecisionFormat {
 }
 
 macro_rules! limits {
-    ($($(#[$doc:meta])* $name:ident = $default:expr;)*) => {
+    ($($(#[doc = $doc:literal])* $name:ident = $default:expr;)*) => {
         /// The device's limits, which count only statically used variables, and the compiler's own,
         /// which bound its time and memory.
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub struct Limits {
-            $($(#[$doc])* #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $name: u32,)*
+            $($(#[doc = $doc])* #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $name: u32,)*
         }
+
+        #[cfg(test)]
+        const LIMIT_DOCS: &[[&str; 3]] = &[$([stringify!($name), stringify!($default), concat!($($doc),*)]),*];
 
         impl Default for Limits {
             fn default() -> Limits {
@@ -230,14 +233,14 @@ limits! {
     /// Bytes of source in one shader.
     source_bytes = 4_194_304;
     /// Tokens in one shader, once its macros are expanded.
-    tokens = 1_500_000;
+    tokens = 1_100_000;
     /// Characters in a name or a number.
     token_length = 4_096;
     /// Tokens that expanding macros may make or move, in one shader.
     macro_expansion = 2_000_000;
-    /// Levels of macro calls in each other's arguments, and of parentheses in `#if`.
+    /// Levels of macro calls in each other's arguments, and of parentheses in `#if`. At most 65,536.
     preprocessor_nesting = 256;
-    /// Levels of structs inside each other.
+    /// Levels of structs inside each other. The IL holds no more than 64.
     struct_nesting = 64;
     /// Levels of expressions and statements inside each other, counted through calls.
     nesting = 20_000;
@@ -364,5 +367,27 @@ switches! {
         builtin_redefinition,
         /// A name that is not a macro is 0 in `#if`.
         undefined_in_if,
+    }
+}
+
+#[test]
+fn the_manual_lists_every_limit() {
+    let row = |[name, default, doc]: &[&str; 3]| {
+        let default = default.replace('_', ",").replace("u32::MAX", "none");
+        let unlinked = doc.replace("[`", "`").replace("](crate::exec::Executor::set_budget)", "");
+        format!("| `{name}` | {default} |{unlinked} |\n")
+    };
+    crate::manual::assert_ends_with(
+        "limits.md",
+        "| --- | --- | --- |\n",
+        &LIMIT_DOCS.iter().map(row).collect::<String>(),
+    );
+}
+
+#[test]
+fn the_manual_lists_every_switch() {
+    for name in [Extensions::NAMES, Restrictions::NAMES, Leniency::NAMES].concat() {
+        let row = format!("| `{}` |", name.split_once('.').unwrap().1);
+        assert!(include_str!("../docs/profiles.md").contains(&row), "docs/profiles.md lacks {name}");
     }
 }

@@ -109,7 +109,9 @@ impl<'a> Checker<'a, '_> {
         let variables = prototype.parameters.map_in(self.arena, |parameter| {
             self.declare_parameter(parameter, checked.next().expect("there is one for each"))
         });
-        let first_call = self.functions.calls.len();
+        let (place, first_call) = (id.0 as usize, self.functions.calls.len());
+        self.functions.list[place] =
+            Function { name, result, precision, parameters: variables, body: None, span };
         (self.function, self.has_return) = (Some(id), false);
         let (body, always_leaves) = self.list(|this| this.body(body));
         self.symbols.leave();
@@ -125,9 +127,7 @@ impl<'a> Checker<'a, '_> {
             });
         }
 
-        let place = id.0 as usize;
-        self.functions.list[place] =
-            Function { name, result, precision, parameters: variables, body: Some(body), span };
+        self.functions.list[place].body = Some(body);
         self.functions.facts[place].calls = self.arena.alloc_slice_copy(&self.functions.calls[first_call..]);
         self.functions.facts[place].depth = depth;
         self.functions.calls.truncate(first_call);
@@ -278,7 +278,7 @@ impl<'a> Checker<'a, '_> {
                         Visit::Open => {
                             self.log.report(error(
                                 Code::Recursion,
-                                "is called from within itself, and there is no recursion",
+                                "is called from within itself, which GLSL does not allow",
                             ));
                             0
                         }

@@ -113,3 +113,62 @@ impl<'a> Induction<'a> {
 
 /// The fuel for [`Induction::trips`] that one shader gets.
 pub(crate) const TRIP_FUEL: u32 = 1 << 25;
+
+#[cfg(test)]
+mod tests {
+    use super::{Operation::*, *};
+    use crate::diagnostic::Span;
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    fn trips(start: f32, comparison: Operation, limit: f32, step: f32, mut fuel: u32) -> Trips {
+        let unused = &Expr::error(Span::default());
+        let induction =
+            Induction { index: VariableId(0), comparison, limit: unused, step: None, subtracts: step < 0.0 };
+        induction.trips(start, limit, step.abs(), &mut fuel)
+    }
+
+    #[test]
+    fn trips_round_up_and_may_be_none() {
+        assert_eq!(trips(0.0, Less, 5.0, 2.0, 9), Trips::Exactly(3));
+        assert_eq!(trips(10.0, GreaterEqual, 0.0, -5.0, 9), Trips::Exactly(3));
+        assert_eq!(trips(3.0, Equal, 3.0, 1.0, 9), Trips::Exactly(1));
+        assert_eq!(trips(5.0, Less, 5.0, 0.0, 9), Trips::Exactly(0));
+        assert_eq!(trips(0.0, LessEqual, 1.0, 0.1, 99), Trips::Exactly(10));
+    }
+
+    #[test]
+    fn a_loop_that_misses_its_limit_is_endless() {
+        assert_eq!(trips(0.0, NotEqual, 5.0, 2.0, 9), Trips::Endless);
+        assert_eq!(trips(0.0, Less, 5.0, -1.0, 9), Trips::Endless);
+        assert_eq!(trips(0.0, Less, 5.0, 0.0, 9), Trips::Endless);
+        assert_eq!(trips(EXACT, Less, 2.0 * EXACT, 1.0, 9), Trips::Endless);
+    }
+
+    #[test]
+    fn only_fractional_steps_burn_fuel() {
+        assert_eq!(trips(0.0, Less, 1e7, 1.0, 9), Trips::Exactly(10_000_000));
+        assert_eq!(trips(0.0, Less, 100.0, 0.5, 9), Trips::TooMany);
+    }
+
+    fn number() -> impl Strategy<Value = f32> {
+        (-40_i8..=40, prop::sample::select(&[1.0, 1.0, 0.25, 0.1][..]))
+            .prop_map(|(count, unit)| f32::from(count) * unit)
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 5_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn trips_match_plain_simulation(start in number(), limit in number(), step in number(), which in 0..6_usize) {
+            /// More than any of these loops makes, if it ends.
+            const CAP: usize = 1_000;
+            let comparison = [Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual][which];
+            let holds = [f32::lt, f32::le, f32::gt, f32::ge, f32::eq, f32::ne][which];
+            let indices = std::iter::successors(Some(start), |index| Some(index + step));
+            let count = indices.take(CAP).take_while(|index| holds(index, &limit)).count();
+            let expected = if count == CAP { Trips::Endless } else { Trips::Exactly(count as u32) };
+            prop_assert_eq!(trips(start, comparison, limit, step, TRIP_FUEL), expected);
+        }
+    }
+}

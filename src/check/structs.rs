@@ -92,7 +92,7 @@ impl<'a> Checker<'a, '_> {
         for pair in places.windows(2).filter(|pair| pair[0].0.name == pair[1].0.name) {
             self.redeclared(Code::VariableRedefined, pair[1].0, pair[0].0.span);
         }
-        let limit = self.options.limits.struct_nesting;
+        let limit = self.options.limits.struct_nesting.min(crate::il::verify::MAX_STRUCT_DEPTH);
         if depth > limit {
             self.log.past_limit(span, "structs are nested too deeply", "struct_nesting", limit);
         }

@@ -14,7 +14,7 @@ macro_rules! codes {
         }
 
         #[cfg(test)]
-        pub(super) const MEANINGS: &[(&str, &str)] = &[$(($text, $meaning)),*];
+        const MEANINGS: &[(&str, &str)] = &[$(($text, $meaning)),*];
     };
 }
 
@@ -123,4 +123,10 @@ codes! {
 
     // Back ends.
     Inexpressible "E0201" "The target cannot express something that the shader does.";
+}
+
+#[test]
+fn the_manual_lists_every_code() {
+    let rows: String = MEANINGS.iter().map(|(code, meaning)| format!("| {code} | {meaning} |\n")).collect();
+    crate::manual::assert_ends_with("diagnostics.md", "| code | meaning |\n| --- | --- |\n", &rows);
 }

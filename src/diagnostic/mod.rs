@@ -151,9 +151,9 @@ impl Diagnostic {
         self
     }
 
-    /// Points at a range of the source.
+    /// Points at a range of the source, unless it is the default one of things that are not in it.
     pub(crate) fn at(mut self, span: Span) -> Diagnostic {
-        self.0.location = Some(span.into());
+        self.0.location = (span != Span::default()).then(|| span.into());
         self
     }
 

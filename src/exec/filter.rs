@@ -92,7 +92,11 @@ impl<S: Simd> Sampler<'_, S> {
             };
         }
         for (chunk, footprints) in all.iter().enumerate() {
-            self.blend(footprints, #[inline(always)] |channel, values| store(values, texels[channel], 8 * chunk));
+            self.blend(
+                footprints,
+                #[inline(always)]
+                |channel, values| store(values, texels[channel], 8 * chunk),
+            );
         }
     }
 
@@ -101,7 +105,8 @@ impl<S: Simd> Sampler<'_, S> {
         let [ss, ts, rs] = self.lookup.coordinates;
         for first in (0..ss.len()).step_by(8) {
             let (s, t, r) = (self.load(ss, first), self.load(ts, first), self.load(rs, first));
-            let levels = if self.levels.len() > 1 { self.levels_of_detail(first, [s, t, r]) } else { self.splat(0.0) };
+            let levels =
+                if self.levels.len() > 1 { self.levels_of_detail(first, [s, t, r]) } else { self.splat(0.0) };
             let (faces, s, t) = match self.target {
                 Target::Cube => self.onto_faces(s, t, r),
                 _ => (self.splat(0), self.wrap(s), self.wrap(t)),
@@ -116,9 +121,13 @@ impl<S: Simd> Sampler<'_, S> {
                         Target::Texture3D => self.slices(r, depths, upper_slice),
                         _ => (faces, self.splat(1.0)),
                     };
-                    self.blend(&self.footprints(s, t, images.layers(layers)), #[inline(always)] |channel, values| {
-                        sums[channel] += values * weights * level_weights;
-                    });
+                    self.blend(
+                        &self.footprints(s, t, images.layers(layers)),
+                        #[inline(always)]
+                        |channel, values| {
+                            sums[channel] += values * weights * level_weights;
+                        },
+                    );
                 }
             }
             for (sum, channel) in sums.into_iter().zip(&mut texels) {
@@ -143,7 +152,11 @@ impl<S: Simd> Sampler<'_, S> {
 
     #[inline(always)]
     fn images(&self, Level { size: [width, height, _], start }: Level) -> Images<S> {
-        Images { width: self.splat(width as i32), height: self.splat(height as i32), start: self.splat(start as i32) }
+        Images {
+            width: self.splat(width as i32),
+            height: self.splat(height as i32),
+            start: self.splat(start as i32),
+        }
     }
 
     /// The first image of each lane's level, and that level's depth.
@@ -154,11 +167,21 @@ impl<S: Simd> Sampler<'_, S> {
         let start = if levels.simd_eq(levels[0]).all_true() {
             self.splat(all[levels[0] as usize].start as i32)
         } else {
-            i32x8::from_fn(self.simd, #[inline(always)] |lane| all[levels[lane] as usize].start as i32)
+            i32x8::from_fn(
+                self.simd,
+                #[inline(always)]
+                |lane| all[levels[lane] as usize].start as i32,
+            )
         };
-        let [width, height, depth]: [i32x8<S>; 3] =
-            [self.splat(base.size[0] as i32), self.splat(base.size[1] as i32), self.splat(base.size[2] as i32)];
-        (Images { width: (width >> levels).max(1), height: (height >> levels).max(1), start }, (depth >> levels).max(1))
+        let [width, height, depth]: [i32x8<S>; 3] = [
+            self.splat(base.size[0] as i32),
+            self.splat(base.size[1] as i32),
+            self.splat(base.size[2] as i32),
+        ];
+        (
+            Images { width: (width >> levels).max(1), height: (height >> levels).max(1), start },
+            (depth >> levels).max(1),
+        )
     }
 
     /// Each lane's level, clamped to those that exist.
@@ -178,7 +201,11 @@ impl<S: Simd> Sampler<'_, S> {
                     (across, up) = (across + dx * dx, up + dy * dy);
                 }
                 let longer = across.simd_gt(up).select(across, up);
-                let levels = f32x8::from_fn(self.simd, #[inline(always)] |lane| 0.5 * math::log2(longer[lane]));
+                let levels = f32x8::from_fn(
+                    self.simd,
+                    #[inline(always)]
+                    |lane| 0.5 * math::log2(longer[lane]),
+                );
                 if let Some(bias) = bias { levels + self.load(bias, first) } else { levels }
             }
             _ => {
@@ -192,7 +219,11 @@ impl<S: Simd> Sampler<'_, S> {
     /// One lane of each quad, in all four.
     #[inline(always)]
     fn quad_lane<const LANE: usize>(&self, values: f32x8<S>) -> f32x8<S> {
-        f32x8::from_fn(self.simd, #[inline(always)] |lane| values[lane & 4 | LANE])
+        f32x8::from_fn(
+            self.simd,
+            #[inline(always)]
+            |lane| values[lane & 4 | LANE],
+        )
     }
 
     /// The face that each direction points at, and the coordinates on it.
@@ -222,9 +253,11 @@ impl<S: Simd> Sampler<'_, S> {
     #[inline(always)]
     fn positions(&self, coordinates: f32x8<S>, lengths: i32x8<S>) -> (i32x8<S>, i32x8<S>) {
         let half = (ONE / 2) as f32;
-        let (offset, fraction) = if self.filter == Filter::Nearest { (ONE as f32, 0) } else { (half + 0.5, ONE - 1) };
+        let (offset, fraction) =
+            if self.filter == Filter::Nearest { (ONE as f32, 0) } else { (half + 0.5, ONE - 1) };
         let lengths: f32x8<S> = (lengths << FRACTION_BITS).to_float();
-        let positions: i32x8<S> = clamp(coordinates * lengths + offset, self.splat(offset), lengths + half).to_int();
+        let positions: i32x8<S> =
+            clamp(coordinates * lengths + offset, self.splat(offset), lengths + half).to_int();
         (positions >> FRACTION_BITS, positions & fraction)
     }
 
@@ -233,14 +266,19 @@ impl<S: Simd> Sampler<'_, S> {
     fn slices(&self, r: f32x8<S>, depths: i32x8<S>, upper: i32) -> (i32x8<S>, f32x8<S>) {
         let (places, fractions) = self.positions(self.wrap(r), depths);
         let slices = places + (upper - 1);
-        let (before, after) = if self.wrap == Wrap::Repeat { (depths - 1, self.splat(0)) } else { (self.splat(0), depths - 1) };
+        let (before, after) =
+            if self.wrap == Wrap::Repeat { (depths - 1, self.splat(0)) } else { (self.splat(0), depths - 1) };
         let weights: f32x8<S> = (if upper == 1 { fractions } else { -fractions + ONE }).to_float();
-        (slices.simd_lt(0).select(before, slices.simd_lt(depths).select(slices, after)), weights * (1.0 / ONE as f32))
+        (
+            slices.simd_lt(0).select(before, slices.simd_lt(depths).select(slices, after)),
+            weights * (1.0 / ONE as f32),
+        )
     }
 
     #[inline(always)]
     fn footprints(&self, s: f32x8<S>, t: f32x8<S>, images: Images<S>) -> Footprints<S> {
-        let ((columns, across), (rows, up)) = (self.positions(s, images.width), self.positions(t, images.height));
+        let ((columns, across), (rows, up)) =
+            (self.positions(s, images.width), self.positions(t, images.height));
         let upper_right = halves(across).pairwise_dot_product(halves(up)) >> FRACTION_BITS;
         let right = (across - upper_right) | (upper_right << 16);
         let left = ((-up + ONE) | (up << 16)) - right;

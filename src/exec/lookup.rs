@@ -57,7 +57,8 @@ impl Lookup<'_> {
             Detail::Quads(bias) => {
                 let first = lane & !3;
                 let towards = |other: usize| self.coordinates.map(|values| values[other] - values[first]);
-                self.level_from(first, [towards(first + 1), towards(first + 2)], size) + bias.map_or(0.0, |bias| bias[lane])
+                self.level_from(first, [towards(first + 1), towards(first + 2)], size)
+                    + bias.map_or(0.0, |bias| bias[lane])
             }
             Detail::Level(levels) => levels[lane],
             Detail::Gradients(gradients) => {

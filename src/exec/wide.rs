@@ -94,7 +94,11 @@ impl Vectors {
     #[cfg(test)]
     pub fn available() -> [Vectors; 3] {
         let widest = Vectors::widest();
-        [Vectors { level: Level::baseline(), has_avx512: false }, Vectors { has_avx512: false, ..widest }, widest]
+        [
+            Vectors { level: Level::baseline(), has_avx512: false },
+            Vectors { has_avx512: false, ..widest },
+            widest,
+        ]
     }
 
     pub fn widest() -> Vectors {

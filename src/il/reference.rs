@@ -19,12 +19,6 @@ fn row(opcode: Opcode) -> String {
 
 #[test]
 fn the_opcode_reference_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/il.md");
-    let stored = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    let (prose, _) = stored.split_once(HEADING).unwrap();
-    let current = format!("{prose}{HEADING}{}", Opcode::ALL.iter().copied().map(row).collect::<String>());
-    if std::env::var_os("ESSLC_BLESS").is_some() {
-        return std::fs::write(path, current).unwrap();
-    }
-    assert!(stored == current, "docs/il.md is stale: run this test with ESSLC_BLESS=1");
+    let rows: String = Opcode::ALL.iter().copied().map(row).collect();
+    crate::manual::assert_ends_with("il.md", HEADING, &rows);
 }

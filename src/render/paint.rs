@@ -135,7 +135,8 @@ impl<'a> Painter<'a> {
             }
             while left < right {
                 for row in &*quad_rows {
-                    let mut columns = row.columns.start.max(left)..row.columns.end.min(left + self.tile_width);
+                    let mut columns =
+                        row.columns.start.max(left)..row.columns.end.min(left + self.tile_width);
                     while !columns.is_empty() {
                         columns.start += self.gather(row, columns.clone(), band.place(columns.start, row.y));
                         if self.gathered == LANES {

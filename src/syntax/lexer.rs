@@ -4,7 +4,7 @@ use super::names::{Key, Name};
 use crate::diagnostic::Span;
 use crate::{BasicType, Precision};
 use bumpalo::Bump;
-use logos::{Filter, Logos, Skip};
+use logos::Logos;
 
 macro_rules! operators {
     ($($variant:ident $spelling:literal $precedence:literal;)*) => {
@@ -76,9 +76,6 @@ pub(crate) enum Jump {
 /// their final kinds from [`Names`](super::Names) once macros are expanded.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]
-#[logos(skip b"[ \t\x0B\x0C]+")]
-#[logos(skip b"\xEF\xBB\xBF")]
-#[logos(skip("//", skip_line_comment))]
 pub(crate) enum Kind {
     #[token("+", |_| Operator::Plus)]
     #[token("-", |_| Operator::Minus)]
@@ -167,7 +164,12 @@ pub(crate) enum Kind {
     /// With any blank lines and indentation after it.
     #[regex("[\r\n][\r\n \t]*")]
     Newline,
-    #[token("/*", skip_block_comment)]
+    /// Comments too. Logos could skip them, but it would recurse for each.
+    #[regex("[ \t\x0B\x0C]+")]
+    #[token(b"\xEF\xBB\xBF")]
+    #[token("//", line_comment)]
+    #[token("/*", block_comment)]
+    Space,
     UnclosedComment,
     #[regex(b"[\x80-\xFF]+", priority = 0)]
     Unknown,
@@ -187,17 +189,16 @@ pub(crate) enum Kind {
     End,
 }
 
-fn skip_line_comment(lexer: &mut logos::Lexer<Kind>) -> Skip {
+fn line_comment(lexer: &mut logos::Lexer<Kind>) {
     let rest = lexer.remainder();
     lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-    Skip
 }
 
-fn skip_block_comment(lexer: &mut logos::Lexer<Kind>) -> Filter<()> {
+fn block_comment(lexer: &mut logos::Lexer<Kind>) -> Kind {
     let rest = lexer.remainder();
     let end = memchr::memchr_iter(b'/', rest).find(|&at| at > 0 && rest[at - 1] == b'*');
     lexer.bump(end.map_or(rest.len(), |at| at + 1));
-    if end.is_some() { Filter::Skip } else { Filter::Emit(()) }
+    if end.is_some() { Kind::Space } else { Kind::UnclosedComment }
 }
 
 impl Kind {
@@ -255,9 +256,14 @@ impl<'a> Lexer<'a> {
         Lexer(Kind::lexer(text))
     }
 
-    /// The next token, with no name yet; at the end, [`Kind::End`] for ever.
+    /// The next token that is not a space, with no name yet; at the end, [`Kind::End`] for ever.
     pub fn token(&mut self) -> Token {
-        Token::new(self.advance().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Unknown)), self.span())
+        loop {
+            let kind = self.advance().map_or(Kind::End, |kind| kind.unwrap_or(Kind::Unknown));
+            if kind != Kind::Space {
+                return Token::new(kind, self.span());
+            }
+        }
     }
 
     /// Moves to the next token, and gives its kind as logos does.

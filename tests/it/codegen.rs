@@ -19,13 +19,16 @@ fn repeated(count: usize, piece: &str) -> String {
 
 fn result(shader: &Shader, u: [f32; 4]) -> Vec<f32> {
     let uniforms = values([("u", &u), ("w", &[0.3, 1.7, -2.9, 0.1]), ("k", &[2.0])]);
-    let [first, second] = ENGINES.map(|engine| run(shader, engine, &uniforms, &[values([])]).remove(0).unwrap());
+    let [first, second] =
+        ENGINES.map(|engine| run(shader, engine, &uniforms, &[values([])]).remove(0).unwrap());
     assert_eq!(first, second);
     first["v"].clone()
 }
 
 fn opcodes(shader: &Shader) -> String {
-    let name = |i: &esslc::il::Instruction| format!("{}{}", i.opcode.mnemonic(), if i.saturate { "_SAT" } else { "" });
+    let name = |i: &esslc::il::Instruction| {
+        format!("{}{}", i.opcode.mnemonic(), if i.saturate { "_SAT" } else { "" })
+    };
     shader.instructions().iter().map(name).collect::<Vec<_>>().join(" ")
 }
 
@@ -58,7 +61,9 @@ fn each_optimisation_gives_its_instructions() {
 
 #[test]
 fn a_discard_takes_over_its_condition() {
-    for (condition, expected) in [("u.x < 0.0", "KIL"), ("any(lessThan(u, vec4(0.0)))", "KIL"), ("u.x > u.y", "SLT KIL")] {
+    for (condition, expected) in
+        [("u.x < 0.0", "KIL"), ("any(lessThan(u, vec4(0.0)))", "KIL"), ("u.x > u.y", "SLT KIL")]
+    {
         let source = format!("uniform highp vec4 u; void main() {{ if ({condition}) discard; }}");
         assert_eq!(opcodes(&Build::O1.compile(Stage::Fragment, &source).unwrap()), expected, "{condition}");
     }
@@ -66,11 +71,15 @@ fn a_discard_takes_over_its_condition() {
 
 #[test]
 fn an_invariant_output_has_the_same_bits_whatever_else_is_computed() {
-    let shared = "vec4 p = u * 0.7 * 1.3; float d = p.x * w.x + p.y * w.y + p.z * w.z; v = p * d + mix(p, w, d);";
+    let shared =
+        "vec4 p = u * 0.7 * 1.3; float d = p.x * w.x + p.y * w.y + p.z * w.z; v = p * d + mix(p, w, d);";
     let other = "gl_Position = p * w + p * d; gl_PointSize = p.x * w.x + p.y * w.y;";
     let bits = |build, body: &str| {
         let shader = compile(build, "invariant v;", body).unwrap();
-        (1..200).flat_map(|n| result(&shader, [0.37 * n as f32, 1.1, -0.013 * n as f32, 7.7])).map(f32::to_bits).collect::<Vec<_>>()
+        (1..200)
+            .flat_map(|n| result(&shader, [0.37 * n as f32, 1.1, -0.013 * n as f32, 7.7]))
+            .map(f32::to_bits)
+            .collect::<Vec<_>>()
     };
     let alone = bits(Build::O1, shared);
     for build in Build::ALL {
@@ -86,7 +95,10 @@ fn copies_of_neighbouring_uniforms_are_not_indexed_as_one_array() {
 
 #[test]
 fn a_call_tree_that_doubles_60_times_becomes_subroutines() {
-    let functions = format!("vec4 f0(vec4 x) {{ return x + u; }} {}", repeated(60, "vec4 f#(vec4 x) { return f@(f@(x)); }"));
+    let functions = format!(
+        "vec4 f0(vec4 x) {{ return x + u; }} {}",
+        repeated(60, "vec4 f#(vec4 x) { return f@(f@(x)); }")
+    );
     let shader = compile(Build::O1, &functions, "v = k == 2 ? f12(w - w) : f60(u);").unwrap();
     assert!(shader.instructions().len() < 2_000);
     assert_eq!(result(&shader, [1.0, 2.0, 0.0, -1.0]), [4096.0, 8192.0, 0.0, -4096.0]);
@@ -94,7 +106,8 @@ fn a_call_tree_that_doubles_60_times_becomes_subroutines() {
 
 #[test]
 fn a_call_tree_that_must_be_inlined_meets_the_limit() {
-    let functions = format!("void f0(sampler2D s) {{}} {}", repeated(60, "void f#(sampler2D s) { f@(s); f@(s); }"));
+    let functions =
+        format!("void f0(sampler2D s) {{}} {}", repeated(60, "void f#(sampler2D s) { f@(s); f@(s); }"));
     let error = compile(Build::O1, &functions, "f60(t);").unwrap_err();
     assert_eq!(error.code(), "E0001");
     assert!(error.message().contains("generated_code"), "{error}");
@@ -110,13 +123,25 @@ fn eight_nested_long_loops_stay_loops() {
 
 #[test]
 fn long_and_deep_shaders_give_their_values_on_a_small_stack() {
-    let chain = format!("float f0(float x) {{ return x; }} {}", repeated(1_000, "float f#(float x) { return f@(x) + u.x; }"));
-    let returns = format!("float f() {{ {} return -1.0; }}", repeated(1_000, "if (u.y < @.0) return sqrt(u.z) * @.0;"));
+    let chain = format!(
+        "float f0(float x) {{ return x; }} {}",
+        repeated(1_000, "float f#(float x) { return f@(x) + u.x; }")
+    );
+    let returns =
+        format!("float f() {{ {} return -1.0; }}", repeated(1_000, "if (u.y < @.0) return sqrt(u.z) * @.0;"));
     for (functions, body, expected) in [
         ("", format!("v.x = 0.0 {};", repeated(5_000, "+ u.x")), 5_000.0),
         ("", format!("{} v.x = -1.0;", repeated(500, "if (u.y == @.0) v.x = u.z * @.0; else ")), 1_600.0),
         ("", format!("{} v.x += u.z; {}", repeated(2_000, "if (u.y > -@.0) {"), repeated(2_000, "}")), 4.0),
-        ("", format!("float a[8]; a[1] = 1.0; v.x = a[{} k - 1 {}];", repeated(500, "int(a["), repeated(500, "])")), 1.0),
+        (
+            "",
+            format!(
+                "float a[8]; a[1] = 1.0; v.x = a[{} k - 1 {}];",
+                repeated(500, "int(a["),
+                repeated(500, "])")
+            ),
+            1.0,
+        ),
         (&chain, "v.x = f1000(0.0);".into(), 1_000.0),
         (&returns, "v.x = f();".into(), 802.0),
     ] {

@@ -4,14 +4,18 @@ mod accuracy;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;
+mod diagnostics;
 mod execution;
 mod harness;
 mod il_text;
+mod language;
 mod link;
 mod link_random;
 mod opcodes;
+mod preprocessor;
 mod random;
 mod snapshots;
+mod source_limits;
 mod textures;
 mod trip_counts;
 mod uniforms;

@@ -140,10 +140,12 @@ fn execute(
                 rows[target][lane] = rows[choose(rows[operand(0)][lane], choices(1)) as usize][lane];
             }),
         },
-        Kind::GatherScalar => match common_choice(sampler.vectors, &rows[operand(0)], choices(1), flow.wanted) {
-            Some(scalar) => rows[target].fill(scalars[scalar]),
-            None => each_lane!(a => scalars[choose(a, choices(1)) as usize]),
-        },
+        Kind::GatherScalar => {
+            match common_choice(sampler.vectors, &rows[operand(0)], choices(1), flow.wanted) {
+                Some(scalar) => rows[target].fill(scalars[scalar]),
+                None => each_lane!(a => scalars[choose(a, choices(1)) as usize]),
+            }
+        }
         Kind::Lg2 => each_lane!(a => math::log2(a)),
         Kind::Load | Kind::Store => each_lane!(a => a),
         Kind::Log => log_component(op, rows),

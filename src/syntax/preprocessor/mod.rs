@@ -172,6 +172,7 @@ impl<'a> Preprocessor<'a, '_> {
                     }
                     (entry.kind, name)
                 }
+                Some(Ok(Kind::Space)) => continue,
                 Some(Ok(Kind::Newline)) => {
                     line_start = tokens.len();
                     continue;
@@ -336,7 +337,7 @@ impl<'a> Preprocessor<'a, '_> {
     fn nested<T>(&mut self, span: Span, walk: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         /// Levels that any thread's stack has room for.
         const SHALLOW: u32 = 12;
-        let limit = self.options.limits.preprocessor_nesting;
+        let limit = self.options.limits.preprocessor_nesting.min(1 << 16);
         if self.nesting >= limit {
             self.log.past_limit(
                 span,

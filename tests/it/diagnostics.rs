@@ -1,0 +1,130 @@
+//! What each diagnostic looks like.
+//!
+//! A case is a file in `tests/shaders/diagnostics` whose name starts with the code that it must give.
+//! It may hold the lines `// profile: webgl` and `// set: NAME=VALUE`.
+
+use crate::harness::{ShaderFile, shader_files, snapshot};
+use esslc::{Diagnostic, Options, Profile, Reporter, Stage};
+
+fn options_of(source: &str) -> Options {
+    let mut options =
+        Options::new(if source.contains("// profile: webgl") { Profile::WebGl } else { Profile::Es });
+    for (name, value) in source.lines().filter_map(|line| line.strip_prefix("// set: ")?.split_once('=')) {
+        options.set(name, value.parse().unwrap()).unwrap();
+    }
+    options
+}
+
+#[test]
+fn each_case_gives_its_code_and_matches_its_snapshot() {
+    for ShaderFile { name: path, stage, source } in shader_files(&["diagnostics"]) {
+        let (name, sources) = (&path["diagnostics/".len()..], [&source]);
+        let diagnostics = esslc::compile(stage, &sources, &options_of(&source)).diagnostics;
+        assert!(diagnostics.iter().any(|each| name.starts_with(each.code())), "{name}: {diagnostics:?}");
+        let reporter = Reporter::new(name, &sources);
+        snapshot(&path, &diagnostics.iter().map(|each| reporter.human(each, false)).collect::<String>());
+    }
+}
+
+#[test]
+fn each_code_of_the_front_end_has_a_case() {
+    let table = include_str!("../../src/diagnostic/codes.rs")
+        .split("// Preprocessor, parser and checker.")
+        .nth(1)
+        .unwrap();
+    let rows = table.lines().skip(1).take_while(|line| !line.is_empty());
+    let codes: Vec<_> = rows.map(|row| row.split('"').nth(1).unwrap()).collect();
+    let cases = shader_files(&["diagnostics"]);
+    assert!(codes.contains(&"S0032"));
+    for code in codes {
+        assert!(cases.iter().any(|case| case.name.contains(code)), "{code} has no case");
+    }
+}
+
+fn first(sources: &[impl AsRef<[u8]>]) -> Diagnostic {
+    esslc::check(Stage::Vertex, sources, &Options::default()).diagnostics.remove(0)
+}
+
+fn place(sources: &[impl AsRef<[u8]>]) -> (u32, u32, u32) {
+    let location = first(sources).location().unwrap().clone();
+    (location.string, location.line, location.column.unwrap())
+}
+
+#[test]
+fn places_count_strings_lines_and_characters() {
+    assert_eq!(place(&["\r\n\r\n\n\rint a = b;"]), (0, 5, 9));
+    assert_eq!(place(&["int c;\nin", "t a\n = b;"]), (1, 2, 4));
+    assert_eq!(place(&["\u{FEFF}/* 色é */\tint a = b;"]), (0, 1, 18));
+    assert_eq!(place(&[b"/* gr\xF6\xDFe */ int a = b;"]), (0, 1, 21));
+    assert_eq!(place(&["in\\\nt a = \\\r\n  b;"]), (0, 3, 3));
+}
+
+#[test]
+fn places_honour_line_directives() {
+    assert_eq!(place(&["#line 40\r\n\r\nint a = b;"]), (0, 41, 9));
+    assert_eq!(place(&["#line 40 7\n#line 9\nint a = b;"]), (7, 9, 9));
+    assert_eq!(place(&["#line 40 7\nint c;\n", "\nint a = b;"]), (8, 2, 9));
+}
+
+#[test]
+fn short_and_json_are_one_line_each() {
+    let source = ["int a;\nint a;"];
+    let (diagnostic, reporter) = (first(&source), Reporter::new("a \"b\".vert", &source));
+    assert_eq!(
+        reporter.short(&diagnostic),
+        "a \"b\".vert:2:5: error[S0022]: `a` is already declared in this scope\n"
+    );
+    let json = concat!(
+        r#"{"file":"a \"b\".vert","severity":"error","code":"S0022","message":"`a` is already declared in this scope","#,
+        r#""string":0,"line":2,"column":5,"range":{"start":11,"end":12},"related":[{"message":"first declared here","#,
+        r#""string":0,"line":1,"column":5,"range":{"start":4,"end":5}}],"help":null}"#,
+        "\n"
+    );
+    assert_eq!(reporter.json(&diagnostic), json);
+}
+
+#[test]
+fn the_info_log_leaves_warnings_out_unless_asked() {
+    let log = |source, with_warnings| {
+        esslc::check(Stage::Vertex, &[source], &Options::default()).info_log(with_warnings)
+    };
+    assert_eq!(log("\nint a = b;", false), "ERROR: 0:2: L0002: `b` is not declared\n");
+    assert_eq!(log("lowp float a = 3.0;", false), "");
+    assert!(log("lowp float a = 3.0;", true).starts_with("WARNING: 0:1: C0012: "));
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let source = ["#error \x1B[2J\x07\u{9B}\u{202E} // \x1B]0;title\x07\n"];
+    let (diagnostic, reporter) = (first(&source), Reporter::new("\x1B[31m\u{9B}.vert", &source));
+    let texts = [
+        reporter.human(&diagnostic, false),
+        reporter.short(&diagnostic),
+        reporter.json(&diagnostic),
+        diagnostic.to_string(),
+    ];
+    for text in texts {
+        assert!(!text.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202E}'), "{text:?}");
+    }
+    assert!(reporter.human(&diagnostic, true).contains("\x1B[0m"));
+}
+
+#[test]
+fn a_long_line_is_cut_around_the_place() {
+    let padding = "/* é */".repeat(100_000);
+    let source = [format!("int a; {padding} int a; {padding}")];
+    let text = Reporter::new("long.vert", &source).human(&first(&source), false);
+    assert!(
+        text.len() < 2_000 && text.contains("long.vert:1:700013") && text.contains("first declared here"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_diagnostic_can_be_shown_without_its_source_or_with_the_wrong_one() {
+    let diagnostic = first(&["\nint a = b;"]);
+    assert!(Reporter::without_source("a.vert").human(&diagnostic, false).contains("in a.vert:2:9"));
+    for wrong in ["é", "ééééé", "éééééé\n", "\n\n\n\n\n\n\n\n\n\n"] {
+        assert!(Reporter::new("a.vert", &[wrong]).human(&diagnostic, false).contains("`b` is not declared"));
+    }
+}

@@ -1,0 +1,3 @@
+in vec4 position;
+highp uniform float scale;
+void reset(const out float x) {}

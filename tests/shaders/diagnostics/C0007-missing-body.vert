@@ -1,0 +1,6 @@
+float size();
+float never_called();
+
+void main() {
+    gl_PointSize = size();
+}

@@ -1,0 +1,4 @@
+void main() {
+    break;
+    discard;
+}

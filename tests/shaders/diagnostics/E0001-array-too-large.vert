@@ -1,0 +1,1 @@
+uniform float samples[2000000000];

@@ -1,0 +1,5 @@
+float half_of(float x) {
+    return x / 2.0;
+
+void main() {
+}

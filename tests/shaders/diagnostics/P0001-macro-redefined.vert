@@ -1,0 +1,2 @@
+#define SIZE 4
+#define SIZE 8

@@ -1,0 +1,3 @@
+#ifndef LIGHTS
+#error define LIGHTS first
+#endif

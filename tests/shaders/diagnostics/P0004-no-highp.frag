@@ -1,0 +1,2 @@
+// set: fragment_highp=0
+precision highp float;

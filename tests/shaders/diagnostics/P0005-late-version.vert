@@ -1,0 +1,2 @@
+#define FAST
+#version 100

@@ -1,0 +1,2 @@
+#line 40 2
+#line forty

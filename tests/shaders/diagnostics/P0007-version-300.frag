@@ -1,0 +1,2 @@
+#version 300 es
+out vec4 color;

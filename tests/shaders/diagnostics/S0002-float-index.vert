@@ -1,0 +1,3 @@
+void main() {
+    gl_Position[1.0] = 0.0;
+}

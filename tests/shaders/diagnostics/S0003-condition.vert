@@ -1,0 +1,3 @@
+void main() {
+    if (gl_PointSize) return;
+}

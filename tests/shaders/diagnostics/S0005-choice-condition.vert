@@ -1,0 +1,3 @@
+void main() {
+    gl_PointSize = 1 ? 2.0 : 3.0;
+}

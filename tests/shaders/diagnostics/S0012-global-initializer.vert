@@ -1,0 +1,2 @@
+uniform float time;
+float phase = time * 2.0;

@@ -1,0 +1,6 @@
+uniform float time;
+
+void main() {
+    const float phase = time;
+    gl_PointSize = phase;
+}

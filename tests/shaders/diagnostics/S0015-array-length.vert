@@ -1,0 +1,2 @@
+uniform int count;
+uniform vec4 lights[count];

@@ -1,0 +1,4 @@
+uniform float scale;
+
+attribute vec4 position;
+uniform vec2 scale;

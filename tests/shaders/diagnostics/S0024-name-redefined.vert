@@ -1,0 +1,2 @@
+struct light { vec3 color; };
+void light() {}

@@ -1,0 +1,3 @@
+void main() {
+    gl_Position.xg = vec2(0.0);
+}

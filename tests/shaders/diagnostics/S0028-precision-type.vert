@@ -1,0 +1,2 @@
+uniform lowp bool on;
+precision highp vec4;

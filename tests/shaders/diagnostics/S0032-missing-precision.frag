@@ -1,0 +1,2 @@
+uniform vec4 tint;
+varying vec2 uv;

@@ -1,0 +1,7 @@
+invariant uniform float scale;
+
+void main() {
+    gl_Position = vec4(0.0);
+}
+
+invariant gl_Position;

@@ -1,0 +1,3 @@
+void main() {
+    gl_Position.xx = vec2(0.0);
+}

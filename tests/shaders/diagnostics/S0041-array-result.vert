@@ -1,0 +1,2 @@
+struct Path { vec2 points[4]; };
+Path straight();

@@ -1,0 +1,2 @@
+float size();
+int size() { return 1; }

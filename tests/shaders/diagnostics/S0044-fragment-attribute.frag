@@ -1,0 +1,1 @@
+attribute mediump vec2 uv;

@@ -1,0 +1,3 @@
+void main() {
+    attribute vec4 position;
+}

@@ -1,0 +1,3 @@
+void main() {
+    uniform float scale;
+}

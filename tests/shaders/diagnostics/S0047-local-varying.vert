@@ -1,0 +1,3 @@
+void main() {
+    varying vec2 uv;
+}

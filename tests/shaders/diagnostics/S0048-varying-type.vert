@@ -1,0 +1,1 @@
+varying int layer;

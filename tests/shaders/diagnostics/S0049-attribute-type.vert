@@ -1,0 +1,1 @@
+attribute vec4 weights[2];

@@ -1,0 +1,1 @@
+attribute float size = 1.0;

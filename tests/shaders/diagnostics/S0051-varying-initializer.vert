@@ -1,0 +1,1 @@
+varying float fade = 1.0;

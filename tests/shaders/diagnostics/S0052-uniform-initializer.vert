@@ -1,0 +1,1 @@
+uniform float scale = 1.0;

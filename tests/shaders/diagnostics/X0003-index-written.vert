@@ -1,0 +1,3 @@
+void main() {
+    for (int i = 0; i < 8; i++) i += 2;
+}

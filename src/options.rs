@@ -265,7 +265,7 @@ limits! {
     image_side = 8_192;
     /// Bytes in a scene file.
     scene_bytes = 33_554_432;
-    /// Vertices in a scene.
+    /// Vertices in a scene, with those that clipping adds.
     scene_vertices = 1_048_576;
 }
 

@@ -114,11 +114,8 @@ impl Bindings {
             _ if numbers.lists().is_some() => return Err("its numbers must be in one flat list".into()),
             _ if given == 0 || given % each != 0 || given > room * each => {
                 let numbers = if each == 1 { "number" } else { "numbers" };
-                let array = if uniform.is_array() {
-                    format!(" for each of up to {room} elements")
-                } else {
-                    String::new()
-                };
+                let array =
+                    if room > 1 { format!(" for each of up to {room} elements") } else { String::new() };
                 return Err(format!("its type, {ty}, takes {each} {numbers}{array}, not {given}"));
             }
             ScalarKind::Int => {
@@ -171,9 +168,9 @@ impl Bindings {
         for path in paths {
             let image = load(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
             texels += image.rgba.len() as u64 / 4;
-            if texels > u64::from(limits.image_side).pow(2) {
+            if texels > u64::from(limits.image_side).pow(2) || paths.len() > limits.image_side as usize {
                 return Err(format!(
-                    "it has more texels than an image of {0}x{0} (`image_side`)",
+                    "it is over the limit of {0} slices or {0}x{0} texels (`image_side`)",
                     limits.image_side
                 ));
             }

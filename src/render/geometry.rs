@@ -48,7 +48,14 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(program: &Program, outputs: Vec<[f32; 4]>, indices: &[u32], size: [u32; 2]) -> Geometry {
+    /// `None` if clipping brings the vertices to more than `most_vertices`.
+    pub fn new(
+        program: &Program,
+        outputs: Vec<[f32; 4]>,
+        indices: &[u32],
+        size: [u32; 2],
+        most_vertices: u32,
+    ) -> Option<Geometry> {
         let (stride, position) =
             (program.il(Stage::Vertex).register_count(File::Output), program.built_in(BuiltIn::Position));
         let mut geometry = Geometry {
@@ -61,7 +68,7 @@ impl Geometry {
             group_rows: Vec::new(),
         };
         if position.is_none() {
-            return geometry;
+            return Some(geometry);
         }
         geometry.points =
             (0..geometry.outputs.len() / stride).map(|vertex| geometry.project(vertex as u32)).collect();
@@ -72,6 +79,9 @@ impl Geometry {
                 (_, 0) => geometry.clip(vertices),
                 _ => {}
             }
+            if geometry.points.len() > most_vertices as usize {
+                return None;
+            }
         }
         let span = |group: &[Triangle]| {
             group
@@ -80,7 +90,7 @@ impl Geometry {
                 .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
         };
         geometry.group_rows = geometry.triangles.chunks(GROUP).filter_map(span).collect();
-        geometry
+        Some(geometry)
     }
 
     /// A vertex's output components.

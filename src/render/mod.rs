@@ -91,6 +91,7 @@ impl Image {
 pub struct Draw {
     program: Program,
     size: [u32; 2],
+    most_vertices: u32,
     bindings: Bindings,
     vertex: Executor,
     fragment: Executor,
@@ -114,7 +115,14 @@ impl Draw {
             bindings.set_uniforms(&mut executor, stage);
             executor
         });
-        Ok(Draw { program: program.clone(), size, bindings, vertex, fragment })
+        Ok(Draw {
+            program: program.clone(),
+            size,
+            most_vertices: limits.scene_vertices,
+            bindings,
+            vertex,
+            fragment,
+        })
     }
 
     /// Gives an image to the first 2D sampler that the scene gave none, as a filter's input.
@@ -150,10 +158,14 @@ impl Draw {
         self.vertex
             .shade_vertices(bindings.vertex_count, &bindings.vertices, &mut outputs, &bindings.textures)
             .map_err(|error| RenderError::Shade(Stage::Vertex, error))?;
-        Ok(Frame {
-            geometry: Geometry::new(&self.program, outputs, &bindings.indices, self.size),
-            draw: self,
-        })
+        let limit = self.most_vertices;
+        let geometry = Geometry::new(&self.program, outputs, &bindings.indices, self.size, limit)
+            .ok_or_else(|| {
+                RenderError::scene(format!(
+                    "clipping takes the scene over the limit of {limit} vertices (`scene_vertices`)"
+                ))
+            })?;
+        Ok(Frame { geometry, draw: self })
     }
 
     /// Prepares to step through the vertex shader for one vertex.

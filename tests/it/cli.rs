@@ -7,16 +7,16 @@ use std::process::{Command, Stdio};
 const VERTEX: &str = "attribute vec4 p; varying vec4 v; void main() { v = p; gl_Position = p; }";
 const FRAGMENT: &str = "varying lowp vec4 v; void main() { gl_FragColor = v * 0.5; }";
 
-struct Folder(tempfile::TempDir);
+pub struct Folder(pub tempfile::TempDir);
 
-struct Run {
-    status: i32,
+pub struct Run {
+    pub status: i32,
     out: String,
     err: String,
 }
 
 impl Folder {
-    fn new() -> Folder {
+    pub fn new() -> Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
         folder.write("a.vert", VERTEX);
         folder.write("a.frag", FRAGMENT);
@@ -24,13 +24,13 @@ impl Folder {
         folder
     }
 
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
@@ -42,7 +42,7 @@ impl Folder {
     }
 
     /// With the fragment shader on standard input.
-    fn run(&self, words: &str) -> Run {
+    pub fn run(&self, words: &str) -> Run {
         let mut child = self.command(words).spawn().unwrap();
         // A command that does not read it may have gone already.
         let _ = child.stdin.take().unwrap().write_all(FRAGMENT.as_bytes());
@@ -53,14 +53,14 @@ impl Folder {
     }
 
     #[track_caller]
-    fn output(&self, words: &str) -> String {
+    pub fn output(&self, words: &str) -> String {
         let Run { status, out, err } = self.run(words);
         assert_eq!((status, err.as_str()), (0, ""), "{words}");
         out
     }
 
     #[track_caller]
-    fn fails(&self, words: &str, expected: i32, message: &str) {
+    pub fn fails(&self, words: &str, expected: i32, message: &str) {
         let Run { status, err, .. } = self.run(words);
         assert!(status == expected && err.contains(message), "{words}: status {status}: {err}");
     }

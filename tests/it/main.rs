@@ -1,6 +1,7 @@
 //! Integration tests, in one binary so that they link once.
 
 mod accuracy;
+mod agreement;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;
@@ -13,7 +14,10 @@ mod link;
 mod link_random;
 mod opcodes;
 mod preprocessor;
+#[cfg(feature = "cli")]
+mod pictures;
 mod random;
+mod render;
 mod snapshots;
 mod source_limits;
 mod textures;

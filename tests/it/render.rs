@@ -102,6 +102,21 @@ fn clipping() {
 }
 
 #[test]
+fn the_limit_on_vertices_counts_those_that_clipping_adds() {
+    let mut limits = Limits::default();
+    let scene = br#"{"attributes": {"position": [[0, 0, -2], [1, 0], [0, 1]]}}"#;
+    let (program, scene) =
+        (program(PASS_THROUGH, SHOW_COLOR), Scene::parse(scene, Path::new(""), &limits).unwrap());
+    for (limit, message) in [(2, "the scene has 3 vertices"), (4, "clipping takes the scene over the limit")]
+    {
+        limits.scene_vertices = limit;
+        let error =
+            Draw::new(&program, &scene, Engine::Simd, &limits, load).and_then(|mut draw| draw.render());
+        assert!(error.unwrap_err().to_string().starts_with(message));
+    }
+}
+
+#[test]
 fn varyings_are_perspective_correct_and_depth_is_not() {
     let fragment = "varying vec4 color;
         void main() { gl_FragColor = vec4(color.r, gl_FragCoord.zw, gl_FragCoord.x / 2.0); }";
@@ -203,7 +218,5 @@ fn scene_errors_name_their_cause() {
             render(&program, scene.trim().as_bytes(), Engine::Simd).unwrap_err()
         )
     });
-    insta::with_settings!({snapshot_path => "../../snapshots/render", prepend_module_to_snapshot => false}, {
-        insta::assert_snapshot!("scene_errors", report.collect::<String>());
-    });
+    crate::harness::snapshot("render/scene_errors", &report.collect::<String>());
 }

@@ -1,0 +1,112 @@
+//! Drawing on one thread: whole frames, small triangles, texture filters, and getting ready.
+
+use divan::Bencher;
+use divan::counter::ItemsCount;
+use esslc::exec::{Engine, Executor};
+use esslc::render::{Draw, Image, Scene, full_screen_vertex_shader};
+use esslc::{Limits, Options, Program, Stage};
+use serde_json::{Value, json};
+use std::path::Path;
+
+fn main() {
+    divan::main();
+}
+
+const SHADERS: &[&str] = &["blur", "clouds", "crt", "mandelbrot", "raymarch"];
+
+fn source(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/shaders/realistic/{name}.frag", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+fn program(vertex: Option<&str>, fragment: &str) -> Program {
+    let compile = |stage, source| esslc::compile(stage, &[source], &Options::default()).value.unwrap();
+    let fragment = compile(Stage::Fragment, fragment);
+    let vertex =
+        vertex.map_or_else(|| full_screen_vertex_shader(&fragment), |source| compile(Stage::Vertex, source));
+    esslc::link(&vertex, &fragment, &[], &Options::default()).value.unwrap()
+}
+
+fn scene(side: u32, filter: &str) -> Value {
+    json!({
+        "size": [side, side],
+        "uniforms": {
+            "time": 1, "centre": [-0.6, 0], "zoom": 1, "stride": [0.002, 0], "sourceSize": [256, 256], "curvature": 0.1,
+            "turn": [0.8, 0.6, -0.6, 0.8],
+        },
+        "textures": {"image": {"image": "noise", "filter": filter}},
+    })
+}
+
+fn bench(bencher: Bencher, program: &Program, scene: &Value, engine: Engine, items: u32) {
+    let noise = |_: &Path| {
+        let bytes = (0..256 * 256 * 4u32).map(|place| (place.wrapping_mul(0x9E37_79B9) >> 24) as u8);
+        Ok(Image::new([256, 256], bytes.collect()).unwrap())
+    };
+    let scene = Scene::parse(scene.to_string().as_bytes(), Path::new(""), &Limits::default()).unwrap();
+    let mut draw = Draw::new(program, &scene, engine, &Limits::default(), noise).unwrap();
+    let mut image = draw.blank_image();
+    bencher.counter(ItemsCount::new(items)).bench_local(|| {
+        let frame = draw.start_frame().unwrap();
+        let mut painter = frame.painter();
+        frame.bands(&mut image).for_each(|band| painter.paint(band).unwrap());
+    });
+}
+
+/// Items are pixels.
+#[divan::bench(args = SHADERS, sample_count = 10)]
+fn frame_512(bencher: Bencher, name: &str) {
+    bench(bencher, &program(None, &source(name)), &scene(512, "linear"), Engine::Simd, 512 * 512);
+}
+
+#[divan::bench(sample_count = 3)]
+fn frame_512_of_crt_on_the_reference(bencher: Bencher) {
+    bench(bencher, &program(None, &source("crt")), &scene(512, "linear"), Engine::Reference, 512 * 512);
+}
+
+#[divan::bench(sample_count = 3)]
+fn frame_4096_of_crt(bencher: Bencher) {
+    bench(bencher, &program(None, &source("crt")), &scene(4096, "linear"), Engine::Simd, 4096 * 4096);
+}
+
+#[divan::bench(args = ["nearest", "linear", "mipmap"], sample_count = 20)]
+fn one_minified_lookup(bencher: Bencher, filter: &str) {
+    let fragment = "varying mediump vec2 uv; uniform sampler2D image;
+                    void main() { gl_FragColor = texture2D(image, uv * 5.0); }";
+    bench(bencher, &program(None, fragment), &scene(512, filter), Engine::Simd, 512 * 512);
+}
+
+/// A turned, lit and textured grid in a 512x512 frame. Items are triangles, of about 1.3 pixels each.
+#[divan::bench(sample_count = 20)]
+fn mesh_of_100_000_triangles(bencher: Bencher) {
+    const CELLS: [u32; 2] = [250, 200];
+    let vertex = "attribute vec2 place; uniform mat2 turn; varying vec2 uv; varying float light;
+        void main() {
+            uv = place;
+            light = 0.5 + 0.5 * sin(20.0 * place.x);
+            gl_Position = vec4(turn * (place - 0.5) * 1.4, 0.0, 0.9 + 0.2 * place.y);
+        }";
+    let fragment = "precision mediump float; varying vec2 uv; varying float light; uniform sampler2D image;
+                    void main() { gl_FragColor = light * texture2D(image, uv); }";
+    let [columns, rows] = CELLS;
+    let grid = |columns, rows| (0..rows).flat_map(move |y: u32| (0..columns).map(move |x: u32| (x, y)));
+    let places =
+        grid(columns + 1, rows + 1).map(|(x, y)| [x as f32 / columns as f32, y as f32 / rows as f32]);
+    let cell = |(x, y)| {
+        [(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)].map(|(dx, dy)| (y + dy) * (columns + 1) + x + dx)
+    };
+    let mut scene = scene(512, "linear");
+    scene["attributes"] = json!({"place": places.collect::<Vec<_>>()});
+    scene["indices"] = grid(columns, rows).flat_map(cell).collect::<Vec<u32>>().into();
+    bench(bencher, &program(Some(vertex), fragment), &scene, Engine::Simd, 2 * columns * rows);
+}
+
+/// Items are instructions.
+#[divan::bench(args = SHADERS)]
+fn decode(bencher: Bencher, name: &str) {
+    let program = program(None, &source(name));
+    let shader = program.il(Stage::Fragment);
+    bencher
+        .counter(ItemsCount::new(shader.instructions().len()))
+        .bench(|| Executor::new(shader, Engine::Simd));
+}

@@ -66,7 +66,8 @@ struct Footprints<S: Simd> {
 impl<S: Simd> Sampler<'_, S> {
     #[inline(always)]
     fn sample(&self, texels: [&mut [f32]; 4]) {
-        let is_plain = self.levels.len() == 1 && self.lookup.coordinates[0].len() == LANES;
+        let count = self.lookup.coordinates[0].len();
+        let is_plain = self.levels.len() == 1 && count <= LANES && count.is_multiple_of(8);
         match self.target {
             Target::Texture2D if is_plain => self.sample_plain::<false>(texels),
             Target::Cube if is_plain => self.sample_plain::<true>(texels),
@@ -74,18 +75,21 @@ impl<S: Simd> Sampler<'_, S> {
         }
     }
 
-    /// A whole batch from one level. In two loops, each has short chains of dependent instructions.
+    /// Whole vectors from one level. In two loops, each has short chains of dependent instructions.
     #[inline(always)]
     fn sample_plain<const CUBE: bool>(&self, [red, green, blue, alpha]: [&mut [f32]; 4]) {
         let [ss, ts, rs] = self.lookup.coordinates;
-        let (ss, ts, rs) = (&ss[..LANES], &ts[..LANES], &rs[..LANES]);
-        let texels = [&mut red[..LANES], &mut green[..LANES], &mut blue[..LANES], &mut alpha[..LANES]];
+        let (ss, ts, rs) = (ss.as_chunks().0, ts.as_chunks().0, rs.as_chunks().0);
+        let count = ss.len();
+        let (ts, rs) = (&ts[..count], &rs[..count]);
+        let (red, green, blue, alpha) = (red.as_chunks_mut().0, green.as_chunks_mut().0, blue.as_chunks_mut().0, alpha.as_chunks_mut().0);
+        let texels = [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]];
         let (base, zero) = (self.images(self.levels[0]), self.splat(0));
-        let mut all = [Footprints { places: zero, left: zero, right: zero }; LANES / 8];
+        let all = &mut [Footprints { places: zero, left: zero, right: zero }; LANES / 8][..count];
         for (chunk, footprints) in all.iter_mut().enumerate() {
-            let (s, t) = (self.load(ss, 8 * chunk), self.load(ts, 8 * chunk));
+            let (s, t) = (f32x8::load_array(self.simd, ss[chunk]), f32x8::load_array(self.simd, ts[chunk]));
             *footprints = if CUBE {
-                let (faces, s, t) = self.onto_faces(s, t, self.load(rs, 8 * chunk));
+                let (faces, s, t) = self.onto_faces(s, t, f32x8::load_array(self.simd, rs[chunk]));
                 self.footprints(s, t, base.layers(faces))
             } else {
                 self.footprints(self.wrap(s), self.wrap(t), base)
@@ -95,7 +99,7 @@ impl<S: Simd> Sampler<'_, S> {
             self.blend(
                 footprints,
                 #[inline(always)]
-                |channel, values| store(values, texels[channel], 8 * chunk),
+                |channel, values| texels[channel][chunk] = *values,
             );
         }
     }

@@ -76,7 +76,7 @@ impl Bindings {
         }
         self.indices = match &scene.0.indices {
             _ if is_quad => QUAD_INDICES.into(),
-            Some(indices) => indices.clone(),
+            Some(indices) => indices.iter().map(|index| index.0).collect(),
             None => (0..self.vertex_count as u32).collect(),
         };
         if let Some(index) = self.indices.iter().find(|&&index| index as usize >= self.vertex_count) {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 /// What to draw: a size, vertices, uniforms and textures. The default is a full-screen quad.
 #[derive(Clone, Debug, Default)]
@@ -18,10 +18,10 @@ pub struct Scene(pub(super) Contents);
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a JSON object")]
 pub(super) struct Contents {
-    version: Option<u64>,
-    size: Option<[u32; 2]>,
+    version: Option<Whole>,
+    size: Option<[Whole; 2]>,
     pub attributes: BTreeMap<String, Numbers>,
-    pub indices: Option<Vec<u32>>,
+    pub indices: Option<Vec<Whole>>,
     pub uniforms: BTreeMap<String, Numbers>,
     pub textures: BTreeMap<String, TextureFiles>,
 }
@@ -34,6 +34,20 @@ pub(super) struct TextureFiles {
     pub slices: Option<Vec<PathBuf>>,
     pub filter: Filter,
     pub wrap: Wrap,
+}
+
+/// Some programs write every number with a point.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "serde_json::Number")]
+pub(super) struct Whole(pub u32);
+
+impl TryFrom<serde_json::Number> for Whole {
+    type Error = String;
+
+    fn try_from(number: serde_json::Number) -> Result<Whole, String> {
+        let whole = number.as_f64().filter(|&value| f64::from(value as u32) == value);
+        whole.map(|value| Whole(value as u32)).ok_or_else(|| format!("{number} is not a whole number from 0 to {}", u32::MAX))
+    }
 }
 
 impl Scene {
@@ -55,13 +69,13 @@ impl Scene {
                 // A later version's new keys are no misspellings.
                 #[derive(Deserialize)]
                 struct Versioned {
-                    version: Option<u64>,
+                    version: Option<Whole>,
                 }
                 check_version(serde_json::from_str(&text).ok().and_then(|scene: Versioned| scene.version))?;
                 return Err(RenderError::scene(with_suggestion(error.to_string())));
             }
         };
-        contents.size.map(|size| check_size(size, limits)).transpose()?;
+        contents.size.map(|size| check_size(size.map(|side| side.0), limits)).transpose()?;
         for (name, files) in &mut contents.textures {
             if [files.image.is_some(), files.faces.is_some(), files.slices.is_some()]
                 .map(u8::from)
@@ -81,12 +95,12 @@ impl Scene {
 
     /// The picture's width and height, if the scene gives them.
     pub fn size(&self) -> Option<[u32; 2]> {
-        self.0.size
+        self.0.size.map(|size| size.map(|side| side.0))
     }
 
     /// Sets the picture's width and height.
     pub fn set_size(&mut self, size: [u32; 2]) {
-        self.0.size = Some(size);
+        self.0.size = Some(size.map(Whole));
     }
 
     /// Sets a uniform, by its name for `glGetUniformLocation`.
@@ -120,8 +134,8 @@ fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, RenderError> {
     })
 }
 
-fn check_version(version: Option<u64>) -> Result<(), RenderError> {
-    match version {
+fn check_version(version: Option<Whole>) -> Result<(), RenderError> {
+    match version.map(|version| version.0) {
         None | Some(VERSION) => Ok(()),
         Some(other) => Err(RenderError::scene(format!(
             "the scene is of version {other}, and this release reads version {VERSION}"

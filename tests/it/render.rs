@@ -172,7 +172,7 @@ const USES_EVERYTHING: &str =
 
 #[test]
 fn scenes_as_people_save_them() {
-    let scene = r#"{"version": 1, "size": [1, 1], "attributes": {"tint": [0]}, "uniforms": {"unused": [1, 2],
+    let scene = r#"{"version": 1, "size": [1.0, 1], "attributes": {"tint": [0]}, "uniforms": {"unused": [1, 2],
         "offsets[1]": [1, 0], "turn": [2, 3, 4, 5], "count": 4, "on": true}}"#;
     let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{FEFF}{scene}").encode_utf16().flat_map(unit).collect();
     let marked = format!("\u{FEFF}{}", scene.replace('\n', "\r\n")).into_bytes();
@@ -199,6 +199,7 @@ fn scene_errors_name_their_cause() {
         {"textures": {"sky": {"faces": ["1.png", "1.png", "1.png", "1.png", "1.png", "1.png"]}}}
         {"version": 2, "lights": []}
         {"size": [0, 10]}
+        {"indices": [0, -1, 2]}
         {"size": [100000, 100000]}
         {"size": [4, 4],}
         {"uniforms": {"offsets": [1, 2, 3]}}

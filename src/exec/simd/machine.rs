@@ -273,26 +273,29 @@ impl Sampler<'_> {
         let sampler = self.code.lookups[op.operands[5] as usize].sampler;
         let texels = (self.code.input_rows + TEXEL_ROWS) as usize;
         let Some(relative) = sampler.relative else {
-            return self.sample(op, rows, sampler.index.into(), texels);
+            return self.sample(op, rows, sampler.index.into(), texels, lanes);
         };
         let choices = [sampler.index, relative.stride, relative.length - 1].map(u32::from);
         let slots = rows[op.operands[4] as usize].map(|index| choose(index, choices));
         while let Some(&slot) = slots.get(lanes.trailing_zeros() as usize) {
             let alike = slots.iter().rfold(0, |lanes, &other| lanes << 1 | Mask::from(other == slot));
-            self.sample(op, rows, slot as usize, texels + 4);
+            self.sample(op, rows, slot as usize, texels + 4, alike & lanes);
             (texels..texels + 4).for_each(|row| copy_lanes(rows, row, row + 4, alike));
             lanes &= !alike;
         }
     }
 
-    fn sample(&self, op: &Op, rows: &mut [Row], slot: usize, first_texel: usize) {
+    /// Asks only for the lanes up to the last that is wanted, in eights.
+    #[inline(always)]
+    fn sample(&self, op: &Op, rows: &mut [Row], slot: usize, first_texel: usize, lanes: Mask) {
+        let count = (LANES - (lanes | 1).leading_zeros() as usize).next_multiple_of(8);
         let site = self.code.lookups[op.operands[5] as usize];
         let (before, rest) = rows.split_at_mut(first_texel);
         let ([red, green, blue, alpha], after) =
             rest.split_first_chunk_mut().expect("lookups have their rows");
         let row = |row: u32| -> &[f32] {
             let row = row as usize;
-            &before.get(row).unwrap_or_else(|| &after[row - first_texel - 4]).0
+            &before.get(row).unwrap_or_else(|| &after[row - first_texel - 4])[..count]
         };
         let [s, t, r, w, ..] = op.operands;
         let detail = match site.level {
@@ -307,6 +310,6 @@ impl Sampler<'_> {
         let (unit, coordinates, channels) = (self.units[slot], [row(s), row(t), row(r)], op.target as u8);
         let lookup =
             Lookup { unit, target: site.target, coordinates, detail, channels, vectors: self.vectors };
-        self.textures.sample(&lookup, [&mut red.0, &mut green.0, &mut blue.0, &mut alpha.0]);
+        self.textures.sample(&lookup, [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]]);
     }
 }

@@ -49,7 +49,7 @@ fn bench(bencher: Bencher, program: &Program, scene: &Value, engine: Engine, ite
     bencher.counter(ItemsCount::new(items)).bench_local(|| {
         let frame = draw.start_frame().unwrap();
         let mut painter = frame.painter();
-        frame.bands(&mut image).for_each(|band| painter.paint(band).unwrap());
+        frame.bands(&mut image).for_each(|band| _ = painter.paint(band).unwrap());
     });
 }
 

@@ -3,8 +3,9 @@
 use esslc::Limits;
 use esslc::render::Image;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::path::Path;
+use std::sync::{Mutex, OnceLock};
 
 /// Any PNG, as 8-bit RGBA. The error is only the cause.
 pub fn read(path: &Path, limits: &Limits) -> Result<Image, String> {
@@ -36,14 +37,35 @@ pub fn read(path: &Path, limits: &Limits) -> Result<Image, String> {
     Image::new([frame.width, frame.height], bytes).ok_or_else(|| "its kind of pixel is not supported".into())
 }
 
-/// Compressed lightly, since better compression would take far longer than most draws.
-pub fn encode(image: &Image) -> Result<Vec<u8>, png::EncodingError> {
-    let (mut bytes, [width, height]) = (Vec::new(), image.size());
+/// Encodes the bands of rows that `paint` hands over, by their place from the top, in any order and from any
+/// thread. Encoding overlaps painting, and the compression is light, since it could take longer than the draw.
+pub fn encode<'i>(
+    [width, height]: [u32; 2],
+    paint: impl FnOnce(&(dyn Fn(usize, &'i [u8]) + Sync)) -> crate::Result<()>,
+) -> crate::Result<Vec<u8>> {
+    const IN_MEMORY: &str = "a picture of a valid size can be encoded in memory";
+    let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fastest);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.rgba())?;
-    writer.finish()?;
+    let mut writer = encoder.write_header().expect(IN_MEMORY);
+    let bands = vec![OnceLock::new(); height as usize];
+    let stream = Mutex::new((writer.stream_writer_with_size(1 << 16).expect(IN_MEMORY), 0));
+    // A thread that finds another one encoding goes back to painting.
+    let encode_ready_bands = || {
+        let Ok(mut guard) = stream.try_lock() else { return };
+        let (stream, next) = &mut *guard;
+        while let Some(&band) = bands.get(*next).and_then(OnceLock::get) {
+            stream.write_all(band).expect(IN_MEMORY);
+            *next += 1;
+        }
+    };
+    paint(&|place, band| {
+        bands[place].get_or_init(|| band);
+        encode_ready_bands();
+    })?;
+    encode_ready_bands();
+    stream.into_inner().expect("no thread panicked").0.finish().expect(IN_MEMORY);
+    writer.finish().expect(IN_MEMORY);
     Ok(bytes)
 }

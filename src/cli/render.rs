@@ -2,10 +2,10 @@
 
 use crate::scene::{SceneArgs, Setup};
 use crate::session::Session;
-use crate::{Failure, Result, output, picture};
+use crate::{Result, output, picture};
 use clap::{Args, ValueHint};
 use esslc::exec::Engine;
-use esslc::render::{Draw, Image, Painter};
+use esslc::render::{Draw, Image, Painter, RenderError};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -44,19 +44,22 @@ pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
         output::refuse_terminal()?;
     }
     let mut setup = Setup::load(&args.scene, session)?;
-    let mut workers = None;
-    for pass in 0..setup.passes.len() {
+    let (mut workers, mut bytes, passes) = (None, Vec::new(), setup.passes.len());
+    for pass in 0..passes {
         let mut draw = setup.draw(pass, if args.reference { Engine::Reference } else { Engine::Simd })?;
         output::refuse_overwriting(target.as_slice(), &setup.files)?;
         let mut image = draw.blank_image();
-        let workers = workers.get_or_insert_with(|| Workers::new(args, setup.passes.len(), &image));
-        (0..args.repeat.get()).try_for_each(|_| workers.paint(&mut draw, &mut image))?;
+        let workers = workers.get_or_insert_with(|| Workers::new(args, passes, &image));
+        let is_last = pass + 1 == passes;
+        for _ in u32::from(is_last)..args.repeat.get() {
+            workers.paint(&mut draw, &mut image, &|_, _| {})?;
+        }
+        if is_last {
+            bytes = picture::encode(image.size(), |painted| workers.paint(&mut draw, &mut image, painted))?;
+        }
         setup.input = Some(image);
     }
     drop(workers);
-    let image = setup.input.expect("there is at least one pass");
-    let bytes = picture::encode(&image)
-        .map_err(|error| Failure::Other(format!("cannot encode the picture: {error}")))?;
     target.map_or_else(|| output::print(&bytes), |target| output::replace(target, &bytes))
 }
 
@@ -82,11 +85,21 @@ impl Workers {
         Workers { pool, frames, progress: ProgressBar::hidden(), shown: Once::new() }
     }
 
-    fn paint(&self, draw: &mut Draw, image: &mut Image) -> Result<()> {
+    /// Does one whole draw, and hands each band to `done` with its place from the top.
+    fn paint<'i>(
+        &self,
+        draw: &mut Draw,
+        image: &'i mut Image,
+        done: &(dyn Fn(usize, &'i [u8]) + Sync),
+    ) -> Result<()> {
         let frame = draw.start_frame()?;
-        let mut bands = frame.bands(image);
+        let mut bands = frame.bands(image).enumerate();
         let all_bands = self.frames * bands.len() as u64;
-        let paint = |painter: &mut Painter<'_>, band| painter.paint(band).map(|()| self.advance(all_bands));
+        let paint = |painter: &mut Painter<'_>, (place, band)| {
+            done(place, painter.paint(band)?);
+            self.advance(all_bands);
+            Ok::<(), RenderError>(())
+        };
         let painted = match &self.pool {
             Some(pool) => pool.install(|| bands.par_bridge().try_for_each_init(|| frame.painter(), paint)),
             None => {

@@ -82,7 +82,8 @@ impl<S: Simd> Sampler<'_, S> {
         let (ss, ts, rs) = (ss.as_chunks().0, ts.as_chunks().0, rs.as_chunks().0);
         let count = ss.len();
         let (ts, rs) = (&ts[..count], &rs[..count]);
-        let (red, green, blue, alpha) = (red.as_chunks_mut().0, green.as_chunks_mut().0, blue.as_chunks_mut().0, alpha.as_chunks_mut().0);
+        let (red, green, blue, alpha) =
+            (red.as_chunks_mut().0, green.as_chunks_mut().0, blue.as_chunks_mut().0, alpha.as_chunks_mut().0);
         let texels = [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]];
         let (base, zero) = (self.images(self.levels[0]), self.splat(0));
         let all = &mut [Footprints { places: zero, left: zero, right: zero }; LANES / 8][..count];

@@ -145,7 +145,7 @@ impl Draw {
         let mut image = self.blank_image();
         let frame = self.start_frame()?;
         let mut painter = frame.painter();
-        frame.bands(&mut image).try_for_each(|band| painter.paint(band))?;
+        frame.bands(&mut image).try_for_each(|band| painter.paint(band).map(drop))?;
         Ok(image)
     }
 
@@ -211,7 +211,7 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// Splits an image into bands.
+    /// Splits an image into bands, from the top down.
     ///
     /// # Panics
     /// If its size is not that of [`Draw::blank_image`].

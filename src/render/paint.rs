@@ -28,10 +28,12 @@ pub struct Band<'a> {
 impl Band<'_> {
     pub(super) fn split(image: &mut Image) -> impl ExactSizeIterator<Item = Band<'_>> {
         let width = image.size[0] as usize;
-        image.rgba.as_chunks_mut().0.rchunks_mut(width * BAND_ROWS).enumerate().map(move |(place, pixels)| {
-            let first = place * BAND_ROWS;
-            Band { rows: first as u16..(first + pixels.len() / width) as u16, pixels, width }
-        })
+        image.rgba.as_chunks_mut().0.rchunks_mut(width * BAND_ROWS).enumerate().rev().map(
+            move |(place, pixels)| {
+                let first = place * BAND_ROWS;
+                Band { rows: first as u16..(first + pixels.len() / width) as u16, pixels, width }
+            },
+        )
     }
 
     /// The place in `pixels` of a pixel of the picture.
@@ -107,15 +109,19 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Clears a band of this painter's frame, and draws the triangles on it.
-    pub fn paint(&mut self, mut band: Band<'_>) -> Result<(), RenderError> {
+    /// Clears a band of this painter's frame, and draws the triangles on it. Gives its bytes, top row first.
+    ///
+    /// # Panics
+    /// If the band is of a picture of another width.
+    pub fn paint<'i>(&mut self, mut band: Band<'i>) -> Result<&'i [u8], RenderError> {
         assert_eq!(band.width, self.draw.size[0] as usize, "the band must be of this frame");
         band.pixels.fill([0; 4]);
         let painted = self.executor.vectors.run(
             #[inline(always)]
             || self.paint_triangles(&mut band),
         );
-        painted.map_err(|error| RenderError::Shade(Stage::Fragment, error))
+        painted.map_err(|error| RenderError::Shade(Stage::Fragment, error))?;
+        Ok(band.pixels.as_flattened())
     }
 
     #[inline(always)]

@@ -46,7 +46,9 @@ impl TryFrom<serde_json::Number> for Whole {
 
     fn try_from(number: serde_json::Number) -> Result<Whole, String> {
         let whole = number.as_f64().filter(|&value| f64::from(value as u32) == value);
-        whole.map(|value| Whole(value as u32)).ok_or_else(|| format!("{number} is not a whole number from 0 to {}", u32::MAX))
+        whole
+            .map(|value| Whole(value as u32))
+            .ok_or_else(|| format!("{number} is not a whole number from 0 to {}", u32::MAX))
     }
 }
 

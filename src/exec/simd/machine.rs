@@ -310,6 +310,9 @@ impl Sampler<'_> {
         let (unit, coordinates, channels) = (self.units[slot], [row(s), row(t), row(r)], op.target as u8);
         let lookup =
             Lookup { unit, target: site.target, coordinates, detail, channels, vectors: self.vectors };
-        self.textures.sample(&lookup, [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]]);
+        self.textures.sample(
+            &lookup,
+            [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]],
+        );
     }
 }

@@ -13,9 +13,9 @@ mod language;
 mod link;
 mod link_random;
 mod opcodes;
-mod preprocessor;
 #[cfg(feature = "cli")]
 mod pictures;
+mod preprocessor;
 mod random;
 mod render;
 mod snapshots;

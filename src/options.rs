@@ -215,18 +215,18 @@ limits! {
     draw_buffers = 4;
 
     /// Instructions in an ARB program. Drivers have at least 128 for vertices and 72 for fragments.
-    arb_instructions = u32::MAX;
+    arb_instructions = 16_384;
     /// Arithmetic instructions in an ARB fragment program. Drivers have at least 48.
-    arb_alu_instructions = u32::MAX;
+    arb_alu_instructions = 16_384;
     /// Lookups and `KIL`s in an ARB fragment program. Drivers have at least 24.
-    arb_texture_instructions = u32::MAX;
+    arb_texture_instructions = 16_384;
     /// Texture indirections in an ARB fragment program. Drivers have at least 4.
-    arb_texture_indirections = u32::MAX;
+    arb_texture_indirections = 16_384;
     /// Temporaries in an ARB program. Drivers have at least 12 for vertices and 16 for fragments.
-    arb_temporaries = u32::MAX;
+    arb_temporaries = 4_096;
     /// Local parameters and constants in an ARB program. Drivers have at least 96 for vertices and 24
     /// for fragments.
-    arb_parameters = u32::MAX;
+    arb_parameters = 2_048;
     /// Texture coordinates, which carry an ARB program's varyings. Few drivers have more than 8.
     arb_texture_coordinates = 8;
 

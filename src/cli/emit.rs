@@ -57,7 +57,11 @@ impl Emit {
 
     /// Sets the options that this output needs.
     pub fn prepare(self, session: &mut Session) {
-        session.options.flat |= self == Emit::Arb;
+        if self == Emit::Arb {
+            let limits = &mut session.options.limits;
+            limits.varying_vectors = limits.varying_vectors.min(limits.arb_texture_coordinates);
+            session.options.flat = true;
+        }
     }
 
     /// The output of a back end.

@@ -238,3 +238,28 @@ fn completions_and_the_manual_cover_the_options() {
     let page = folder.output("man");
     assert!(page.contains(".TH esslc 1") && page.contains("\\-\\-bind") && page.contains("\\-\\-profile"));
 }
+
+#[test]
+fn back_ends_give_a_result_for_each_stage() {
+    let folder = Folder::new();
+    folder.write(
+        "loop.frag",
+        "void main() { for (int i = 0; i < 99; i++) gl_FragColor += sin(gl_FragColor + gl_FragCoord); }",
+    );
+    assert!(folder.output("loop.frag --emit arb").starts_with("!!ARBfp1.0"));
+    folder.fails("loop.frag --emit arb --limit arb_instructions=9", 1, "loop.frag:1");
+    folder.output("link a.vert a.frag --emit arb -o out");
+    let both = folder.read("out/vertex.arb") + &folder.read("out/fragment.arb");
+    assert_eq!(folder.output("link a.vert a.frag --emit arb"), both);
+    assert!(folder.output("link a.vert a.frag --emit bindings").contains(r#""role":"varying","slot":0"#));
+    assert!(folder.output("a.frag --emit dot-data").contains("fillcolor"));
+
+    folder.output("link a.vert a.frag --emit spirv -o out");
+    assert!(
+        fs::read(folder.0.path().join("out/fragment.spv"))
+            .unwrap()
+            .starts_with(&0x0723_0203_u32.to_le_bytes())
+    );
+    folder.fails("link a.vert a.frag --emit spirv", 2, "-o FOLDER");
+    folder.fails("a.vert a.frag --emit spirv", 2, "-o FOLDER");
+}

@@ -6,6 +6,7 @@ mod agreement;
 mod cli;
 mod codegen;
 mod diagnostics;
+mod emit;
 mod execution;
 mod harness;
 mod il_text;

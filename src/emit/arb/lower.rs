@@ -5,7 +5,7 @@ use super::facts::{self, Components, Signs};
 use super::{components, lane};
 use crate::emit::layout::{Port, Ports};
 use crate::emit::{constant_value, inexpressible, too_large};
-use crate::il::{Class, Destination, File, Instruction, Opcode, Register, Relative, Shader, Source};
+use crate::il::{Class, Destination, File, Instruction, Opcode, Register, Relative, Shader, Source, lanes};
 use crate::{Diagnostic, Stage};
 use rustc_hash::FxHashMap;
 
@@ -172,6 +172,7 @@ impl Lowering<'_> {
             let rest = &instruction.sources()[place + 1..];
             let address_is_needed_again = rest.iter().any(|source| source.register.relative.is_some());
             sources[place] = self.operand(sources[place], address_is_needed_again);
+            sources[place] = self.with_non_finite_values(sources[place], instruction.lanes_read(place));
         }
         let Destination { register, mask } = instruction.destination;
         let to = Place { register: self.register(register), mask, saturate: instruction.saturate };
@@ -214,6 +215,26 @@ impl Lowering<'_> {
             Some(relative) => self.selected(source.register, relative),
         };
         Source { register, ..source }
+    }
+
+    /// ARB has no spelling for infinity or NaN, so a constant's are computed: `1/0`, and that less itself.
+    fn with_non_finite_values(&mut self, source: Source, mask: u8) -> Source {
+        let values = self.constant(Source::new(source.register)).unwrap_or_default();
+        let read = components(source, mask);
+        if lanes(read).all(|place| values[place].is_finite()) {
+            return source;
+        }
+        let copy = self.compute(read, Opcode::Mov, &[Source::new(source.register)]);
+        for place in lanes(read).filter(|&place| !values[place].is_finite()) {
+            let (to, zero) = (copy.only(1 << place), self.number(0.0));
+            self.put(to, Opcode::Rcp, &[zero]);
+            if values[place].is_nan() {
+                self.put(to, Opcode::Sub, &[to.read(), to.read()]);
+            } else if values[place] < 0.0 {
+                self.put(to, Opcode::Mov, &[super::negated(to.read())]);
+            }
+        }
+        Source { register: copy.register, ..source }
     }
 
     fn choice(&self, relative: Relative) -> Source {

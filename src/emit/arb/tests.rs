@@ -13,7 +13,8 @@ fn shader(stage: Stage, body: &str) -> Shader {
     let (kind, result) = [("vp", "gl_Position"), ("fp", "gl_FragColor")][stage as usize];
     let text = format!(
         "!!ESSL{kind}1.0\nPARAM p0 : high vec4[200] = u;\nOUTPUT o0 : high vec4 = {result};\n\
-         PARAM c0 = {{41, 3, -2, 0.5}};\nPARAM c1 = {{7, 8, 9, 10}};\nTEMP r0, r1;\nADDRESS a0;\nmain:\n{body}\nEND"
+         PARAM c0 = {{41, 3, -2, 0.5}};\nPARAM c1 = {{7, 8, 9, 10}};\nPARAM c2 = {{inf, -inf, nan, 1}};\n\
+         TEMP r0, r1;\nADDRESS a0;\nmain:\n{body}\nEND"
     );
     text.parse().unwrap_or_else(|error| panic!("{body}: {error}"))
 }
@@ -25,6 +26,10 @@ fn lowered(shader: &Shader) -> Shader {
     let Lowered { instructions, constants, .. } =
         lower::lower(shader, &inputs, &outputs, &Arrays::new(shader)).unwrap();
     let is_vertex = shader.stage == Stage::Vertex;
+    let constants = constants
+        .iter()
+        .map(|bits| bits.map(|bits| if f32::from_bits(bits).is_finite() { bits } else { 0 }))
+        .collect();
     let mut written = facts::Components::default();
     for instruction in &instructions {
         let name = instruction.opcode.mnemonic();
@@ -123,6 +128,11 @@ fn selects_keep_the_untaken_value_out() {
         &[[-1.0, 1.0, -1.0, 0.0], [0.1, INF, 3.0, -INF], [INF, 0.7, f32::NAN, -4.0]],
         0.0,
     );
+}
+
+#[test]
+fn infinities_and_nans_are_computed() {
+    check("MOV o0.xyw, c2.yxzw; SNE o0.z, c2, c2;", &[], 0.0);
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn letters(lanes: impl IntoIterator<Item = usize>) -> String {
     lanes.into_iter().map(|lane| char::from(b"xyzw01"[lane])).collect()
 }
 
-/// ARB has no spelling for infinity or NaN.
+/// ARB has no spelling for infinity or NaN. Outside arrays, the code does not use what stands for them.
 fn number(bits: u32) -> String {
     let value = f32::from_bits(bits);
     let text = format!("{:?}", if value.is_nan() { 0.0 } else { value.clamp(f32::MIN, f32::MAX) });

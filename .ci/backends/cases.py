@@ -1,0 +1,171 @@
+"""The programs that the back ends are checked on: the project's own, and the suites where they exist."""
+
+import base64
+import json
+import lzma
+import random
+import re
+import struct
+import subprocess
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+PROJECT = Path(__file__).resolve().parents[2]
+SIZE = 24
+CORNERS = [[-1.0, -1.0, 0.1, 1.0], [1.0, -1.0, 0.1, 1.0], [-1.0, 1.0, 0.1, 1.0], [1.0, 1.0, 0.1, 1.0]]
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Case:
+    """A pair of shaders. One with a scene has a picture: RGBA bytes, bottom row first."""
+
+    name: str
+    vertex: str
+    fragment: str
+    options: list[str] = field(default_factory=list)
+    scene: Json = field(default_factory=dict)
+    folder: Path = PROJECT
+    picture: bytes = b""
+    tolerance: int = 4
+    outliers: int = 0
+
+    def command(self, esslc: str, verb: str, scratch: Path, *words: str | Path) -> subprocess.CompletedProcess[str]:
+        paths = [scratch / "shader.vert", scratch / "shader.frag"]
+        for path, source in zip(paths, (self.vertex, self.fragment)):
+            path.write_bytes(source.encode())
+        command = [esslc, verb, *paths, "--message-format", "short", *self.options, *words]
+        return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=60)
+
+    def fault(self, actual: bytes) -> str | None:
+        pairs = enumerate(zip(actual, self.picture, strict=True))
+        wrong = sorted({place // 4 for place, (got, right) in pairs if abs(got - right) > self.tolerance})
+        if len(wrong) <= self.outliers:
+            return None
+        got, right = (list(pixels[wrong[0] * 4 :][:4]) for pixels in (actual, self.picture))
+        return f"{len(wrong)} wrong pixels; number {wrong[0]} is {got}, not {right}"
+
+
+def suite(path: Path) -> list[Case]:
+    """The cases of a suite that must compile. A missing stage is empty."""
+    cases = []
+    with lzma.open(path, "rt", encoding="utf-8") as lines:
+        for row in map(json.loads, lines):
+            if row["expect"] not in ("compiles", "links", "picture"):
+                continue
+            case = Case(row["name"], row.get("vertex") or "", row.get("fragment") or "", folder=path.parent)
+            case.options = ["--profile", row.get("profile", "es")]
+            if row["expect"] == "picture":
+                case.scene, (width, height) = row["scene"], row["scene"]["size"]
+                case.picture = bytes(row["color"]) * (width * height) if "color" in row else base64.b64decode(row["pixels"])
+                case.tolerance, case.outliers = row.get("tolerance", 3), row.get("outliers", 0)
+            cases.append(case)
+    return cases
+
+
+def shape(type_name: str) -> tuple[int, int]:
+    """The columns and rows of a GLSL type."""
+    size = int(type_name[-1]) if type_name[-1].isdigit() else 1
+    return (size if type_name.startswith("mat") else 1), size
+
+
+def read_png(path: Path) -> tuple[int, int, bytes]:
+    """The size of an 8-bit RGBA picture, and its bytes, bottom row first."""
+    data, chunks = path.read_bytes()[8:], dict[bytes, bytes]()
+    while data:
+        length = int.from_bytes(data[:4], "big")
+        chunks[data[4:8]] = chunks.get(data[4:8], b"") + data[8 : 8 + length]
+        data = data[12 + length :]
+    width, height, depth, colour = struct.unpack(">IIBB", chunks[b"IHDR"][:10])
+    assert (depth, colour) == (8, 6), f"{path} is not 8-bit RGBA"
+    filtered, stride = zlib.decompress(chunks[b"IDAT"]), 4 * width
+    rows = [bytearray(4 + stride)]
+    for start in range(0, len(filtered), stride + 1):
+        above, row = rows[-1], bytearray(4) + filtered[start + 1 : start + 1 + stride]
+        for x in range(4, 4 + stride):
+            a, b, c = row[x - 4], above[x], above[x - 4]
+            paeth = min(a, b, c, key=lambda value: abs(a + b - c - value))
+            row[x] = (row[x] + (0, a, b, (a + b) // 2, paeth)[filtered[start]]) % 256
+        rows.append(row)
+    return width, height, b"".join(row[4:] for row in reversed(rows[1:]))
+
+
+def made_up_scene(name: str, bindings: list[Json]) -> Json:
+    numbers = random.Random(name)
+    scene: Json = {"size": [SIZE, SIZE], "indices": [0, 1, 2, 2, 1, 3], "attributes": {}, "uniforms": {}, "textures": {}}
+
+    def value(type_name: str) -> list[float]:
+        columns, rows = shape(type_name)
+        if columns > 1:
+            return [(column == row) + numbers.uniform(-0.05, 0.05) for column in range(columns) for row in range(rows)]
+        return [numbers.uniform(0.15, 0.9) for _ in range(rows)]
+
+    for binding in bindings:
+        name, type_name = binding["name"], binding["type"]
+        if name == "boneRows":
+            rows = [value("mat4")[row * 4 :][:4] for _ in range(binding["length"] // 3) for row in range(3)]
+            scene["uniforms"][name] = [number for row in rows for number in row]
+        elif name == "boneIndices":
+            scene["attributes"][name] = [[numbers.randrange(24) for _ in range(4)] for _ in CORNERS]
+        elif binding["role"] == "attribute":
+            scene["attributes"][name] = CORNERS if name == "position" else [value(type_name) for _ in CORNERS]
+        elif binding["role"] == "uniform":
+            scene["uniforms"][name] = [number for _ in range(binding["length"] or 1) for number in value(type_name)]
+        elif binding["role"] == "sampler":
+            cube = {"faces": ["texture.png"] * 6, "wrap": "clamp"}
+            scene["textures"][name] = cube if type_name == "samplerCube" else {"image": "texture.png"}
+    return scene
+
+
+def opcode_cases() -> list[Case]:
+    """Each line of `opcodes.txt` as the heart of a vertex shader, and of a fragment shader."""
+    shared = "PARAM p0 : high vec4[6] = u;\nPARAM c0 = {0.25, 0.5, 41, 3};\nPARAM c1 = {-2, 1, 2, 0.1};\nTEMP r0, r1, r2, r3;\nADDRESS a0;"
+    vertex = "!!ESSLvp1.0\nINPUT v0 : high vec4 = position;\nOUTPUT o0 : high vec4 = value;\nOUTPUT o1 : high vec4 = gl_Position;"
+    fragment = "!!ESSLfp1.0\nINPUT v0 : high vec4 = value;\nOUTPUT o0 : high vec4 = gl_FragColor;"
+    start = "SWZ r1, v0, x, y, -x, -y; MAD r1, r1, p1, p2; MAD r0, r1, c1.z, -p0; MAD r1, r1.wzxy, c0.w, -p3;"
+    cases = []
+    for line in Path(__file__).with_name("opcodes.txt").read_text().splitlines():
+        if not line or line.startswith("#"):
+            continue
+        main, _, routines = line.partition(" // ")
+        work = f"{shared}\nmain:\n{start}\n{main}\nMAD o0, r2, c1.w, c0.y;\n{routines}\nEND"
+        name = re.sub(r"\W+", "-", line)[:48]
+        in_vertex = vertex + "\n" + work.replace("main:", "main:\nMOV o1, v0;")
+        if not re.search("DD[XY]|KIL", line):
+            cases.append(Case(f"vertex/{name}", in_vertex, f"{fragment}\nmain:\nMOV o0, v0;\nEND"))
+        cases.append(Case(f"fragment/{name}", f"{vertex}\nmain:\nMOV o0, v0;\nMOV o1, v0;\nEND", f"{fragment}\n{work}"))
+    return cases
+
+
+def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
+    """The realistic shaders and the opcodes, with what `esslc render` draws as the right picture."""
+    folder, cases = PROJECT / "tests/shaders/realistic", opcode_cases()
+    for fragment in sorted(folder.glob("*.frag")):
+        vertex = fragment.with_suffix(".vert") if fragment.with_suffix(".vert").exists() else folder / "screen.vert"
+        cases.append(Case(fragment.stem, vertex.read_text(), fragment.read_text(), outliers=SIZE * SIZE // 32))
+    cases = [case for case in cases if name_part in case.name]
+    painter = "precision highp float; void main() { gl_FragColor = 0.6 + 0.4 * sin(gl_FragCoord.xyxy * vec4(0.4, 0.8, -0.8, 0.4)); }"
+    (scratch / "texture.frag").write_text(painter)
+    (scratch / "scene.json").write_text('{"size": [16, 16], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}}')
+    shaders = [folder / "screen.vert", scratch / "texture.frag"]
+    subprocess.run([esslc, "render", *shaders, "--scene", scratch / "scene.json", "-o", scratch / "texture.png"], check=True)
+    for case in cases:
+        listed = case.command(esslc, "link", scratch, "--emit", "bindings")
+        assert listed.returncode == 0, f"{case.name}: {listed.stderr}"
+        stages = json.loads(listed.stdout)
+        case.scene, case.folder = made_up_scene(case.name, stages["vertex"] + stages["fragment"]), scratch
+        (scratch / "scene.json").write_text(json.dumps(case.scene))
+        case.command(esslc, "render", scratch, "--scene", scratch / "scene.json", "-o", scratch / "right.png").check_returncode()
+        case.picture, case.outliers = read_png(scratch / "right.png")[2], max(case.outliers, 2)
+        assert len(set(case.picture)) > 1, f"{case.name} draws nothing"
+    return cases
+
+
+def own_shaders() -> list[Case]:
+    """Each realistic and feature shader alone, optimised and not."""
+    paths = sorted(path for folder in ("realistic", "features") for path in (PROJECT / "tests/shaders" / folder).iterdir())
+    sources = [(path.name, [path.read_text() if path.suffix == suffix else "" for suffix in (".vert", ".frag")]) for path in paths]
+    return [Case(name, vertex, fragment, [level]) for name, (vertex, fragment) in sources for level in ("-O0", "-O1")]

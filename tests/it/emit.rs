@@ -1,0 +1,230 @@
+//! The back ends' output and refusals. `.ci/backends` also gives the output to real drivers.
+
+use crate::harness::{Build, shader_files, snapshot};
+use esslc::emit::{self, Graph, Role};
+use esslc::{Diagnostic, Limits, Options, Shader, Stage};
+use rspirv::binary::Disassemble;
+
+const SIDE_BY_SIDE: &str = "precision mediump float;
+uniform sampler2D image;
+uniform highp float cutoff;
+varying vec2 uv;
+void main() {
+    vec4 texel = texture2D(image, uv);
+    if (texel.a < cutoff) discard;
+    for (int i = 0; i < 2; i++) texel.rg = sqrt(abs(texel.gb));
+    gl_FragColor = texel;
+}";
+
+/// Reading the words back checks them against SPIR-V's grammar.
+fn disassemble(words: &[u32]) -> String {
+    rspirv::dr::load_words(words).unwrap().disassemble()
+}
+
+fn il(kind: &str, text: &str) -> Shader {
+    format!("!!ESSL{kind}1.0\n{text}\nEND").parse().unwrap()
+}
+
+fn arb_error(stage: Stage, source: &str, limits: &Limits) -> Diagnostic {
+    emit::arb(&Build::Flat.compile(stage, source).unwrap(), limits).unwrap_err()
+}
+
+#[test]
+fn one_shader_in_every_form() {
+    let [looping, flat] =
+        [Build::O0, Build::Flat].map(|build| build.compile(Stage::Fragment, SIDE_BY_SIDE).unwrap());
+    let forms = [
+        ("GLSL", SIDE_BY_SIDE.to_owned()),
+        ("flat IL", flat.to_string()),
+        ("ARB, from the flat IL", emit::arb(&flat, &Limits::default()).unwrap().text),
+        ("IL at -O0, from which the rest come", looping.to_string()),
+        ("control flow", emit::dot(&looping, Graph::ControlFlow).unwrap()),
+        ("data flow", emit::dot(&looping, Graph::DataFlow).unwrap()),
+        ("SPIR-V", disassemble(&emit::spirv(&looping).unwrap())),
+    ];
+    snapshot(
+        "emit/side-by-side",
+        &forms.map(|(title, text)| format!("==== {title}\n{}\n\n", text.trim_end())).concat(),
+    );
+}
+
+#[test]
+fn an_arb_vertex_program_with_an_array() {
+    let shader = il(
+        "vp",
+        "INPUT v0 : high vec2 = choice; PARAM p0 : high mat2[40] = frames; OUTPUT o0 : high float = gl_PointSize;
+         OUTPUT o1.zw : high vec2 = uv; ADDRESS a0;
+         main: ARL a0.y, v0.x; ADD_SAT o1.zw, p1[a0.y of 40 by 2].xxxy, |p70[a0.y of 5 by 2].x|;",
+    );
+    snapshot("emit/arb-array", &emit::arb(&shader, &Limits::default()).unwrap().text);
+}
+
+#[test]
+fn graphs_follow_every_jump() {
+    let shader = il(
+        "fp",
+        "INPUT v0 : high vec4 = x; OUTPUT o0 : high vec4 = gl_FragColor; PARAM c0 = {3, 0, 0, 0}; TEMP r0;
+         main: SCC v0; REP c0.x; CONT (LT.x); BRK (LT.y); CAL f1_step (LT.z); ENDREP;
+           IF EQ.w; MOV o0.x, r0; RET; ELSE; MOV o0.xy, v0; ENDIF;
+         f1_step: ADD r0.x, r0, v0.w;",
+    );
+    snapshot(
+        "emit/jumps",
+        &[Graph::ControlFlow, Graph::DataFlow].map(|graph| emit::dot(&shader, graph).unwrap()).concat(),
+    );
+}
+
+#[test]
+fn every_test_shader_exports() {
+    for file in shader_files(&["realistic", "features"]) {
+        for shader in Build::ALL.iter().filter_map(|build| build.compile(file.stage, &file.source).ok()) {
+            if shader.instructions().len() < 300 {
+                assert!(disassemble(&emit::spirv(&shader).unwrap()).contains("OpEntryPoint"));
+                assert!(emit::dot(&shader, Graph::DataFlow).unwrap().starts_with("digraph"));
+            }
+        }
+        if file.name.starts_with("realistic") {
+            let flat = Build::Flat.compile(file.stage, &file.source).unwrap();
+            assert!(emit::arb(&flat, &Limits::default()).is_ok(), "{}", file.name);
+        }
+    }
+}
+
+#[test]
+fn linked_stages_agree_on_their_slots() {
+    let vertex = "attribute vec4 p; attribute mat2 m; varying vec2 a; varying vec3 b; varying float c;
+                  void main() { gl_Position = p; a = m[1]; b = p.xyz; c = p.w; }";
+    let fragment = "precision mediump float; struct S { float gain; sampler2D maps[2]; }; uniform S s[2];
+                    varying float c; varying vec3 b; varying vec2 a;
+                    void main() { gl_FragColor = vec4(b, c) * gl_FragCoord * s[1].gain + texture2D(s[1].maps[0], a); }";
+    let [vertex, fragment] = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)]
+        .map(|(stage, source)| Build::O1.compile(stage, source).unwrap());
+    let mut options = Options::default();
+    options.limits.varying_vectors = 2;
+    let program = esslc::link(&vertex, &fragment, &[("m", 5)], &options).value.unwrap();
+    let slots = |stage, role| {
+        let bindings =
+            emit::bindings(program.il(stage)).unwrap().into_iter().filter(|binding| binding.role == role);
+        let mut slots: Vec<_> =
+            bindings.map(|binding| (binding.name, binding.slot, binding.component)).collect();
+        slots.sort();
+        slots
+    };
+    let varyings = slots(Stage::Vertex, Role::Varying);
+    assert_eq!(varyings, slots(Stage::Fragment, Role::Varying));
+    assert_eq!((varyings.len(), varyings.iter().map(|(_, slot, _)| *slot).max()), (3, Some(1)));
+    assert_eq!(slots(Stage::Vertex, Role::Attribute), [("m".into(), 5, 0), ("p".into(), 0, 0)]);
+    assert_eq!(
+        slots(Stage::Fragment, Role::Sampler),
+        [("s[0].maps".into(), 0, 0), ("s[1].maps".into(), 2, 0)]
+    );
+}
+
+#[test]
+fn what_arb_lacks_is_an_error_on_its_line() {
+    let head = "#extension GL_OES_standard_derivatives : enable\n#extension GL_EXT_shader_texture_lod : enable\n\
+                precision mediump float; uniform sampler2D s; varying vec2 v; void main() {\n";
+    for (value, message) in [
+        ("dFdx(v.xyxy)", "no derivatives"),
+        ("texture2DLodEXT(s, v, 1.0)", "level of detail"),
+        ("texture2DGradEXT(s, v, v, v)", "gradients"),
+        ("vec4(gl_FrontFacing)", "`gl_FrontFacing`"),
+        ("gl_PointCoord.xyxy", "`gl_PointCoord`"),
+    ] {
+        let error =
+            arb_error(Stage::Fragment, &format!("{head}gl_FragColor = {value};\n}}"), &Limits::default());
+        assert!(
+            error.code() == "E0201"
+                && error.message().contains(message)
+                && error.to_string().contains("0:4:"),
+            "{error}"
+        );
+    }
+    let lookup = "uniform sampler2D s; void main() { gl_Position = texture2D(s, vec2(0.0)); }";
+    assert!(arb_error(Stage::Vertex, lookup, &Limits::default()).message().contains("no texture lookups"));
+    let looping = Build::O0.compile(Stage::Fragment, SIDE_BY_SIDE).unwrap();
+    assert!(
+        emit::arb(&looping, &Limits::default())
+            .unwrap_err()
+            .message()
+            .contains("no branches, loops or calls")
+    );
+}
+
+#[test]
+fn each_arb_limit_is_checked() {
+    let source =
+        "precision mediump float; uniform sampler2D s; uniform vec4 u; varying vec4 a, b; void main() {
+                    vec4 first = texture2D(s, a.xy);
+                    vec4 second = texture2D(s, first.xy + b.xy);
+                    gl_FragColor = texture2D(s, second.zw) * u + first; }";
+    let shader = Build::Flat.compile(Stage::Fragment, source).unwrap();
+    let usage = emit::arb(&shader, &Limits::default()).unwrap().usage;
+    assert_eq!((usage.texture_indirections, shader.stats().texture_indirections), (3, 3));
+    for (name, used) in [
+        ("instructions", usage.instructions),
+        ("alu_instructions", usage.alu_instructions),
+        ("texture_instructions", 3),
+        ("texture_indirections", 3),
+        ("temporaries", usage.temporaries),
+        ("parameters", 1),
+        ("texture_coordinates", 2),
+    ] {
+        let [enough, too_few] = [used, used - 1].map(|limit| {
+            let mut options = Options::default();
+            options.set(&format!("limits.arb_{name}"), limit as u32).unwrap();
+            emit::arb(&shader, &options.limits)
+        });
+        let error = too_few.unwrap_err().to_string();
+        assert!(enough.is_ok() && error.contains(&format!("needs {used} ")), "{name}: {error}");
+        assert!(name != "texture_indirections" || error.contains("0:4:"), "{error}");
+    }
+}
+
+#[test]
+fn spirv_keeps_precision_and_invariance() {
+    let text = |qualifier: &str| {
+        let source =
+            format!("attribute mediump vec4 p; {qualifier} varying vec4 v; void main() {{ v = p * p + p; }}");
+        disassemble(&emit::spirv(&Build::O1.compile(Stage::Vertex, &source).unwrap()).unwrap())
+    };
+    let (plain, invariant) = (text(""), text("invariant"));
+    assert!(
+        plain.contains("RelaxedPrecision")
+            && !plain.contains("Invariant")
+            && !plain.contains("NoContraction")
+    );
+    assert!(invariant.contains("Invariant") && invariant.contains("NoContraction"));
+}
+
+/// Whether ARB, SPIR-V, the control flow and the data flow can each be written, on a small stack.
+fn exports(shader: &Shader) -> [bool; 4] {
+    let graph = |graph| emit::dot(shader, graph).is_ok();
+    let all = || {
+        [
+            emit::arb(shader, &Limits::default()).is_ok(),
+            emit::spirv(shader).is_ok(),
+            graph(Graph::ControlFlow),
+            graph(Graph::DataFlow),
+        ]
+    };
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(512 << 10).spawn_scoped(scope, all).unwrap().join().unwrap()
+    })
+}
+
+#[test]
+fn extreme_il_is_written_or_refused() {
+    assert_eq!(exports(&il("vp", "")), [true; 4]);
+    assert_eq!(exports(&il("fp", "OUTPUT o0 : high vec4[2] = gl_FragData; main: f1_empty:")), [true; 4]);
+    let nested =
+        |depth| il("fp", &format!("main: {} RET; {}", "IF T;".repeat(depth), "ENDIF;".repeat(depth)));
+    assert_eq!(exports(&nested(1000)), [false, true, true, true]);
+    assert_eq!(exports(&nested(20_000)), [false, false, true, true]);
+    let widest = "PARAM p0 : high vec4[65536] = u; TEMP r0; ADDRESS a0; main: MOV r0.x, p1[a0.x of 65535];";
+    for kind in ["vp", "fp"] {
+        assert_eq!(exports(&il(kind, widest)), [false, true, true, true]);
+    }
+    let shared = "OUTPUT o0 : high float = gl_PointSize; OUTPUT o0.y : high float = v; main:";
+    assert_eq!(exports(&il("vp", shared)), [false, false, true, true]);
+}

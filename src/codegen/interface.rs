@@ -1,6 +1,6 @@
 //! Declares a shader's inputs, outputs and uniforms, and gives registers to those that it uses.
 
-use super::limit_error;
+use super::too_large;
 use crate::check::tree::{Element, Storage, Type, Unit};
 use crate::{Diagnostic, Precision, il};
 
@@ -82,7 +82,7 @@ pub(super) fn declare(unit: &Unit, shader: &mut il::Shader) -> Result<Vec<Regist
             *next = start.after(variable.ty, &struct_sizes);
         }
         if next.vector.max(next.sampler) > u16::MAX.into() {
-            return Err(limit_error(
+            return Err(too_large(
                 "this variable does not fit in the 65535 registers of its kind",
                 variable.span,
             ));

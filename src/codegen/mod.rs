@@ -23,8 +23,9 @@ use crate::il::{self, LineTable, Routine};
 use crate::{Diagnostic, Options, SourceLine, stack};
 use ssa::{Graph, Op};
 
-fn limit_error(message: &str, span: Span) -> Diagnostic {
-    Diagnostic::error(Code::LimitExceeded, message).at(span)
+#[cold]
+fn too_large(reason: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(Code::LimitExceeded, format!("the shader is too large to compile: {reason}")).at(span)
 }
 
 fn compile_routine(graph: &mut Graph, options: &Options, code: &mut emit::Code) {
@@ -72,10 +73,7 @@ pub(crate) fn generate(
             (place + 1, "routines"),
         ];
         if let Some((_, what)) = counts.iter().find(|&&(count, _)| count > u16::MAX.into()) {
-            return Err(limit_error(
-                &format!("the shader is too large to compile: it needs more than 65535 {what}"),
-                function.span,
-            ));
+            return Err(too_large(&format!("it needs more than 65535 {what}"), function.span));
         }
     }
     (shader.temps, shader.addresses) = (code.temps as u16, code.addresses as u16);

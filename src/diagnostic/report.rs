@@ -160,8 +160,9 @@ fn shown(bytes: &[u8]) -> String {
 impl Excerpt {
     /// Adds a location's line, unless it was the last one added, and finds the location in the excerpt.
     fn quote(&mut self, source: &Source, location: &Location) -> Option<Range<usize>> {
-        let (text, line) =
-            (source.text(), source.line_range(location).filter(|_| !source.text().is_empty())?);
+        // `#line 0` gives a number that codespan cannot print.
+        let can_quote = location.line > 0 && !source.text().is_empty();
+        let (text, line) = (source.text(), source.line_range(location).filter(|_| can_quote)?);
         let marked = match (&location.range, location.column) {
             (Some(range), _) => range.clone(),
             (None, Some(column)) => {

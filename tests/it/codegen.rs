@@ -110,7 +110,7 @@ fn a_call_tree_that_must_be_inlined_meets_the_limit() {
         format!("void f0(sampler2D s) {{}} {}", repeated(60, "void f#(sampler2D s) { f@(s); f@(s); }"));
     let error = compile(Build::O1, &functions, "f60(t);").unwrap_err();
     assert_eq!(error.code(), "E0001");
-    assert!(error.message().contains("generated_code"), "{error}");
+    assert!(error.help().unwrap().contains("generated_code"), "{error}");
 }
 
 #[test]

@@ -128,3 +128,10 @@ fn a_diagnostic_can_be_shown_without_its_source_or_with_the_wrong_one() {
         assert!(Reporter::new("a.vert", &[wrong]).human(&diagnostic, false).contains("`b` is not declared"));
     }
 }
+
+#[test]
+fn line_zero_is_named_and_not_quoted() {
+    let sources = ["#line 0\nvoid main() { x; }"];
+    let text = Reporter::new("a.vert", &sources).human(&first(&sources), false);
+    assert!(text.contains("in a.vert:0:15"), "{text}");
+}

@@ -1,6 +1,6 @@
 //! Loops: unrolled, or a `REP` with an exact count or a cap.
 
-use super::{Lowered, Lowering, Scope, Stop};
+use super::{Lowered, Lowering, Scope};
 use crate::Diagnostic;
 use crate::builtins::Machine;
 use crate::check::induction::{Induction, Trips};
@@ -144,9 +144,7 @@ impl<'a> Lowering<'a> {
             }
             if trips.is_none() && trip == FLAT_TRIPS {
                 let message = "this loop has no constant bound, so it cannot become straight-line code";
-                return Err(Stop::Error(Box::new(
-                    Diagnostic::error(Code::CannotFlatten, message).at(looped.span),
-                )));
+                return Err(Diagnostic::error(Code::CannotFlatten, message).at(looped.span).into());
             }
             // While the arm that did not break stays open, the index in it stays a constant.
             if continues {

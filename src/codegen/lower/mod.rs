@@ -15,9 +15,9 @@ mod variables;
 
 use super::builder::{Builder, Effort};
 use super::interface::Registers;
-use super::limit_error;
 use super::ssa::{Graph, Lane, Node, NodeId, Op};
 use super::survey::Survey;
+use super::too_large;
 use crate::check::induction::TRIP_FUEL;
 use crate::check::tree::{FunctionId, Storage, Type, Unit, VariableId};
 use crate::diagnostic::Span;
@@ -43,6 +43,12 @@ enum Stop {
     /// Inlining has outgrown its budget: start again with subroutines.
     TooMuchInlining,
     Error(Box<Diagnostic>),
+}
+
+impl From<Diagnostic> for Stop {
+    fn from(error: Diagnostic) -> Stop {
+        Stop::Error(Box::new(error))
+    }
 }
 
 type Lowered<T = ()> = Result<T, Stop>;
@@ -230,7 +236,8 @@ impl<'a> Lowering<'a> {
         if self.work + self.builder.graph.nodes.len() as u64 * NODE_WORK <= u64::from(limit) {
             return Ok(());
         }
-        Err(self.too_large(&format!("it takes more than {limit} units of work (the `generated_code` limit)")))
+        let error = too_large("generating its code takes too much work", self.here());
+        Err(error.with_help(format!("`limits.generated_code` is {limit}")).into())
     }
 
     /// Notes that the code from here on is, or is not, a copy, and says whether it was before.
@@ -245,10 +252,8 @@ impl<'a> Lowering<'a> {
             <= self.options.limits.inlining.into()
     }
 
-    #[cold]
-    fn too_large(&self, reason: &str) -> Stop {
-        let span = Span { start: self.builder.offset, end: self.builder.offset };
-        Stop::Error(Box::new(limit_error(&format!("the shader is too large to compile: {reason}"), span)))
+    fn here(&self) -> Span {
+        Span { start: self.builder.offset, end: self.builder.offset }
     }
 
     #[inline]

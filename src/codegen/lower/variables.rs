@@ -5,6 +5,7 @@ use super::{Lowered, Lowering, Slot};
 use crate::check::tree::{Element, Storage, Type, VariableId};
 use crate::codegen::interface::Registers;
 use crate::codegen::ssa::{Lane, Node, Op};
+use crate::codegen::too_large;
 use crate::il::File;
 use crate::{BasicType, Precision, ScalarKind};
 
@@ -116,7 +117,9 @@ impl Lowering<'_> {
         let first = self.add_registers(ty, precision, File::Temp, &mut next)?;
         self.temps = next.vector;
         if self.temps > u16::MAX.into() {
-            return Err(self.too_large("its arrays and calls need more than 65535 temporaries"));
+            return Err(
+                too_large("its arrays and calls need more than 65535 temporaries", self.here()).into()
+            );
         }
         Ok(first)
     }

@@ -30,7 +30,7 @@ fn macros_expand_as_in_cpp() {
         ("#define F(x) x(x)\nF(F)", "F(F)"),
         ("#define PAIR 1, 2\n#define F(a) a\nF(PAIR)", "1,2"),
         ("#define highp\nhighp float", "float"),
-        ("#define A 1\n#undef A\nA", "A"),
+        ("A\n#define A 1\nA\n#undef A\nA", "A1A"),
         ("#define A 1 + 2\n#define A 1  /* */ + 2\nA", "1+2"),
         ("#define F(x) x\nF(\n#if 0\n1\n#else\n2\n#endif\n)", "2"),
         ("#define A 1 + 2\n#define A 1+2", "P0001"),

@@ -57,7 +57,7 @@ impl<'a> Checker<'a, '_> {
                 Qualifier::In | Qualifier::Out | Qualifier::InOut => (2, role == Role::Parameter),
                 Qualifier::Precision(_) => (3, true),
             };
-            if !is_allowed || rank < next_rank {
+            if (!is_allowed || rank < next_rank) && !self.log.is_stopped() {
                 self.misplaced_qualifier(self.names.text(token.name), token.span, role, is_allowed);
             }
             next_rank = rank + 1;

@@ -28,6 +28,9 @@ lalrpop_util::lalrpop_mod!(
     "/essl.rs"
 );
 
+/// Each recovery opens its blocks again, so none is tried inside more than this many.
+const DEEPEST_RECOVERY: usize = 1_000;
+
 /// The tree, unless there are syntax errors.
 pub(crate) fn parse<'a>(input: &'a Preprocessed<'a>, limits: &Limits, log: &mut Log) -> Option<Shader<'a>> {
     // The parser recurses, to a depth that is known only afterwards. Should the caller's stack not
@@ -98,7 +101,9 @@ fn parse_on<'a>(
             builder.log.report(explain(tokens, at, &expected, &input.names));
         }
         match next_statement(tokens, start, at, open_blocks) {
-            Some(next) if !builder.log.is_stopped() => (start, open_blocks) = next,
+            Some(next) if !builder.log.is_stopped() && next.1 <= DEEPEST_RECOVERY => {
+                (start, open_blocks) = next
+            }
             _ => break,
         }
     }

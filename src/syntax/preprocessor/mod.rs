@@ -210,8 +210,11 @@ impl<'a> Preprocessor<'a, '_> {
             Kind::Unknown if text.starts_with(char::is_control) => {
                 let error =
                     error(format!("this is not text: it holds the byte 0x{:02X}", text.as_bytes()[0]));
-                self.log
-                    .stop(error.with_help("if it is UTF-16, save it as UTF-8, or with a byte-order mark"));
+                self.log.stop(error.with_optional_help(match text.as_str() {
+                    "\0" => Some("if it is UTF-16, save it as UTF-8, or with a byte-order mark"),
+                    "\x1B" => Some("it may have been copied from a terminal, with its colour codes"),
+                    _ => None,
+                }));
             }
             Kind::Unknown if text == NOT_UTF8 => {
                 self.log.stop(error("these bytes are not text in UTF-8".to_owned()))

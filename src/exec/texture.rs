@@ -136,7 +136,7 @@ fn pair(lower: [u8; 4], upper: [u8; 4]) -> [u32; 2] {
 /// A texel in the border of a cube's face: that of the next face, or at a corner the mean of the three that meet.
 fn across_seam(faces: &[[u8; 4]], side: usize, face: usize, [x, y]: [usize; 2]) -> [u8; 4] {
     let mut outward = [0.0; 3];
-    outward[face / 2] = if face % 2 == 0 { 1.0 } else { -1.0 };
+    outward[face / 2] = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
     // In half texels from the cube's centre, every place is a whole number.
     let texel = |x: usize, y: usize| {
         let on_face = [2.0 * x as f32 - 1.0 - side as f32, 2.0 * y as f32 - 1.0 - side as f32, side as f32];

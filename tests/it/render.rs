@@ -182,6 +182,13 @@ fn scenes_as_people_save_them() {
     }
 }
 
+/// The file must never change: later releases have to read it as it is.
+#[test]
+fn a_stored_scene_of_version_1_still_draws() {
+    let rows = draw(PASS_THROUGH, USES_EVERYTHING, include_str!("../fixtures/scene-v1.json"));
+    assert_eq!(rows, [[[102, 255, 204, 255]; 2]]);
+}
+
 #[test]
 fn scene_errors_name_their_cause() {
     let program = program(PASS_THROUGH, USES_EVERYTHING);

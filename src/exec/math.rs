@@ -10,7 +10,8 @@ pub(super) const LARGEST_ANGLE: f32 = 1e8;
 /// Minimax polynomials, highest power first. `sin(2 pi t) / t` in `t * t`, for `t` up to a quarter.
 const SINE: [f32; 5] = [39.710_583, -76.574_95, 81.602_23, -41.341_68, std::f32::consts::TAU];
 /// `2^f` for `f` within a half of 0.
-const EXP2: [f32; 6] = [0.001_326_525, 0.009_671_184, 0.055_507_295, 0.240_222_47, std::f32::consts::LN_2 - 1.8e-7, 1.0];
+const EXP2: [f32; 6] =
+    [0.001_326_525, 0.009_671_184, 0.055_507_295, 0.240_222_47, std::f32::consts::LN_2 - 1.8e-7, 1.0];
 /// `log2((1 + s) / (1 - s)) / s` in `s * s`, for `s` up to 0.172.
 const LOG2: [f32; 4] = [0.431_759_74, 0.576_713_4, 0.961_798_85, 2.885_39];
 

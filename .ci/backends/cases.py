@@ -33,7 +33,9 @@ class Case:
     tolerance: int = 4
     outliers: int = 0
 
-    def command(self, esslc: str, verb: str, scratch: Path, *words: str | Path) -> subprocess.CompletedProcess[str]:
+    def command(
+        self, esslc: str, verb: str, scratch: Path, *words: str | Path
+    ) -> subprocess.CompletedProcess[str]:
         paths = [scratch / "shader.vert", scratch / "shader.frag"]
         for path, source in zip(paths, (self.vertex, self.fragment)):
             path.write_bytes(source.encode())
@@ -60,7 +62,11 @@ def suite(path: Path) -> list[Case]:
             case.options = ["--profile", row.get("profile", "es")]
             if row["expect"] == "picture":
                 case.scene, (width, height) = row["scene"], row["scene"]["size"]
-                case.picture = bytes(row["color"]) * (width * height) if "color" in row else base64.b64decode(row["pixels"])
+                case.picture = (
+                    bytes(row["color"]) * (width * height)
+                    if "color" in row
+                    else base64.b64decode(row["pixels"])
+                )
                 case.tolerance, case.outliers = row.get("tolerance", 3), row.get("outliers", 0)
             cases.append(case)
     return cases
@@ -95,12 +101,22 @@ def read_png(path: Path) -> tuple[int, int, bytes]:
 
 def made_up_scene(name: str, bindings: list[Json]) -> Json:
     numbers = random.Random(name)
-    scene: Json = {"size": [SIZE, SIZE], "indices": [0, 1, 2, 2, 1, 3], "attributes": {}, "uniforms": {}, "textures": {}}
+    scene: Json = {
+        "size": [SIZE, SIZE],
+        "indices": [0, 1, 2, 2, 1, 3],
+        "attributes": {},
+        "uniforms": {},
+        "textures": {},
+    }
 
     def value(type_name: str) -> list[float]:
         columns, rows = shape(type_name)
         if columns > 1:
-            return [(column == row) + numbers.uniform(-0.05, 0.05) for column in range(columns) for row in range(rows)]
+            return [
+                (column == row) + numbers.uniform(-0.05, 0.05)
+                for column in range(columns)
+                for row in range(rows)
+            ]
         return [numbers.uniform(0.15, 0.9) for _ in range(rows)]
 
     for binding in bindings:
@@ -113,7 +129,9 @@ def made_up_scene(name: str, bindings: list[Json]) -> Json:
         elif binding["role"] == "attribute":
             scene["attributes"][name] = CORNERS if name == "position" else [value(type_name) for _ in CORNERS]
         elif binding["role"] == "uniform":
-            scene["uniforms"][name] = [number for _ in range(binding["length"] or 1) for number in value(type_name)]
+            scene["uniforms"][name] = [
+                number for _ in range(binding["length"] or 1) for number in value(type_name)
+            ]
         elif binding["role"] == "sampler":
             cube = {"faces": ["texture.png"] * 6, "wrap": "clamp"}
             scene["textures"][name] = cube if type_name == "samplerCube" else {"image": "texture.png"}
@@ -136,7 +154,9 @@ def opcode_cases() -> list[Case]:
         in_vertex = vertex + "\n" + work.replace("main:", "main:\nMOV o1, v0;")
         if not re.search("DD[XY]|KIL", line):
             cases.append(Case(f"vertex/{name}", in_vertex, f"{fragment}\nmain:\nMOV o0, v0;\nEND"))
-        cases.append(Case(f"fragment/{name}", f"{vertex}\nmain:\nMOV o0, v0;\nMOV o1, v0;\nEND", f"{fragment}\n{work}"))
+        cases.append(
+            Case(f"fragment/{name}", f"{vertex}\nmain:\nMOV o0, v0;\nMOV o1, v0;\nEND", f"{fragment}\n{work}")
+        )
     return cases
 
 
@@ -144,21 +164,34 @@ def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
     """The realistic shaders and the opcodes, with what `esslc render` draws as the right picture."""
     folder, cases = PROJECT / "tests/shaders/realistic", opcode_cases()
     for fragment in sorted(folder.glob("*.frag")):
-        vertex = fragment.with_suffix(".vert") if fragment.with_suffix(".vert").exists() else folder / "screen.vert"
-        cases.append(Case(fragment.stem, vertex.read_text(), fragment.read_text(), outliers=SIZE * SIZE // 32))
+        vertex = (
+            fragment.with_suffix(".vert")
+            if fragment.with_suffix(".vert").exists()
+            else folder / "screen.vert"
+        )
+        cases.append(
+            Case(fragment.stem, vertex.read_text(), fragment.read_text(), outliers=SIZE * SIZE // 32)
+        )
     cases = [case for case in cases if name_part in case.name]
     painter = "precision highp float; void main() { gl_FragColor = 0.6 + 0.4 * sin(gl_FragCoord.xyxy * vec4(0.4, 0.8, -0.8, 0.4)); }"
     (scratch / "texture.frag").write_text(painter)
-    (scratch / "scene.json").write_text('{"size": [16, 16], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}}')
+    (scratch / "scene.json").write_text(
+        '{"size": [16, 16], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}}'
+    )
     shaders = [folder / "screen.vert", scratch / "texture.frag"]
-    subprocess.run([esslc, "render", *shaders, "--scene", scratch / "scene.json", "-o", scratch / "texture.png"], check=True)
+    subprocess.run(
+        [esslc, "render", *shaders, "--scene", scratch / "scene.json", "-o", scratch / "texture.png"],
+        check=True,
+    )
     for case in cases:
         listed = case.command(esslc, "link", scratch, "--emit", "bindings")
         assert listed.returncode == 0, f"{case.name}: {listed.stderr}"
         stages = json.loads(listed.stdout)
         case.scene, case.folder = made_up_scene(case.name, stages["vertex"] + stages["fragment"]), scratch
         (scratch / "scene.json").write_text(json.dumps(case.scene))
-        case.command(esslc, "render", scratch, "--scene", scratch / "scene.json", "-o", scratch / "right.png").check_returncode()
+        case.command(
+            esslc, "render", scratch, "--scene", scratch / "scene.json", "-o", scratch / "right.png"
+        ).check_returncode()
         case.picture, case.outliers = read_png(scratch / "right.png")[2], max(case.outliers, 2)
         assert len(set(case.picture)) > 1, f"{case.name} draws nothing"
     return cases
@@ -166,6 +199,17 @@ def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
 
 def own_shaders() -> list[Case]:
     """Each realistic and feature shader alone, optimised and not."""
-    paths = sorted(path for folder in ("realistic", "features") for path in (PROJECT / "tests/shaders" / folder).iterdir())
-    sources = [(path.name, [path.read_text() if path.suffix == suffix else "" for suffix in (".vert", ".frag")]) for path in paths]
-    return [Case(name, vertex, fragment, [level]) for name, (vertex, fragment) in sources for level in ("-O0", "-O1")]
+    paths = sorted(
+        path
+        for folder in ("realistic", "features")
+        for path in (PROJECT / "tests/shaders" / folder).iterdir()
+    )
+    sources = [
+        (path.name, [path.read_text() if path.suffix == suffix else "" for suffix in (".vert", ".frag")])
+        for path in paths
+    ]
+    return [
+        Case(name, vertex, fragment, [level])
+        for name, (vertex, fragment) in sources
+        for level in ("-O0", "-O1")
+    ]

@@ -17,14 +17,16 @@ from functools import partial
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-import cases  # noqa: E402
-import mesa  # noqa: E402
-from cases import Case, Json  # noqa: E402
+import cases
+import mesa
+from cases import Case, Json
 
 LEAST_SHARE_AS_ARB = 0.94
 REFUSED = "refused: "
 ARB_ROLES = {"attrib": "attribute", "texcoord": "varying", "local": "uniform", "texture": "sampler"}
-ARB_COMMENT = re.compile(r"^# (?:\w+\.)?(\w+)\[(\d+)[.\d]*\](?:\.(\w)\w*)? = (\w+) (\S+?)(?:\[(\d+)\])?$", re.MULTILINE)
+ARB_COMMENT = re.compile(
+    r"^# (?:\w+\.)?(\w+)\[(\d+)[.\d]*\](?:\.(\w)\w*)? = (\w+) (\S+?)(?:\[(\d+)\])?$", re.MULTILINE
+)
 
 # What is wrong with a case, if anything, given the command and a scratch folder.
 Check = Callable[[str, Case, Path], str | None]
@@ -40,7 +42,14 @@ def tool(*command: str | Path) -> str:
 def arb_bindings(text: str) -> list[Json]:
     """The table in a program's comments."""
     return [
-        {"role": ARB_ROLES[array], "slot": int(slot), "component": "xyzw".index(first), "type": ty, "name": name, "length": int(length or 0)}
+        {
+            "role": ARB_ROLES[array],
+            "slot": int(slot),
+            "component": "xyzw".index(first),
+            "type": ty,
+            "name": name,
+            "length": int(length or 0),
+        }
         for array, slot, first, ty, name, length in ARB_COMMENT.findall(text)
     ]
 
@@ -61,8 +70,19 @@ def draws_as_spirv(esslc: str, case: Case, scratch: Path) -> str | None:
     sources = []
     for stage in mesa.STAGES:
         # Vulkan's GLSL keeps the descriptor sets, which are then folded into the bindings.
-        text = tool("spirv-cross", scratch / f"{stage}.spv", "--version", "450", "--vulkan-semantics", "--fixup-clipspace")
-        folded = re.sub(r"set = (\d+), binding = (\d+)", lambda m: f"binding = {int(m[1]) * mesa.BINDINGS_PER_SET + int(m[2])}", text)
+        text = tool(
+            "spirv-cross",
+            scratch / f"{stage}.spv",
+            "--version",
+            "450",
+            "--vulkan-semantics",
+            "--fixup-clipspace",
+        )
+        folded = re.sub(
+            r"set = (\d+), binding = (\d+)",
+            lambda m: f"binding = {int(m[1]) * mesa.BINDINGS_PER_SET + int(m[2])}",
+            text,
+        )
         sources.append(re.sub(r"\b(mediump|highp) (?!float;|int;)", "", folded))
     return case.fault(mesa.draw_glsl(case, sources, [bindings[stage] for stage in mesa.STAGES]))
 
@@ -116,19 +136,32 @@ def run(title: str, check: Check, esslc: str, chosen: list[Case], least_share: f
     for name, fault in (wrong or faults)[:25]:
         print(f"  {name}: {' '.join(fault.split())[:240]}")
     right = len(chosen) - len(faults)
-    print(f"{title}: {right} of {len(chosen)} right, {len(faults) - len(wrong)} refused, {len(wrong)} wrong", flush=True)
+    print(
+        f"{title}: {right} of {len(chosen)} right, {len(faults) - len(wrong)} refused, {len(wrong)} wrong",
+        flush=True,
+    )
     return not wrong and right >= least_share * len(chosen)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", default="target/release/esslc")
-    parser.add_argument("--suites", type=Path, default=cases.PROJECT / "../shared/suites", help="used if it exists")
-    parser.add_argument("--only", default="", metavar="TEXT", help="only the checks whose title contains TEXT")
+    parser.add_argument(
+        "--suites", type=Path, default=cases.PROJECT / "../shared/suites", help="used if it exists"
+    )
+    parser.add_argument(
+        "--only", default="", metavar="TEXT", help="only the checks whose title contains TEXT"
+    )
     parser.add_argument("-k", default="", metavar="TEXT", help="only the cases whose name contains TEXT")
     arguments = parser.parse_args()
-    suites = {path.name.split(".")[0]: cases.suite(path) for path in sorted(arguments.suites.glob("*.jsonl.xz"))}
-    disputed = {line.split()[0] for line in (cases.PROJECT / ".ci/disputed.txt").read_text().splitlines() if line.strip()}
+    suites = {
+        path.name.split(".")[0]: cases.suite(path) for path in sorted(arguments.suites.glob("*.jsonl.xz"))
+    }
+    disputed = {
+        line.split()[0]
+        for line in (cases.PROJECT / ".ci/disputed.txt").read_text().splitlines()
+        if line.strip()
+    }
 
     with tempfile.TemporaryDirectory() as scratch:
         own = cases.own_pictures(arguments.binary, Path(scratch), arguments.k)
@@ -137,12 +170,24 @@ def main() -> int:
             ("ARB pictures, own opcodes", draws_as_arb, [case for case in own if "/" in case.name], 0.75),
             ("SPIR-V pictures, own", draws_as_spirv, own, 1.0),
             ("SPIR-V validity, own", is_valid_spirv, cases.own_shaders(), 1.0),
-            ("graphs, own", graphs_render, [case for case in cases.own_shaders() if case.name != "raymarch.frag"], 1.0),
+            (
+                "graphs, own",
+                graphs_render,
+                [case for case in cases.own_shaders() if case.name != "raymarch.frag"],
+                1.0,
+            ),
         ]
         for name, chosen in suites.items():
             pictures = [case for case in chosen if case.picture and case.name not in disputed]
             if name in ("real-world", "traps"):
-                checks.append((f"ARB pictures, {name}", draws_as_arb, pictures, LEAST_SHARE_AS_ARB if name == "real-world" else 0.5))
+                checks.append(
+                    (
+                        f"ARB pictures, {name}",
+                        draws_as_arb,
+                        pictures,
+                        LEAST_SHARE_AS_ARB if name == "real-world" else 0.5,
+                    )
+                )
                 checks.append((f"SPIR-V pictures, {name}", draws_as_spirv, pictures, 1.0))
             distinct = {(case.vertex, case.fragment, *case.options): case for case in chosen}
             checks.append((f"SPIR-V validity, {name}", is_valid_spirv, list(distinct.values()), 1.0))

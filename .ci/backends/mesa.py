@@ -35,7 +35,12 @@ class Context:
         surfaceless, opengl = 0x31DD, 0x30A2
         display = c.c_void_p(egl.eglGetPlatformDisplay(surfaceless, None, None))
         started = egl.eglInitialize(display, None, None) and egl.eglBindAPI(opengl)
-        if not (started and egl.eglMakeCurrent(display, None, None, c.c_void_p(egl.eglCreateContext(display, None, None, None)))):
+        if not (
+            started
+            and egl.eglMakeCurrent(
+                display, None, None, c.c_void_p(egl.eglCreateContext(display, None, None, None))
+            )
+        ):
             raise OSError("Mesa gave no OpenGL context")
         self.target = self.new("Renderbuffers")
         self.BindRenderbuffer(RENDERBUFFER, self.target)
@@ -81,7 +86,9 @@ def bind_textures(bindings: list[Json], case: Case, first_unit: int) -> list[int
     for binding in (binding for binding in bindings if binding["role"] == "sampler"):
         for element in range(binding["length"] or 1):
             given = case.scene.get("textures", {})
-            texture = given.get(f"{binding['name']}[{element}]") or (given.get(binding["name"]) if element == 0 else None)
+            texture = given.get(f"{binding['name']}[{element}]") or (
+                given.get(binding["name"]) if element == 0 else None
+            )
             target = CUBE_MAP if binding["type"] == "samplerCube" else TEXTURE_2D
             textures.append(gl.new("Textures"))
             gl.ActiveTexture(0x84C0 + first_unit + binding["slot"] + element)
@@ -90,7 +97,17 @@ def bind_textures(bindings: list[Json], case: Case, first_unit: int) -> list[int
                 continue
             for face, path in enumerate(texture.get("faces") or [texture["image"]]):
                 width, height, pixels = image(Path(case.folder, path))
-                gl.TexImage2D(FIRST_FACE + face if target == CUBE_MAP else target, 0, RGBA, width, height, 0, RGBA, UNSIGNED_BYTE, pixels)
+                gl.TexImage2D(
+                    FIRST_FACE + face if target == CUBE_MAP else target,
+                    0,
+                    RGBA,
+                    width,
+                    height,
+                    0,
+                    RGBA,
+                    UNSIGNED_BYTE,
+                    pixels,
+                )
             minifying, wrap = MINIFYING[texture.get("filter", "linear")], WRAPS[texture.get("wrap", "repeat")]
             for parameter, value in enumerate([min(minifying, LINEAR), minifying, wrap, wrap], start=0x2800):
                 gl.TexParameteri(target, parameter, value)
@@ -111,7 +128,9 @@ def draw(attributes: list[Json], case: Case, textures: list[int]) -> bytes:
         rows = len(vertices[0]) // columns if binding["name"] in scene["attributes"] else 0
         for column in range(columns):
             parts = [vertex[column * rows :][: min(rows, 4)] for vertex in vertices]
-            arrays[binding["slot"] + column] = floats([x for part in parts for x in part + [0, 0, 0, 1][len(part) :]])
+            arrays[binding["slot"] + column] = floats(
+                [x for part in parts for x in part + [0, 0, 0, 1][len(part) :]]
+            )
     for location, array in arrays.items():
         gl.VertexAttribPointer(location, 4, FLOAT, 0, 0, array)
         gl.EnableVertexAttribArray(location)

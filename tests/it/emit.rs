@@ -52,8 +52,8 @@ fn one_shader_in_every_form() {
 fn an_arb_vertex_program_with_an_array() {
     let shader = il(
         "vp",
-        "INPUT v0 : high vec2 = choice; PARAM p0 : high mat2[40] = frames; OUTPUT o0 : high float = gl_PointSize;
-         OUTPUT o1.zw : high vec2 = uv; ADDRESS a0;
+        "INPUT v0 : high vec2 = choice; PARAM p0 : high mat2[40] = frames;
+         OUTPUT o0 : high float = gl_PointSize; OUTPUT o1.zw : high vec2 = uv; ADDRESS a0;
          main: ARL a0.y, v0.x; ADD_SAT o1.zw, p1[a0.y of 40 by 2].xxxy, |p70[a0.y of 5 by 2].x|;",
     );
     snapshot("emit/arb-array", &emit::arb(&shader, &Limits::default()).unwrap().text);
@@ -96,7 +96,9 @@ fn linked_stages_agree_on_their_slots() {
                   void main() { gl_Position = p; a = m[1]; b = p.xyz; c = p.w; }";
     let fragment = "precision mediump float; struct S { float gain; sampler2D maps[2]; }; uniform S s[2];
                     varying float c; varying vec3 b; varying vec2 a;
-                    void main() { gl_FragColor = vec4(b, c) * gl_FragCoord * s[1].gain + texture2D(s[1].maps[0], a); }";
+                    void main() {
+                        gl_FragColor = vec4(b, c) * gl_FragCoord * s[1].gain + texture2D(s[1].maps[0], a);
+                    }";
     let [vertex, fragment] = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)]
         .map(|(stage, source)| Build::O1.compile(stage, source).unwrap());
     let mut options = Options::default();
@@ -122,7 +124,8 @@ fn linked_stages_agree_on_their_slots() {
 
 #[test]
 fn what_arb_lacks_is_an_error_on_its_line() {
-    let head = "#extension GL_OES_standard_derivatives : enable\n#extension GL_EXT_shader_texture_lod : enable\n\
+    let head = "#extension GL_OES_standard_derivatives : enable\n\
+                #extension GL_EXT_shader_texture_lod : enable\n\
                 precision mediump float; uniform sampler2D s; varying vec2 v; void main() {\n";
     for (value, message) in [
         ("dFdx(v.xyxy)", "no derivatives"),

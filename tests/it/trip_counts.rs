@@ -68,7 +68,11 @@ fn loops_run_as_often_as_simulation_says() {
     for (text, expected) in std::iter::repeat_with(|| random_loop(&mut random)).flatten().take(LOOPS) {
         let source = format!(
             "uniform float scale; invariant varying vec3 result;
-             void main() {{ float trips = 0.0, sum = 0.0, last = 0.0; {text} result = vec3(trips, sum, last); }}"
+             void main() {{
+                 float trips = 0.0, sum = 0.0, last = 0.0;
+                 {text}
+                 result = vec3(trips, sum, last);
+             }}"
         );
         // These must get an exact count. Other forms may get a cap and a `BRK` instead.
         let is_counted = text.contains("for (") && !text.contains("i = i");

@@ -19,7 +19,8 @@ const MAX_IDS: u32 = 500_000;
 /// Writes a shader as the words of a SPIR-V module for Vulkan 1.0, with one entry point, `main`.
 ///
 /// Its descriptors are in set 0 for a vertex shader and set 1 for a fragment shader, where
-/// [`bindings`](super::bindings) places them. Fails only for a shader past SPIR-V's limits on size and nesting.
+/// [`bindings`](super::bindings) places them. Fails only for a shader past SPIR-V's limits on size
+/// and nesting.
 pub fn spirv(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
     write(shader).map_err(|error| error.in_stage(shader.stage))
 }

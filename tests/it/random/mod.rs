@@ -118,11 +118,12 @@ fn check(program: &Program) -> Result<[bool; 2], Fault> {
 fn portable_case(seed: u64, program: &Program) -> serde_json::Value {
     let fragment = program.glsl().replace("void main()", "void shade()")
         + "void main() { shade(); gl_FragColor = fract(gl_FragColor * (37.0 / 256.0) + 0.25); }\n";
+    let attributes = json!({"position": [[-1, -1], [3, -1], [-1, 3]]});
     json!({
         "name": format!("random/{seed}"),
         "vertex": "attribute vec4 position; void main() { gl_Position = position; }",
         "fragment": fragment,
-        "scene": {"size": [4, 3], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}, "uniforms": uniforms(program)},
+        "scene": {"size": [4, 3], "attributes": attributes, "uniforms": uniforms(program)},
     })
 }
 
@@ -165,4 +166,17 @@ fn random_programs_agree() {
         count < QUICK_RUN || (exact > count / 2 && flat > count / 2),
         "too few programs are fully checked"
     );
+}
+
+#[test]
+fn shrinking_keeps_the_fault_and_little_else() {
+    let has_fault = |program: &Program| {
+        let source = program.glsl();
+        source.contains("continue;")
+            && esslc::check(program.stage, &[source], &Default::default()).value.is_some()
+    };
+    let program = (0..).map(|seed| generate::generate(seed).0).find(has_fault).unwrap();
+    let small = shrink::shrink(program.clone(), has_fault);
+    let statements = |program: &Program| program.glsl().lines().filter(|line| line.starts_with(' ')).count();
+    assert!(has_fault(&small) && 2 * statements(&small) < statements(&program), "{}", small.glsl());
 }

@@ -53,11 +53,12 @@ fn cells(register: Register, mask: u8) -> impl Iterator<Item = Cell> {
 
 fn cells_read(instruction: &Instruction) -> impl Iterator<Item = Cell> {
     let sources = instruction.sources().iter().enumerate();
-    let values = sources
-        .clone()
-        .flat_map(|(place, source)| cells(source.register, instruction.components_read(place)));
-    let registers = sources
-        .map(|(_, source)| source.register)
+    let values =
+        sources.flat_map(|(place, source)| cells(source.register, instruction.components_read(place)));
+    let registers = instruction
+        .sources()
+        .iter()
+        .map(|source| source.register)
         .chain([instruction.destination.register, instruction.sampler]);
     let indices = registers.filter_map(|register| register.relative);
     let is_tested = !matches!(instruction.condition.test, Test::True | Test::False);

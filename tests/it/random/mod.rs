@@ -76,7 +76,10 @@ fn check(program: &Program) -> Result<[bool; 2], Fault> {
         let fault = |what: &str, details: String| (format!("{build:?} {what}"), details);
         let shader = match catch_unwind(|| build.compile(program.stage, &source)) {
             Ok(Ok(shader)) => shader,
-            Ok(Err(error)) if build == Build::Flat && cannot_flatten(&error) => continue,
+            // Nested loops with no bound can use up the work limit before their own.
+            Ok(Err(error)) if build == Build::Flat && (cannot_flatten(&error) || error.code() == "E0001") => {
+                continue;
+            }
             Ok(Err(error)) => {
                 return Err(fault(&format!("is refused: {}", error.message()), error.to_string()));
             }

@@ -220,17 +220,7 @@ impl Runs {
 
     /// The registers of a file that relative operands reach, which a target must declare as arrays.
     pub fn indexed(shader: &Shader, file: File) -> Runs {
-        let operands = shader.instructions.iter().flat_map(|instruction| {
-            instruction
-                .sources()
-                .iter()
-                .map(|source| source.register)
-                .chain([instruction.destination.register])
-        });
-        Runs::new(operands.filter(|register| register.file == file).filter_map(|register| {
-            let (first, relative) = (usize::from(register.index), register.relative?);
-            Some(first..first + usize::from(relative.length - 1) * usize::from(relative.stride) + 1)
-        }))
+        Runs::new(shader.indexed_ranges(file))
     }
 
     /// The place of the run that holds a register.

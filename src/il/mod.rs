@@ -111,6 +111,18 @@ impl Shader {
         &self.instructions
     }
 
+    /// For each relative operand in a file, the registers from its first choice to its last.
+    pub(crate) fn indexed_ranges(&self, file: File) -> impl Iterator<Item = Range<usize>> {
+        let operands = self.instructions.iter().flat_map(|instruction| {
+            let sources = instruction.sources().iter().map(|source| source.register);
+            sources.chain([instruction.destination.register])
+        });
+        operands.filter(move |register| register.file == file).filter_map(|register| {
+            let (first, relative) = (usize::from(register.index), register.relative?);
+            Some(first..first + usize::from(relative.length - 1) * usize::from(relative.stride) + 1)
+        })
+    }
+
     /// The line that an instruction came from, unless the shader was read from IL text or a binary.
     pub fn source_line(&self, instruction: usize) -> Option<SourceLine> {
         self.lines.0.get(instruction).copied()

@@ -47,17 +47,7 @@ pub(super) fn condition(lane: usize) -> usize {
 impl Variables {
     pub fn new(shader: &Shader, builder: &mut Builder) -> Variables {
         let arrays = [File::Temp, File::Output].map(|file| {
-            let operands = shader.instructions.iter().flat_map(|instruction| {
-                instruction
-                    .sources()
-                    .iter()
-                    .map(|source| source.register)
-                    .chain([instruction.destination.register])
-            });
-            let reaches = operands.filter(|register| register.file == file).filter_map(|register| {
-                let (first, relative) = (usize::from(register.index), register.relative?);
-                Some(first..first + usize::from(relative.length - 1) * usize::from(relative.stride) + 1)
-            });
+            let reaches = shader.indexed_ranges(file);
             let Some(registers) = reaches.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) else {
                 return Array::default();
             };

@@ -1,6 +1,6 @@
 //! The IL of each shader in `tests/shaders/realistic` and `tests/shaders/features`, and what it costs.
 
-use crate::harness::{Build, cannot_flatten, shader_files, snapshot};
+use crate::harness::{Build, cannot_flatten, project, shader_files, snapshot};
 use esslc::Shader;
 use std::fmt::Write;
 
@@ -61,4 +61,12 @@ fn every_build_verifies_and_reads_back_unchanged() {
             assert!(build != Build::Flat || is_straight, "{} is not flat", file.name);
         }
     }
+}
+
+#[test]
+fn the_readme_shows_the_example_and_its_il() {
+    let read = |path| std::fs::read_to_string(project().join(path)).unwrap().replace("\r\n", "\n");
+    let (readme, source) = (read("README.md"), read("examples/rings.frag"));
+    let il = Build::O1.compile(esslc::Stage::Fragment, &source).unwrap().to_string();
+    assert!(readme.contains(&source) && readme.contains(&il), "README.md should show:\n{il}");
 }

@@ -27,7 +27,8 @@ fn result(shader: &Shader, u: [f32; 4]) -> Vec<f32> {
 
 fn opcodes(shader: &Shader) -> String {
     let name = |i: &esslc::il::Instruction| {
-        format!("{}{}", i.opcode.mnemonic(), if i.saturate { "_SAT" } else { "" })
+        [i.opcode.mnemonic(), if i.sets_condition { "C" } else { "" }, if i.saturate { "_SAT" } else { "" }]
+            .concat()
     };
     shader.instructions().iter().map(name).collect::<Vec<_>>().join(" ")
 }

@@ -263,6 +263,8 @@ limits! {
     executed_instructions = 8_000_000;
     /// Pixels along one side of a scene's picture or of one of its images.
     image_side = 8_192;
+    /// Texels in all of a scene's images together.
+    scene_texels = 134_217_728;
     /// Bytes in a scene file.
     scene_bytes = 33_554_432;
     /// Vertices in a scene, with those that clipping adds.
@@ -325,6 +327,8 @@ switches! {
         reserved_webgl_names,
         /// Two attributes that a program uses may not be bound to one location.
         distinct_attribute_locations,
+        /// The device's limits count every variable that is statically used, even by code that cannot run.
+        limits_count_static_use,
     }
 }
 

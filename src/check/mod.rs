@@ -17,7 +17,7 @@ mod statements;
 mod structs;
 pub(crate) mod tree;
 
-use crate::builtins::Behaviors;
+use crate::builtins::{Behavior, Behaviors, Extension};
 use crate::diagnostic::{Code, Diagnostic, Log, Span};
 use crate::syntax::{Names, Preprocessed, ast};
 use crate::{Options, Stage, stack};
@@ -142,6 +142,8 @@ pub(crate) fn check<'a>(
         functions: checker.functions.finish(),
         initializers: checker.statements.into_bump_slice(),
         invariant_outputs: input.invariant_outputs,
+        broadcasts_color: checker.color_writes[0].is_some()
+            && input.extensions[Extension::DrawBuffers as usize] != Behavior::Disable,
         depth: if checker.has_conversions { depth.saturating_mul(2) } else { depth },
     }
 }

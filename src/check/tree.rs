@@ -229,6 +229,8 @@ pub(crate) struct Unit<'a> {
     pub main: Option<FunctionId>,
     /// `#pragma STDGL invariant(all)` was given.
     pub invariant_outputs: bool,
+    /// `gl_FragColor` is written with `EXT_draw_buffers` enabled, so it goes to every draw buffer.
+    pub broadcasts_color: bool,
     /// An upper bound on the levels of expressions and statements inside each other, with every
     /// call inlined.
     pub depth: u32,

@@ -48,7 +48,11 @@ pub(crate) fn generate(
     options: &Options,
     line_of: &dyn Fn(u32) -> SourceLine,
 ) -> Result<il::Shader, Diagnostic> {
-    let mut shader = il::Shader { invariant_outputs: unit.invariant_outputs, ..il::Shader::new(unit.stage) };
+    let mut shader = il::Shader {
+        invariant_outputs: unit.invariant_outputs,
+        broadcasts_color: unit.broadcasts_color,
+        ..il::Shader::new(unit.stage)
+    };
     let registers = interface::declare(unit, &mut shader)?;
     let Some(main) = unit.main else { return Ok(shader) };
     let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &registers))?;

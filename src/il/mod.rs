@@ -53,6 +53,8 @@ pub struct Shader {
     pub(crate) stage: Stage,
     /// `#pragma STDGL invariant(all)` was given.
     pub(crate) invariant_outputs: bool,
+    /// `gl_FragColor` goes to every draw buffer, as it does once `EXT_draw_buffers` is enabled.
+    pub(crate) broadcasts_color: bool,
     pub(crate) structs: Vec<Struct>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) constants: Vec<[u32; 4]>,
@@ -69,6 +71,7 @@ impl Shader {
         Shader {
             stage,
             invariant_outputs: false,
+            broadcasts_color: false,
             structs: Vec::new(),
             variables: Vec::new(),
             constants: Vec::new(),

@@ -53,6 +53,7 @@ pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
     let shader = Shader {
         stage: Stage::Vertex,
         invariant_outputs: false,
+        broadcasts_color: false,
         structs: Vec::new(),
         variables,
         constants: Vec::new(),

@@ -156,8 +156,14 @@ impl<'a> Reader<'a> {
 
     fn declaration(&mut self) -> Result<Option<Culprit>> {
         if self.scanner.eat_word("OPTION") {
-            self.scanner.word("`invariant_outputs`", |word| (word == "invariant_outputs").then_some(()))?;
-            self.shader.invariant_outputs = true;
+            let shader = &mut self.shader;
+            let option =
+                self.scanner.word("`invariant_outputs` or `broadcast_color`", |word| match word {
+                    "invariant_outputs" => Some(&mut shader.invariant_outputs),
+                    "broadcast_color" => Some(&mut shader.broadcasts_color),
+                    _ => None,
+                })?;
+            *option = true;
         } else if self.scanner.eat_word("TEMP") {
             self.shader.temps = self.register_list(File::Temp, self.shader.temps)?;
         } else if self.scanner.eat_word("ADDRESS") {

@@ -138,6 +138,9 @@ impl Writer {
         if shader.invariant_outputs {
             self.text("OPTION invariant_outputs;\n");
         }
+        if shader.broadcasts_color {
+            self.text("OPTION broadcast_color;\n");
+        }
         for (place, definition) in shader.structs.iter().enumerate() {
             self.text("STRUCT t").number(place).text(" = ").text(&definition.name);
             self.text(if definition.name.is_empty() { "{" } else { " {" });

@@ -21,6 +21,16 @@ import cases
 import mesa
 from cases import Case, Json
 
+SUITES = (
+    "deqp-library",
+    "deqp-generated",
+    "webgl-glsl",
+    "webgl-ogles",
+    "real-world",
+    "traps",
+    "lenient",
+    "faults",
+)
 LEAST_SHARE_AS_ARB = 0.94
 REFUSED = "refused: "
 ARB_ROLES = {"attrib": "attribute", "texcoord": "varying", "local": "uniform", "texture": "sampler"}
@@ -154,14 +164,8 @@ def main() -> int:
     )
     parser.add_argument("-k", default="", metavar="TEXT", help="only the cases whose name contains TEXT")
     arguments = parser.parse_args()
-    suites = {
-        path.name.split(".")[0]: cases.suite(path) for path in sorted(arguments.suites.glob("*.jsonl.xz"))
-    }
-    disputed = {
-        line.split()[0]
-        for line in (cases.PROJECT / ".ci/disputed.txt").read_text().splitlines()
-        if line.strip()
-    }
+    names = SUITES if arguments.suites.exists() else ()
+    suites = {name: cases.suite(arguments.suites / f"{name}.jsonl.xz") for name in names}
 
     with tempfile.TemporaryDirectory() as scratch:
         own = cases.own_pictures(arguments.binary, Path(scratch), arguments.k)
@@ -178,7 +182,7 @@ def main() -> int:
             ),
         ]
         for name, chosen in suites.items():
-            pictures = [case for case in chosen if case.picture and case.name not in disputed]
+            pictures = [case for case in chosen if case.picture]
             if name in ("real-world", "traps"):
                 checks.append(
                     (

@@ -172,6 +172,8 @@ pub struct Flags {
     pub writes_depth: bool,
     /// The vertex shader reads textures.
     pub vertex_textures: bool,
+    /// `gl_FragColor` goes to every draw buffer, since the shader enables `EXT_draw_buffers`.
+    pub broadcasts_color: bool,
 }
 
 /// The register of each built-in variable in use, in the order of `BuiltIn`.
@@ -198,6 +200,7 @@ pub(super) fn flags([vertex, fragment]: &[Shader; 2], built_ins: &[Option<usize>
         writes_point_size: uses(BuiltIn::PointSize),
         writes_depth: uses(BuiltIn::FragDepth),
         vertex_textures: vertex.instructions.iter().any(|each| each.opcode.class() == Class::Texture),
+        broadcasts_color: fragment.broadcasts_color,
     }
 }
 

@@ -271,7 +271,7 @@ fn reflection_is_complete() {
         "built_ins": { "gl_PointSize": 2, "gl_FrontFacing": 2, "gl_FragColor": 0 },
         "flags": { "discards": true, "uses_derivatives": false, "needs_quads": true, "uses_frag_coord": false,
                    "uses_front_facing": true, "uses_point_coord": false, "writes_point_size": true,
-                   "writes_depth": false, "vertex_textures": false },
+                   "writes_depth": false, "vertex_textures": false, "broadcasts_color": false },
     });
     for (key, value) in expected.as_object().unwrap() {
         assert_eq!(&json[key], value, "{key}");

@@ -63,6 +63,7 @@ impl Options {
         if is_webgl {
             options.leniency.global_initializer_reads_globals = true;
             options.leniency.late_extension = true;
+            options.leniency.double_underscore = true;
             options.limits =
                 Limits { draw_buffers: 1, token_length: 256, struct_nesting: 4, ..options.limits };
         }
@@ -256,6 +257,9 @@ limits! {
     /// Units of work that copies made by inlining and unrolling may take, before functions stay
     /// subroutines and loops stay loops.
     inlining = 400_000;
+    /// Components merged where branches and loops end, after which a variable that is merged far more
+    /// often than it is written gets temporaries of its own.
+    merging = 4_000;
     /// Units of work, about one for each operation or component moved, in generating one shader's code.
     generated_code = 8_000_000;
 
@@ -329,6 +333,10 @@ switches! {
         distinct_attribute_locations,
         /// The device's limits count every variable that is statically used, even by code that cannot run.
         limits_count_static_use,
+        /// The operator `defined` may not come out of a macro.
+        literal_defined,
+        /// `#extension` may not disable anything after code, even where it may come late.
+        no_late_disable,
     }
 }
 
@@ -351,7 +359,8 @@ switches! {
         any_global_initializer,
         /// A float may end in `f`, as in `1.0f`.
         float_suffix,
-        /// An int may stand where a float is needed. An exact overload still wins.
+        /// An int may stand where a float is needed. An exact overload still wins, and `abs`, `sign`,
+        /// `min`, `max` and `clamp` of ints are ints.
         int_to_float,
         /// A macro may be defined again differently; the last wins.
         macro_redefinition,
@@ -371,6 +380,8 @@ switches! {
         builtin_redefinition,
         /// A name that is not a macro is 0 in `#if`.
         undefined_in_if,
+        /// A prototype and its definition may give the result different precisions.
+        result_precision_mismatch,
     }
 }
 

@@ -81,6 +81,21 @@ pub(crate) enum Operation {
     Fwidth,
 }
 
+impl Operation {
+    /// Whether other versions of GLSL have this built-in function for ints, with an int as its result.
+    pub fn has_int_form(self) -> bool {
+        use Operation::*;
+        matches!(self, Abs | Sign | Min | Max | Clamp)
+    }
+
+    /// Whether its formula passes through values other than its operands and its result.
+    pub fn has_intermediates(self) -> bool {
+        use Operation::*;
+        matches!(self, Radians | Degrees | Tan | Asin | Acos | Atan | Exp | Log | Mod | SmoothStep)
+            || matches!(self, Length | Distance | Normalize | FaceForward | Reflect | Refract | Fwidth)
+    }
+}
+
 /// Where a texture function's level of detail comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Detail {

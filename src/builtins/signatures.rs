@@ -117,7 +117,8 @@ const fn proj(detail: Detail) -> Action {
 }
 
 const DERIVATIVES: Availability = ES_100.fragment().with(StandardDerivatives);
-const LOD: Availability = ES_100.with(TextureLod);
+const GRAD: Availability = ES_100.with(TextureLod);
+const LOD: Availability = GRAD.fragment();
 
 functions! {
     radians { genType(genType) = op(Radians), ALWAYS; }
@@ -259,10 +260,10 @@ functions! {
         vec4(sampler2D, vec4, float) = proj(Level), LOD;
     }
     textureCubeLodEXT { vec4(samplerCube, vec3, float) = tex(Level), LOD; }
-    texture2DGradEXT { vec4(sampler2D, vec2, vec2, vec2) = tex(Gradients), LOD; }
+    texture2DGradEXT { vec4(sampler2D, vec2, vec2, vec2) = tex(Gradients), GRAD; }
     texture2DProjGradEXT {
-        vec4(sampler2D, vec3, vec2, vec2) = proj(Gradients), LOD;
-        vec4(sampler2D, vec4, vec2, vec2) = proj(Gradients), LOD;
+        vec4(sampler2D, vec3, vec2, vec2) = proj(Gradients), GRAD;
+        vec4(sampler2D, vec4, vec2, vec2) = proj(Gradients), GRAD;
     }
-    textureCubeGradEXT { vec4(samplerCube, vec3, vec3, vec3) = tex(Gradients), LOD; }
+    textureCubeGradEXT { vec4(samplerCube, vec3, vec3, vec3) = tex(Gradients), GRAD; }
 }

@@ -23,17 +23,6 @@ fn component(letter: u8) -> Option<(u8, u8)> {
     })
 }
 
-/// The variable that an expression is a part of.
-fn root(mut expr: &Expr) -> Option<VariableId> {
-    loop {
-        match expr.kind {
-            ExprKind::Variable(id) => return Some(id),
-            ExprKind::Member(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => expr = base,
-            _ => return None,
-        }
-    }
-}
-
 impl<'a> Checker<'a, '_> {
     pub(super) fn field(&mut self, base: &ast::Expr<'a>, name: Identifier, span: Span) -> Expr<'a> {
         let base = self.kept_expr(base);
@@ -167,7 +156,7 @@ impl<'a> Checker<'a, '_> {
                 self.require(Some(Extension::DrawBuffers), "gl_FragData[1]", span);
             }
         } else if self.options.restrictions.constant_indices && dependence > Dependence::LoopIndices {
-            let is_uniform = root(base).is_some_and(|id| self.variable(id).storage == Storage::Uniform);
+            let is_uniform = base.root().is_some_and(|id| self.variable(id).storage == Storage::Uniform);
             if !is_uniform || self.stage != Stage::Vertex || self.has_sampler(ty) {
                 self.log.error(
                     Code::VariableIndex,

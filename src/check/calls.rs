@@ -7,7 +7,7 @@ use super::{Checker, Dependence};
 use crate::builtins::{Action, Operation, Signature};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Identifier, List};
-use crate::{BasicType, Stage};
+use crate::{BasicType, ScalarKind, Stage};
 
 type Arguments<'a> = List<'a, &'a ast::Expr<'a>>;
 
@@ -206,9 +206,19 @@ impl<'a> Checker<'a, '_> {
             Some(id) => parameters(id).iter().map(|parameter| parameter.ty).collect(),
             None => arguments.iter().map(|argument| as_float(argument.ty)).collect(),
         };
-        if nearest.is_none() && self.find_built_in(overloads.built_in, &types).is_none() {
-            self.log.report(self.no_overload(name, overloads, arguments).at(span));
-            return Expr::error(span);
+        if nearest.is_none() {
+            let Some((signature, ty)) = self.find_built_in(overloads.built_in, &types) else {
+                self.log.report(self.no_overload(name, overloads, arguments).at(span));
+                return Expr::error(span);
+            };
+            if let Action::Apply(operation) = signature.action
+                && operation.has_int_form()
+                && self.options.leniency.int_to_float
+                && arguments.iter().all(|argument| as_float(argument.ty) != argument.ty)
+            {
+                self.log.report(self.no_overload(name, overloads, arguments).at(span).into_warning());
+                return self.apply(operation, BasicType::vector(ScalarKind::Int, ty.rows()), arguments, span);
+            }
         }
         for (argument, ty) in arguments.iter_mut().zip(types) {
             let Some(converted) = self.convert(*argument, ty, Code::NoOverload) else {

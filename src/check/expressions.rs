@@ -126,7 +126,7 @@ impl<'a> Checker<'a, '_> {
         variable.used = true;
         self.dependence = self.dependence.max(match variable.storage {
             Storage::Constant => Dependence::Constants,
-            Storage::Uniform | Storage::Global => Dependence::Globals,
+            Storage::Uniform | Storage::Global if !facts.is_built_in => Dependence::Globals,
             _ if facts.is_loop_index => Dependence::LoopIndices,
             _ => Dependence::Anything,
         });

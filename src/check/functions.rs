@@ -236,6 +236,12 @@ impl<'a> Checker<'a, '_> {
             _ if !facts.parameters.iter().map(qualifiers).eq(parameters.iter().map(qualifiers)) => {
                 (Code::QualifierMismatch, "was declared with other qualifiers on its parameters", old.span)
             }
+            _ if old.result == new.result && old.precision != new.precision => {
+                let message = format!("`{}` was declared with another precision for its result", new.name);
+                let error = Diagnostic::error(Code::ResultMismatch, message).at(new.span);
+                let is_forgiven = self.options.leniency.result_precision_mismatch;
+                return self.log.forgive(is_forgiven, error.with_label(old.span, "first declared here"));
+            }
             _ => return,
         };
         let error = Diagnostic::error(code, format!("`{}` {what}", new.name)).at(new.span);

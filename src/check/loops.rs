@@ -75,7 +75,7 @@ impl<'a> Checker<'a, '_> {
             observed.step_was_moved = move_step(looped);
         }
         self.symbols.leave();
-        self.judge(looped, &observed);
+        looped.trips = self.judge(looped, &observed);
         self.statements.push(Stmt::Loop(looped));
         let is_endless = looped.condition.as_ref().is_none_or(|condition| scalar(condition) == Some(1.0));
         !exits.has_break && (is_endless || !looped.tests_first && body_leaves && !exits.has_continue)
@@ -99,7 +99,10 @@ impl<'a> Checker<'a, '_> {
         };
         // The step runs after the body, so nothing stored before the loop is sure to last into it.
         let (_, step) = self.list(|this| head.step.map(|step| this.expr(step)));
-        let looped = self.arena.alloc(Loop { condition, tests_first, step, body: &[], span: head.span });
+        let (number, span) = (self.loops, head.span);
+        self.loops += 1;
+        let looped =
+            self.arena.alloc(Loop { condition, tests_first, step, body: &[], trips: None, number, span });
         (looped, Observed { kind: head.kind, declared, starts, time: self.tick(), step_was_moved: false })
     }
 
@@ -132,18 +135,21 @@ impl<'a> Checker<'a, '_> {
         condition
     }
 
-    /// Reports a loop that is not counted, or that the options rule out.
+    /// Gives a loop's trips, or reports that it is not counted or that the options rule it out.
     #[inline(never)]
-    fn judge(&mut self, looped: &Loop<'a>, observed: &Observed<'a>) {
+    fn judge(&mut self, looped: &Loop<'a>, observed: &Observed<'a>) -> Option<u32> {
         let parts = [looped.condition, looped.step];
         let start_failed =
             observed.kind == LoopKind::For && observed.declared.is_none() && self.log.has_errors();
         if start_failed || parts.iter().flatten().any(|part| part.ty.is_error()) {
-            return;
+            return None;
         }
         let is_strict = self.options.strict_loops || self.options.restrictions.simple_loops;
         let form = if is_strict { self.check_appendix_form(looped, observed) } else { Ok(()) };
-        let Err((code, span, what)) = form.and_then(|()| self.count(looped, observed)) else { return };
+        let (code, span, what) = match form.and_then(|()| self.count(looped, observed)) {
+            Ok(trips) => return Some(trips),
+            Err(flaw) => flaw,
+        };
         let error = Diagnostic::error(code, what).at(span);
         self.log.report(if self.options.strict_loops || is_strict && code != Code::EndlessLoop {
             error.with_help(
@@ -153,6 +159,7 @@ impl<'a> Checker<'a, '_> {
             let cap = self.options.limits.loop_iterations;
             error.into_warning().with_help(format!("a loop that is not counted stops after {cap} trips"))
         });
+        None
     }
 
     /// The rules of Appendix A that being counted does not already imply.
@@ -188,9 +195,9 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn count(&mut self, looped: &Loop<'a>, observed: &Observed<'a>) -> Result<(), Flaw> {
+    fn count(&mut self, looped: &Loop<'a>, observed: &Observed<'a>) -> Result<u32, Flaw> {
         if looped.condition.as_ref().and_then(scalar) == Some(0.0) {
-            return Ok(());
+            return Ok(u32::from(!looped.tests_first));
         }
         let Some(induction) = Induction::of(looped) else {
             let code = if observed.kind == LoopKind::For { Code::LoopForm } else { Code::WhileLoop };
@@ -219,7 +226,7 @@ impl<'a> Checker<'a, '_> {
             ));
         }
         match induction.trips(start, limit, step, &mut self.trip_fuel) {
-            Trips::Exactly(_) => Ok(()),
+            Trips::Exactly(trips) => Ok(trips),
             Trips::Endless => {
                 Err((Code::EndlessLoop, looped.span, "the loop's condition never becomes false"))
             }

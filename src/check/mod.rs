@@ -35,6 +35,7 @@ struct Facts<'a> {
     /// That of a `const` variable.
     value: Option<&'a [f32]>,
     is_const_parameter: bool,
+    is_built_in: bool,
     /// It counts a loop that encloses the statement being checked.
     is_loop_index: bool,
     /// The times of the last write to it, and of the one before.
@@ -48,7 +49,7 @@ struct Facts<'a> {
 enum Dependence {
     Constants,
     LoopIndices,
-    /// Uniforms too.
+    /// The shader's own uniforms too.
     Globals,
     Anything,
 }
@@ -83,6 +84,8 @@ struct Checker<'a, 'b> {
     /// What is left of `limits.constant_components`.
     constant_budget: u32,
     trip_fuel: u32,
+    /// How many loops have begun.
+    loops: u32,
     /// Implicit conversions have made the tree deeper than the source.
     has_conversions: bool,
     reported: Reported,
@@ -129,6 +132,7 @@ pub(crate) fn check<'a>(
         color_writes: [None; 2],
         constant_budget: options.limits.constant_components,
         trip_fuel: induction::TRIP_FUEL,
+        loops: 0,
         has_conversions: false,
         reported: Reported::default(),
     };
@@ -139,6 +143,7 @@ pub(crate) fn check<'a>(
         structs: checker.structs.into_bump_slice(),
         variables: checker.variables.into_bump_slice(),
         main: checker.functions.main,
+        loops: checker.loops,
         functions: checker.functions.finish(),
         initializers: checker.statements.into_bump_slice(),
         invariant_outputs: input.invariant_outputs,

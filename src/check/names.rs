@@ -90,7 +90,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn built_in(&mut self, name: &'static str, meaning: Meaning) -> Symbol {
-        let mut facts = Facts::default();
+        let mut facts = Facts { is_built_in: true, ..Facts::default() };
         let (storage, ty, precision) = match meaning {
             Meaning::Type(ty) => return Symbol::Type(ty),
             Meaning::DepthRangeParameters => return Symbol::Struct(self.depth_range_struct()),

@@ -32,11 +32,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn has_sampler(&self, ty: Type) -> bool {
-        match ty.element {
-            Element::Basic(basic) => basic.is_sampler(),
-            Element::Struct(id) => self.structs[id.0 as usize].has_sampler,
-            Element::Void | Element::Error => false,
-        }
+        ty.has_sampler(&self.structs)
     }
 
     /// Why values of a type cannot be assigned, compared or chosen between, if they cannot.

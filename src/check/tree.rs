@@ -66,6 +66,14 @@ impl Type {
         };
         each.saturating_mul(self.length.max(1))
     }
+
+    pub fn has_sampler(self, structs: &[Struct]) -> bool {
+        match self.element {
+            Element::Void | Element::Error => false,
+            Element::Basic(basic) => basic.is_sampler(),
+            Element::Struct(id) => structs[id.0 as usize].has_sampler,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -137,6 +145,20 @@ impl<'a> Expr<'a> {
             _ => None,
         }
     }
+
+    /// The variable that this is, or is a part of.
+    pub fn root(&self) -> Option<VariableId> {
+        let mut part = self;
+        loop {
+            match part.kind {
+                ExprKind::Variable(id) => return Some(id),
+                ExprKind::Member(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => {
+                    part = base
+                }
+                _ => return None,
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -182,6 +204,10 @@ pub(crate) struct Loop<'a> {
     pub tests_first: bool,
     pub step: Option<Expr<'a>>,
     pub body: &'a [Stmt<'a>],
+    /// How often the body runs unless it jumps out. A loop without a count has drawn a warning.
+    pub trips: Option<u32>,
+    /// Tells it from the shader's other loops, counting from 0.
+    pub number: u32,
     pub span: Span,
 }
 
@@ -227,6 +253,8 @@ pub(crate) struct Unit<'a> {
     /// A `Declare` for each global with an initialiser, in order. They run before `main`.
     pub initializers: &'a [Stmt<'a>],
     pub main: Option<FunctionId>,
+    /// How many loops there are.
+    pub loops: u32,
     /// `#pragma STDGL invariant(all)` was given.
     pub invariant_outputs: bool,
     /// `gl_FragColor` is written with `EXT_draw_buffers` enabled, so it goes to every draw buffer.

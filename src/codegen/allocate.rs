@@ -7,8 +7,11 @@ use super::ranges::{self, NONE, Range, Ranges};
 use super::ssa::{Graph, Node, NodeId, Op};
 use crate::il::{File, Opcode, Register, lanes};
 
-/// Webs stop merging when comparing their ranges would take more than this, which keeps time linear.
+/// Two webs stay apart if comparing their ranges would take more than this, which keeps time linear.
 const COMPARISONS: u32 = 4096;
+/// After this many comparisons in one routine only small webs merge, which keeps the factor small too.
+const ROUTINE_COMPARISONS: u64 = 1 << 23;
+const SMALL_COMPARISONS: u32 = 64;
 /// How many registers the scan tries from the first on, and again from a place that moves along.
 const SCAN: usize = 24;
 
@@ -63,6 +66,7 @@ fn arrange(used: u8, accepts: [u8; 4]) -> Option<Permutation> {
 struct Webs {
     members: Vec<Member>,
     ranges: Ranges,
+    compared: u64,
 }
 
 impl Webs {
@@ -80,7 +84,11 @@ impl Webs {
                 size: 4,
             }
         };
-        Webs { members: (0..).zip(&graph.nodes).map(member).collect(), ranges: ranges::find(graph) }
+        Webs {
+            members: (0..).zip(&graph.nodes).map(member).collect(),
+            ranges: ranges::find(graph),
+            compared: 0,
+        }
     }
 
     /// Visits a web's ranges, each with its slot.
@@ -102,9 +110,12 @@ impl Webs {
         let leaders = nodes.map(|id| self.members[id.index()].leader);
         let webs = leaders.map(|id| self.members[id.index()]);
         let both_outputs = webs.iter().all(|web| web.output.is_some());
-        if leaders[0] == leaders[1] || both_outputs || webs[0].size * webs[1].size > COMPARISONS {
+        let comparisons = webs[0].size * webs[1].size;
+        let allowed = if self.compared < ROUTINE_COMPARISONS { COMPARISONS } else { SMALL_COMPARISONS };
+        if leaders[0] == leaders[1] || both_outputs || comparisons > allowed {
             return None;
         }
+        self.compared += u64::from(comparisons);
         let rank = |web: &Member| (web.output.is_some(), web.is_fixed);
         let stays = usize::from(rank(&webs[1]) > rank(&webs[0]));
         let (host, guest) = (webs[stays], webs[1 - stays]);

@@ -22,6 +22,9 @@ const LOOKUP_COST: u64 = 4;
 /// The cost of a node that must not run unless its branch is taken.
 const EFFECT_COST: u64 = 1 << 20;
 
+/// How many values are remembered for reuse. Past this the tables start afresh, which bounds their memory.
+const REMEMBERED: usize = 50_000;
+
 pub(super) struct Builder {
     pub graph: Graph,
     pub effort: Effort,
@@ -100,6 +103,8 @@ impl Builder {
         let id = self.push(node);
         if self.known_nodes.capacity() == 0 {
             self.known_nodes.reserve(14);
+        } else if self.known_nodes.len() > REMEMBERED {
+            self.known_nodes.clear();
         }
         self.known_nodes.insert(key, id);
         id
@@ -135,6 +140,8 @@ impl Builder {
         let mut result = id.lanes();
         if self.known_lanes.capacity() == 0 {
             self.known_lanes.reserve(224);
+        } else if self.known_lanes.len() > REMEMBERED {
+            self.known_lanes.clear();
         }
         for lane in lanes(mask) {
             let known = self.known_lanes.entry(Builder::key(opcode, across(&operands, lane)));

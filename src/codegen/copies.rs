@@ -3,7 +3,7 @@
 
 use super::allocate::Location;
 use super::emit::Emitter;
-use super::ssa::{Lane, NodeId, Op, Vector, lanes_where};
+use super::ssa::{Lane, NodeId, Op, Vector, finer, lanes_where};
 use crate::il::{Destination, File, Instruction, Opcode, Register, Selector, Source, lanes};
 use rustc_hash::FxHashMap;
 
@@ -22,7 +22,7 @@ fn reads(instruction: &Instruction) -> impl Iterator<Item = (Register, usize)> +
 
 impl Emitter<'_> {
     pub(super) fn copy(&mut self, nodes: &[NodeId]) {
-        // What each register is to be given, and the node whose line and precision that takes.
+        // What each register is to be given, and the finest of the nodes that give it, for its line and precision.
         let mut writes: Vec<(Register, Vector, u8, NodeId)> = Vec::new();
         for &id in nodes {
             let node = &self.graph[id];
@@ -36,12 +36,13 @@ impl Emitter<'_> {
                 {
                     continue;
                 }
-                let is_alike = |write: &&mut (Register, _, _, NodeId)| {
-                    write.0 == register && self.graph[write.3].precision == node.precision
-                };
-                match writes.iter_mut().rev().take(LOOK_BACK).find(is_alike) {
-                    Some((_, values, mask, _)) => {
-                        (values[component], *mask) = (value, *mask | 1 << component)
+                match writes.iter_mut().rev().take(LOOK_BACK).find(|write| write.0 == register) {
+                    Some((_, values, mask, finest)) => {
+                        (values[component], *mask) = (value, *mask | 1 << component);
+                        let precision = self.graph[*finest].precision;
+                        if finer(precision, node.precision) != precision {
+                            *finest = id;
+                        }
                     }
                     None => writes.push((register, [value; 4], 1 << component, id)),
                 }

@@ -82,6 +82,9 @@ pub(crate) fn generate(
     }
     (shader.temps, shader.addresses) = (code.temps as u16, code.addresses as u16);
     (shader.instructions, shader.constants) = (code.instructions, code.pool.registers);
+    if let Some(excess) = shader.excess() {
+        return Err(too_large(&excess, unit.functions[main.0 as usize].span));
+    }
     shader.lines = LineTable(code.offsets.into_iter().map(line_of).collect());
     shader.debug_verify();
     Ok(shader)

@@ -110,45 +110,47 @@ impl Selector<'_> {
         if !products.iter().all(|&(lane, _)| self.has_one_use(lane)) {
             return None;
         }
-        let (t, b, c) = (0..8).find_map(|choice| {
+        let (t, b, c, rest) = (0..8).find_map(|choice| {
             let [first, second] = [products[choice & 1].1, products[1 - (choice & 1)].1];
             let (t, b) = (first[choice >> 1 & 1], first[1 - (choice >> 1 & 1)]);
             let (rest, c) = (second[choice >> 2], second[1 - (choice >> 2)]);
             let (lane, [negated, one, _]) = self.graph.producer(&rest, mask, Opcode::Add)?;
             let is_rest = |l: usize| negated[l] == t[l].negated() && one[l] == Lane::ONE;
-            (lane.modifiers() == 0 && lanes(mask).all(is_rest)).then_some((t, b, c))
+            (lane.modifiers() == 0 && lanes(mask).all(is_rest)).then_some((t, b, c, lane))
         })?;
-        self.replace(id, Opcode::Lrp, [t, b, c], &products.map(|(lane, _)| lane));
+        self.replace(id, Opcode::Lrp, [t, b, c], &[products[0].0, products[1].0, rest]);
         Some(())
     }
 
     /// The terms of a sum of single lanes, in the order that they are added, as far as four.
-    fn terms(&self, mut pair: [Lane; 2]) -> (Vector, usize) {
-        let (mut terms, mut count) = ([Lane::ZERO; 4], 0);
+    /// Also gives how many there are, and the partial sums on the way.
+    fn terms(&self, mut pair: [Lane; 2]) -> (Vector, usize, [Lane; 2]) {
+        let (mut terms, mut count, mut sums) = ([Lane::ZERO; 4], 0, [Lane::ZERO; 2]);
         while count < 2 {
             let inner = [0, 1].into_iter().find_map(|side| match self.graph.definition(pair[side])? {
                 (Opcode::Add, [a, b, _]) if self.has_one_use(pair[side]) && !pair[side].is_absolute() => {
-                    Some((pair[1 - side], [a, b].map(|term| term.modified_like(pair[side]))))
+                    Some((pair[side], pair[1 - side], [a, b].map(|term| term.modified_like(pair[side]))))
                 }
                 _ => None,
             });
-            let Some((last, rest)) = inner else { break };
-            (terms[count], pair, count) = (last, rest, count + 1);
+            let Some((sum, last, rest)) = inner else { break };
+            (sums[count], terms[count], pair, count) = (sum, last, rest, count + 1);
         }
         terms[count..count + 2].copy_from_slice(&[pair[1], pair[0]]);
         terms[..count + 2].reverse();
-        (terms, count + 2)
+        (terms, count + 2, sums)
     }
 
     /// A scalar sum of products whose factors are already in two registers.
     fn dot_product(&mut self, id: NodeId) -> Option<()> {
         let Node { operands, mask, .. } = self.graph[id];
         let lane = mask.is_power_of_two().then(|| mask.trailing_zeros() as usize)?;
-        let (terms, count) = self.terms([operands[0][lane], operands[1][lane]]);
+        let (terms, count, sums) = self.terms([operands[0][lane], operands[1][lane]]);
+        let absorbed = [terms[0], terms[1], terms[2], terms[3], sums[0], sums[1]];
         let mask = first_lanes(count);
         if count > 2 && share_port(&terms, mask) && self.factors(&terms, mask).is_none() {
             let opcode = if count == 3 { Opcode::Dp3 } else { Opcode::Dp4 };
-            self.replace(id, opcode, [terms, [Lane::ONE; 4], [Lane::ZERO; 4]], &terms);
+            self.replace(id, opcode, [terms, [Lane::ONE; 4], [Lane::ZERO; 4]], &absorbed);
             return Some(());
         }
         let (mut a, mut b, mut products) = ([Lane::ZERO; 4], [Lane::ZERO; 4], 0);
@@ -174,6 +176,6 @@ impl Selector<'_> {
             Opcode::Dph
         };
         (products >= 2 && share_port(&b, mask))
-            .then(|| self.replace(id, opcode, [a, b, [Lane::ZERO; 4]], &terms))
+            .then(|| self.replace(id, opcode, [a, b, [Lane::ZERO; 4]], &absorbed))
     }
 }

@@ -2,11 +2,17 @@
 //! same bits in every shader.
 
 use super::builder::{Builder, Effort};
-use super::ssa::{Facts, Lane, Node, NodeId, Op, Vector, share_port};
+use super::ssa::{Facts, Lane, Node, NodeId, Op, Vector, finer, share_port};
+use crate::Precision;
 use crate::builtins::Machine;
 use crate::il::{Opcode, Test, eval, lanes};
 
 const ZEROS: Vector = [Lane::ZERO; 4];
+
+/// The greatest magnitude that each precision guarantees.
+const LOW_RANGE: f32 = 2.0;
+const MEDIUM_RANGE: f32 = (1 << 14) as f32;
+const HIGH_RANGE: f32 = (1_u64 << 62) as f32;
 
 fn is_power_of_two(value: f32) -> bool {
     value.is_normal() && value.recip().is_normal() && value.to_bits() << 9 == 0
@@ -89,9 +95,19 @@ impl Builder {
     }
 
     /// What `vector` is made from, if one node of `opcode` makes it and it has no modifiers.
-    fn made_by(&self, vector: &Vector, mask: u8, opcode: Opcode) -> Option<[Vector; 3]> {
+    /// Also gives that node's precision.
+    fn made_by(&self, vector: &Vector, mask: u8, opcode: Opcode) -> Option<([Vector; 3], Option<Precision>)> {
         let (lane, operands) = self.graph.producer(vector, mask, opcode)?;
-        (lane.modifiers() == 0).then_some(operands)
+        (lane.modifiers() == 0).then_some((operands, self.graph[lane.node()?].precision))
+    }
+
+    /// Builds nodes that also do the work of one of this precision, and so are no coarser than it.
+    fn absorbing<T>(&mut self, precision: Option<Precision>, build: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.precision;
+        self.precision = finer(own, precision);
+        let built = build(self);
+        self.precision = own;
+        built
     }
 
     fn all_values(&self, vector: &Vector, mask: u8, holds: impl Fn(f32) -> bool) -> bool {
@@ -105,24 +121,29 @@ impl Builder {
         let is_one = |lane| lane == Lane::ONE;
         match opcode {
             Min if all(b, mask, is_one) => {
-                let [x, low, _] = self.made_by(a, mask, Max)?;
-                all(&low, mask, Lane::is_zero).then(|| self.binary(Mov, mask, x, ZEROS))
+                let ([x, low, _], precision) = self.made_by(a, mask, Max)?;
+                all(&low, mask, Lane::is_zero)
+                    .then(|| self.absorbing(precision, |this| this.binary(Mov, mask, x, ZEROS)))
             }
             Max if relaxed && all(b, mask, Lane::is_zero) => {
-                let [x, high, _] = self.made_by(a, mask, Min)?;
-                all(&high, mask, is_one).then(|| self.binary(Mov, mask, x, ZEROS))
+                let ([x, high, _], precision) = self.made_by(a, mask, Min)?;
+                all(&high, mask, is_one)
+                    .then(|| self.absorbing(precision, |this| this.binary(Mov, mask, x, ZEROS)))
             }
-            Seq if all(b, mask, Lane::is_zero) => [(Seq, Sne), (Sne, Seq)]
-                .into_iter()
-                .find_map(|(test, opposite)| Some((opposite, self.made_by(a, mask, test)?)))
-                .map(|(opposite, operands)| self.compute(opposite, mask, operands)),
+            Seq if all(b, mask, Lane::is_zero) => {
+                let (opposite, (operands, precision)) = [(Seq, Sne), (Sne, Seq)]
+                    .into_iter()
+                    .find_map(|(test, opposite)| Some((opposite, self.made_by(a, mask, test)?)))?;
+                Some(self.absorbing(precision, |this| this.compute(opposite, mask, operands)))
+            }
             Div if self.all_values(b, mask, is_power_of_two) => {
                 let reciprocal = self.binary(Div, mask, [Lane::ONE; 4], *b);
-                Some(self.binary(Mul, mask, *a, reciprocal))
+                let precision = self.precision_to_hold(&reciprocal, mask);
+                Some(self.absorbing(precision, |this| this.binary(Mul, mask, *a, reciprocal)))
             }
             Div if relaxed && mask.count_ones() == 1 && all(a, mask, is_one) => {
-                let square = self.made_by(b, mask, Sqrt)?;
-                Some(self.compute(Rsq, mask, square))
+                let (square, precision) = self.made_by(b, mask, Sqrt)?;
+                Some(self.absorbing(precision, |this| this.compute(Rsq, mask, square)))
             }
             Mul if relaxed && self.all_values(b, mask, f32::is_normal) => self.merge_factor(mask, a, b),
             Pow if relaxed && self.all_values(b, mask, |n| n == 2.0) => Some(self.binary(Mul, mask, *a, *a)),
@@ -137,7 +158,7 @@ impl Builder {
             Lrp if relaxed && all(c, mask, Lane::is_zero) => Some(self.binary(Mul, mask, *a, *b)),
             // Where rounding down and towards zero differ, the index is clamped to 0 anyway.
             Arl => {
-                let unrounded = self.made_by(a, mask, Trunc).or_else(|| self.made_by(a, mask, Flr))?;
+                let (unrounded, _) = self.made_by(a, mask, Trunc).or_else(|| self.made_by(a, mask, Flr))?;
                 Some(self.compute(Arl, mask, unrounded))
             }
             _ => None,
@@ -158,12 +179,32 @@ impl Builder {
         if !self.all_values(&merged, mask, f32::is_normal) {
             return None;
         }
+        let precision = finer(self.graph[lane.node()?].precision, self.precision_to_hold(&merged, mask));
         if opcode == Opcode::Mul {
-            return Some(self.binary(Opcode::Mul, mask, x, merged));
+            return Some(self.absorbing(precision, |this| this.binary(Opcode::Mul, mask, x, merged)));
         }
-        // Not through `compute`, which would follow a chain of sums without end.
-        let scaled = self.number(Opcode::Mul, mask, [x, factor, ZEROS]);
-        Some(self.binary(Opcode::Add, mask, scaled, merged))
+        // `x * factor` is the result less `merged`, so it can pass `lowp`'s range where neither does.
+        let in_range = self.all_values(&merged, mask, |value| value.abs() <= HIGH_RANGE);
+        in_range.then(|| {
+            self.absorbing(finer(precision, Some(Precision::Medium)), |this| {
+                // Not through `compute`, which would follow a chain of sums without end.
+                let scaled = this.number(Opcode::Mul, mask, [x, factor, ZEROS]);
+                this.binary(Opcode::Add, mask, scaled, merged)
+            })
+        })
+    }
+
+    /// The coarsest precision that can be trusted with constants that a rewrite has made.
+    fn precision_to_hold(&self, constants: &Vector, mask: u8) -> Option<Precision> {
+        let within =
+            |range: f32| self.all_values(constants, mask, |it| (range.recip()..=range).contains(&it.abs()));
+        Some(if within(LOW_RANGE) {
+            Precision::Low
+        } else if within(MEDIUM_RANGE) {
+            Precision::Medium
+        } else {
+            Precision::High
+        })
     }
 
     /// A value, and the test of it against zero that says the same as a truth value.
@@ -209,7 +250,10 @@ impl Builder {
                 }
             }
         }
-        self.compute(Opcode::Cmp, mask, [[test; 4], arms[0], arms[1]])
+        // Testing a number's sign here is a comparison, and those are exact.
+        let tests_truth = test.plain() == truth.plain() || self.facts(test.plain()) == Facts::BOOLEAN;
+        let precision = if tests_truth { self.precision } else { None };
+        self.absorbing(precision, |this| this.compute(Opcode::Cmp, mask, [[test; 4], arms[0], arms[1]]))
     }
 
     /// Discards the fragment if a truth value holds.

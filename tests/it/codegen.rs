@@ -2,7 +2,7 @@
 
 use crate::harness::{Build, ENGINES, run, values};
 use esslc::il::Opcode;
-use esslc::{Diagnostic, Shader, Stage};
+use esslc::{Diagnostic, Options, Precision, Profile, Shader, Stage};
 
 const INTERFACE: &str = "uniform vec4 u, w; uniform int k; uniform sampler2D t; varying vec4 v;";
 
@@ -151,4 +151,119 @@ fn long_and_deep_shaders_give_their_values_on_a_small_stack() {
             assert_eq!(result(&shader, [1.0, 400.0, 4.0, 0.0])[0], expected, "{build:?}: {body:.40}");
         }
     }
+}
+
+#[test]
+fn a_rewrite_is_as_fine_as_all_that_it_stands_for() {
+    let (low, medium, high) = (Some(Precision::Low), Some(Precision::Medium), Some(Precision::High));
+    let interface = "precision mediump float; uniform highp vec4 h; uniform vec4 m, n; uniform lowp vec4 l;
+        uniform int i, j;";
+    for (body, expected) in [
+        ("float a = h.x + 5.0; r = a * 4.0;", &[("MAD", high)][..]),
+        ("float a = h.x * 5.0; r = a * 3.0;", &[("MUL", high)]),
+        ("float a = sqrt(h.x); r = 1.0 / a;", &[("RSQ", high)]),
+        ("float a = max(h.x, 0.0); r = min(a, 1.0);", &[("MOV", high)]),
+        ("r = m.x * 0.001 * 0.001;", &[("MUL", high)]),
+        ("r = m.x * 5.0 * 3.0;", &[("MUL", medium)]),
+        ("r = (l.x - 0.5) * 2.0;", &[("MAD", medium)]),
+        ("r = l.x / 0.25;", &[("MUL", medium)]),
+        ("r = l.x * l.y;", &[("MUL", low)]),
+        ("r = h.x < 0.0 ? m.x : m.y;", &[("CMP", None)]),
+        ("highp float a = m.x * n.x; float b = a + m.y * n.y; r = b + m.z * n.z;", &[("DP3", high)]),
+        ("highp float t = m.x; float rest = 1.0 - t; r = m.x * n.x + rest * n.y;", &[("LRP", high)]),
+        ("r = float(i / j);", &[("DIV", high), ("TRUNC", high)]),
+        ("r = length(l.xyz);", &[("DP3", medium), ("SQRT", medium)]),
+    ] {
+        let source = format!("{interface} void main() {{ float r; {body} gl_FragColor.x = r; }}");
+        let shader = Build::O1.compile(Stage::Fragment, &source).unwrap();
+        let found: Vec<_> =
+            shader.instructions().iter().map(|i| (i.opcode.mnemonic(), i.precision)).collect();
+        assert_eq!(found, expected, "{body}");
+    }
+}
+
+#[test]
+fn a_loop_that_draws_no_warning_is_never_capped() {
+    let count = "int i; void count() { i = -50; v.y = u.x; for (; i < 50; i++) v.x += 1.0; }";
+    let source = format!("{INTERFACE} {count} void main() {{ count(); count(); }}");
+    for optimize in [false, true] {
+        let mut options = Options::default();
+        (options.optimize, options.limits.loop_iterations) = (optimize, 3);
+        let outcome = esslc::compile(Stage::Vertex, &[&source], &options);
+        assert_eq!(outcome.diagnostics, []);
+        assert_eq!(result(&outcome.value.unwrap(), [0.0; 4])[0], 200.0);
+    }
+}
+
+#[test]
+fn a_loop_that_never_runs_leaves_no_code() {
+    for body in ["while (false) v = u;", "for (int i = 0; i < 0; i++) v = texture2D(t, u.xy);"] {
+        assert_eq!(opcodes(&compile(Build::O0, "", body).unwrap()), "", "{body}");
+    }
+}
+
+#[test]
+fn a_local_array_starts_at_zero_in_each_call_from_an_initialiser() {
+    let globals = "float f() { float a[8]; a[k] += 1.0; return a[2]; } float x = f(), y = f();";
+    let source = format!("{INTERFACE} {globals} void main() {{ v.xy = vec2(x, y); }}");
+    let shader = esslc::compile(Stage::Vertex, &[source], &Options::new(Profile::Lenient)).value.unwrap();
+    assert_eq!(result(&shader, [0.0; 4])[..2], [1.0, 1.0]);
+}
+
+#[test]
+fn merging_at_branches_and_loops_is_linear() {
+    const COUNT: usize = 300;
+    let each = |piece| repeated(COUNT, piece);
+    let (globals, sum) = (each("float g@;"), each("v.x += g@ * #.0;"));
+    let (array, array_sum) = (format!("float a[{COUNT}];"), each("v.x += a[@] * #.0;"));
+    let returns = format!("{globals} void f() {{ {} }}", each("if (k < @) return; g@ = u.x;"));
+    let breaks = each("g@ += u.x; if (k == @) break;");
+    for (functions, body, expected) in [
+        (&array, format!("{}; {array_sum}", each("if (k == @) a[@] = u.x; else ")), 3.0),
+        (&globals, format!("{}; {sum}", each("if (k == @) g@ = u.x; else ")), 3.0),
+        (&returns, format!("f(); {sum}"), 6.0),
+        (&array, each("for (int i = 0; i < k; i++) a[@] += u.x;") + &array_sum, 90_300.0),
+        (&globals, format!("for (int i = 0; i < 900; i++) {{ {breaks} }} {sum}"), 6.0),
+        (&globals, format!("{} {} {sum}", each("for (int i = @; i < k; i++) { g@ = u.x;"), each("}")), 3.0),
+    ] {
+        for build in [Build::O0, Build::O1] {
+            let shader = compile(build, functions, &body).unwrap();
+            let length = shader.instructions().len();
+            assert!(length < 30 * COUNT, "{length} instructions at {build:?}: {body:.60}");
+            assert_eq!(result(&shader, [1.0; 4])[0], expected, "{build:?}: {body:.60}");
+        }
+    }
+}
+
+#[test]
+fn thousands_of_nested_loops_compile() {
+    let body = repeated(4_000, "for (int i = 1; i < k; i++) ") + "v += u;";
+    assert_eq!(
+        compile(Build::O1, "", &body)
+            .unwrap()
+            .instructions()
+            .iter()
+            .filter(|i| i.opcode == Opcode::Rep)
+            .count(),
+        4_000
+    );
+}
+
+#[test]
+fn a_long_array_that_loops_write_compiles() {
+    let fill = repeated(
+        10,
+        "for (int i = 0; i < 16000; i++) { if (a[i] > u.y) continue; a[i] += u.x; if (i > k) break; }",
+    );
+    let shader = compile(Build::O1, "", &format!("float a[16000]; {fill} v.x = a[k];")).unwrap();
+    assert_eq!(result(&shader, [1.0, 6.5, 0.0, 0.0])[0], 7.0);
+}
+
+#[test]
+fn il_that_could_not_be_read_back_is_refused() {
+    let reading = |count| format!("float a[60000]; a[k] = u.x; {}", repeated(count, "v.x += a[k + @];"));
+    let error = compile(Build::O1, "", &reading(2_300)).unwrap_err();
+    assert!(error.code() == "E0001" && error.message().contains("run-time indices"), "{error}");
+    let text = compile(Build::O1, "", &reading(2_200)).unwrap().to_string();
+    assert_eq!(text.parse::<Shader>().unwrap().to_string(), text);
 }

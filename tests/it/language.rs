@@ -130,6 +130,10 @@ fn webgl_has_limits_and_allowances_of_its_own() {
         ("uniform int u; int g = u + 1;", "S0012", "S0012?"),
         ("attribute float a; float g = a;", "S0012", "S0012"),
         ("int a;\n#extension all : warn", "P0001", "P0001?"),
+        ("int a;\n#extension GL_EXT_frag_depth : disable", "P0001", "P0001 P0003?"),
+        ("float g = gl_DepthRange.far;", "S0012", "S0012"),
+        ("int a__b;", "C0001", "C0001?"),
+        ("#define HAS(x) defined x\n#define D defined\n#if 0 || D A\n#endif", "", "P0001"),
     ];
     for (source, es, webgl) in cases {
         assert_eq!(
@@ -162,6 +166,7 @@ fn each_switch_of_leniency_forgives_its_own_mistake_alone() {
         ("token_pasting", "#define V(n) ivec##n\nV(2) a;"),
         ("builtin_redefinition", "int sign(lowp float a) { return 1; } void main() { int a = sign(1.0); }"),
         ("undefined_in_if", "#if A\n#error\n#endif"),
+        ("result_precision_mismatch", "lowp int f(); int f() { return 1; }"),
     ];
     let of_the_linker = |name: &String| name.contains("uniform_precision");
     let switches: Vec<_> =
@@ -251,4 +256,31 @@ fn options_are_set_by_name() {
     assert_eq!((options.limits.draw_buffers, options.restrictions.simple_loops), (7, true));
     let error = options.set("float_suffix", 1).unwrap_err().to_string();
     assert!(error.ends_with("did you mean `leniency.float_suffix`?"), "{error}");
+}
+
+#[test]
+fn lenient_keeps_the_functions_of_ints_that_other_versions_have() {
+    let cases = [
+        (
+            "int i = max(n, 1); ivec2 v = clamp(ivec2(n), 0, 3); i = sign(abs(i));",
+            "C0005? C0005? C0005? C0005?",
+        ),
+        ("float f = min(n, 1.5);", "C0005?"),
+        ("float f = floor(n);", "C0005?"),
+    ];
+    assert_bodies(&Options::new(Profile::Lenient), &cases);
+    let truth = "float holds[max(7, 1) / 2 * 2 == 6 && abs(-3) / 2 == 1 ? 1 : 0];";
+    assert_eq!(codes(Vertex, truth, &Options::new(Profile::Lenient)), "C0005? C0005?");
+}
+
+#[test]
+fn a_vertex_shader_gets_gradients_from_the_extension_but_no_second_name_for_levels() {
+    let calling = |call| {
+        let source = format!(
+            "#extension GL_EXT_shader_texture_lod : enable\nuniform samplerCube s; void main() {{ {call}; }}"
+        );
+        codes(Vertex, &source, &Options::default())
+    };
+    assert_eq!(calling("textureCubeGradEXT(s, vec3(1), vec3(0), vec3(0))"), "");
+    assert_eq!(calling("textureCubeLodEXT(s, vec3(1), 0.0)"), "C0005");
 }

@@ -1,7 +1,7 @@
 //! Two-way branches. Each arm's changes to the slots are logged, undone, and merged at the join:
 //! by phis, or by selects if the arms are cheap enough to run both.
 
-use super::{Lowered, Lowering};
+use super::{Lowered, Lowering, Slot};
 use crate::codegen::builder::Effort;
 use crate::codegen::ssa::{Lane, Node, NodeId, Op, Vector};
 use crate::il::Opcode;
@@ -96,18 +96,21 @@ impl Lowering<'_> {
 
     /// Records what an arm changed, and puts the slots back as they were.
     fn leave_arm(&mut self, arm: u8) -> Lowered {
-        let Branches { open, undo, changes, .. } = &mut self.branches;
-        let branch = open.last().expect("a branch is open");
-        let logged = undo.len() - branch.undo;
-        if self.reachable {
-            let change =
-                |&(slot, _): &(u32, Lane)| Change { slot, arm, lane: self.slots[slot as usize].lane };
-            changes.extend(undo[branch.undo..].iter().map(change));
+        let branch = self.branches.open.last().expect("a branch is open");
+        let (logged, slots, marker) =
+            (branch.undo..self.branches.undo.len(), branch.slots, branch.markers[usize::from(arm)]);
+        for entry in logged.clone() {
+            let (slot, _) = self.branches.undo[entry];
+            let Slot { lane, variable, .. } = self.slots[slot as usize];
+            if self.reachable && self.may_merge(variable, 1) {
+                self.branches.changes.push(Change { slot, arm, lane });
+            }
         }
-        undo.drain(branch.undo..).rev().for_each(|(slot, old)| self.slots[slot as usize].lane = old);
-        self.slots.truncate(branch.slots);
-        self.builder.graph[branch.markers[usize::from(arm)]].open = false;
-        self.spend(logged)
+        let undone = self.branches.undo.drain(logged.clone()).rev();
+        undone.for_each(|(slot, old)| self.slots[slot as usize].lane = old);
+        self.slots.truncate(slots);
+        self.builder.graph[marker].open = false;
+        self.spend(logged.len())
     }
 
     /// Starts the other arm.

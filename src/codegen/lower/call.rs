@@ -67,10 +67,15 @@ impl<'a> Lowering<'a> {
             .try_for_each(|(id, _)| self.read(&self.place_of(id)))
     }
 
+    /// Has lowering start again with subroutines, unless it has them already or may have none.
+    pub(super) fn stop_inlining(&self) -> Lowered {
+        if self.plan.inlines_everything() && !self.options.flat { Err(Stop::TooMuchInlining) } else { Ok(()) }
+    }
+
     /// Replaces the arguments, on the stack from `top`, by the result and the `out` parameters.
     pub(super) fn inline(&mut self, id: FunctionId, top: usize) -> Lowered {
-        if !self.may_grow() && self.plan.inlines_everything() && !self.options.flat {
-            return Err(Stop::TooMuchInlining);
+        if !self.may_grow() {
+            self.stop_inlining()?;
         }
         let function = &self.unit.functions[id.0 as usize];
         let is_copy = std::mem::replace(&mut self.called[id.0 as usize], true);

@@ -129,6 +129,10 @@ impl Lowering<'_> {
             (*operand, rest, count) = (Value { ty, lanes }, after, count + 1);
         }
         let result = &mut [Lane::ZERO; 16][..ty.components()];
+        // Only the result has to fit `lowp`'s range of -2 to 2. A product with a matrix has partial sums.
+        let has_intermediates = operation.has_intermediates()
+            || operation == Operation::Multiply && operands[..count].iter().any(|it| it.ty.is_matrix());
+        let precision = precision.map(|own| if has_intermediates { own.max(Precision::Medium) } else { own });
         self.builder.precision = float_precision(ty.kind(), precision);
         builtins::apply(&mut self.builder, operation, ty, &operands[..count], result);
         self.stack.truncate(top);
@@ -225,7 +229,8 @@ impl Lowering<'_> {
             Detail::Gradients => (Opcode::Txd, Lane::ZERO),
         };
         if lookup.projective && lookup.detail != Detail::Implicit {
-            self.builder.precision = arguments[1].precision;
+            // The quotient is the lookup's own intermediate, and need not fit `lowp`.
+            self.builder.precision = arguments[1].precision.map(|own| own.max(Precision::Medium));
             coordinate =
                 self.builder.binary(Opcode::Div, first_lanes(target.dimensions()), coordinate, [divisor; 4]);
         }
@@ -256,8 +261,7 @@ impl Lowering<'_> {
                 Window { file: File::Sampler, index: sampler.index() as u16, length: 1, stride: 1 },
                 Lane::ZERO,
             ),
-            // A struct that holds a sampler can be declared or returned without one being put in it.
-            _ => return Ok([Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE]),
+            _ => unreachable!("a sampler is only ever copied or selected"),
         };
         let node = Node { address, ..Node::new(Op::Lookup(opcode, target, window), 15, *operands) };
         Ok(self.builder.intern(node).lanes())

@@ -1,12 +1,13 @@
 //! Loops: unrolled, or a `REP` with an exact count or a cap.
 
 use super::{Lowered, Lowering, Scope};
-use crate::Diagnostic;
 use crate::builtins::Machine;
 use crate::check::induction::{Induction, Trips};
-use crate::check::tree::{Expr, ExprKind, Loop, Stmt, VariableId};
+use crate::check::tree::{Expr, ExprKind, Loop, VariableId};
 use crate::codegen::ssa::{Lane, Node, NodeId, Op, first_lanes};
+use crate::codegen::survey::LoopSummary;
 use crate::diagnostic::Code;
+use crate::{Diagnostic, ScalarKind};
 
 /// The most operations that an unrolled loop may come to, with the unrolled loops around it.
 const UNROLLED_SIZE: u32 = 200;
@@ -34,31 +35,46 @@ pub(super) struct Carried {
     phi: NodeId,
 }
 
-impl<'a> Lowering<'a> {
-    pub(super) fn looped(&mut self, looped: &'a Loop<'a>, before: Option<&Stmt>) -> Lowered {
-        self.survey.restart();
-        let size =
-            self.survey.statements(looped.body).saturating_add(self.survey.expressions(&looped.condition));
-        let induction = Induction::of(looped).filter(|induction| !self.survey.is_written(induction.index));
-        self.survey.expressions(&looped.step);
-        self.spend(self.survey.visits as usize)?;
-        let runs_once = matches!(looped.condition, Some(Expr { kind: ExprKind::Constant([0.0]), .. }));
-        let trips = match induction {
-            Some(induction) => self.trips(&induction, before)?,
-            None => runs_once.then_some(u32::from(!looped.tests_first)),
-        };
+/// Whether an expression has no effects, and reads none of the variables that a loop has `written`.
+fn is_steady(expr: &Expr, written: &[VariableId]) -> bool {
+    let holds = |part: &Expr| is_steady(part, written);
+    match expr.kind {
+        ExprKind::Constant(_) => true,
+        ExprKind::Variable(id) => !written.contains(&id),
+        ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => holds(base),
+        ExprKind::Index(base, index) => holds(base) && holds(index),
+        ExprKind::Apply(_, operands) => operands.iter().all(holds),
+        ExprKind::Choose(parts) => parts.iter().all(holds),
+        _ => false,
+    }
+}
 
-        let budget = if self.survey.indexes_array { UNROLLED_SIZE_WITH_ARRAYS } else { UNROLLED_SIZE };
+impl<'a> Lowering<'a> {
+    pub(super) fn looped(&mut self, looped: &'a Loop<'a>) -> Lowered {
+        self.survey.most_visits = self.options.limits.generated_code as usize;
+        let summary = self.survey.summary(looped);
+        let visits = std::mem::take(&mut self.survey.visits);
+        if visits > self.survey.most_visits {
+            self.stop_inlining()?;
+        }
+        self.spend(visits)?;
+        let trips =
+            if looped.trips.is_some() { looped.trips } else { self.revealed_trips(looped, &summary)? };
+        if trips == Some(0) {
+            return Ok(());
+        }
+
+        let budget = if summary.indexes_array { UNROLLED_SIZE_WITH_ARRAYS } else { UNROLLED_SIZE };
+        let (size, returns) = (summary.size, summary.returns);
         let is_small = |trips: u32| {
-            trips <= 1 || trips.saturating_mul(size + 1).saturating_mul(self.unrolling) <= budget
+            trips == 1 || trips.saturating_mul(size + 1).saturating_mul(self.unrolling) <= budget
         };
         let may_grow = self.options.optimize && self.may_grow();
-        let returns = self.survey.returns;
         self.builder.offset = looped.span.start;
         if self.options.flat || (may_grow && size < u32::MAX && trips.is_some_and(is_small)) {
-            self.unroll(looped, trips)?;
+            self.unroll(looped, trips, summary.continues)?;
         } else {
-            self.repeat(looped, trips)?;
+            self.repeat(looped, trips, &summary)?;
         }
         // A `return` has left only this loop so far.
         match self.function_scope() {
@@ -71,24 +87,17 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The exact trip count, if the index's start, limit and step are known by now.
-    fn trips(&mut self, induction: &Induction, before: Option<&Stmt>) -> Lowered<Option<u32>> {
-        let current = self.slots[self.homes[induction.index.0 as usize] as usize].lane;
-        let start = match before {
-            // An index in a fixed register holds no lane to look at.
-            Some(Stmt::Expr(Expr { kind: ExprKind::Assign { target, operation: None, value }, .. })) => {
-                match (target.kind, value.kind) {
-                    (ExprKind::Variable(id), ExprKind::Constant(&[start])) if id == induction.index => {
-                        Some(start)
-                    }
-                    _ => None,
-                }
-            }
-            _ => None,
+    /// The trips of a loop that the checker could not count, if inlining and unrolling have since
+    /// made its start, limit and step constant.
+    fn revealed_trips(&mut self, looped: &Loop, summary: &LoopSummary) -> Lowered<Option<u32>> {
+        let Some(induction) = Induction::of(looped).filter(|_| summary.keeps_index) else { return Ok(None) };
+        self.read(&self.place_of(induction.index))?;
+        let Some(start) = self.stack.pop().and_then(|start| self.builder.graph.value(start)) else {
+            return Ok(None);
         };
-        let Some(start) = start.or(self.builder.graph.value(current)) else { return Ok(None) };
-        let Some(limit) = self.steady_value(induction.limit)? else { return Ok(None) };
-        let Some(step) = induction.step.map_or(Ok(Some(1.0)), |step| self.steady_value(step))? else {
+        let Some(limit) = self.steady_value(induction.limit, summary)? else { return Ok(None) };
+        let Some(step) = induction.step.map_or(Ok(Some(1.0)), |step| self.steady_value(step, summary))?
+        else {
             return Ok(None);
         };
         Ok(match induction.trips(start, limit, step, &mut self.trip_fuel) {
@@ -98,24 +107,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// The value of an expression that has no effects, folds to a constant, and is the same on every trip.
-    fn steady_value(&mut self, expr: &Expr) -> Lowered<Option<f32>> {
-        if !self.is_steady(expr) {
+    fn steady_value(&mut self, expr: &Expr, summary: &LoopSummary) -> Lowered<Option<f32>> {
+        if !is_steady(expr, self.survey.written(summary)) {
             return Ok(None);
         }
         let lane = self.scalar(expr)?;
         Ok(self.builder.graph.value(lane))
-    }
-
-    fn is_steady(&self, expr: &Expr) -> bool {
-        match expr.kind {
-            ExprKind::Constant(_) => true,
-            ExprKind::Variable(id) => !self.survey.is_written(id),
-            ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.is_steady(base),
-            ExprKind::Index(base, index) => self.is_steady(base) && self.is_steady(index),
-            ExprKind::Apply(_, operands) => operands.iter().all(|operand| self.is_steady(operand)),
-            ExprKind::Choose(parts) => parts.iter().all(|part| self.is_steady(part)),
-            _ => false,
-        }
     }
 
     fn break_unless(&mut self, condition: Option<&Expr>) -> Lowered {
@@ -127,8 +124,8 @@ impl<'a> Lowering<'a> {
     }
 
     /// Without `trips`, goes on until the condition folds to false or a `break` is certain.
-    fn unroll(&mut self, looped: &'a Loop<'a>, trips: Option<u32>) -> Lowered {
-        let (slots, depth, continues) = (self.slots.len(), self.branches.depth(), self.survey.continues);
+    fn unroll(&mut self, looped: &'a Loop<'a>, trips: Option<u32>, continues: bool) -> Lowered {
+        let (slots, depth) = (self.slots.len(), self.branches.depth());
         let stopped = self.add_flag();
         let skipping = if continues { self.add_flag() } else { stopped };
         self.scopes.push(Scope::Unrolled { skipping, stopped });
@@ -174,20 +171,21 @@ impl<'a> Lowering<'a> {
         Ok(goes_on)
     }
 
-    fn repeat(&mut self, looped: &'a Loop<'a>, trips: Option<u32>) -> Lowered {
+    fn repeat(&mut self, looped: &'a Loop<'a>, trips: Option<u32>, summary: &LoopSummary) -> Lowered {
         let count = self.builder.constant(trips.unwrap_or(self.options.limits.loop_iterations) as f32);
         let marker = self.builder.push(Node::unary(Op::Loop, 1, [count; 4]));
         self.enter(marker);
         let (slots, carried) = (self.slots.len(), self.carried.len());
-        for place in 0..self.survey.written.len() {
-            let id: VariableId = self.survey.written[place];
-            if !self.plan.is_fixed(id) {
-                let variable = self.place_of(id);
+        self.spend(self.survey.written(summary).len())?;
+        for place in 0..self.survey.written(summary).len() {
+            let id = self.survey.written(summary)[place];
+            let variable = self.place_of(id);
+            if !self.plan.is_fixed(id) && self.may_merge(Some(id), variable.count) {
                 self.carry(marker, variable.first, variable.count)?;
             }
         }
         if let Some(Scope::Inlined { function, returned, result }) =
-            self.function_scope().filter(|_| self.survey.returns)
+            self.function_scope().filter(|_| summary.returns)
         {
             self.carry(marker, result, self.components(self.unit.functions[function.0 as usize].result))?;
             self.carry(marker, returned, 1)?;
@@ -212,16 +210,20 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    /// Gives phis to a run of slots.
+    /// Gives phis to a run of slots. A struct's samplers get none: nothing can write them, and a
+    /// lookup has to see which they are.
     fn carry(&mut self, marker: NodeId, mut next: usize, count: usize) -> Lowered {
         let end = next + count;
         while let Some((first, width)) = self.next_column(next, end) {
+            next = first + width;
+            if self.slots[first].kind == ScalarKind::Sampler {
+                continue;
+            }
             self.builder.precision = self.slots[first].precision;
             let phi = self.builder.push(Node { mask: first_lanes(width), ..Node::marker(Op::Phi) });
             self.move_on(marker, phi, first_lanes(width), self.column(first, width));
             self.carried.push(Carried { first, width, phi });
             self.hold_phi(Carried { first, width, phi });
-            next = first + width;
         }
         self.spend(count)
     }
@@ -253,8 +255,11 @@ impl<'a> Lowering<'a> {
         if std::mem::replace(&mut self.reachable, false) {
             for place in repeat.carried..self.carried.len() {
                 let Carried { first, width, phi } = self.carried[place];
-                self.move_on(edge, phi, first_lanes(width), self.column(first, width));
+                if self.may_merge(self.slots[first].variable, width) {
+                    self.move_on(edge, phi, first_lanes(width), self.column(first, width));
+                }
             }
+            self.work += (self.carried.len() - repeat.carried) as u64;
         }
     }
 }

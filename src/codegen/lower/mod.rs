@@ -10,6 +10,7 @@ mod expression;
 mod loops;
 mod place;
 mod plan;
+mod promotion;
 mod statement;
 mod variables;
 
@@ -21,8 +22,9 @@ use super::too_large;
 use crate::check::induction::TRIP_FUEL;
 use crate::check::tree::{FunctionId, Storage, Type, Unit, VariableId};
 use crate::diagnostic::Span;
-use crate::{Diagnostic, Options, Precision};
+use crate::{Diagnostic, Options, Precision, ScalarKind};
 use plan::Plan;
+use promotion::Promotions;
 
 /// The work that one node stands for, in units of [`Limits::generated_code`](crate::Limits).
 const NODE_WORK: u64 = 12;
@@ -35,7 +37,15 @@ struct Slot {
     lane: Lane,
     /// Its place in its vector or column.
     row: u8,
+    kind: ScalarKind,
     precision: Option<Precision>,
+    /// The variable whose value it holds, if it is not a flag, a result or the name of a register.
+    variable: Option<VariableId>,
+}
+
+impl Slot {
+    const FLAG: Slot =
+        Slot { lane: Lane::ZERO, row: 0, kind: ScalarKind::Bool, precision: None, variable: None };
 }
 
 /// Why lowering ended early.
@@ -106,8 +116,9 @@ struct Lowering<'a> {
     mailboxes: Vec<u32>,
     /// Whether each function has been called.
     called: Vec<bool>,
-    /// Arrays that turned out to need registers of their own.
-    indexed: Vec<VariableId>,
+    promotions: Promotions,
+    /// No variable is in fixed registers or promoted, so reading one is copying its slots.
+    slots_hold_values: bool,
     /// Fixed temporaries handed out.
     temps: u32,
 
@@ -131,8 +142,9 @@ pub(super) struct Routines {
 
 /// Lowers a shader that has a `main`.
 ///
-/// Whether inlining fits its budget, and which indices are still unknown after unrolling, shows only
-/// while lowering. So the rare shader that needs subroutines or indexed temporaries starts again.
+/// Whether inlining fits its budget, and which variables need fixed registers, shows only while
+/// lowering. So the rare shader that needs either starts again, at most four times, which is simpler
+/// than predicting what unrolling will fold. Each attempt has the whole of `limits.generated_code`.
 pub(super) fn lower(
     unit: &Unit,
     main: FunctionId,
@@ -146,11 +158,12 @@ pub(super) fn lower(
     loop {
         let mut lowering = Lowering::new(unit, options, &plan, registers);
         let (graphs, fixed_temps) = (lowering.routines(main), lowering.temps);
-        let indexed = lowering.indexed;
+        let promoted = lowering.promotions.promoted;
         match graphs {
-            Ok(graphs) if indexed.is_empty() => return Ok(Routines { graphs, fixed_temps }),
-            Ok(_) => plan.fix_arrays(unit, &indexed),
             Err(Stop::TooMuchInlining) => plan.choose_subroutines(unit, main, plan::SUBROUTINE_SIZE),
+            // This graph holds made-up values, and work that ran out may have gone on merging them.
+            _ if !promoted.is_empty() => plan.fix_promoted(unit, &promoted),
+            Ok(graphs) => return Ok(Routines { graphs, fixed_temps }),
             Err(Stop::Error(error)) => return Err(*error),
         }
     }
@@ -176,7 +189,7 @@ impl<'a> Lowering<'a> {
             plan,
             registers,
             builder: Builder::new(effort),
-            survey: Survey::new(unit),
+            survey: Survey::new(unit, &plan.subroutine_sizes),
             stack: Vec::with_capacity(128),
             slots: Vec::with_capacity(if unit.variables.len() > 16 { 512 } else { 96 }),
             homes: vec![0; unit.variables.len()],
@@ -191,7 +204,8 @@ impl<'a> Lowering<'a> {
             reachable: true,
             mailboxes: Vec::new(),
             called: vec![false; unit.functions.len()],
-            indexed: Vec::new(),
+            promotions: Promotions::new(unit.variables.len()),
+            slots_hold_values: plan.fixes_nothing(),
             temps: 0,
             work: 0,
             next_audit: 0,

@@ -111,7 +111,7 @@ impl Lowering<'_> {
     pub(super) fn plain_slot(&self, mut expr: &Expr) -> Option<usize> {
         let mut offset = 0;
         loop {
-            match (expr.kind, self.plan.fixes_nothing()) {
+            match (expr.kind, self.slots_hold_values) {
                 (ExprKind::Variable(id), true) => return Some((self.homes[id.0 as usize] + offset) as usize),
                 (ExprKind::Member(base, member), true) => {
                     (offset, expr) = (offset + self.member_offset(base, member), base)
@@ -130,16 +130,16 @@ impl Lowering<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Lowered {
         let top = self.stack.len();
         self.spend(place.count)?;
-        if place.terms.0 == place.terms.1 && !is_stored(self.slots[place.first].lane) {
+        if self.awaits_registers(place) {
+            // This attempt will be thrown away, so any unknown value will do.
+            self.stack.resize(top + place.count, Lane::of(File::Input, 0, 0));
+        } else if place.terms.0 == place.terms.1 && !is_stored(self.slots[place.first].lane) {
             match place.swizzle {
                 None => {
                     self.stack.extend(self.slots[place.first..][..place.count].iter().map(|slot| slot.lane))
                 }
                 Some(_) => self.stack.extend((0..place.count).map(|row| self.slots[place.slot(row)].lane)),
             }
-        } else if self.awaits_registers(place) {
-            // This attempt will be thrown away, so any unknown value will do.
-            self.stack.resize(top + place.count, Lane::of(File::Input, 0, 0));
         } else {
             let (terms, relative) = self.split_terms(place);
             self.read_among(place, &terms, relative)?;
@@ -155,6 +155,10 @@ impl Lowering<'_> {
         self.spend(place.count)?;
         if let Some(id) = place.variable {
             self.last_writes[id.0 as usize] = self.builder.offset;
+            self.promotions.note_write(id, place.count);
+        }
+        if self.awaits_registers(place) {
+            return Ok(());
         }
         if let Some(index) = place.component {
             let (vector, top) = (Place { component: None, ..*place }, self.stack.len());
@@ -170,7 +174,7 @@ impl Lowering<'_> {
             self.stack.truncate(top);
         } else if place.terms.0 == place.terms.1 {
             self.store(place, None, from);
-        } else if !self.awaits_registers(place) {
+        } else {
             let (terms, relative) = match is_stored(self.slots[place.first].lane) {
                 true => self.split_terms(place),
                 false => (self.terms[place.terms.0..place.terms.1].to_vec(), None),
@@ -180,26 +184,22 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Whether this is in a long array that should get fixed registers. If so, asks for them.
+    /// Whether this is in a promoted variable. A long array that is indexed at run time becomes one.
+    #[inline]
     fn awaits_registers(&mut self, place: &Place) -> bool {
-        let Some(id) = place.variable else { return false };
-        let variable = &self.unit.variables[id.0 as usize];
+        self.promotions.includes(place.variable)
+            || place.terms.0 != place.terms.1
+                && place.variable.is_some_and(|id| self.promote_array(id, place))
+    }
+
+    fn promote_array(&mut self, id: VariableId, place: &Place) -> bool {
         let terms = &self.terms[place.terms.0..place.terms.1];
-        let holds_sampler = match variable.ty.element {
-            Element::Struct(id) => self.unit.structs[id.0 as usize].has_sampler,
-            element => matches!(element, Element::Basic(basic) if basic.kind() == ScalarKind::Sampler),
-        };
-        let awaits = terms.iter().map(|term| term.length).product::<usize>() > SELECTED_ELEMENTS
-            && !matches!(variable.storage, Storage::Input | Storage::Uniform)
-            && !(holds_sampler || self.options.flat || self.plan.is_fixed(id))
-            && self.plan.can_fix_more_arrays()
-            && !(variable.storage == Storage::In
+        terms.iter().map(|term| term.length).product::<usize>() > SELECTED_ELEMENTS
+            && !(self.unit.variables[id.0 as usize].storage == Storage::In
                 && terms.len() == 1
-                && self.is_copy_of_registers(place, terms[0]));
-        if awaits {
-            self.indexed.push(id);
-        }
-        awaits
+                && !self.plan.is_fixed(id)
+                && self.is_copy_of_registers(place, terms[0]))
+            && self.promote(id)
     }
 
     /// How many registers apart a term's first two elements are, if they are alike but for that.
@@ -238,8 +238,7 @@ impl Lowering<'_> {
         let lies_evenly = match terms[..] {
             _ if is_stored(self.slots[place.first].lane) || place.variable.is_some_and(is_interface) => {
                 // Samplers and numbers in one struct are spaced differently.
-                let is_sampler =
-                    |component| self.slots[place.slot(component)].lane.file() == Some(File::Sampler);
+                let is_sampler = |component| self.slots[place.slot(component)].kind == ScalarKind::Sampler;
                 (1..place.count).all(|component| is_sampler(component) == is_sampler(0))
             }
             [term] => self.is_copy_of_registers(place, term),

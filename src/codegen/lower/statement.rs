@@ -16,7 +16,7 @@ impl<'a> Lowering<'a> {
 
     /// Leaves open the branches that skip what follows an early exit.
     pub(super) fn statements_left_open(&mut self, list: &'a [Stmt<'a>]) -> Lowered {
-        for (place, statement) in list.iter().enumerate() {
+        for statement in list {
             if !self.reachable || !self.skip_flag().map_or(Ok(true), |flag| self.go_on_unless(flag))? {
                 break;
             }
@@ -31,7 +31,7 @@ impl<'a> Lowering<'a> {
                     self.stack.truncate(top);
                 }
                 Stmt::If { condition, then, otherwise } => self.conditional(condition, then, otherwise)?,
-                Stmt::Loop(looped) => self.looped(looped, list[..place].last())?,
+                Stmt::Loop(looped) => self.looped(looped)?,
                 Stmt::Break(span) => {
                     self.builder.offset = span.start;
                     self.break_out();

@@ -1,7 +1,7 @@
 //! Gives variables their slots.
 
 use super::place::Place;
-use super::{Lowered, Lowering, Slot};
+use super::{Lowered, Lowering, Scope, Slot};
 use crate::check::tree::{Element, Storage, Type, VariableId};
 use crate::codegen::interface::Registers;
 use crate::codegen::ssa::{Lane, Node, Op};
@@ -9,14 +9,13 @@ use crate::codegen::too_large;
 use crate::il::File;
 use crate::{BasicType, Precision, ScalarKind};
 
-/// The precision that the IL needs for a value. Ints live in floats, and a `lowp` float is too
-/// narrow for a `lowp` int.
+/// The precision that the IL needs for a value. Ints live in floats, and must come out exact: in 16
+/// bits, 4095 / 64 rounds up to 64.
 pub(super) fn float_precision(kind: ScalarKind, precision: Option<Precision>) -> Option<Precision> {
-    let precision = precision.unwrap_or(Precision::High);
     match kind {
         ScalarKind::Bool => None,
-        ScalarKind::Int => Some(precision.max(Precision::Medium)),
-        ScalarKind::Float | ScalarKind::Sampler => Some(precision),
+        ScalarKind::Int => Some(Precision::High),
+        ScalarKind::Float | ScalarKind::Sampler => Some(precision.unwrap_or(Precision::High)),
     }
 }
 
@@ -45,6 +44,8 @@ impl Lowering<'_> {
                             lane: lane[usize::from(row)],
                             row,
                             precision,
+                            kind: basic.kind(),
+                            variable: None,
                         }));
                         self.slots.truncate(end);
                     }
@@ -70,7 +71,12 @@ impl Lowering<'_> {
         match ty {
             Type { element: Element::Basic(basic), length: 0 } if !basic.is_matrix() => {
                 let precision = float_precision(basic.kind(), precision);
-                self.slots.extend([0, 1, 2, 3].map(|row| Slot { lane: Lane::ZERO, row, precision }));
+                self.slots.extend([0, 1, 2, 3].map(|row| Slot {
+                    row,
+                    kind: basic.kind(),
+                    precision,
+                    ..Slot::FLAG
+                }));
                 self.slots.truncate(first + basic.rows());
             }
             Type { element: Element::Struct(id), length: 0 } => {
@@ -88,8 +94,16 @@ impl Lowering<'_> {
         Ok(first)
     }
 
+    /// Adds the slots of a variable that holds its value in them.
+    fn add_variable(&mut self, id: VariableId) -> Lowered<usize> {
+        let variable = &self.unit.variables[id.0 as usize];
+        let first = self.add_value(variable.ty, variable.precision)?;
+        self.slots[first..].iter_mut().for_each(|slot| slot.variable = Some(id));
+        Ok(first)
+    }
+
     pub(super) fn add_flag(&mut self) -> usize {
-        self.slots.push(Slot { lane: Lane::ZERO, row: 0, precision: None });
+        self.slots.push(Slot::FLAG);
         self.slots.len() - 1
     }
 
@@ -135,7 +149,7 @@ impl Lowering<'_> {
                 (Storage::Uniform, _) => self.add_registers(ty, precision, File::Uniform, &mut next)?,
                 (Storage::Output, true) => self.add_registers(ty, precision, File::Output, &mut next)?,
                 (_, true) => self.add_temps(ty, precision)?,
-                (Storage::Output | Storage::Global, false) => self.add_value(ty, precision)?,
+                (Storage::Output | Storage::Global, false) => self.add_variable(VariableId(place as u32))?,
                 _ => continue,
             };
             self.homes[place] = first as u32;
@@ -148,7 +162,7 @@ impl Lowering<'_> {
         let variable = &self.unit.variables[id.0 as usize];
         let is_placed = variable.used && (variable.storage == Storage::Global || self.plan.is_fixed(id));
         if !is_placed {
-            let first = self.add_value(variable.ty, variable.precision)?;
+            let first = self.add_variable(id)?;
             self.homes[id.0 as usize] = first as u32;
             let value = from.map_or(&[][..], |from| &self.stack[from..]);
             self.slots[first..].iter_mut().zip(value).for_each(|(slot, &lane)| slot.lane = lane);
@@ -157,8 +171,8 @@ impl Lowering<'_> {
         let (place, top) = (self.place_of(id), self.stack.len());
         match from {
             Some(from) => self.write(&place, from)?,
-            // Temporaries start at zero, and `main`'s own code outside loops runs once.
-            None if self.scopes.len() == 1 && !matches!(self.scopes[0], super::Scope::Subroutine(_)) => {}
+            // Temporaries start at zero.
+            None if self.runs_once() => {}
             None => {
                 self.push_zeros(variable.ty)?;
                 self.write(&place, top)?;
@@ -166,6 +180,12 @@ impl Lowering<'_> {
         }
         self.stack.truncate(top);
         Ok(())
+    }
+
+    /// Whether this is `main`'s own code, outside loops. An initialiser may call `main` too.
+    fn runs_once(&self) -> bool {
+        matches!(self.scopes[..], [Scope::Inlined { function, .. }] if Some(function) == self.unit.main)
+            && self.copying_since.is_none()
     }
 
     pub(super) fn push_zeros(&mut self, ty: Type) -> Lowered {

@@ -4,16 +4,13 @@ use super::scan::{Result, Scanner};
 use super::{
     FILES, MAGIC, PRECISIONS, SELECTORS, STAGES, STORAGES, SUFFIXES, TARGETS, TESTS, VERSION, is_block_label,
 };
-use crate::il::verify::{Culprit, verify};
+use crate::il::verify::{Culprit, MAX_STATEMENTS, verify};
 use crate::il::{
     Class, Condition, Destination, Element, File, Instruction, Layout, Member, Opcode, Register, Relative,
     Routine, Selector, Shader, Shape, Source, Storage, Struct, Type, Variable,
 };
 use crate::{BasicType, Stage};
 use rustc_hash::FxHashMap;
-
-/// A statement takes far more room in memory than in text, so their number has its own bound.
-const MAX_STATEMENTS: usize = 1 << 20;
 
 /// Reads and verifies the shader that fills the text from `start` on.
 pub(crate) fn read_rest(text: &[u8], start: usize) -> Result<Shader> {

@@ -34,6 +34,8 @@ use std::fmt;
 pub(crate) const MAX_STRUCT_DEPTH: u32 = 64;
 /// Bounds the work of every pass that visits each register that an operand can reach.
 const MAX_CANDIDATES: usize = 1 << 27;
+/// A statement takes far more room in memory than in text, so their number has its own bound.
+pub(crate) const MAX_STATEMENTS: usize = 1 << 20;
 /// How many registers a family can have.
 pub(crate) const MAX_REGISTERS: u32 = 1 << 16;
 
@@ -81,6 +83,25 @@ pub(crate) fn verify(shader: &Shader) -> Result<(), Fault> {
 }
 
 impl Shader {
+    /// Why the reader would refuse this for its size, if it would. Whatever makes a shader asks, so
+    /// that all IL that is written can be read back.
+    pub(crate) fn excess(&self) -> Option<String> {
+        /// Lines of `OPTION`, `TEMP` and `ADDRESS`: more than 65,535 registers of each kind take.
+        const OTHER_STATEMENTS: usize = 1 << 14;
+        let members: usize = self.structs.iter().map(|definition| 1 + definition.members.len()).sum();
+        let declarations = members + self.variables.len() + self.constants.len() + OTHER_STATEMENTS;
+        if declarations + self.routines.len() + self.instructions.len() > MAX_STATEMENTS {
+            return Some(format!("its IL would have more than {MAX_STATEMENTS} statements"));
+        }
+        let registers = self.instructions.iter().flat_map(|instruction| {
+            let sources = instruction.sources().iter().map(|source| source.register);
+            sources.chain([instruction.destination.register, instruction.sampler])
+        });
+        let candidates = registers.filter_map(|register| Some(usize::from(register.relative?.length)));
+        (self.addresses > 0 && candidates.sum::<usize>() > MAX_CANDIDATES)
+            .then(|| format!("its run-time indices together reach more than {MAX_CANDIDATES} registers"))
+    }
+
     /// In debug builds, panics unless the shader that a pass has just made passes the verifier.
     #[track_caller]
     pub(crate) fn debug_verify(&self) {

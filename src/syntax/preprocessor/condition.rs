@@ -89,7 +89,13 @@ impl Evaluator {
                 Some(value) if value <= u32::MAX.into() => value,
                 _ => return self.expected(input, "an integer of 32 bits"),
             },
-            Kind::Word if input.output.names.text(token.name) == "defined" => self.defined(input)?,
+            Kind::Word if input.output.names.text(token.name) == "defined" => {
+                if token.expanded && input.options.restrictions.literal_defined {
+                    input.log.error(self.code, token.span, "`defined` cannot come out of a macro in WebGL");
+                    return None;
+                }
+                self.defined(input)?
+            }
             Kind::Word if self.code == Code::Preprocessor => {
                 if self.is_live {
                     let name = input.output.names.text(token.name);

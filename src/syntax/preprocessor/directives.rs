@@ -285,7 +285,11 @@ impl<'a> Preprocessor<'a, '_> {
         if !self.output.tokens.is_empty() {
             let error = error(Code::Preprocessor, "`#extension` must come before any code");
             let error = error.with_label(self.output.tokens[0].span, "the code starts here");
-            self.log.forgive(self.options.leniency.late_extension, error);
+            if behavior == b"disable" && self.options.restrictions.no_late_disable {
+                self.log.report(error);
+            } else {
+                self.log.forgive(self.options.leniency.late_extension, error);
+            }
         }
         let is_required = behavior == b"require";
         let behavior = match behavior {

@@ -29,7 +29,7 @@ mod stack;
 mod syntax;
 mod types;
 
-pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine};
+pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};
 pub use il::Shader;
 pub use link::{
     Attribute, BuiltIn, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link,
@@ -48,17 +48,24 @@ use syntax::Preprocessed;
 pub fn compile(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<Shader> {
     preprocessed(sources, options, |input, log| {
         let unit = checked(stage, input, options, log)?;
-        if unit.main.is_none() {
-            log.report(Diagnostic::warning(Code::MissingMain, "there is no `main`, so this will not link"));
-        }
-        let line_of = |offset| input.source.stored_line(offset);
-        codegen::generate(&unit, options, &line_of).map_err(|error| log.report(error)).ok()
+        expect_main(&unit, log);
+        generated(&unit, input, options, log)
     })
 }
 
-/// Reports what is wrong with one shader, without generating code.
+/// Reports what is wrong with one shader, or with a part of one, without generating code.
 pub fn check(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<()> {
     preprocessed(sources, options, |input, log| checked(stage, input, options, log).map(drop))
+}
+
+/// As [`check()`], for a shader that is meant to be whole: it also warns of a missing `main`, and under
+/// [`Options::flat`] generates the code, since only that shows whether each loop can be unrolled.
+pub fn check_whole(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<()> {
+    preprocessed(sources, options, |input, log| {
+        let unit = checked(stage, input, options, log)?;
+        expect_main(&unit, log);
+        if options.flat { generated(&unit, input, options, log).map(drop) } else { Some(()) }
+    })
 }
 
 /// Expands one shader's directives and macros, leaving each token on its line.
@@ -96,6 +103,17 @@ fn checked<'a>(
     let shader = syntax::parse(input, &options.limits, log)?;
     let unit = check::check(&shader, input, stage, options, log);
     (!log.has_errors()).then_some(unit)
+}
+
+fn expect_main(unit: &Unit, log: &mut Log) {
+    if unit.main.is_none() {
+        log.report(Diagnostic::warning(Code::MissingMain, "there is no `main`, so this will not link"));
+    }
+}
+
+fn generated(unit: &Unit, input: &Preprocessed, options: &Options, log: &mut Log) -> Option<Shader> {
+    let line_of = |offset| input.source.stored_line(offset);
+    codegen::generate(unit, options, &line_of).map_err(|error| log.report(error)).ok()
 }
 
 #[cfg(doctest)]

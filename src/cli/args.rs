@@ -1,7 +1,7 @@
 //! The command line's grammar.
 
 use crate::emit::Emit;
-use crate::{Failure, Result};
+use crate::{Failure, Result, output};
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 use esslc::Options;
 use std::ffi::OsString;
@@ -22,7 +22,13 @@ Exit status: 0 fine, 1 the shaders have errors, 2 anything else.";
 
 /// Compiles, links and runs GLSL ES 1.00 shaders, through an ARB-style vec4 intermediate language (IL).
 #[derive(Parser)]
-#[command(name = "esslc", version, arg_required_else_help = true, args_override_self = true)]
+#[command(
+    name = "esslc",
+    bin_name = "esslc",
+    version,
+    arg_required_else_help = true,
+    args_override_self = true
+)]
 #[command(after_help = AFTER_HELP, override_usage = "esslc [OPTIONS] <FILE>...\n       esslc <COMMAND> [OPTIONS]")]
 pub struct Cli {
     #[command(subcommand)]
@@ -219,12 +225,21 @@ pub fn parse() -> Cli {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     put_subcommand_first(&command, &mut words);
     let more_paths = take_surplus_paths(&mut words);
-    let mut matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
-    let mut cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
+    let mut matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| exit(&error));
+    let mut cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| exit(&error));
     if let Command::Compile(CompileArgs { files, .. }) | Command::Check(files) = &mut cli.command {
         files.paths.extend(more_paths.into_iter().map(PathBuf::from));
     }
     cli
+}
+
+/// Prints the help or the version that was asked for, or else the mistake, which may quote any argument.
+fn exit(error: &clap::Error) -> ! {
+    if !error.use_stderr() {
+        error.exit()
+    }
+    output::print_messages(&output::escape_lines(&error.render().to_string()));
+    std::process::exit(error.exit_code())
 }
 
 fn is_option(word: &OsString) -> bool {

@@ -58,8 +58,7 @@ pub fn run(files: &Files, session: &mut Session, job: impl Job) -> Result<()> {
         let results: Vec<_> =
             pool.install(|| round.par_iter().with_max_len(1).map_init(Input::default, work).collect());
         for (worker, bytes) in results {
-            session.status = session.status.max(worker.status);
-            session.messages += &worker.messages;
+            session.absorb(&worker);
             out.extend(bytes);
             drain(session, &mut out, BUFFERED)?;
         }
@@ -69,9 +68,7 @@ pub fn run(files: &Files, session: &mut Session, job: impl Job) -> Result<()> {
 
 /// Writes the messages, and the output once there are `least` bytes of it.
 fn drain(session: &mut Session, out: &mut Vec<u8>, least: usize) -> Result<()> {
-    if !session.messages.is_empty() {
-        session.flush();
-    }
+    session.flush();
     if out.len() >= least {
         output::print(out)?;
         out.clear();

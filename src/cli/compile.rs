@@ -4,15 +4,15 @@ use crate::args::{CompileArgs, Files};
 use crate::emit::Emit;
 use crate::input::{Input, Kind, is_standard_stream};
 use crate::session::Session;
-use crate::{Failure, Result, batch, output};
+use crate::{Failure, Result, batch, files, output};
 use std::collections::HashMap;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 pub fn check(files: &Files, session: &mut Session) -> Result<()> {
     batch::run(files, session, |_, input: &Input, session: &mut Session, _: &mut Vec<u8>| {
         match input.kind() {
             Kind::Source => {
-                let outcome = esslc::check(input.stage(session)?, &[&input.bytes], &session.options);
+                let outcome = esslc::check_whole(input.stage(session)?, &[&input.bytes], &session.options);
                 session.accept(input, outcome)
             }
             Kind::Il => input.shader(None, session).map(drop),
@@ -34,7 +34,7 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
         }
         args.emit.shader(input, session, out)
     };
-    let Some(target) = output::file(args.output.as_deref()) else {
+    let Some(target) = files::named(args.output.as_deref()) else {
         if args.check {
             return Err(Failure::Other("--check needs -o to name the stored file or folder".into()));
         } else if !args.emit.is_text() {
@@ -48,7 +48,7 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
     };
 
     let destinations = destinations(args, target)?;
-    output::refuse_overwriting(&destinations, &args.files.paths)?;
+    files::refuse_overwriting(&destinations, &args.files.paths)?;
     batch::run(
         &args.files,
         session,
@@ -56,7 +56,7 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
             let mut bytes = Vec::new();
             produce(input, session, &mut bytes)?;
             if !args.check {
-                return output::replace(&destinations[place], &bytes);
+                return files::replace(&destinations[place], &bytes);
             }
             let Some(diff) = output::difference(&destinations[place], &bytes, args.emit.is_text())? else {
                 return Ok(());
@@ -70,7 +70,7 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
 /// The file for each input: `target` itself, or in that folder the input's name with one more extension.
 fn destinations(args: &CompileArgs, target: &Path) -> Result<Vec<PathBuf>> {
     let inputs = &args.files.paths;
-    if inputs.len() == 1 && !target.is_dir() && !target.to_string_lossy().ends_with(path::is_separator) {
+    if inputs.len() == 1 && !target.is_dir() && !files::ends_as_folder(target) {
         return Ok(vec![target.into()]);
     }
     let mut sources = HashMap::new();
@@ -91,7 +91,7 @@ fn destinations(args: &CompileArgs, target: &Path) -> Result<Vec<PathBuf>> {
         destinations.push(destination);
     }
     if !args.check {
-        output::make_folder(target)?;
+        files::make_folder(target)?;
     }
     Ok(destinations)
 }

@@ -3,13 +3,13 @@
 use crate::args::LinkArgs;
 use crate::input::{Input, Kind, stage_from_name};
 use crate::session::Session;
-use crate::{Failure, Result, output};
+use crate::{Failure, Result, files, output};
 use esslc::{Diagnostic, Program, Reporter, Shader, Stage};
 use std::path::PathBuf;
 
 pub fn link(args: &LinkArgs, session: &mut Session) -> Result<()> {
     args.emit.require_programs()?;
-    let target = output::file(args.output.as_deref());
+    let target = files::named(args.output.as_deref());
     let folder = target.filter(|_| args.emit.is_per_stage());
     let destinations: Vec<PathBuf> = match folder {
         Some(folder) => ["vertex", "fragment"]
@@ -18,7 +18,7 @@ pub fn link(args: &LinkArgs, session: &mut Session) -> Result<()> {
         None => target.into_iter().map(PathBuf::from).collect(),
     };
     match target {
-        Some(_) => output::refuse_overwriting(&destinations, &args.paths)?,
+        Some(_) => files::refuse_overwriting(&destinations, &args.paths)?,
         None if args.emit.is_text() => {}
         None if args.emit.is_per_stage() => return Err(output::needs_folder()),
         None => output::refuse_terminal()?,
@@ -32,8 +32,8 @@ pub fn link(args: &LinkArgs, session: &mut Session) -> Result<()> {
     if target.is_none() {
         return output::print(&results.concat());
     }
-    folder.map_or(Ok(()), output::make_folder)?;
-    destinations.iter().zip(results).try_for_each(|(path, bytes)| output::replace(path, &bytes))
+    folder.map_or(Ok(()), files::make_folder)?;
+    destinations.iter().zip(results).try_for_each(|(path, bytes)| files::replace(path, &bytes))
 }
 
 /// A shader, and the file that it came from.

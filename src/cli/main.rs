@@ -1,9 +1,14 @@
 //! The `esslc` command: arguments, files and the terminal. It uses only the library's public API.
 
+// All text goes through `output`, which keeps it from acting on the terminal.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod args;
 mod batch;
+mod blame;
 mod compile;
 mod emit;
+mod files;
 mod input;
 mod link;
 mod output;

@@ -1,28 +1,47 @@
-//! Writes results, never leaving half a file or destroying an input.
+//! What goes to standard output and standard error. A user's text never acts on a terminal.
 
-use crate::input::is_standard_stream;
-use crate::session::printable;
 use crate::{Failure, Result};
-use std::collections::HashMap;
+use esslc::escape_controls;
 use std::fs;
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 /// How much longer than the new text a stored file may be, for a diff to show all of it.
 const MAX_DIFF_SURPLUS: u64 = 1 << 20;
 
+/// Escapes all that could act on a terminal, but for line feeds and tabs.
+pub fn escape_lines(text: &str) -> String {
+    const LAYOUT: [char; 2] = ['\n', '\t'];
+    let mut escaped = String::with_capacity(text.len());
+    for piece in text.split_inclusive(LAYOUT) {
+        let (words, layout) = piece.split_at(piece.trim_end_matches(LAYOUT).len());
+        escaped.extend([&escape_controls(words), layout]);
+    }
+    escaped
+}
+
+/// Writes a result: escaped to a terminal, whatever its kind, and byte for byte to anything else.
+pub fn send(mut stream: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<()> {
+    if stream.is_terminal() {
+        stream.write_all(escape_lines(&String::from_utf8_lossy(bytes)).as_bytes())?;
+    } else {
+        stream.write_all(bytes)?;
+    }
+    stream.flush()
+}
+
+/// Writes messages that are escaped already, and may be in colour.
+pub fn print_messages(messages: &str) {
+    // If standard error cannot be written, there is nowhere to say so.
+    let _ = io::stderr().write_all(messages.as_bytes());
+}
+
 pub fn print(bytes: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
+    send(io::stdout().lock(), bytes).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => Failure::Other(format!("cannot write to standard output: {error}")),
     })
-}
-
-/// The file that `-o` names, unless it means standard output.
-pub fn file(output: Option<&Path>) -> Option<&Path> {
-    output.filter(|path| !is_standard_stream(path) && *path != Path::new("/dev/stdout"))
 }
 
 pub fn refuse_terminal() -> Result<()> {
@@ -36,63 +55,9 @@ pub fn needs_folder() -> Failure {
     Failure::Other("several results that are not text cannot share standard output; give -o FOLDER".into())
 }
 
-pub fn make_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path)
-        .map_err(|error| Failure::Other(format!("cannot make the folder {}: {error}", path.display())))
-}
-
-/// Fails if an output is an input, or the same file as another output.
-pub fn refuse_overwriting(outputs: &[impl AsRef<Path>], inputs: &[impl AsRef<Path>]) -> Result<()> {
-    // Only files that exist can be lost, and devices such as /dev/null never are.
-    let identity = |path: &Path| fs::canonicalize(path).ok().filter(|path| path.is_file());
-    let mut existing = HashMap::new();
-    for output in outputs.iter().map(AsRef::as_ref) {
-        if let Some(other) = identity(output).and_then(|file| existing.insert(file, output)) {
-            let (first, second) = (other.display(), output.display());
-            return Err(Failure::Other(format!("the outputs {first} and {second} are the same file")));
-        }
-    }
-    let files =
-        inputs.iter().map(AsRef::as_ref).filter(|input| !existing.is_empty() && !is_standard_stream(input));
-    for input in files {
-        if let Some(output) = identity(input).and_then(|file| existing.get(&file)) {
-            let (output, input) = (output.display(), input.display());
-            return Err(Failure::Other(format!("the output {output} would overwrite the input {input}")));
-        }
-    }
-    Ok(())
-}
-
-/// Writes a whole file, or leaves what was there.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    try_replace(path, bytes)
-        .map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
-}
-
-fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    let target: PathBuf = match &existing {
-        // Devices and pipes are written in place. For a folder, this gives the right error.
-        Some(metadata) if !metadata.is_file() => return fs::write(path, bytes),
-        Some(metadata) if metadata.permissions().readonly() => {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        Some(_) => fs::canonicalize(path)?,
-        None => path.into(),
-    };
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new().prefix(".esslc").make_in(folder, create)?;
-    temporary.as_file_mut().write_all(bytes)?;
-    if let Some(metadata) = existing {
-        temporary.as_file().set_permissions(metadata.permissions())?;
-    }
-    temporary.persist(target).map(drop).map_err(|error| error.error)
-}
-
 /// How the stored file differs from `bytes`, if it does. Line ends that git may have rewritten do not count.
 pub fn difference(path: &Path, bytes: &[u8], is_text: bool) -> Result<Option<String>> {
-    let name = printable(&path.to_string_lossy());
+    let name = escape_controls(&path.to_string_lossy()).into_owned();
     let mut stored = Vec::new();
     let most = 2 * bytes.len() as u64 + MAX_DIFF_SURPLUS;
     match fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut stored)) {
@@ -110,5 +75,5 @@ pub fn difference(path: &Path, bytes: &[u8], is_text: bool) -> Result<Option<Str
     }
     let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&*old, &*new);
     let diff = diff.unified_diff().header(&format!("{name} (stored)"), &format!("{name} (now)")).to_string();
-    Ok(Some(diff.lines().map(|line| printable(line) + "\n").collect()))
+    Ok(Some(escape_lines(&diff)))
 }

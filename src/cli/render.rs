@@ -2,7 +2,7 @@
 
 use crate::scene::{SceneArgs, Setup};
 use crate::session::Session;
-use crate::{Result, output, picture};
+use crate::{Result, files, output, picture};
 use clap::{Args, ValueHint};
 use esslc::exec::Engine;
 use esslc::render::{Draw, Image, Painter, RenderError};
@@ -39,15 +39,16 @@ pub struct RenderArgs {
 }
 
 pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
-    let target = output::file(Some(&args.output));
+    let target = files::named(Some(&args.output));
     if target.is_none() {
         output::refuse_terminal()?;
     }
     let mut setup = Setup::load(&args.scene, session)?;
+    target.map_or(Ok(()), files::require_writable)?;
     let (mut workers, mut bytes, passes) = (None, Vec::new(), setup.passes.len());
     for pass in 0..passes {
         let mut draw = setup.draw(pass, if args.reference { Engine::Reference } else { Engine::Simd })?;
-        output::refuse_overwriting(target.as_slice(), &setup.files)?;
+        files::refuse_overwriting(target.as_slice(), &setup.files)?;
         let mut image = draw.blank_image();
         let workers = workers.get_or_insert_with(|| Workers::new(args, passes, &image));
         let is_last = pass + 1 == passes;
@@ -60,7 +61,7 @@ pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
         setup.input = Some(image);
     }
     drop(workers);
-    target.map_or_else(|| output::print(&bytes), |target| output::replace(target, &bytes))
+    target.map_or_else(|| output::print(&bytes), |target| files::replace(target, &bytes))
 }
 
 /// The threads that paint, and their progress.

@@ -2,36 +2,23 @@
 
 use crate::args::{self, MessageFormat, Settings};
 use crate::input::Input;
-use crate::{Failure, Result};
+use crate::{Failure, Result, output};
 use clap::ColorChoice;
-use esslc::{Diagnostic, Options, Outcome, Reporter, Severity, Stage};
-use std::io::{self, IsTerminal, Write};
+use esslc::{Diagnostic, Options, Outcome, Reporter, Severity, Stage, escape_controls};
+use std::io::{self, IsTerminal};
 
 #[derive(Clone)]
 pub struct Session {
     pub options: Options,
     /// From `--stage`.
     pub stage: Option<Stage>,
-    /// What is waiting to go to standard error.
-    pub messages: String,
+    /// What is waiting to go to standard error. Only a `Reporter` and `say` add to it, and both escape.
+    messages: String,
     /// The worst exit status earned so far.
     pub status: u8,
     pub format: MessageFormat,
     color: bool,
     deny_warnings: bool,
-}
-
-/// Keeps text that may quote a user's from acting on the terminal.
-pub fn printable(text: &str) -> String {
-    let mut clean = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() && character != '\t' {
-            clean.extend(character.escape_default());
-        } else {
-            clean.push(character);
-        }
-    }
-    clean
 }
 
 impl Session {
@@ -98,12 +85,7 @@ impl Session {
         if self.deny_warnings {
             return Err(Failure::Other(message.into()));
         }
-        self.messages += &match self.format {
-            MessageFormat::Json => {
-                format!("{}\n", serde_json::json!({ "severity": "warning", "message": message }))
-            }
-            _ => format!("warning: {}\n", printable(message)),
-        };
+        self.say(Severity::Warning, message);
         Ok(())
     }
 
@@ -113,22 +95,33 @@ impl Session {
             Ok(()) | Err(Failure::ClosedPipe) => 0,
             Err(Failure::Shaders) => 1,
             Err(Failure::Other(message)) => {
-                let message = printable(&message);
-                self.messages += &match self.format {
-                    MessageFormat::Json => {
-                        format!("{}\n", serde_json::json!({ "severity": "error", "message": message }))
-                    }
-                    _ => format!("error: {message}\n"),
-                };
+                self.say(Severity::Error, &message);
                 2
             }
         };
         self.status = self.status.max(status);
     }
 
+    /// Adds a message that is about no place in a shader.
+    fn say(&mut self, severity: Severity, message: &str) {
+        let message = escape_controls(message);
+        self.messages += &match self.format {
+            MessageFormat::Json => {
+                format!("{}\n", serde_json::json!({ "severity": severity.to_string(), "message": message }))
+            }
+            _ => format!("{severity}: {message}\n"),
+        };
+    }
+
+    /// Takes over the messages and the status of a copy that worked on another thread.
+    pub fn absorb(&mut self, worker: &Session) {
+        self.status = self.status.max(worker.status);
+        self.messages += &worker.messages;
+    }
+
     pub fn flush(&mut self) {
-        // If standard error cannot be written, there is nowhere to say so.
-        let _ = io::stderr().write_all(self.messages.as_bytes());
-        self.messages.clear();
+        if !self.messages.is_empty() {
+            output::print_messages(&std::mem::take(&mut self.messages));
+        }
     }
 }

@@ -1,18 +1,19 @@
 //! `esslc trace`.
 
+use crate::blame::{Blame, Origin, components};
 use crate::link::Unit;
 use crate::scene::{SceneArgs, Setup, pair};
-use crate::session::{Session, printable};
+use crate::session::Session;
 use crate::{Failure, Result, output};
 use clap::{ArgGroup, Args};
 use esslc::exec::{Engine, Step, Stepper};
 use esslc::il::{Element, File, Opcode, Storage, Variable};
-use esslc::render::RenderError;
-use esslc::{Shader, SourceLine, Stage};
+use esslc::render::{Draw, RenderError};
+use esslc::{Options, Reporter, Shader, SourceLine, Stage};
+use std::collections::HashMap;
 
 const MOST_INDENTS: usize = 16;
 const EFFECT_COLUMN: usize = 44;
-const LONGEST_QUOTE: usize = 160;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("subject").required(true))]
@@ -30,6 +31,19 @@ pub struct TraceArgs {
     steps: usize,
 }
 
+impl TraceArgs {
+    fn stage(&self) -> Stage {
+        if self.pixel.is_some() { Stage::Fragment } else { Stage::Vertex }
+    }
+
+    fn stepper<'a>(&self, draw: &'a mut Draw) -> Result<Stepper<'a>> {
+        Ok(match self.pixel {
+            Some(pixel) => draw.trace_pixel(pixel)?,
+            None => draw.trace_vertex(self.vertex.unwrap_or(0))?,
+        })
+    }
+}
+
 pub fn trace(args: &TraceArgs, session: &mut Session) -> Result<()> {
     let mut setup = Setup::load(&args.scene, session)?;
     if setup.passes.len() > 1 {
@@ -37,29 +51,85 @@ pub fn trace(args: &TraceArgs, session: &mut Session) -> Result<()> {
             "only one fragment shader can be traced; give it --input instead of a chain".into(),
         ));
     }
+    let (stage, input) = (args.stage(), setup.input.clone());
     let mut draw = setup.draw(0, Engine::Reference)?;
-    let (stage, mut stepper) = match args.pixel {
-        Some(pixel) => (Stage::Fragment, draw.trace_pixel(pixel)?),
-        None => (Stage::Vertex, draw.trace_vertex(args.vertex.unwrap_or(0))?),
-    };
-    let pass = &setup.passes[0];
-    let mut listing = Listing::new(pass.program.il(stage), pass.stages.unit(stage));
+    let mut stepper = args.stepper(&mut draw)?;
+    let program = setup.passes[0].program.clone();
+    let shader = program.il(stage);
+    let mut listing = Listing::new(shader, setup.passes[0].stages.unit(stage));
     listing.variables("inputs", Storage::Input, &stepper);
-    let ended = listing.steps(&mut stepper, args.steps);
+    let mut blame = Blame::new(shader);
+    let ended = blame.follow(&mut stepper, |number, step| {
+        if number <= args.steps {
+            listing.step(number, step);
+        }
+    });
+    if blame.steps > args.steps {
+        let hidden = blame.steps - args.steps;
+        listing.text += &format!("\n{hidden} more steps are not shown; --steps sets how many are\n");
+    }
     match ended {
         Ok(()) if stepper.is_discarded() => listing.text += "\nthe fragment is discarded\n",
         Ok(()) => listing.variables("\noutputs", Storage::Output, &stepper),
         Err(_) => {}
     }
-    listing.text.extend(listing.first_non_finite.take());
-    output::print(listing.text.as_bytes())?;
+    let Listing { mut text, step_ends, .. } = listing;
+    if let Some(&end) = blame.first_used.and_then(|origin| step_ends.get(origin.step - 1)) {
+        text.insert_str(end, "  <-- not finite");
+    }
+    setup.input = input;
+    text += &conclusion(shader, blame.first_used, blame_as_written(args, &mut setup, &session.options));
+    output::print(output::escape_lines(&text).as_bytes())?;
     Ok(ended.map_err(|error| RenderError::Shade(stage, error))?)
+}
+
+/// The first NaN or infinity that the unoptimised shader uses, and its line. An optimised instruction may do
+/// the work of several lines, of which it names one. `None` also if there is no source to compile again.
+fn blame_as_written(args: &TraceArgs, setup: &mut Setup, options: &Options) -> Option<(Origin, SourceLine)> {
+    let (stage, pass) = (args.stage(), &mut setup.passes[0]);
+    let unit = pass.stages.unit(stage).filter(|unit| unit.shader.source_line(0).is_some())?;
+    let mut as_written = options.clone();
+    (as_written.optimize, as_written.flat) = (false, false);
+    let shader = esslc::compile(stage, &[&unit.input.bytes], &as_written).value?;
+    let mut pair = [&pass.stages.vertex.as_ref()?.shader, &pass.stages.fragment.as_ref()?.shader];
+    pair[stage as usize] = &shader;
+    pass.program = esslc::link(pair[0], pair[1], &[], options).value?;
+
+    let mut draw = setup.draw(0, Engine::Reference).ok()?;
+    let shader = setup.passes[0].program.il(stage);
+    let mut blame = Blame::new(shader);
+    // A run that is stopped has still shown what it used until then.
+    let _ = blame.follow(&mut args.stepper(&mut draw).ok()?, |_, _| {});
+    let origin = blame.first_used?;
+    Some((origin, shader.source_line(origin.instruction)?))
+}
+
+fn conclusion(
+    shader: &Shader,
+    traced: Option<Origin>,
+    mut as_written: Option<(Origin, SourceLine)>,
+) -> String {
+    let mut text = String::new();
+    if let Some(Origin { step, instruction, kind }) = traced {
+        let agreeing = as_written.take_if(|(_, line)| Some(*line) == shader.source_line(instruction));
+        let line = agreeing.map(|(_, line)| format!(", on line {}", line.line)).unwrap_or_default();
+        let instruction = shader.instruction_text(instruction);
+        text += &format!("the first {kind} is made at step {step}{line}: {instruction}\n");
+    }
+    if let Some((Origin { kind, .. }, SourceLine { line, .. })) = as_written {
+        text += &format!("in the source as written, the first {kind} is made on line {line}\n");
+    }
+    if text.is_empty() { text } else { format!("\n{text}") }
 }
 
 struct Listing<'a> {
     shader: &'a Shader,
-    source_lines: Vec<String>,
+    source: Option<Reporter<'a>>,
+    /// The source lines quoted so far, by number.
+    quotes: HashMap<u32, String>,
     text: String,
+    /// Where each step's line ends in the text.
+    step_ends: Vec<usize>,
     line: Option<SourceLine>,
     /// How many arms and loops each instruction is in.
     depths: Vec<usize>,
@@ -67,11 +137,10 @@ struct Listing<'a> {
     openers: Vec<usize>,
     /// The trip that each loop is in, by the place of its first instruction.
     trips: Vec<u32>,
-    first_non_finite: Option<String>,
 }
 
 impl<'a> Listing<'a> {
-    fn new(shader: &'a Shader, unit: Option<&Unit>) -> Listing<'a> {
+    fn new(shader: &'a Shader, unit: Option<&'a Unit>) -> Listing<'a> {
         let (mut open, mut depths, mut openers) = (Vec::new(), Vec::new(), Vec::new());
         for (place, instruction) in shader.instructions().iter().enumerate() {
             use Opcode::{Else, EndIf, EndLoop, EndRep, If, Loop, Rep};
@@ -82,13 +151,14 @@ impl<'a> Listing<'a> {
         }
         Listing {
             shader,
-            source_lines: unit.map(|unit| source_lines(&unit.input.bytes)).unwrap_or_default(),
+            source: unit.map(|unit| Reporter::new("", std::slice::from_ref(&unit.input.bytes))),
+            quotes: HashMap::new(),
             text: String::new(),
+            step_ends: Vec::new(),
             line: None,
             depths,
             openers,
             trips: vec![0; shader.instructions().len()],
-            first_non_finite: None,
         }
     }
 
@@ -102,42 +172,13 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn steps(
-        &mut self,
-        stepper: &mut Stepper<'_>,
-        most: usize,
-    ) -> std::result::Result<(), esslc::exec::ShadeError> {
-        let mut count = 0;
-        let ended = stepper.try_for_each(|step| {
-            let step = step?;
-            count += 1;
-            let non_finite = step.non_finite().filter(|_| self.first_non_finite.is_none());
-            if let Some(value) = non_finite {
-                let kind = if value.is_nan() { "NaN" } else { "infinity" };
-                let line =
-                    self.shader.source_line(step.instruction).map(|line| format!(", on line {}", line.line));
-                let (line, instruction) =
-                    (line.unwrap_or_default(), self.shader.instruction_text(step.instruction));
-                self.first_non_finite =
-                    Some(format!("\nthe first {kind} is made at step {count}{line}: {instruction}\n"));
-            }
-            if count <= most {
-                self.step(count, &step, non_finite.is_some());
-            }
-            Ok(())
-        });
-        if count > most {
-            self.text += &format!("\n{} more steps are not shown; --steps sets how many are\n", count - most);
-        }
-        ended
-    }
-
-    fn step(&mut self, number: usize, step: &Step, is_first_non_finite: bool) {
-        let line = self.shader.source_line(step.instruction);
-        if let Some(SourceLine { line: number, .. }) = line.filter(|_| line != self.line) {
-            let quote = self.source_lines.get((number as usize).wrapping_sub(1)).map_or("", |text| text);
-            self.text += &format!("\nline {number}: {quote}\n");
-            self.line = line;
+    fn step(&mut self, number: usize, step: &Step) {
+        if let Some(line) = self.shader.source_line(step.instruction).filter(|&line| Some(line) != self.line)
+        {
+            let quote = || self.source.as_ref().and_then(|source| source.quote(line)).unwrap_or_default();
+            let quote = self.quotes.entry(line.line).or_insert_with(quote);
+            self.text += &format!("\nline {}: {quote}\n", line.line);
+            self.line = Some(line);
         }
         let mut effects = Vec::new();
         if let Some((destination, values)) = step.written {
@@ -148,10 +189,10 @@ impl<'a> Listing<'a> {
             effects.push(format!("condition = {}", show_values(values, 0b1111)));
         }
         effects.extend(step.taken.map(|taken| self.outcome(step.instruction, taken)));
-        effects.extend(is_first_non_finite.then(|| "<-- not finite".into()));
         let indent = "  ".repeat(self.depths[step.instruction].min(MOST_INDENTS));
         let instruction = indent + &self.shader.instruction_text(step.instruction);
         self.text += format!("{number:6}  {instruction:EFFECT_COLUMN$} {}", effects.join("  ")).trim_end();
+        self.step_ends.push(self.text.len());
         self.text.push('\n');
     }
 
@@ -177,12 +218,6 @@ impl<'a> Listing<'a> {
     }
 }
 
-fn source_lines(bytes: &[u8]) -> Vec<String> {
-    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
-    let quote = |line: &str| printable(&line.trim().chars().take(LONGEST_QUOTE).collect::<String>());
-    text.trim_start_matches('\u{FEFF}').split(['\n', '\r']).map(quote).collect()
-}
-
 fn show_variable(variable: &Variable, file: File, stepper: &Stepper<'_>) -> String {
     let Element::Basic(ty, _) = variable.ty.element else { return String::new() };
     let (mask, registers) = (
@@ -197,10 +232,6 @@ fn show_variable(variable: &Variable, file: File, stepper: &Stepper<'_>) -> Stri
         format!("  {register:8} {}{element}{column} = {}\n", variable.name, show_values(values, mask))
     });
     lines.collect()
-}
-
-fn components(mask: u8) -> impl Iterator<Item = usize> {
-    (0..4).filter(move |component| mask >> component & 1 != 0)
 }
 
 fn register_name(file: File, index: usize, mask: u8) -> String {

@@ -11,6 +11,7 @@ pub use report::Reporter;
 pub(crate) use source::Source;
 
 use crate::Stage;
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
@@ -50,6 +51,8 @@ pub struct Location {
     pub string: u32,
     /// The line, from 1 or as `#line` numbers it.
     pub line: u32,
+    /// The line in its string as it is stored, from 1, whatever `#line` says. An editor goes by this one.
+    pub stored_line: u32,
     /// The character in the line, from 1; `None` for the whole line.
     pub column: Option<u32>,
     /// The bytes in the source strings joined end to end; UTF-16 is counted as UTF-8.
@@ -60,6 +63,13 @@ impl From<Span> for Location {
     /// [`Source::locate`] fills in the rest.
     fn from(span: Span) -> Location {
         Location { range: Some(span.range()), ..Location::default() }
+    }
+}
+
+impl From<SourceLine> for Location {
+    /// The whole of that line.
+    fn from(SourceLine { string, line }: SourceLine) -> Location {
+        Location { string, line, stored_line: line, column: None, range: None }
     }
 }
 
@@ -109,23 +119,36 @@ struct Details {
 
 /// Whether a character could move the cursor, or reorder the text around it.
 pub(crate) fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    character.is_control()
+        || matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Makes text that may quote a user's fit to print.
-fn printable(text: &str) -> String {
-    const LONGEST: usize = 600;
-    let mut clean = String::new();
+/// Spells out each character that could act on a terminal: the controls, tabs and line ends among them, and
+/// the marks that reorder text. Diagnostics and the library's other errors have been through this already.
+///
+/// ```
+/// assert_eq!(esslc::escape_controls("é\x1b[2J\u{202e}\n"), r"é\u{1b}[2J\u{202e}\n");
+/// ```
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let mut escaped = String::new();
     for character in text.chars() {
-        if clean.len() >= LONGEST {
-            return clean + "...";
-        } else if is_unprintable(character) {
-            clean.extend(character.escape_default());
+        if is_unprintable(character) {
+            escaped.extend(character.escape_default());
         } else {
-            clean.push(character);
+            escaped.push(character);
         }
     }
-    clean
+    escaped.into()
+}
+
+/// Makes a message that may quote a user's text fit to print: escaped, and of a bounded length.
+pub(crate) fn printable(text: &str) -> String {
+    const LONGEST: usize = 600;
+    let (kept, cut) = text.split_at(text.ceil_char_boundary(LONGEST));
+    escape_controls(kept).into_owned() + if cut.is_empty() { "" } else { "..." }
 }
 
 impl Diagnostic {
@@ -159,14 +182,13 @@ impl Diagnostic {
 
     /// Points at a whole line, for stages that have only the IL's line table.
     pub(crate) fn on_line(mut self, line: Option<SourceLine>) -> Diagnostic {
-        self.0.location =
-            line.map(|SourceLine { string, line }| Location { string, line, ..Location::default() });
+        self.0.location = line.map(Location::from);
         self
     }
 
     /// Points at a character of a text that is not GLSL. Both numbers start at 1.
     pub(crate) fn at_position(mut self, line: u32, column: u32) -> Diagnostic {
-        self.0.location = Some(Location { line, column: Some(column), ..Location::default() });
+        self.0.location = Some(Location { column: Some(column), ..SourceLine { string: 0, line }.into() });
         self
     }
 

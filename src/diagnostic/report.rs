@@ -1,7 +1,7 @@
 //! Diagnostics as text, for people and for tools.
 
 use super::source::characters;
-use super::{Diagnostic, Location, Severity, Source, is_unprintable, printable};
+use super::{Diagnostic, Location, Severity, Source, SourceLine, is_unprintable, printable};
 use codespan_reporting::diagnostic as codespan;
 use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, termcolor::Buffer};
@@ -35,12 +35,20 @@ impl<'s> Reporter<'s> {
         Reporter::new(name, &[] as &[&[u8]])
     }
 
-    /// `name:line:column`, as far as those are known.
+    /// A line of the source on one line of a terminal, such as the one that
+    /// [`Shader::source_line`](crate::Shader::source_line) names. It has no line feed.
+    pub fn quote(&self, line: SourceLine) -> Option<String> {
+        self.source.quote(line)
+    }
+
+    /// `name:line:column`, as far as those are known. It names a file, so `#line` does not count.
     fn place(&self, location: Option<&Location>) -> String {
         let name = printable(&self.name);
         match location {
-            Some(Location { line, column: Some(column), .. }) => format!("{name}:{line}:{column}"),
-            Some(Location { line, .. }) => format!("{name}:{line}"),
+            Some(Location { stored_line: line, column: Some(column), .. }) => {
+                format!("{name}:{line}:{column}")
+            }
+            Some(Location { stored_line: line, .. }) => format!("{name}:{line}"),
             None => name,
         }
     }
@@ -89,6 +97,11 @@ impl<'s> Reporter<'s> {
         if report.labels.is_empty() {
             report.notes.push(format!("in {}", self.place(diagnostic.location())));
         }
+        if let Some(Location { string, line, stored_line, .. }) = diagnostic.location()
+            && line != stored_line
+        {
+            report.notes.push(format!("`#line` calls this line {line} of string {string}"));
+        }
         report.notes.extend(diagnostic.help().map(|help| format!("help: {help}")));
         let report = report.with_code(diagnostic.code()).with_message(diagnostic.message());
 
@@ -116,6 +129,7 @@ struct JsonNote<'d> {
     message: &'d str,
     string: Option<u32>,
     line: Option<u32>,
+    stored_line: Option<u32>,
     column: Option<u32>,
     range: Option<Range<usize>>,
 }
@@ -126,6 +140,7 @@ impl<'d> JsonNote<'d> {
             message,
             string: location.map(|location| location.string),
             line: location.map(|location| location.line),
+            stored_line: location.map(|location| location.stored_line),
             column: location.and_then(|location| location.column),
             range: location.and_then(|location| location.range.clone()),
         }
@@ -160,9 +175,8 @@ fn shown(bytes: &[u8]) -> String {
 impl Excerpt {
     /// Adds a location's line, unless it was the last one added, and finds the location in the excerpt.
     fn quote(&mut self, source: &Source, location: &Location) -> Option<Range<usize>> {
-        // `#line 0` gives a number that codespan cannot print.
-        let can_quote = location.line > 0 && !source.text().is_empty();
-        let (text, line) = (source.text(), source.line_range(location).filter(|_| can_quote)?);
+        let (text, line) =
+            (source.text(), source.line_range(location).filter(|_| !source.text().is_empty())?);
         let marked = match (&location.range, location.column) {
             (Some(range), _) => range.clone(),
             (None, Some(column)) => {
@@ -176,7 +190,7 @@ impl Excerpt {
         if !self.lines.last().is_some_and(|last| (last.bytes.start..=last.bytes.end).contains(&start)) {
             let bytes = line.start.max(start.saturating_sub(CONTEXT))..line.end.min(start + CONTEXT);
             let ellipses = [bytes.start > line.start, bytes.end < line.end];
-            self.add_line(location.line, bytes.clone(), &shown(&text[bytes]), ellipses);
+            self.add_line(location.stored_line, bytes.clone(), &shown(&text[bytes]), ellipses);
         }
         let quoted = self.lines.last()?;
         let place = |offset: usize| {

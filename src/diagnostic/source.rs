@@ -1,9 +1,12 @@
 //! A shader's source strings as one text, and the way from its bytes to lines and columns.
 
-use super::{Code, Diagnostic, Location, SourceLine};
+use super::{Code, Diagnostic, Location, SourceLine, escape_controls};
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
+
+/// Bytes of a line that a quotation shows.
+const LONGEST_QUOTE: usize = 160;
 
 /// The joined strings. Lines are found only when something asks for one.
 pub(crate) struct Source<'s> {
@@ -164,12 +167,22 @@ impl<'s> Source<'s> {
                 Err(_) => characters(before).count(),
             };
             SourceLine { string: location.string, line: location.line } = self.numbered_line(offset as u32);
+            location.stored_line = self.stored_line(offset as u32).line;
             location.column = Some(count as u32 + 1);
         }
     }
 
+    /// A stored line, fit to print: without its indentation, escaped, and cut short if it is long.
+    pub fn quote(&self, line: SourceLine) -> Option<String> {
+        let text = &self.text[self.line_range(&line.into())?];
+        let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text).trim_ascii();
+        let kept: String = characters(&text[..text.len().min(LONGEST_QUOTE)]).collect();
+        let ellipsis = if text.len() > LONGEST_QUOTE { " ..." } else { "" };
+        Some(escape_controls(&kept.replace('\t', " ")).into_owned() + ellipsis)
+    }
+
     /// The bytes of the line that a location is on, without its end.
-    pub fn line_range(&self, location: &Location) -> Option<Range<usize>> {
+    pub(super) fn line_range(&self, location: &Location) -> Option<Range<usize>> {
         let line = match &location.range {
             Some(range) if range.start > self.text.len() => return None,
             Some(range) => self.line_at(range.start as u32),

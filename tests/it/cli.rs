@@ -118,7 +118,9 @@ fn results_and_messages_keep_the_order_of_the_files() {
     }
     let [serial, parallel] = [1, 3].map(|jobs| folder.run(&format!("compile -j {jobs} {}", names.join(" "))));
     assert_eq!((serial.status, serial.out.matches("END").count()), (1, 294));
-    assert!(serial.out.find("u298;") < serial.out.find("u299;"));
+    let declared = serial.out.lines().filter_map(|line| line.split_once(" = u")?.1.strip_suffix(';'));
+    let declared: Vec<usize> = declared.map(|n| n.parse().unwrap()).collect();
+    assert_eq!(declared, (0..300).filter(|n| n % 50 != 7).collect::<Vec<_>>());
     assert_eq!((serial.status, serial.out, serial.err), (parallel.status, parallel.out, parallel.err));
 }
 
@@ -229,6 +231,153 @@ fn odd_names_links_and_permissions_are_kept() {
     folder.output("a.frag -o link.il");
     assert!(path(b"link.il").is_symlink() && folder.read("real.il").ends_with("END\n"));
     assert_eq!(fs::metadata(path(b"real.il")).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stream_that_is_open_already_is_added_to() {
+    let folder = Folder::new();
+    let il = folder.output("a.frag");
+    std::os::unix::fs::symlink("/dev/stderr", folder.0.path().join("errors")).unwrap();
+    for (path, descriptor) in
+        [("/dev/fd/1", 1), ("/proc/self/fd/1", 1), ("/dev/stderr", 2), ("errors", 2), ("/dev/fd/5", 5)]
+    {
+        folder.write("log", "before\n");
+        let script = format!(r#"{{ "$0" a.frag -o {path}; echo after >&{descriptor}; }} {descriptor}>>log"#);
+        let mut shell = Command::new("sh");
+        shell.current_dir(folder.0.path()).args(["-c", &script, env!("CARGO_BIN_EXE_esslc")]);
+        assert!(shell.status().unwrap().success());
+        assert_eq!(folder.read("log"), format!("before\n{il}after\n"), "{path}");
+    }
+}
+
+#[test]
+fn the_file_on_standard_input_is_an_input() {
+    let folder = Folder::new();
+    for words in
+        ["- --stage fragment -o a.frag", "link a.vert - -o a.frag", "render - --stage frag -o a.frag"]
+    {
+        let input = fs::File::open(folder.0.path().join("a.frag")).unwrap();
+        let output = folder.command(words).stdin(input).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("would overwrite the input"), "{words}");
+        assert_eq!((output.status.code(), folder.read("a.frag").as_str()), (Some(2), FRAGMENT));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_no_file_yet_is_written_through() {
+    let folder = Folder::new();
+    folder.write("out/kept", "");
+    let link = |target, name| std::os::unix::fs::symlink(target, folder.0.path().join(name)).unwrap();
+    link("../made.il", "out/link.il");
+    folder.output("a.frag -o out/link.il");
+    assert!(folder.0.path().join("out/link.il").is_symlink());
+    assert_eq!(folder.read("made.il"), folder.output("a.frag"));
+
+    link("a.vert.il", "out/a.frag.il");
+    folder.fails("a.frag a.vert -o out", 2, "are the same file");
+    link("circle", "circle");
+    folder.fails("a.frag -o circle", 2, "symbolic links");
+}
+
+#[test]
+fn a_picture_that_cannot_be_written_is_not_drawn() {
+    let folder = Folder::new();
+    folder.write("long.frag", "void main() { while (gl_FragCoord.x > 0.0) gl_FragColor += 1.0; }");
+    let render = "render long.frag --size 2x2 --limit executed_instructions=9 -o";
+    folder.fails(&format!("{render} out.png"), 2, "executed_instructions");
+    for path in ["nowhere/out.png", "nowhere/", ".", "a.frag/out.png"] {
+        folder.fails(&format!("{render} {path}"), 2, &format!("cannot write {path}:"));
+    }
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 4);
+}
+
+#[test]
+fn text_from_any_source_is_escaped() {
+    const ODD: &str = "\u{202E}\u{2028}\u{9B}\u{200F}";
+    let folder = Folder::new();
+    folder.write("odd.frag", format!("{FRAGMENT} // {ODD}"));
+    folder.write("stored.il", ODD);
+    folder.write("scene.json", format!(r#"{{"{ODD}": 1}}"#));
+    for words in [
+        "trace odd.frag --pixel 0,0",
+        "odd.frag --annotate",
+        "a.frag -o stored.il --check",
+        "a.frag -o @.il --check",
+        "@.frag",
+        "@.frag --message-format json",
+        "a.frag --@",
+        "a.frag --emit @",
+        "a.frag --limit @=1",
+        "render a.frag -o a.png --scene scene.json",
+        "render a.frag -o a.png --size 1x1 --uniform @=1 --message-format json",
+    ] {
+        let words = words.split(' ').map(|word| word.replace('@', ODD));
+        let output = folder.command("").args(words.clone()).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let is_escaped = text.contains("u{202e}") && !text.contains(|character| ODD.contains(character));
+        assert!(is_escaped, "{:?}: {text:?}", words.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn check_says_what_compile_would() {
+    let folder = Folder::new();
+    folder.write("part.vert", "float half_of(float x) { return x / 2.0; }");
+    folder.fails("check part.vert", 0, "warning[L0009]");
+    folder.write("loop.vert", "uniform float u; void main() { while (gl_Position.x < u) gl_Position++; }");
+    folder.fails("check loop.vert", 0, "warning[X0001]");
+    folder.fails("check loop.vert --flat", 1, "error[E0002]");
+    assert_eq!(folder.output("check a.vert a.frag --flat"), "");
+}
+
+#[test]
+fn trace_quotes_lines_in_any_encoding() {
+    let folder = Folder::new();
+    let source = "\u{feff}\tvoid main() {\tgl_FragColor = gl_FragCoord; } // é\r\n";
+    folder.write("8.frag", source);
+    folder.write("16.frag", source.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    for name in ["8.frag", "16.frag"] {
+        let trace = folder.output(&format!("trace {name} --pixel 0,0"));
+        assert!(trace.contains("\nline 1: void main() { gl_FragColor = gl_FragCoord; } // é\n"), "{trace}");
+    }
+}
+
+#[test]
+fn trace_blames_only_what_the_source_runs_and_uses() {
+    let folder = Folder::new();
+    // Both `a` and `b` are negative. Each body starts on line 2.
+    for (body, blamed) in [
+        ("if (a > 0.0) x = sqrt(a);", None),
+        ("x = a > 0.0 ? 1.0 / (a + 1.0) : b;", None),
+        ("if (a > 0.0 && sqrt(a) < 2.0) x = b;", None),
+        ("if (a < 0.0 || log(a) < 2.0) x = b;", None),
+        ("if (a > 0.0) { if (sqrt(a) < 2.0) discard; }", None),
+        ("x = sqrt(a);\nif (b < 0.0) x = 1.0;", None),
+        ("x = sqrt(a);\nif (b < 0.0) discard;", None),
+        ("if (a > 0.0) x = sqrt(a);\ny = log(b);", Some(3)),
+        ("if (a > 0.0) x = sqrt(a);\ny = sqrt(b);", Some(3)),
+        ("if (a > 0.0) x = sqrt(a);\ny = sqrt(a);", Some(3)),
+        ("x = max(sqrt(a), 0.5);", Some(2)),
+        ("y = 1.0 / (a + 1.0);\nif (y > 0.0) discard;", Some(2)),
+        ("y = sqrt(b);\nif (y < 1.0) x = 1.0;\ny = 0.0;", Some(2)),
+    ] {
+        let start = "precision highp float; void main() { float x = 0.0, y = 0.0, \
+                     a = gl_FragCoord.x - 1.5, b = gl_FragCoord.y - 2.5;";
+        folder.write("t.frag", format!("{start}\n{body}\ngl_FragColor = vec4(x, y, 0, 1); }}"));
+        folder.write("t.il", folder.output("t.frag"));
+        for shader in ["t.frag -O0", "t.frag -O1", "t.frag --flat", "t.il"] {
+            let trace = folder.output(&format!("trace {shader} --pixel 0,0"));
+            let line = trace.split_once("on line ").map(|(_, rest)| rest[..1].parse::<u32>().unwrap());
+            let reports = [trace.contains("\nthe first "), trace.contains("<-- not finite")];
+            let expected = (blamed.filter(|_| shader != "t.il"), [blamed.is_some(); 2]);
+            assert_eq!((line, reports), expected, "{shader}: {body}\n{trace}");
+        }
+    }
+    // Optimised, this is one saturating instruction, whose result is finite.
+    folder.write("t.frag", "void main() {\ngl_FragColor = clamp(sqrt(-gl_FragCoord), 0.0, 1.0); }");
+    assert!(folder.output("trace t.frag --pixel 0,0").ends_with("the first NaN is made on line 2\n"));
 }
 
 #[test]

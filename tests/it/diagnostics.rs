@@ -28,17 +28,14 @@ fn each_case_gives_its_code_and_matches_its_snapshot() {
 
 #[test]
 fn each_code_of_the_front_end_has_a_case() {
-    let table = include_str!("../../src/diagnostic/codes.rs")
-        .split("// Preprocessor, parser and checker.")
-        .nth(1)
-        .unwrap();
-    let rows = table.lines().skip(1).take_while(|line| !line.is_empty());
-    let codes: Vec<_> = rows.map(|row| row.split('"').nth(1).unwrap()).collect();
+    // A test beside the table of codes holds the manual to it.
+    let rows = include_str!("../../docs/diagnostics.md").split_once("| code | meaning |").unwrap().1;
+    let codes = rows.lines().skip(2).map(|row| row.split('|').nth(1).unwrap().trim());
     let cases = shader_files(&["diagnostics"]);
-    assert!(codes.contains(&"S0032"));
-    for code in codes {
-        assert!(cases.iter().any(|case| case.name.contains(code)), "{code} has no case");
-    }
+    let has_case = |code: &&str| cases.iter().any(|case| case.name.contains(code));
+    // The codes of the linker, the IL and the back ends need more than a source file.
+    let without: Vec<_> = codes.filter(|code| !has_case(code) && !code.starts_with('E')).collect();
+    assert_eq!(without, ["L0004", "L0005", "L0006", "L0007", "L0008"]);
 }
 
 fn first(sources: &[impl AsRef<[u8]>]) -> Diagnostic {
@@ -76,8 +73,8 @@ fn short_and_json_are_one_line_each() {
     );
     let json = concat!(
         r#"{"file":"a \"b\".vert","severity":"error","code":"S0022","message":"`a` is already declared in this scope","#,
-        r#""string":0,"line":2,"column":5,"range":{"start":11,"end":12},"related":[{"message":"first declared here","#,
-        r#""string":0,"line":1,"column":5,"range":{"start":4,"end":5}}],"help":null}"#,
+        r#""string":0,"line":2,"stored_line":2,"column":5,"range":{"start":11,"end":12},"related":[{"message":"first declared here","#,
+        r#""string":0,"line":1,"stored_line":1,"column":5,"range":{"start":4,"end":5}}],"help":null}"#,
         "\n"
     );
     assert_eq!(reporter.json(&diagnostic), json);
@@ -130,8 +127,15 @@ fn a_diagnostic_can_be_shown_without_its_source_or_with_the_wrong_one() {
 }
 
 #[test]
-fn line_zero_is_named_and_not_quoted() {
-    let sources = ["#line 0\nvoid main() { x; }"];
-    let text = Reporter::new("a.vert", &sources).human(&first(&sources), false);
-    assert!(text.contains("in a.vert:0:15"), "{text}");
+fn a_place_in_a_file_is_where_an_editor_finds_it() {
+    for (directive, line, string) in [("#line 70 2", 71, 2), ("#line 0", 1, 0)] {
+        let sources = [format!("{directive}\n\nvoid main() {{ x; }}")];
+        let (diagnostic, reporter) = (first(&sources), Reporter::new("a.vert", &sources));
+        assert!(reporter.short(&diagnostic).starts_with("a.vert:3:15: "));
+        let human = reporter.human(&diagnostic, false);
+        assert!(human.contains("a.vert:3:15") && human.contains("3 │ void main() { x; }"), "{human}");
+        assert!(human.contains(&format!("line {line} of string {string}")), "{human}");
+        assert!(reporter.json(&diagnostic).contains(&format!(r#""line":{line},"stored_line":3,"#)));
+        assert!(diagnostic.to_string().starts_with(&format!("ERROR: {string}:{line}: ")));
+    }
 }

@@ -1,7 +1,8 @@
 //! The IL's reader, writer, verifier and statistics.
 
+use crate::harness::Random;
 use esslc::exec::{Engine, Executor};
-use esslc::{Options, Shader, Stage};
+use esslc::{Diagnostic, Options, Shader, Stage};
 use proptest::prelude::*;
 
 /// Every form of declaration and operand, spelt as the writer spells it.
@@ -88,7 +89,7 @@ fn each_fault_is_named_and_placed() {
         ("v0.zw", "v0.z", 9, "do not suit"),
         ("v0.zw", "v0.yz", 9, "overlaps"),
         ("v0.zw", "v0.w", 9, "cannot start"),
-        ("t1[2]", "t1[4000000000]", 5, "past the last register"),
+        ("t1[2]", "t1[30000000]", 5, "past the last register"),
         ("ivec3[7]", "ivec3[0]", 7, "needs an element"),
         ("= spare", "= uv", 8, "declared twice"),
         ("bool = gl_FrontFacing", "high vec4 = gl_Position", 10, "not a built-in"),
@@ -166,7 +167,7 @@ fn annotated_text_quotes_the_source_and_reads_back() {
     let source = ["attribute vec4 p;\r\nvoid main() {\r\n", "  gl_Position = p * p; // \x1b[2J\x0c END\r}"];
     let shader = esslc::compile(Stage::Vertex, &source, &Options::default()).value.unwrap();
     let text = shader.annotated_text(&source);
-    assert!(text.contains("# 1:1: gl_Position = p * p; //  [2J  END\n  MUL"), "{text}");
+    assert!(text.contains("# 1:1: gl_Position = p * p; // \\u{1b}[2J\\u{c} END\n  MUL"), "{text}");
     assert_eq!(read(&text), shader);
 }
 
@@ -178,21 +179,39 @@ proptest! {
         let written = read(&format!("!!ESSLvp1.0 PARAM c0 = {{{value:e}, 0, 0, 0}}; END")).to_string();
         prop_assert_eq!(read(&written).constants()[0][0], bits);
     }
+}
 
-    #[test]
-    fn whatever_the_verifier_accepts_links_and_runs(start in 0..EVERY_FORM.len(), seed: u8) {
-        let vertex = "!!ESSLvp1.0 OUTPUT o0 : high vec2 = uv; OUTPUT o1 : invariant high vec2 = st; main: END";
-        for place in (start..EVERY_FORM.len()).step_by(97) {
-            let mut text = EVERY_FORM.as_bytes().to_vec();
-            let choices: &[u8] = if text[place].is_ascii_digit() { b"0123456789" } else { b"xyzwrvopcsa -;" };
-            text[place] = choices[usize::from(seed) % choices.len()];
-            let Ok(shader) = Shader::from_text(&text) else { continue };
-            prop_assert_eq!(&read(&shader.to_string()), &shader);
-            let Some(program) = esslc::link(&read(vertex), &shader, &[], &Options::default()).value else { continue };
-            let mut executor = Executor::new(program.il(Stage::Fragment), Engine::Reference);
-            let inputs = vec![[1.0; 4]; 4 * executor.input_registers()];
-            let mut outputs = vec![[0.0; 4]; 4 * executor.output_registers()];
-            prop_assert_eq!(executor.shade_quads(&mut [15], &inputs, &mut outputs, &()), Ok(()));
-        }
+/// Changes each byte of `EVERY_FORM` in turn, to a few others of its kind.
+#[test]
+fn whatever_the_verifier_accepts_links_and_runs() {
+    let vertex =
+        read("!!ESSLvp1.0 OUTPUT o0 : high vec2 = uv; OUTPUT o1 : invariant high vec2 = st; main: END");
+    let (mut random, mut runs) = (Random(1), 0);
+    for place in (0..EVERY_FORM.len()).flat_map(|place| [place; 4]) {
+        let mut text = EVERY_FORM.as_bytes().to_vec();
+        text[place] =
+            random.pick(if text[place].is_ascii_digit() { b"0123456789" } else { b"xyzwrvopcsa -;" });
+        let shown = String::from_utf8_lossy(&text);
+        let shader = match Shader::from_text(&text) {
+            Ok(shader) => shader,
+            Err(error) => {
+                assert!(error.code() == "E0101" && error.location().is_some(), "{error}\n{shown}");
+                continue;
+            }
+        };
+        assert_eq!(read(&shader.to_string()), shader);
+        let linked = esslc::link(&vertex, &shader, &[], &Options::default());
+        let Some(program) = &linked.value else {
+            // A change may rename a varying, or ask for more samplers than there are. Nothing else may stop it.
+            let is_expected = |error: &Diagnostic| ["L0007", "E0303"].contains(&error.code());
+            assert!(linked.diagnostics.iter().all(is_expected), "{}{shown}", linked.info_log(true));
+            continue;
+        };
+        let mut executor = Executor::new(program.il(Stage::Fragment), Engine::Reference);
+        let inputs = vec![[1.0; 4]; 4 * executor.input_registers()];
+        let mut outputs = vec![[0.0; 4]; 4 * executor.output_registers()];
+        assert_eq!(executor.shade_quads(&mut [15], &inputs, &mut outputs, &()), Ok(()), "{shown}");
+        runs += usize::from(shown != EVERY_FORM);
     }
+    assert!(runs >= 40000, "only {runs} changed shaders ran");
 }

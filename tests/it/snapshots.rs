@@ -1,10 +1,19 @@
 //! The IL of each shader in `tests/shaders/realistic` and `tests/shaders/features`, and what it costs.
 
-use crate::harness::{Build, cannot_flatten, project, shader_files, snapshot};
+use crate::harness::{Build, ShaderFile, cannot_flatten, project, shader_files, snapshot};
 use esslc::Shader;
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
 const FOLDERS: [&str; 2] = ["realistic", "features"];
+
+/// `None` only for a flat build of a loop that has no bound.
+fn built(build: Build, file: &ShaderFile) -> Option<Shader> {
+    match build.compile(file.stage, &file.source) {
+        Err(error) if build == Build::Flat && cannot_flatten(&error) => None,
+        compiled => Some(compiled.unwrap_or_else(|error| panic!("{} at {build:?}: {error}", file.name))),
+    }
+}
 
 #[test]
 fn optimised_il() {
@@ -16,10 +25,34 @@ fn optimised_il() {
 
 #[test]
 fn unoptimised_il_keeps_calls_and_loops() {
-    for file in shader_files(&["realistic"]).iter().filter(|file| file.name.ends_with("/blur.frag")) {
-        let shader = Build::O0.compile(file.stage, &file.source).unwrap();
-        snapshot("il/unoptimised-blur.frag", &shader.to_string());
+    let file = shader_files(&FOLDERS).into_iter().find(|file| file.name == "realistic/blur.frag").unwrap();
+    snapshot("il/unoptimised-blur.frag", &Build::O0.compile(file.stage, &file.source).unwrap().to_string());
+}
+
+/// A snapshot is named after a shader, or else its name is spelt out in the test that takes it.
+#[test]
+fn every_snapshot_belongs_to_a_test() {
+    let tests = files_under(&project().join("tests/it"));
+    let tests: String = tests.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let mut shaders: Vec<_> = shader_files(&FOLDERS).iter().map(|file| format!("il/{}", file.name)).collect();
+    shaders.extend(shader_files(&["diagnostics"]).into_iter().map(|file| file.name));
+
+    let folder = project().join("snapshots");
+    let paths = files_under(&folder);
+    let names =
+        paths.iter().filter_map(|path| path.strip_prefix(&folder).unwrap().to_str()?.strip_suffix(".snap"));
+    let (owned, orphans): (Vec<_>, Vec<_>) = names
+        .map(|name| name.replace('\\', "/"))
+        .partition(|name| shaders.contains(name) || tests.contains(&format!("\"{name}\"")));
+    assert!(orphans.is_empty(), "no test takes these snapshots: {orphans:?}");
+    assert!(owned.len() > shaders.len());
+}
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path.into()];
     }
+    path.read_dir().unwrap().flat_map(|entry| files_under(&entry.unwrap().path())).collect()
 }
 
 #[test]
@@ -29,8 +62,7 @@ fn instruction_counts() {
         write!(table, "{heading:>9}").unwrap();
     }
     for file in shader_files(&FOLDERS) {
-        let builds =
-            Build::ALL.map(|build| build.compile(file.stage, &file.source).ok().map(|shader| shader.stats()));
+        let builds = Build::ALL.map(|build| built(build, &file).map(|shader| shader.stats()));
         let optimised = builds[1].unwrap();
         let sizes = builds.map(|stats| stats.map_or("-".into(), |stats| stats.instructions.to_string()));
         let details =
@@ -48,10 +80,7 @@ fn instruction_counts() {
 fn every_build_verifies_and_reads_back_unchanged() {
     for file in shader_files(&FOLDERS) {
         for build in Build::ALL {
-            let shader = match build.compile(file.stage, &file.source) {
-                Err(error) if build == Build::Flat && cannot_flatten(&error) => continue,
-                compiled => compiled.unwrap(),
-            };
+            let Some(shader) = built(build, &file) else { continue };
             let text = shader.to_string();
             let read: Shader =
                 text.parse().unwrap_or_else(|error| panic!("{} at {build:?}: {error}", file.name));

@@ -5,14 +5,12 @@ use crate::il::{
     Class, Condition, Element, File, Instruction, Layout, Opcode, Register, Selector, Shader, Shape, Source,
     Type, Variable, lanes,
 };
-use crate::{Location, SourceLine, diagnostic};
+use crate::{SourceLine, diagnostic};
 use rustc_hash::FxHashMap;
 
 /// Deeper code is indented no further, so that the text stays linear in size.
 const MAX_INDENT: usize = 16;
 const REGISTERS_PER_LINE: usize = 16;
-/// Bytes of a source line that an annotation quotes.
-const MAX_QUOTE: usize = 160;
 
 /// `before` may add lines above each instruction.
 pub(super) fn shader(shader: &Shader, buffer: &mut Vec<u8>, mut before: impl FnMut(usize, &mut Writer)) {
@@ -64,14 +62,7 @@ pub(super) fn annotated(annotated: &Shader, source: &diagnostic::Source, several
         };
         previous = Some(place);
         let SourceLine { string, line } = place;
-        let quote = quotes.entry((string, line)).or_insert_with(|| {
-            let range = source.line_range(&Location { string, line, ..Location::default() })?;
-            let text = source.text()[range].trim_ascii();
-            let quote = String::from_utf8_lossy(&text[..text.len().min(MAX_QUOTE)]);
-            let quote = quote.trim_start_matches('\u{feff}').replace(diagnostic::is_unprintable, " ");
-            Some(quote + if text.len() > MAX_QUOTE { " ..." } else { "" })
-        });
-        let Some(quote) = quote else { return };
+        let Some(quote) = quotes.entry((string, line)).or_insert_with(|| source.quote(place)) else { return };
         out.text("# ");
         if several_strings {
             out.number(string as usize).byte(b':');

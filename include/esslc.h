@@ -8,6 +8,10 @@
 // - A call that copies text writes at most `capacity` bytes, always with a NUL, and returns the capacity
 //   that the whole text needs. Pass a null buffer to ask.
 // - There is no global state. Threads may share an object while all pass it as const.
+// - Every call needs the default floating-point mode: rounding to nearest, subnormals neither flushed to zero
+//   nor read as zero (FTZ and DAZ on x86, FZ on ARM), and no traps. In another, constants and results can
+//   change. If your thread runs in a guest's mode, save it with fegetenv, call fesetenv(FE_DFL_ENV), and
+//   restore it afterwards. A `sample` callback must return in the default mode too.
 // - No Rust panic leaves a call: it gives null or ESSLC_INTERNAL_ERROR.
 
 #ifndef ESSLC_H
@@ -53,7 +57,10 @@
 // The vertex shader reads textures.
 #define ESSLC_VERTEX_TEXTURES 8
 
-// `GL_TEXTURE_2D`, which also serves external images.
+// `gl_FragColor` goes to every draw buffer, since the shader enables `GL_EXT_draw_buffers`.
+#define ESSLC_BROADCASTS_COLOR 16
+
+// `GL_TEXTURE_2D`, which also serves external images: see `esslc_lookup_is_external`.
 #define ESSLC_TEXTURE_2D 3553
 
 // `GL_TEXTURE_3D_OES`.
@@ -152,7 +159,7 @@ typedef struct EsslcLookup {
   float *texels[4];
   // The channels that the shader reads, red in bit 0. The others need not be written.
   uint32_t channels;
-  // For `esslc_lookup_level_of_detail`.
+  // For the `esslc_lookup_` functions.
   const void *internal;
 } EsslcLookup;
 
@@ -251,7 +258,8 @@ EsslcStatus esslc_log_get(const struct EsslcLog *log, size_t index, struct Esslc
 // Frees a log.
 void esslc_log_free(struct EsslcLog *log);
 
-// `glLinkProgram`. The bindings come oldest first. Gives null if there are errors.
+// `glLinkProgram`. The bindings come oldest first. Gives null if there are errors. Pass null for a shader that
+// is not attached or did not compile: the log then says so, in words that suit the guest.
 struct EsslcProgram *esslc_link(const struct EsslcShader *vertex,
                                 const struct EsslcShader *fragment,
                                 const struct EsslcBinding *bindings,
@@ -291,8 +299,8 @@ const uint8_t *esslc_program_varying_components(const struct EsslcProgram *progr
 // A stage's `count` constant registers, four floats each. They last as long as the program.
 const float *esslc_program_constants(const struct EsslcProgram *program, uint32_t stage, size_t *count);
 
-// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS` and
-// `ESSLC_VERTEX_TEXTURES` hold.
+// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS`,
+// `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold.
 uint32_t esslc_program_flags(const struct EsslcProgram *program);
 
 // Copies a stage's linked IL text.
@@ -311,6 +319,10 @@ struct EsslcProgram *esslc_program_from_binary(const void *binary,
                                                const struct EsslcOptions *built_with,
                                                struct EsslcLog **log);
 
+// Within `sample`: whether the sampler is a `samplerExternalOES`. Its target is then `ESSLC_TEXTURE_2D`, and
+// its texture is the one bound to the unit's `GL_TEXTURE_EXTERNAL_OES`.
+bool esslc_lookup_is_external(const struct EsslcLookup *lookup);
+
 // Within `sample`: a lane's level of detail, with any bias, for a texture whose base level has this size.
 // At 0 or less, or NaN, the texture is magnified.
 float esslc_lookup_level_of_detail(const struct EsslcLookup *lookup,
@@ -319,7 +331,8 @@ float esslc_lookup_level_of_detail(const struct EsslcLookup *lookup,
                                    uint32_t height,
                                    uint32_t depth);
 
-// Prepares one stage of a program to run. Its uniforms start at zero.
+// Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
+// "limits.executed_instructions" of the options that the program was linked or loaded with.
 struct EsslcExecutor *esslc_executor_new(const struct EsslcProgram *program, uint32_t stage);
 
 // Frees an executor.

@@ -55,7 +55,7 @@ pub(super) fn or_default(options: Option<&EsslcOptions>) -> Cow<'_, Options> {
 }
 
 pub(super) fn c_string(text: &str) -> CString {
-    CString::new(text).unwrap_or_default()
+    CString::new(text.replace('\0', "\\0")).expect("no NUL is left")
 }
 
 pub(super) fn outcome<T>(result: Result<T, Diagnostic>) -> Outcome<T> {

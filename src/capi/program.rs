@@ -3,7 +3,7 @@
 use super::compile::{EsslcLog, EsslcOptions, EsslcShader, c_string, logged, or_default, outcome, wrap};
 use super::{EsslcStatus, array, copy_text, guard, lend, put, status, string, to_stage};
 use crate::diagnostic::Code;
-use crate::{BasicType, BuiltIn, Diagnostic, Placement, Program};
+use crate::{BasicType, BuiltIn, Diagnostic, Options, Outcome, Placement, Program, Stage};
 use std::ffi::{CString, c_char, c_void};
 use std::mem::MaybeUninit;
 
@@ -22,22 +22,26 @@ pub const ESSLC_USES_DERIVATIVES: u32 = 2;
 pub const ESSLC_NEEDS_QUADS: u32 = 4;
 /// The vertex shader reads textures.
 pub const ESSLC_VERTEX_TEXTURES: u32 = 8;
+/// `gl_FragColor` goes to every draw buffer, since the shader enables `GL_EXT_draw_buffers`.
+pub const ESSLC_BROADCASTS_COLOR: u32 = 16;
 
 /// A linked program.
 pub struct EsslcProgram {
     pub(super) program: Program,
     /// The names in each list.
     names: [Vec<CString>; 3],
+    /// What its executors start with.
+    pub(super) budget: u32,
 }
 
-impl From<Program> for EsslcProgram {
-    fn from(program: Program) -> EsslcProgram {
+impl EsslcProgram {
+    fn new(program: Program, options: &Options) -> EsslcProgram {
         let names = [
             program.attributes().iter().map(|each| c_string(&each.name)).collect(),
             program.uniforms().iter().map(|each| c_string(&each.name)).collect(),
             program.varyings().iter().map(|each| c_string(&each.name)).collect(),
         ];
-        EsslcProgram { program, names }
+        EsslcProgram { program, names, budget: options.limits.executed_instructions }
     }
 }
 
@@ -88,7 +92,8 @@ pub struct EsslcVariable {
     pub fragment: EsslcPlacement,
 }
 
-/// `glLinkProgram`. The bindings come oldest first. Gives null if there are errors.
+/// `glLinkProgram`. The bindings come oldest first. Gives null if there are errors. Pass null for a shader that
+/// is not attached or did not compile: the log then says so, in words that suit the guest.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn esslc_link(
     vertex: Option<&EsslcShader>,
@@ -102,7 +107,22 @@ pub unsafe extern "C" fn esslc_link(
         // A name that is not text is no attribute's.
         let named = |binding: &EsslcBinding| Some((unsafe { string(binding.name) }?, binding.index));
         let bindings: Vec<_> = unsafe { array(bindings, binding_count) }?.iter().filter_map(named).collect();
-        wrap(crate::link(&vertex?.0, &fragment?.0, &bindings, &or_default(options)), EsslcProgram::from)
+        let (Some(vertex), Some(fragment)) = (vertex, fragment) else {
+            let absent = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)]
+                .into_iter()
+                .filter(|(_, shader)| shader.is_none());
+            let error = |(stage, _)| {
+                Diagnostic::error(
+                    Code::WrongStage,
+                    format!("the {stage} shader is missing, or did not compile"),
+                )
+            };
+            return Some(Outcome { value: None, diagnostics: absent.map(error).collect() });
+        };
+        let options = or_default(options);
+        wrap(crate::link(&vertex.0, &fragment.0, &bindings, &options), |program| {
+            EsslcProgram::new(program, &options)
+        })
     })
 }
 
@@ -127,7 +147,7 @@ pub extern "C" fn esslc_program_variable(
     variable: Option<&mut MaybeUninit<EsslcVariable>>,
 ) -> EsslcStatus {
     status(|| {
-        let EsslcProgram { program, names } = program?;
+        let EsslcProgram { program, names, .. } = program?;
         let name = names.get(list as usize)?.get(index)?.as_ptr();
         let describe = |base_name: &str,
                         ty: BasicType,
@@ -216,8 +236,8 @@ pub extern "C" fn esslc_program_constants(
         .cast()
 }
 
-/// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS` and
-/// `ESSLC_VERTEX_TEXTURES` hold.
+/// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS`,
+/// `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold.
 #[unsafe(no_mangle)]
 pub extern "C" fn esslc_program_flags(program: Option<&EsslcProgram>) -> u32 {
     program.map(|program| program.program.flags()).map_or(0, |flags| {
@@ -225,6 +245,7 @@ pub extern "C" fn esslc_program_flags(program: Option<&EsslcProgram>) -> u32 {
             + u32::from(flags.uses_derivatives) * ESSLC_USES_DERIVATIVES
             + u32::from(flags.needs_quads) * ESSLC_NEEDS_QUADS
             + u32::from(flags.vertex_textures) * ESSLC_VERTEX_TEXTURES
+            + u32::from(flags.broadcasts_color) * ESSLC_BROADCASTS_COLOR
     })
 }
 
@@ -275,11 +296,12 @@ pub unsafe extern "C" fn esslc_program_from_binary(
     log: Option<&mut MaybeUninit<*mut EsslcLog>>,
 ) -> Option<Box<EsslcProgram>> {
     let fresh = |program: Program| {
-        if built_with.is_some() && !program.was_built_with(&or_default(built_with)) {
+        let options = or_default(built_with);
+        if built_with.is_some() && !program.was_built_with(&options) {
             let message = "the program binary was made with other options, or by another release";
             return Err(Diagnostic::error(Code::InvalidProgram, message));
         }
-        Ok(program.into())
+        Ok(EsslcProgram::new(program, &options))
     };
     logged(log, || {
         Some(outcome(Program::from_bytes(unsafe { array(binary.cast(), length) }?).and_then(fresh)))

@@ -11,7 +11,7 @@ use crate::exec::{Engine, Executor, Lookup, ShadeError, Textures};
 use crate::il::Target;
 use std::ffi::c_void;
 
-/// `GL_TEXTURE_2D`, which also serves external images.
+/// `GL_TEXTURE_2D`, which also serves external images: see `esslc_lookup_is_external`.
 pub const ESSLC_TEXTURE_2D: u32 = 0x0DE1;
 /// `GL_TEXTURE_3D_OES`.
 pub const ESSLC_TEXTURE_3D: u32 = 0x806F;
@@ -40,7 +40,7 @@ pub struct EsslcLookup {
     pub texels: [*mut f32; 4],
     /// The channels that the shader reads, red in bit 0. The others need not be written.
     pub channels: u32,
-    /// For `esslc_lookup_level_of_detail`.
+    /// For the `esslc_lookup_` functions.
     pub internal: *const c_void,
 }
 
@@ -75,6 +75,21 @@ impl Textures for Option<&EsslcTextures> {
     }
 }
 
+impl EsslcLookup {
+    /// # Safety
+    /// `sample` was given this lookup, and has not returned.
+    unsafe fn original(&self) -> Option<&Lookup<'_>> {
+        unsafe { self.internal.cast::<Lookup>().as_ref() }
+    }
+}
+
+/// Within `sample`: whether the sampler is a `samplerExternalOES`. Its target is then `ESSLC_TEXTURE_2D`, and
+/// its texture is the one bound to the unit's `GL_TEXTURE_EXTERNAL_OES`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_lookup_is_external(lookup: Option<&EsslcLookup>) -> bool {
+    lookup.and_then(|lookup| unsafe { lookup.original() }).is_some_and(|lookup| lookup.is_external)
+}
+
 /// Within `sample`: a lane's level of detail, with any bias, for a texture whose base level has this size.
 /// At 0 or less, or NaN, the texture is magnified.
 #[unsafe(no_mangle)]
@@ -86,25 +101,24 @@ pub unsafe extern "C" fn esslc_lookup_level_of_detail(
     depth: u32,
 ) -> f32 {
     let level = || {
-        let lookup =
-            unsafe { lookup.filter(|lookup| lane < lookup.lanes)?.internal.cast::<Lookup>().as_ref() }?;
+        let lookup = unsafe { lookup.filter(|lookup| lane < lookup.lanes)?.original() }?;
         Some(lookup.level_of_detail(lane, [width, height, depth]))
     };
     guard(level).unwrap_or(0.0)
 }
 
-/// Prepares one stage of a program to run. Its uniforms start at zero.
+/// Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
+/// "limits.executed_instructions" of the options that the program was linked or loaded with.
 #[unsafe(no_mangle)]
 pub extern "C" fn esslc_executor_new(
     program: Option<&EsslcProgram>,
     stage: u32,
 ) -> Option<Box<EsslcExecutor>> {
     guard(|| {
-        let stage = to_stage(stage)?;
-        Some(Box::new(EsslcExecutor {
-            executor: Executor::new(program?.program.il(stage), Engine::default()),
-            stage,
-        }))
+        let (program, stage) = (program?, to_stage(stage)?);
+        let mut executor = Executor::new(program.program.il(stage), Engine::default());
+        executor.set_budget(program.budget.into());
+        Some(Box::new(EsslcExecutor { executor, stage }))
     })
 }
 

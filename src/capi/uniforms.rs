@@ -20,9 +20,13 @@ pub extern "C" fn esslc_uniforms_free(uniforms: Option<Box<EsslcUniforms>>) {
     drop(uniforms);
 }
 
-/// The numbers in `count` elements, unless the count is negative.
-fn numbers(count: i32, each: u32) -> Option<usize> {
-    usize::try_from(count).ok()?.checked_mul(each as usize)
+/// The numbers in `count` elements, unless the count is negative. Location -1 reads none, as in GL.
+///
+/// # Safety
+/// As for `array`.
+unsafe fn numbers<'a, T>(location: i32, values: *const T, count: i32, each: u32) -> Option<&'a [T]> {
+    let length = usize::try_from(count).ok()?.checked_mul(each as usize)?;
+    unsafe { array(values, if location == -1 { 0 } else { length }) }
 }
 
 /// `glUniform1fv` to `glUniform4fv`, by the number of components.
@@ -35,7 +39,7 @@ pub unsafe extern "C" fn esslc_uniforms_set_floats(
     values: *const f32,
 ) -> EsslcStatus {
     status(|| {
-        let values = unsafe { array(values, numbers(count, components)?) }?;
+        let values = unsafe { numbers(location, values, count, components) }?;
         gl_status(uniforms?.0.set_floats(location, components as usize, values))
     })
 }
@@ -50,7 +54,7 @@ pub unsafe extern "C" fn esslc_uniforms_set_ints(
     values: *const i32,
 ) -> EsslcStatus {
     status(|| {
-        let values = unsafe { array(values, numbers(count, components)?) }?;
+        let values = unsafe { numbers(location, values, count, components) }?;
         gl_status(uniforms?.0.set_ints(location, components as usize, values))
     })
 }
@@ -66,7 +70,7 @@ pub unsafe extern "C" fn esslc_uniforms_set_matrices(
     values: *const f32,
 ) -> EsslcStatus {
     status(|| {
-        let values = unsafe { array(values, numbers(count, columns.checked_mul(columns)?)?) }?;
+        let values = unsafe { numbers(location, values, count, columns.checked_mul(columns)?) }?;
         gl_status(uniforms?.0.set_matrices(location, columns as usize, transpose, values))
     })
 }

@@ -7,8 +7,8 @@ use std::io::{BufReader, Write};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
-/// Any PNG, as 8-bit RGBA. The error is only the cause.
-pub fn read(path: &Path, limits: &Limits) -> Result<Image, String> {
+/// Any PNG, as 8-bit RGBA. `texels` counts those of the scene's images so far. The error is only the cause.
+pub fn read(path: &Path, limits: &Limits, texels: &mut u64) -> Result<Image, String> {
     let file = File::open(path).map_err(|error| error.to_string())?;
     let unreadable = |error| match error {
         png::DecodingError::IoError(error) if error.kind() != std::io::ErrorKind::UnexpectedEof => {
@@ -25,6 +25,13 @@ pub fn read(path: &Path, limits: &Limits) -> Result<Image, String> {
         return Err(format!(
             "it is {width}x{height}, over the limit of {} a side (`image_side`)",
             limits.image_side
+        ));
+    }
+    *texels += u64::from(width) * u64::from(height);
+    if *texels > u64::from(limits.scene_texels) {
+        return Err(format!(
+            "it is {width}x{height}, which takes the scene over the limit of {} texels (`scene_texels`)",
+            limits.scene_texels
         ));
     }
     let mut reader = decoder.read_info().map_err(unreadable)?;

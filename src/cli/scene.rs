@@ -121,7 +121,7 @@ impl Setup<'_> {
         let mut scene =
             args.scene.as_ref().map(|path| read_scene(path, &limits)).transpose()?.unwrap_or_default();
         let read_input =
-            |path: &PathBuf| picture::read(path, &limits).map_err(|cause| unreadable(path, cause));
+            |path: &PathBuf| picture::read(path, &limits, &mut 0).map_err(|cause| unreadable(path, cause));
         let input = args.input.as_ref().map(read_input).transpose()?;
         if let Some(size) = args.size.or(scene.size()).or(input.as_ref().map(Image::size)) {
             scene.set_size(size);
@@ -151,9 +151,10 @@ impl Setup<'_> {
             Precision::Full => engine,
             Precision::Minimum => Engine::MinimumPrecision,
         };
+        let mut texels = self.input.as_ref().map_or(0, |input| input.rgba().len() as u64 / 4);
         let mut draw = Draw::new(program, &self.scene, engine, &self.limits, |path| {
             self.files.push(path.into());
-            picture::read(path, &self.limits)
+            picture::read(path, &self.limits, &mut texels)
         })?;
         if let Some(input) = self.input.take() {
             let name = stages.fragment.as_ref().map_or("the program".into(), |unit| unit.input.name());

@@ -23,6 +23,24 @@ impl Textures for Texture {
             Sampler { simd, target: *target, filter: *filter, wrap: *wrap, levels, pairs, lookup: *lookup }.sample(texels)
         });
     }
+
+    fn cost(&self, lookup: &Lookup<'_>) -> u32 {
+        const MEGABYTE: usize = 1 << 20;
+        // Scattered lookups miss more caches in a larger texture.
+        let each_footprint = match size_of_val(&self.pairs[..]) / MEGABYTE {
+            0..4 => 6,
+            4..16 => 16,
+            _ => 40,
+        };
+        let has_mipmaps = self.levels.len() > 1;
+        let footprints = (1 + u32::from(has_mipmaps)) * (1 + u32::from(self.target == Target::Texture3D));
+        let finds_levels_lane_by_lane = match lookup.detail {
+            Detail::Level(_) => false,
+            Detail::Quads(_) => self.target == Target::Cube,
+            Detail::Gradients(_) => true,
+        };
+        footprints * each_footprint + if has_mipmaps && finds_levels_lane_by_lane { 56 } else { 0 }
+    }
 }
 
 /// A texture's fields and a lookup, copied so that the optimiser knows that writing texels leaves them alone.

@@ -4,6 +4,7 @@
 //! lanes, and there is no stack.
 
 use super::ShadeError;
+use super::budget::{Budget, instruction_cost};
 use super::wide::{Mask, whole_quads};
 use crate::Stage;
 use crate::il::{Instruction, Opcode, Shader};
@@ -51,6 +52,15 @@ pub(super) struct Run {
     pub exit: Exit,
     /// The run whose exit closes the innermost arm, loop or routine that this one is in.
     pub closer: usize,
+    /// What the budget pays for the body and the exit.
+    cost: u64,
+}
+
+impl Run {
+    fn new(shader: &Shader, body: Range<usize>, exit: Exit) -> Run {
+        let costs = shader.instructions[body.clone()].iter().map(|each| instruction_cost(each.opcode));
+        Run { cost: 1 + costs.sum::<u64>(), body, exit, closer: 0 }
+    }
 }
 
 /// A shader's control flow.
@@ -78,16 +88,16 @@ impl Plan {
             let mut start = definition.instructions.start;
             for index in definition.instructions.clone() {
                 let instruction = &shader.instructions[index];
-                let (here, opener) = (runs.len(), openers.last().copied().unwrap_or(0));
-                let innermost_loop = loops.last().copied().unwrap_or(0);
+                let here = runs.len();
+                let innermost = |open: &[usize]| *open.last().expect("the verifier has matched the nesting");
                 let exit = match instruction.opcode {
                     Opcode::If => Exit::If,
-                    Opcode::Else => Exit::Else { opener },
-                    Opcode::EndIf => Exit::EndIf { opener },
+                    Opcode::Else => Exit::Else { opener: innermost(&openers) },
+                    Opcode::EndIf => Exit::EndIf { opener: innermost(&openers) },
                     Opcode::Rep | Opcode::Loop => Exit::Loop { trips: shader.trip_count(instruction) },
-                    Opcode::EndRep | Opcode::EndLoop => Exit::EndLoop { opener },
-                    Opcode::Brk => Exit::Break { opener: innermost_loop },
-                    Opcode::Cont => Exit::Continue { opener: innermost_loop },
+                    Opcode::EndRep | Opcode::EndLoop => Exit::EndLoop { opener: innermost(&openers) },
+                    Opcode::Brk => Exit::Break { opener: innermost(&loops) },
+                    Opcode::Cont => Exit::Continue { opener: innermost(&loops) },
                     Opcode::Cal => Exit::Call { routine: instruction.callee.into() },
                     Opcode::Ret => Exit::Return { routine },
                     _ => continue,
@@ -99,17 +109,13 @@ impl Plan {
                     Exit::EndLoop { .. } => _ = (openers.pop(), loops.pop()),
                     _ => {}
                 }
-                runs.push(Run { body: start..index, exit, closer: 0 });
+                runs.push(Run::new(shader, start..index, exit));
                 start = index + 1;
             }
-            runs.push(Run {
-                body: start..definition.instructions.end,
-                exit: Exit::End { routine },
-                closer: 0,
-            });
+            runs.push(Run::new(shader, start..definition.instructions.end, Exit::End { routine }));
         }
         if runs.is_empty() {
-            runs.push(Run { body: 0..0, exit: Exit::End { routine: 0 }, closer: 0 });
+            runs.push(Run::new(shader, 0..0, Exit::End { routine: 0 }));
             entries.push(0);
         }
         find_closers(&mut runs);
@@ -130,7 +136,9 @@ fn find_closers(runs: &mut [Run]) {
         match run.exit {
             Exit::End { .. } | Exit::Else { .. } => closer = place,
             Exit::EndIf { .. } | Exit::EndLoop { .. } => outer.push(std::mem::replace(&mut closer, place)),
-            Exit::If | Exit::Loop { .. } => closer = outer.pop().unwrap_or(closer),
+            Exit::If | Exit::Loop { .. } => {
+                closer = outer.pop().expect("the verifier has matched the nesting")
+            }
             _ => {}
         }
         run.closer = closer;
@@ -148,38 +156,6 @@ struct Region {
     trips: u32,
     /// The run to return to.
     caller: usize,
-}
-
-/// Instructions that may still be executed. Each batch earns some back, so this bounds both one
-/// batch and the average over a draw.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Budget {
-    limit: u64,
-    left: u64,
-}
-
-impl Budget {
-    /// With the default limit, a batch earns a little less than one loop that runs to its cap costs.
-    const BATCHES_TO_REFILL: u64 = 128;
-
-    pub fn new(limit: u64) -> Budget {
-        Budget { limit, left: limit }
-    }
-
-    pub fn refill(&mut self) {
-        self.left = self.limit;
-    }
-
-    fn earn(&mut self) {
-        self.left = self.left.saturating_add(self.limit / Budget::BATCHES_TO_REFILL).min(self.limit);
-    }
-
-    #[inline(always)]
-    fn spend(&mut self, instructions: usize) -> Result<(), ShadeError> {
-        let left = self.left.checked_sub(instructions as u64);
-        self.left = left.ok_or(ShadeError::OverBudget { limit: self.limit })?;
-        Ok(())
-    }
 }
 
 /// Which lanes of a batch are where.
@@ -200,7 +176,7 @@ pub(super) struct Flow {
 }
 
 impl Flow {
-    pub fn new(plan: &Plan, budget: Budget) -> Flow {
+    pub fn new(plan: &Plan) -> Flow {
         Flow {
             active: 0,
             live: 0,
@@ -209,7 +185,7 @@ impl Flow {
             needs_helpers: plan.needs_helpers,
             regions: vec![Region::default(); plan.runs.len()],
             routines: vec![Region::default(); plan.entries.len()],
-            budget,
+            budget: Budget::default(),
         }
     }
 
@@ -218,7 +194,7 @@ impl Flow {
         (self.active, self.discarded) = (Mask::MAX, 0);
         self.routines[0].waiting = 0;
         self.set_live(live);
-        self.budget.earn();
+        self.budget.start_group();
     }
 
     fn set_live(&mut self, live: Mask) {
@@ -231,6 +207,12 @@ impl Flow {
         self.set_live(self.live & !self.discarded);
     }
 
+    /// The lanes whose results the current run must get right.
+    #[inline(always)]
+    pub fn needed(&self) -> Mask {
+        self.active & self.wanted
+    }
+
     /// The trips that a loop has finished.
     pub fn trip(&self, opener: usize) -> u32 {
         self.regions[opener].trip
@@ -239,9 +221,9 @@ impl Flow {
     /// Takes a run's exit, given the lanes that pass its condition. Gives the next run to execute, if any.
     #[inline(always)]
     pub fn leave(&mut self, plan: &Plan, run: usize, passing: Mask) -> Result<Option<usize>, ShadeError> {
-        self.budget.spend(plan.runs[run].body.len() + 1)?;
+        self.budget.spend(plan.runs[run].cost)?;
         let mut next = self.take_exit(plan, run, passing);
-        while let Some(idle) = next.filter(|_| self.active & self.wanted == 0) {
+        while let Some(idle) = next.filter(|_| self.needed() == 0) {
             next = self.take_exit(plan, plan.runs[idle].closer, 0);
         }
         Ok(next)
@@ -292,6 +274,9 @@ impl Flow {
         let leaving = self.active & self.wanted & !whole_quads(keepers);
         region.waiting |= leaving;
         self.active &= !leaving;
+        if keepers != 0 && region.trip == region.trips {
+            self.budget.exhaust_loop(region.trips);
+        }
         keepers != 0 && region.trip < region.trips
     }
 }

@@ -1,13 +1,20 @@
 //! How a shader asks for texels.
 
-use super::math;
 use super::wide::Vectors;
+use super::{budget, math};
 use crate::il::Target;
+use crate::{BasicType, Shader};
 
 /// The textures that a shader can sample. `()` has none.
 pub trait Textures {
     /// Answers a batch of lookups. `texels` are red, green, blue and alpha, each as long as the coordinates.
     fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]);
+
+    /// What [the budget](super::Executor::set_budget) pays for 128 lanes of such a lookup on the SIMD engine,
+    /// in units of about 100 ns. Override it if your sampling is much slower or quicker than the default, 24.
+    fn cost(&self, _lookup: &Lookup<'_>) -> u32 {
+        budget::UNKNOWN_TEXTURE
+    }
 }
 
 impl Textures for () {
@@ -15,6 +22,10 @@ impl Textures for () {
         for (channel, value) in texels.into_iter().zip([0.0, 0.0, 0.0, 1.0]) {
             channel.fill(value);
         }
+    }
+
+    fn cost(&self, _: &Lookup<'_>) -> u32 {
+        0
     }
 }
 
@@ -28,6 +39,9 @@ pub struct Lookup<'a> {
     pub unit: u32,
     /// The kind of texture.
     pub target: Target,
+    /// The sampler is a `samplerExternalOES`: the target is 2D, and the texture is the one bound to the
+    /// unit's `GL_TEXTURE_EXTERNAL_OES`.
+    pub is_external: bool,
     /// Each lane's s, t and r, already divided if the lookup is projective. A 2D lookup's r means nothing.
     pub coordinates: [&'a [f32]; 3],
     /// Where the level of detail comes from.
@@ -35,6 +49,11 @@ pub struct Lookup<'a> {
     /// The channels that the shader reads, red in bit 0. The others need not be written.
     pub channels: u8,
     pub(super) vectors: Vectors,
+}
+
+/// Whether each of a shader's sampler slots is for an external image.
+pub(super) fn external_slots(shader: &Shader) -> Vec<bool> {
+    shader.sampler_types().into_iter().map(|ty| ty == Some(BasicType::SamplerExternal)).collect()
 }
 
 /// Where a [`Lookup`]'s level of detail comes from.

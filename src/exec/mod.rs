@@ -24,6 +24,7 @@
 //! # Ok::<(), esslc::exec::ShadeError>(())
 //! ```
 
+mod budget;
 mod filter;
 mod flow;
 mod lookup;
@@ -42,12 +43,13 @@ pub use step::{Step, Stepper};
 pub use texture::{Filter, Texture, TextureError, Wrap};
 
 use crate::il::File;
-use crate::{Limits, Shader, Stage};
-use flow::Budget;
+use crate::{Shader, Stage};
+use budget::Budget;
 use reference::Interpreter;
 use simd::Machine;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use wide::{LANES, Mask, Row, Vectors, first_lanes};
 
 /// What runs a shader.
@@ -120,7 +122,6 @@ impl fmt::Debug for Executor {
 impl Executor {
     /// Decodes a shader, in time linear in its length. Its uniforms start at zero.
     pub fn new(shader: &Shader, engine: Engine) -> Executor {
-        let budget = Budget::new(Limits::default().executed_instructions.into());
         let [inputs, outputs] = [File::Input, File::Output].map(|file| 4 * shader.register_count(file));
         let code = if engine == Engine::Simd { simd::decode(shader) } else { None };
         let (rows, inputs_read, output_rows) = match &code {
@@ -128,12 +129,8 @@ impl Executor {
             None => (inputs + outputs, (0..inputs).collect(), (inputs..inputs + outputs).collect()),
         };
         let mut executor = Executor {
-            interpreter: Interpreter::new(
-                Arc::new(shader.clone()),
-                budget,
-                engine == Engine::MinimumPrecision,
-            ),
-            machine: code.map(|code| Machine::new(code, budget)),
+            interpreter: Interpreter::new(Arc::new(shader.clone()), engine == Engine::MinimumPrecision),
+            machine: code.map(Machine::new),
             rows: vec![Row::ZERO; rows],
             inputs_read,
             output_rows,
@@ -158,21 +155,37 @@ impl Executor {
     /// whatever depends on them alone, and refills the budget. Any that are left out are zero.
     pub fn set_uniforms(&mut self, registers: &[[f32; 4]], units: &[u32]) {
         self.interpreter.set_uniforms(registers, units);
-        self.interpreter.flow.budget.refill();
+        self.budget().spent_endlessly = 0;
         if let Some(machine) = &mut self.machine {
             machine.set_uniforms(registers, units, &mut self.rows);
         }
     }
 
-    /// Sets and refills the budget, which starts as [`Limits::executed_instructions`].
+    /// Sets and refills the budget, which starts as the default of
+    /// [`Limits::executed_instructions`](crate::Limits::executed_instructions).
     ///
-    /// An instruction costs 1 each time that it runs for a group of invocations (a quad, or a batch of
-    /// the SIMD engine), and each group earns back 1/128 of the budget. So no group can spend more than
-    /// the budget, and a long draw cannot average more than 1/128 of it.
+    /// Each group of invocations (a quad, or a batch of the SIMD engine) may spend all of it. A plain
+    /// instruction costs 1 each time that it runs for the group, and slower ones, such as lookups, cost more.
+    /// The groups in which a loop runs to the cap of 65,535 trips share one budget for the whole draw.
     pub fn set_budget(&mut self, instructions: u64) {
         self.interpreter.flow.budget = Budget::new(instructions);
         if let Some(machine) = &mut self.machine {
             machine.flow.budget = Budget::new(instructions);
+        }
+    }
+
+    /// The budget of the engine that shades.
+    fn budget(&mut self) -> &mut Budget {
+        self.machine.as_mut().map_or(&mut self.interpreter.flow.budget, |machine| &mut machine.flow.budget)
+    }
+
+    /// Moves what endless groups have spent to a total that all of a draw's executors share.
+    #[inline(always)]
+    pub(crate) fn pool_spending(&mut self, total: &AtomicU64) -> Result<(), ShadeError> {
+        let budget = self.budget();
+        match std::mem::take(&mut budget.spent_endlessly) {
+            0 => Ok(()),
+            spent => budget.check(total.fetch_add(spent, Ordering::Relaxed) + spent),
         }
     }
 
@@ -293,13 +306,15 @@ impl Executor {
     /// Shades the batch in the input rows. Gives the lanes that are still live.
     pub(crate) fn shade_rows(&mut self, live: Mask, textures: &dyn Textures) -> Result<Mask, ShadeError> {
         if let Some(machine) = &mut self.machine {
-            return machine.run(self.vectors, &mut self.rows, live, textures);
+            let survivors = machine.run(self.vectors, &mut self.rows, live, textures)?;
+            return machine.flow.budget.finish_group().map(|()| survivors);
         }
         let mut survivors = 0;
         for first in (0..LANES).step_by(4).filter(|first| live >> first & 15 != 0) {
             let input = |lane: usize, register: usize, c: usize| self.rows[4 * register + c][first + lane];
             self.interpreter.start(live >> first & 15, input);
             while self.interpreter.step(textures)?.is_some() {}
+            self.interpreter.flow.budget.finish_group()?;
             survivors |= self.interpreter.flow.live << first;
             for (output, &row) in self.output_rows.iter().enumerate() {
                 let quad = self.interpreter.outputs[output / 4].map(|register| register[output % 4]);

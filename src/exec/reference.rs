@@ -1,11 +1,10 @@
 //! The reference interpreter: one quad, one instruction at a time, straight from the IL.
 
-use super::flow::{Budget, Exit, Flow, Plan};
+use super::flow::{Exit, Flow, Plan};
+use super::lookup::external_slots;
 use super::wide::{Mask, Vectors};
 use super::{Detail, Lookup, ShadeError, Textures, precision};
-use crate::il::{
-    Class, File, Instruction, Opcode, Register, Selector, Shader, Source, Storage, Test, eval, lanes,
-};
+use crate::il::{Class, File, Instruction, Opcode, Register, Shader, Source, Storage, Test, eval, lanes};
 use crate::{Precision, Stage};
 use std::array::from_fn;
 use std::sync::Arc;
@@ -34,6 +33,7 @@ pub(super) struct Interpreter {
     declared: Option<[Vec<[Option<Precision>; 4]>; 2]>,
     uniforms: Vec<[f32; 4]>,
     units: Vec<u32>,
+    external_slots: Vec<bool>,
     inputs: Vec<Quad>,
     pub outputs: Vec<Quad>,
     temps: Vec<Quad>,
@@ -42,19 +42,20 @@ pub(super) struct Interpreter {
 }
 
 impl Interpreter {
-    pub fn new(shader: Arc<Shader>, budget: Budget, minimum_precision: bool) -> Interpreter {
+    pub fn new(shader: Arc<Shader>, minimum_precision: bool) -> Interpreter {
         let plan = Plan::new(&shader);
         let file = |file| vec![Quad::default(); shader.register_count(file)];
         let declared =
             || [Storage::Input, Storage::Uniform].map(|storage| precision::declared(&shader, storage));
         Interpreter {
-            flow: Flow::new(&plan, budget),
+            flow: Flow::new(&plan),
             plan: Arc::new(plan),
             run: None,
             next: 0,
             declared: minimum_precision.then(declared),
             uniforms: vec![[0.0; 4]; shader.register_count(File::Uniform)],
             units: vec![0; shader.register_count(File::Sampler)],
+            external_slots: external_slots(&shader),
             inputs: file(File::Input),
             outputs: file(File::Output),
             temps: file(File::Temp),
@@ -134,7 +135,7 @@ impl Interpreter {
     fn execute(&mut self, instruction: &Instruction, textures: &dyn Textures) -> Option<Mask> {
         let mut sources = [Quad::default(); 3];
         for (values, source) in sources.iter_mut().zip(instruction.sources()) {
-            *values = from_fn(|lane| self.read(source, lane));
+            *values = self.read(source);
         }
         let a = sources[0];
         let result = match instruction.opcode {
@@ -168,20 +169,30 @@ impl Interpreter {
             _ if self.shader.stage == Stage::Vertex => Detail::Level(&[0.0; 4]),
             _ => Detail::Quads(None),
         };
-        let sample = |unit| {
+        let sample = |slot: usize| {
+            let (unit, is_external) = (self.units[slot], self.external_slots[slot]);
             let (target, channels) = (instruction.target, instruction.destination.mask);
             let coordinates = [&a[0][..], &a[1], &a[2]];
-            let lookup = Lookup { unit, target, coordinates, detail, channels, vectors: Vectors::widest() };
+            let lookup = Lookup {
+                unit,
+                target,
+                is_external,
+                coordinates,
+                detail,
+                channels,
+                vectors: Vectors::widest(),
+            };
             let mut texels = Quad::default();
             textures.sample(&lookup, texels.each_mut().map(|channel| &mut channel[..]));
             transpose(texels)
         };
-        let unit = |lane| self.units[self.resolve(instruction.sampler, lane)];
-        let first = sample(unit(0));
-        from_fn(|lane| if unit(lane) == unit(0) { first[lane] } else { sample(unit(lane))[lane] })
+        let slot = |lane| self.resolve(instruction.sampler, lane);
+        let first = sample(slot(0));
+        from_fn(|lane| if slot(lane) == slot(0) { first[lane] } else { sample(slot(lane))[lane] })
     }
 
     /// The number of the register that an operand names in one lane.
+    #[inline]
     pub fn resolve(&self, register: Register, lane: usize) -> usize {
         let offset = register.relative.map_or(0, |relative| {
             let choice = self.addresses[usize::from(relative.address)][lane][usize::from(relative.component)];
@@ -190,6 +201,7 @@ impl Interpreter {
         usize::from(register.index) + offset
     }
 
+    #[inline]
     pub fn value(&self, register: Register, lane: usize) -> [f32; 4] {
         let index = self.resolve(register, lane);
         match register.file {
@@ -203,39 +215,47 @@ impl Interpreter {
         }
     }
 
-    pub fn read(&self, source: &Source, lane: usize) -> [f32; 4] {
-        let register = self.value(source.register, lane);
-        from_fn(|component| {
-            let value = match source.swizzle[component] {
-                Selector::Zero => 0.0,
-                Selector::One => 1.0,
-                selector => register[selector as usize],
-            };
-            let value = if source.absolute { value.abs() } else { value };
-            if source.negate >> component & 1 != 0 { -value } else { value }
-        })
+    fn read(&self, source: &Source) -> Quad {
+        let mut quad = Quad::default();
+        let kept_bits = u32::MAX >> u32::from(source.absolute);
+        let flipped_bits: [u32; 4] = from_fn(|component| u32::from(source.negate >> component & 1) << 31);
+        for (lane, values) in quad.iter_mut().enumerate() {
+            let [x, y, z, w] = self.value(source.register, lane);
+            // In the order of the selectors.
+            let choices = [x, y, z, w, 0.0, 1.0];
+            for (component, value) in values.iter_mut().enumerate() {
+                let bits = choices[source.swizzle[component] as usize].to_bits();
+                *value = f32::from_bits(bits & kept_bits ^ flipped_bits[component]);
+            }
+        }
+        quad
     }
 
-    fn write(&mut self, instruction: &Instruction, result: Quad) {
+    fn write(&mut self, instruction: &Instruction, mut result: Quad) {
         let destination = instruction.destination;
-        let precision = instruction.precision.filter(|_| self.declared.is_some());
+        if instruction.saturate {
+            result.as_flattened_mut().iter_mut().for_each(|value| *value = eval::saturate(*value));
+        }
+        if self.declared.is_some() {
+            result
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|value| *value = precision::round(*value, instruction.precision));
+        }
+        let merge = |old: &mut [f32; 4], new: [f32; 4]| {
+            *old = from_fn(|c| if destination.mask >> c & 1 != 0 { new[c] } else { old[c] });
+        };
         for lane in lanes(self.flow.active as u8 & 15) {
             let index = self.resolve(destination.register, lane);
             let file = match destination.register.file {
                 File::Output => &mut self.outputs,
                 File::Address => &mut self.addresses,
-                _ => &mut self.temps,
+                File::Temp => &mut self.temps,
+                file => unreachable!("the verifier lets nothing write to {file:?}"),
             };
-            for component in lanes(destination.mask) {
-                let value = result[lane][component];
-                let value = precision::round(
-                    if instruction.saturate { eval::saturate(value) } else { value },
-                    precision,
-                );
-                file[index][lane][component] = value;
-                if instruction.sets_condition {
-                    self.condition[lane][component] = value;
-                }
+            merge(&mut file[index][lane], result[lane]);
+            if instruction.sets_condition {
+                merge(&mut self.condition[lane], result[lane]);
             }
         }
     }

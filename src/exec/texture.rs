@@ -95,15 +95,17 @@ impl Texture {
         let mut texture = Texture { target, filter, wrap, levels: Vec::new(), pairs: Vec::new() };
         let (mut size, base) = (size, rgba.as_chunks().0);
         texture.push_level(size, base);
-        let axes = if target == Target::Texture3D { 3 } else { 2 };
         let mut texels = std::borrow::Cow::Borrowed(base);
-        while filter == Filter::Mipmap && size[..axes].iter().any(|&side| side > 1) {
-            let smaller =
-                std::array::from_fn(|axis| if axis < axes { (size[axis] / 2).max(1) } else { size[axis] });
+        for smaller in level_sizes(target, size, filter).skip(1) {
             (texels, size) = (shrink(&texels, size, smaller).into(), smaller);
             texture.push_level(size, &texels);
         }
         Ok(texture)
+    }
+
+    /// How many texels such a texture has, in all of its levels.
+    pub(crate) fn texel_count(target: Target, size: [u32; 3], filter: Filter) -> u64 {
+        level_sizes(target, size, filter).map(|size| size.map(u64::from).iter().product::<u64>()).sum()
     }
 
     fn push_level(&mut self, size: [u32; 3], texels: &[[u8; 4]]) {
@@ -126,6 +128,16 @@ impl Texture {
             }
         }
     }
+}
+
+/// The size of each level, from the base on.
+fn level_sizes(target: Target, base: [u32; 3], filter: Filter) -> impl Iterator<Item = [u32; 3]> {
+    let axes = if target == Target::Texture3D { 3 } else { 2 };
+    std::iter::successors(Some(base), move |size| {
+        let halved = |axis: usize| if axis < axes { (size[axis] / 2).max(1) } else { size[axis] };
+        let shrinks = filter == Filter::Mipmap && size[..axes].iter().any(|&side| side > 1);
+        shrinks.then(|| std::array::from_fn(halved))
+    })
 }
 
 /// Red and green of both texels, then blue and alpha of both.
@@ -214,6 +226,13 @@ impl Textures for Vec<Option<Texture>> {
         match self.get(lookup.unit as usize) {
             Some(Some(texture)) => texture.sample(lookup, texels),
             _ => ().sample(lookup, texels),
+        }
+    }
+
+    fn cost(&self, lookup: &Lookup<'_>) -> u32 {
+        match self.get(lookup.unit as usize) {
+            Some(Some(texture)) => texture.cost(lookup),
+            _ => ().cost(lookup),
         }
     }
 }

@@ -1,27 +1,31 @@
-//! Matching a scene's names to a program's attributes, uniforms and samplers.
+//! Matching a scene's names to a program's attributes and uniforms.
 
-use super::scene::{Numbers, TextureFiles};
-use super::{Image, Scene};
-use crate::exec::{Executor, Filter, Texture, Wrap};
-use crate::il::{File, Target};
+use super::Scene;
+use super::scene::Numbers;
+use super::textures::{Loader, TextureUnits};
+use crate::exec::Executor;
+use crate::il::File;
 use crate::{Attribute, Limits, Program, ScalarKind, Stage, UniformStore};
-use std::path::Path;
 
 const QUAD_CORNERS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
 const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 1, 3];
 
-type Loader<'a> = dyn FnMut(&Path) -> Result<Image, String> + 'a;
+/// A vertex counts against `scene_vertices` once for each so many registers, or part of them.
+const REGISTERS_PER_VERTEX: usize = 32;
+/// IL can number its inputs and outputs with gaps, and each number below the highest takes memory and time.
+/// A device with very many has more room.
+const MOST_REGISTERS: usize = 1024;
 
 #[derive(Debug)]
 pub(super) struct Bindings {
     /// Each vertex's input registers.
     pub vertices: Vec<[f32; 4]>,
     pub vertex_count: usize,
+    /// How many there may be after clipping.
+    pub most_vertices: usize,
     pub indices: Vec<u32>,
     uniforms: UniformStore,
-    /// Each sampler has a texture unit of its own.
-    pub textures: Vec<Option<Texture>>,
-    targets: Vec<Target>,
+    pub units: TextureUnits,
 }
 
 impl Bindings {
@@ -31,25 +35,23 @@ impl Bindings {
         limits: &Limits,
         load: &mut Loader<'_>,
     ) -> Result<Bindings, String> {
+        check_registers(program, limits)?;
+        let mut uniforms = UniformStore::new(program);
+        let registers = |file| program.il(Stage::Vertex).register_count(file);
+        let weight = registers(File::Input).max(registers(File::Output)).div_ceil(REGISTERS_PER_VERTEX);
         let mut bindings = Bindings {
             vertices: Vec::new(),
             vertex_count: 0,
+            most_vertices: limits.scene_vertices as usize / weight.max(1),
             indices: Vec::new(),
-            uniforms: UniformStore::new(program),
-            textures: Vec::new(),
-            targets: Vec::new(),
+            units: TextureUnits::new(program, scene, limits, &mut uniforms, load)?,
+            uniforms,
         };
-        bindings.bind_vertices(program, scene, limits)?;
+        bindings.bind_vertices(program, scene)?;
         for (name, numbers) in &scene.0.uniforms {
             bindings
                 .bind_uniform(program, name, numbers)
                 .map_err(|error| format!("uniform `{name}`: {error}"))?;
-        }
-        bindings.assign_units(program)?;
-        for (name, files) in &scene.0.textures {
-            bindings
-                .bind_texture(program, name, files, limits, load)
-                .map_err(|error| format!("texture `{name}`: {error}"))?;
         }
         Ok(bindings)
     }
@@ -58,18 +60,13 @@ impl Bindings {
         executor.set_uniforms(self.uniforms.registers(stage), self.uniforms.texture_units(stage));
     }
 
-    pub fn first_free_2d_unit(&self) -> Option<usize> {
-        (0..self.targets.len())
-            .find(|&unit| self.targets[unit] == Target::Texture2D && self.textures[unit].is_none())
-    }
-
-    fn bind_vertices(&mut self, program: &Program, scene: &Scene, limits: &Limits) -> Result<(), String> {
+    fn bind_vertices(&mut self, program: &Program, scene: &Scene) -> Result<(), String> {
         let given = |attribute: &Attribute| scene.0.attributes.get(&attribute.name);
         let count = vertex_count(program, scene)?;
         let is_quad = count.is_none();
         self.vertex_count = count.unwrap_or(QUAD_CORNERS.len());
-        if self.vertex_count > limits.scene_vertices as usize {
-            let (count, limit) = (self.vertex_count, limits.scene_vertices);
+        if self.vertex_count > self.most_vertices {
+            let (count, limit) = (self.vertex_count, self.most_vertices);
             return Err(format!(
                 "the scene has {count} vertices, over the limit of {limit} (`scene_vertices`)"
             ));
@@ -106,7 +103,7 @@ impl Bindings {
 
     fn bind_uniform(&mut self, program: &Program, name: &str, numbers: &Numbers) -> Result<(), String> {
         let Some(location) = program.uniform_location(name) else { return Ok(()) };
-        let Some((uniform, element)) = program.uniform_at(location) else { return Ok(()) };
+        let (uniform, element) = program.uniform_at(location).expect("the program gave the location");
         let (ty, values, room) = (uniform.ty, &numbers.values, (uniform.size - element) as usize);
         let (each, given) = (ty.components(), values.len());
         let stored = match ty.kind() {
@@ -133,53 +130,23 @@ impl Bindings {
         };
         stored.map_err(|error| error.to_string())
     }
+}
 
-    fn assign_units(&mut self, program: &Program) -> Result<(), String> {
-        for sampler in program.samplers() {
-            let (Some(location), Some(target)) = (sampler.location, Target::of(sampler.ty)) else { continue };
-            let units: Vec<i32> = (self.targets.len() as i32..).take(sampler.size as usize).collect();
-            let no_unit = |_| format!("there is no texture unit left for `{}`", sampler.name);
-            self.uniforms.set_ints(location, 1, &units).map_err(no_unit)?;
-            self.targets.extend(units.iter().map(|_| target));
-        }
-        self.textures.resize(self.targets.len(), None);
-        Ok(())
-    }
-
-    fn bind_texture(
-        &mut self,
-        program: &Program,
-        name: &str,
-        files: &TextureFiles,
-        limits: &Limits,
-        load: &mut Loader<'_>,
-    ) -> Result<(), String> {
-        let Some(location) = program.uniform_location(name) else { return Ok(()) };
-        let Some((uniform, _)) = program.uniform_at(location) else { return Ok(()) };
-        let target =
-            Target::of(uniform.ty).ok_or_else(|| format!("its type, {}, is no sampler", uniform.ty))?;
-        let (key, paths) = match target {
-            Target::Texture2D => ("an `image`", files.image.as_ref().map(std::slice::from_ref)),
-            Target::Texture3D => ("`slices`", files.slices.as_deref().filter(|slices| !slices.is_empty())),
-            Target::Cube => ("six `faces`", files.faces.as_deref().filter(|faces| faces.len() == 6)),
-        };
-        let paths = paths.ok_or_else(|| format!("a {} needs {key}", uniform.ty))?;
-        let (mut images, mut texels) = (Vec::new(), 0);
-        for path in paths {
-            let image = load(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-            texels += image.rgba.len() as u64 / 4;
-            if texels > u64::from(limits.image_side).pow(2) || paths.len() > limits.image_side as usize {
+fn check_registers(program: &Program, limits: &Limits) -> Result<(), String> {
+    let device = limits.vertex_attribs.max(limits.varying_vectors).max(limits.draw_buffers);
+    let limit = MOST_REGISTERS.max(2 * device as usize);
+    for stage in [Stage::Vertex, Stage::Fragment] {
+        for (file, kind) in [(File::Input, "input"), (File::Output, "output")] {
+            let count = program.il(stage).register_count(file);
+            if count > limit {
                 return Err(format!(
-                    "it is over the limit of {0} slices or {0}x{0} texels (`image_side`)",
-                    limits.image_side
+                    "the {stage} shader's {kind}s reach register {}, and a draw has room for {limit}",
+                    count - 1
                 ));
             }
-            images.push(image);
         }
-        let unit = self.uniforms.ints(location).map_err(|error| error.to_string())?.next().unwrap_or(0);
-        self.textures[unit as usize] = Some(texture(target, &images, files.filter, files.wrap)?);
-        Ok(())
     }
+    Ok(())
 }
 
 /// How many vertices the scene lists. `None` asks for a full-screen quad.
@@ -214,22 +181,4 @@ fn fill_columns(columns: &mut [[f32; 4]], values: &[f32]) -> Result<(), String> 
         column.iter_mut().zip(values).for_each(|(component, &value)| *component = value);
     }
     Ok(())
-}
-
-/// A texture whose layers are these upright images, of which there is at least one.
-pub(super) fn texture(
-    target: Target,
-    images: &[Image],
-    filter: Filter,
-    wrap: Wrap,
-) -> Result<Texture, String> {
-    let [width, height] = images[0].size;
-    if let Some(Image { size: [other_width, other_height], .. }) =
-        images.iter().find(|image| image.size != [width, height])
-    {
-        return Err(format!("its images differ in size: {width}x{height} and {other_width}x{other_height}"));
-    }
-    let rgba = images.iter().flat_map(Image::rows_from_bottom).collect::<Vec<_>>().concat();
-    Texture::new(target, [width, height, images.len() as u32], &rgba, filter, wrap)
-        .map_err(|error| error.to_string())
 }

@@ -54,7 +54,7 @@ impl Geometry {
         outputs: Vec<[f32; 4]>,
         indices: &[u32],
         size: [u32; 2],
-        most_vertices: u32,
+        most_vertices: usize,
     ) -> Option<Geometry> {
         let (stride, position) =
             (program.il(Stage::Vertex).register_count(File::Output), program.built_in(BuiltIn::Position));
@@ -79,7 +79,7 @@ impl Geometry {
                 (_, 0) => geometry.clip(vertices),
                 _ => {}
             }
-            if geometry.points.len() > most_vertices as usize {
+            if geometry.points.len() > most_vertices {
                 return None;
             }
         }

@@ -9,18 +9,20 @@ mod interpolate;
 mod paint;
 mod quad;
 mod scene;
+mod textures;
 
 pub use paint::{Band, Painter};
 pub use quad::full_screen_vertex_shader;
 pub use scene::Scene;
 
+use crate::diagnostic::printable;
 use crate::exec::{Engine, Executor, Filter, ShadeError, Stepper, Texture, Wrap};
-use crate::il::Target;
 use crate::{Limits, Program, Stage};
 use bind::Bindings;
 use geometry::Geometry;
 use std::fmt;
 use std::path::Path;
+use std::sync::atomic::AtomicU64;
 
 /// Why a scene cannot be read or drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,15 +36,7 @@ pub enum RenderError {
 
 impl RenderError {
     fn scene(message: impl fmt::Display) -> RenderError {
-        let mut escaped = String::new();
-        for character in message.to_string().chars().take(1000) {
-            if character.is_control() {
-                escaped.extend(character.escape_debug())
-            } else {
-                escaped.push(character)
-            }
-        }
-        RenderError::Scene(escaped)
+        RenderError::Scene(printable(&message.to_string()))
     }
 }
 
@@ -81,8 +75,12 @@ impl Image {
         &self.rgba
     }
 
-    fn rows_from_bottom(&self) -> impl Iterator<Item = &[u8]> {
-        self.rgba.rchunks_exact(4 * self.size[0] as usize)
+    fn into_rows_from_bottom(mut self) -> Vec<u8> {
+        let mut rows = self.rgba.chunks_exact_mut(4 * self.size[0] as usize);
+        while let (Some(upper), Some(lower)) = (rows.next(), rows.next_back()) {
+            upper.swap_with_slice(lower);
+        }
+        self.rgba
     }
 }
 
@@ -91,7 +89,6 @@ impl Image {
 pub struct Draw {
     program: Program,
     size: [u32; 2],
-    most_vertices: u32,
     bindings: Bindings,
     vertex: Executor,
     fragment: Executor,
@@ -99,6 +96,7 @@ pub struct Draw {
 
 impl Draw {
     /// Binds a scene to a program. `load` reads each image that the program uses, or says why it cannot.
+    /// Reading stops at the first image that takes the scene over [`Limits::scene_texels`].
     pub fn new(
         program: &Program,
         scene: &Scene,
@@ -115,24 +113,12 @@ impl Draw {
             bindings.set_uniforms(&mut executor, stage);
             executor
         });
-        Ok(Draw {
-            program: program.clone(),
-            size,
-            most_vertices: limits.scene_vertices,
-            bindings,
-            vertex,
-            fragment,
-        })
+        Ok(Draw { program: program.clone(), size, bindings, vertex, fragment })
     }
 
     /// Gives an image to the first 2D sampler that the scene gave none, as a filter's input.
     pub fn set_input(&mut self, image: &Image, filter: Filter, wrap: Wrap) -> Result<(), RenderError> {
-        let unit = self.bindings.first_free_2d_unit();
-        let unit = unit
-            .ok_or_else(|| RenderError::scene("the shader uses no `sampler2D` that is free for its input"))?;
-        let texture = bind::texture(Target::Texture2D, std::slice::from_ref(image), filter, wrap);
-        self.bindings.textures[unit] = Some(texture.map_err(RenderError::scene)?);
-        Ok(())
+        self.bindings.units.set_input(image, filter, wrap).map_err(RenderError::scene)
     }
 
     /// An image of the picture's size, for a [`Frame`] to be painted on.
@@ -156,16 +142,16 @@ impl Draw {
         bindings.set_uniforms(&mut self.fragment, Stage::Fragment);
         let mut outputs = vec![[0.0; 4]; bindings.vertex_count * self.vertex.output_registers()];
         self.vertex
-            .shade_vertices(bindings.vertex_count, &bindings.vertices, &mut outputs, &bindings.textures)
+            .shade_vertices(bindings.vertex_count, &bindings.vertices, &mut outputs, &bindings.units.textures)
             .map_err(|error| RenderError::Shade(Stage::Vertex, error))?;
-        let limit = self.most_vertices;
+        let limit = bindings.most_vertices;
         let geometry = Geometry::new(&self.program, outputs, &bindings.indices, self.size, limit)
             .ok_or_else(|| {
                 RenderError::scene(format!(
                     "clipping takes the scene over the limit of {limit} vertices (`scene_vertices`)"
                 ))
             })?;
-        Ok(Frame { geometry, draw: self })
+        Ok(Frame { geometry, draw: self, spent_endlessly: AtomicU64::new(0) })
     }
 
     /// Prepares to step through the vertex shader for one vertex.
@@ -198,7 +184,7 @@ impl Draw {
     }
 
     fn textures(&self) -> &Vec<Option<Texture>> {
-        &self.bindings.textures
+        &self.bindings.units.textures
     }
 }
 
@@ -208,6 +194,8 @@ impl Draw {
 pub struct Frame<'a> {
     draw: &'a Draw,
     geometry: Geometry,
+    /// The part of the budget that all painters share. A sum is the same in any order.
+    spent_endlessly: AtomicU64,
 }
 
 impl Frame<'_> {
@@ -225,6 +213,6 @@ impl Frame<'_> {
 
     /// What one thread needs for painting.
     pub fn painter(&self) -> Painter<'_> {
-        Painter::new(self.draw, &self.geometry)
+        Painter::new(self)
     }
 }

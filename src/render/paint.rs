@@ -2,12 +2,13 @@
 
 use super::geometry::{Geometry, LONGEST_SIDE, Triangle};
 use super::interpolate::{Interpolator, Planes};
-use super::{Draw, Image, RenderError};
+use super::{Draw, Frame, Image, RenderError};
 use crate::Stage;
 use crate::exec::math::{clamp, to_whole};
 use crate::exec::wide::{CHUNK, LANES, Mask, Row, first_lanes, keep_chunks_apart};
 use crate::exec::{Executor, ShadeError};
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
 
 const BAND_ROWS: usize = 16;
 /// The pixels of a squarish batch take the same branches more often than those of a long one.
@@ -80,6 +81,7 @@ struct Span {
 pub struct Painter<'a> {
     draw: &'a Draw,
     geometry: &'a Geometry,
+    spent_endlessly: &'a AtomicU64,
     executor: Executor,
     interpolator: Interpolator,
     /// A triangle is painted in strips of this width, each a row of quads at a time.
@@ -93,11 +95,12 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub(super) fn new(draw: &'a Draw, geometry: &'a Geometry) -> Painter<'a> {
+    pub(super) fn new(Frame { draw, geometry, spent_endlessly }: &'a Frame<'_>) -> Painter<'a> {
         let branches = draw.program.il(Stage::Fragment).instructions().iter().any(|i| i.opcode.ends_block());
         Painter {
             draw,
             geometry,
+            spent_endlessly,
             executor: draw.fragment.clone(),
             interpolator: Interpolator::new(&draw.program, draw.fragment.inputs_read()),
             tile_width: if branches { BRANCHING_TILE_WIDTH } else { LONGEST_SIDE },
@@ -195,6 +198,7 @@ impl<'a> Painter<'a> {
         } else {
             self.executor.shade_rows(self.covered, self.draw.textures())?
         };
+        self.executor.pool_spending(self.spent_endlessly)?;
         if let Some(register) = self.draw.program.color_outputs().next().filter(|_| live != 0) {
             self.convert_colors(register);
             for span in &self.spans {

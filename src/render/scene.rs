@@ -3,6 +3,7 @@
 use super::RenderError;
 use crate::Limits;
 use crate::exec::{Filter, Wrap};
+use crate::il::Target;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use std::collections::BTreeMap;
@@ -26,7 +27,7 @@ pub(super) struct Contents {
     pub textures: BTreeMap<String, TextureFiles>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object such as {\"image\": \"wall.png\"}")]
 pub(super) struct TextureFiles {
     pub image: Option<PathBuf>,
@@ -34,6 +35,17 @@ pub(super) struct TextureFiles {
     pub slices: Option<Vec<PathBuf>>,
     pub filter: Filter,
     pub wrap: Wrap,
+}
+
+impl TextureFiles {
+    /// What a texture of this kind needs, in words, and its layers' files if it has that.
+    pub fn paths(&self, target: Target) -> (&'static str, Option<&[PathBuf]>) {
+        match target {
+            Target::Texture2D => ("an `image`", self.image.as_ref().map(std::slice::from_ref)),
+            Target::Texture3D => ("`slices`", self.slices.as_deref().filter(|slices| !slices.is_empty())),
+            Target::Cube => ("six `faces`", self.faces.as_deref().filter(|faces| faces.len() == 6)),
+        }
+    }
 }
 
 /// Some programs write every number with a point.

@@ -1,14 +1,10 @@
-//! Both executors give the same results for every shader under tests/.
+//! Both executors give the same results for every valid test shader, and the same bits where an
+//! output is invariant.
 
+use crate::harness::{Build, ENGINES, run, shader_files, values};
 use esslc::exec::{Engine, Executor, Filter, ShadeError, Texture, Wrap};
 use esslc::il::Opcode::{Cos, Ex2, Lg2, Pow, Sin};
-use esslc::{Options, Shader, Stage};
-use std::path::{Path, PathBuf};
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
+use esslc::{Shader, Stage};
 
 /// The outputs of eight invocations with made-up inputs and uniforms, without those that are discarded.
 fn shade(shader: &Shader, engine: Engine) -> Result<Vec<[f32; 4]>, ShadeError> {
@@ -19,7 +15,6 @@ fn shade(shader: &Shader, engine: Engine) -> Result<Vec<[f32; 4]>, ShadeError> {
     let texture =
         Texture::new(esslc::il::Target::Texture2D, [4, 4, 1], &rgba, Filter::Mipmap, Wrap::Mirror).unwrap();
     let mut executor = Executor::new(shader, engine);
-    executor.set_budget(20_000);
     executor.set_uniforms(&made_up(1024), &[]);
     let (inputs, stride, mut coverage) =
         (made_up(8 * executor.input_registers()), executor.output_registers(), [15; 2]);
@@ -32,19 +27,10 @@ fn shade(shader: &Shader, engine: Engine) -> Result<Vec<[f32; 4]>, ShadeError> {
 /// To the bit, unless a shader has transcendental functions, whose small differences it may magnify.
 #[test]
 fn the_executors_agree_on_every_test_shader() {
-    let mut compared = 0;
-    for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")) {
-        let stage = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("vert") => Stage::Vertex,
-            Some("frag") => Stage::Fragment,
-            _ => continue,
-        };
-        let Some(shader) = esslc::compile(stage, &[std::fs::read(&path).unwrap()], &Options::default()).value
-        else {
-            continue;
-        };
-        let Ok(expected) = shade(&shader, Engine::Reference) else { continue };
-        let Ok(actual) = shade(&shader, Engine::Simd) else { continue };
+    for file in shader_files(&["features", "realistic"]) {
+        let name = &file.name;
+        let shader = Build::O1.compile(file.stage, &file.source).expect(name);
+        let [expected, actual] = ENGINES.map(|engine| shade(&shader, engine).expect(name));
         let is_exact = !shader.instructions().iter().any(|i| matches!(i.opcode, Cos | Ex2 | Lg2 | Pow | Sin));
         let bound = if is_exact { 0.0 } else { 2e-3 };
         let agree = |(a, b): (&f32, &f32)| {
@@ -52,8 +38,23 @@ fn the_executors_agree_on_every_test_shader() {
         };
         let all_agree = actual.len() == expected.len()
             && actual.as_flattened().iter().zip(expected.as_flattened()).all(agree);
-        assert!(all_agree, "{}:\n{actual:?}\n{expected:?}", path.display());
-        compared += 1;
+        assert!(all_agree, "{name}:\n{actual:?}\n{expected:?}");
     }
-    assert!(compared >= 16);
+}
+
+#[test]
+fn an_invariant_output_has_the_same_bits_folded_hoisted_and_in_lanes() {
+    let ways = ["#pragma STDGL invariant(all)", "invariant gl_Position;"];
+    for (invariance, x) in ways.into_iter().cycle().zip((1..40).map(|step| step as f32 * 0.173)) {
+        let mut results = Vec::new();
+        for declaration in [&format!("const float x = {x:?}"), "uniform float x", "attribute float x"] {
+            let source = format!(
+                "{invariance}\n{declaration};
+                 void main() {{ gl_Position = vec4(sin(x) + tan(x), cos(x), exp2(x) * log2(x), pow(x, x)); }}"
+            );
+            let (shader, given) = (Build::O1.compile(Stage::Vertex, &source).unwrap(), values([("x", &[x])]));
+            results.extend(ENGINES.map(|engine| run(&shader, engine, &given, std::slice::from_ref(&given))));
+        }
+        assert!(results.iter().all(|result| *result == results[0]), "{x}: {results:?}");
+    }
 }

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod agreement;
+mod budget;
 #[cfg(feature = "cli")]
 mod cli;
 mod codegen;

@@ -218,23 +218,6 @@ fn dead_fragments_keep_no_loop_alive() {
 }
 
 #[test]
-fn the_budget_bounds_nested_loops_and_whole_draws() {
-    for engine in ENGINES {
-        let nested = "REP c1.x;".repeat(8) + &"ENDREP;".repeat(8);
-        assert_eq!(run_quad(&nested, engine, 15, [0.0; 4]), Err(ShadeError::OverBudget { limit: 10_000 }));
-
-        let mut executor = Executor::new(&shader("REP c1.x; ENDREP;"), engine);
-        executor.set_budget(10_000);
-        let shade = |executor: &mut Executor| {
-            executor.shade_quads(&mut [1], &[[0.0; 4]; 12], &mut [[0.0; 4]; 4], &())
-        };
-        assert_eq!((0..20).take_while(|_| shade(&mut executor).is_ok()).count(), 10);
-        executor.set_uniforms(&[], &[]);
-        assert_eq!(shade(&mut executor), Ok(()));
-    }
-}
-
-#[test]
 fn deep_nesting_needs_no_stack() {
     let code = format!("SCC v0; {} {}", "IF GT.x; ADD o0, o0, c0.y;".repeat(3000), "ENDIF;".repeat(3000));
     let deep = move || {

@@ -143,6 +143,11 @@ fn failures_name_their_cause_and_keep_the_old_picture() {
         ("copy.frag --texture image=lost.png", 2, "texture `image`: cannot read lost.png"),
         ("copy.frag --input a.frag", 2, "cannot read a.frag: it is not a PNG file"),
         ("copy.frag --input in.png --limit image_side=1", 2, "it is 2x1, over the limit"),
+        (
+            "copy.frag --texture image=in.png --limit scene_texels=1",
+            2,
+            "it is 2x1, which takes the scene over",
+        ),
         ("copy.frag --size 9999x1", 2, "the size is 9999x1"),
         ("endless.frag --uniform x=1,2", 2, "uniform `x`: its type, float, takes 1 number, not 2"),
         ("copy.frag --uniform y=1 --deny-warnings", 2, "no shader uses a uniform called `y`"),

@@ -1,6 +1,6 @@
 //! Rasterising, and reading scenes.
 
-use esslc::exec::Engine;
+use esslc::exec::{Engine, Filter, Wrap};
 use esslc::render::{Draw, Image, RenderError, Scene, full_screen_vertex_shader};
 use esslc::{Limits, Options, Program, Shader, Stage};
 use std::path::Path;
@@ -14,7 +14,7 @@ fn compile(stage: Stage, source: &[u8]) -> Option<Shader> {
 }
 
 /// With no vertex source, the fragment shader is drawn alone.
-fn program(vertex: &str, fragment: &str) -> Program {
+pub fn program(vertex: &str, fragment: &str) -> Program {
     let fragment =
         compile(Stage::Fragment, format!("precision highp float;\n{fragment}").as_bytes()).unwrap();
     let vertex = match vertex {
@@ -117,6 +117,59 @@ fn the_limit_on_vertices_counts_those_that_clipping_adds() {
 }
 
 #[test]
+fn gaps_between_registers_count_against_the_limits() {
+    let draw = |position: u32, most_vertices| {
+        let text = format!(
+            "!!ESSLvp1.0\nOUTPUT o{position} : high vec4 = gl_Position;\nmain:\nEND\n!!ESSLfp1.0\nmain:\nEND"
+        );
+        let program = Program::from_text(text.as_bytes(), &Options::default()).unwrap();
+        let mut limits = Limits::default();
+        limits.scene_vertices = most_vertices;
+        Draw::new(&program, &Scene::default(), Engine::Simd, &limits, load)
+            .map(drop)
+            .map_err(|e| e.to_string())
+    };
+    assert_eq!((draw(31, 4), draw(32, 8)), (Ok(()), Ok(())));
+    assert!(draw(32, 7).unwrap_err().contains("(`scene_vertices`)"));
+    assert!(draw(50_000, 1 << 20).unwrap_err().contains("outputs reach register 50000"));
+}
+
+#[test]
+fn a_scenes_texels_are_limited_together_and_a_repeated_texture_is_shared() {
+    let program = program(
+        "",
+        "uniform sampler2D maps[3];
+         void main() { for (int i = 0; i < 3; i++) gl_FragColor[i] = texture2D(maps[i], vec2(0.25)).g; }",
+    );
+    // Gives the pixel, and how many images were read.
+    let draw = |second: &str, most_texels| {
+        let scene = format!(
+            r#"{{"size": [1, 1], "textures": {{"maps[0]": {{"image": "4.png"}}, "maps[1]": {second}}}}}"#
+        );
+        let (mut limits, mut reads) = (Limits::default(), 0);
+        limits.scene_texels = most_texels;
+        let scene = Scene::parse(scene.as_bytes(), Path::new(""), &limits)?;
+        let mut draw = Draw::new(&program, &scene, Engine::Simd, &limits, |path| {
+            reads += 1;
+            load(path)
+        })?;
+        draw.set_input(&Image::new([1, 1], vec![9; 4]).unwrap(), Filter::Nearest, Wrap::Clamp)?;
+        Ok::<_, RenderError>((draw.render()?.rgba().to_vec(), reads))
+    };
+    let textures = [
+        (r#"{"image": "4.png"}"#, 8 + 1, 1),
+        (r#"{"image": "3.png"}"#, 8 + 6 + 1, 2),
+        (r#"{"image": "4.png", "filter": "mipmap"}"#, 8 + (8 + 2 + 1) + 1, 2),
+    ];
+    for (second, texels, reads) in textures {
+        assert_eq!(draw(second, texels), Ok((vec![255, 255, 9, 0], reads)));
+        for too_few in [texels - 1, texels - 2] {
+            assert!(draw(second, too_few).unwrap_err().to_string().ends_with("(`scene_texels`)"));
+        }
+    }
+}
+
+#[test]
 fn varyings_are_perspective_correct_and_depth_is_not() {
     let fragment = "varying vec4 color;
         void main() { gl_FragColor = vec4(color.r, gl_FragCoord.zw, gl_FragCoord.x / 2.0); }";
@@ -195,6 +248,7 @@ fn scene_errors_name_their_cause() {
     let scenes = r#"
         {"unifroms": {}}
         {"Size\u001b[2J": 1}
+        {"size\u202e": 1}
         {"textures": {"map": {"image": "1.png", "fliter": "linear"}}}
         {"textures": {"map": {"image": "1.png", "wrap": "mirrored"}}}
         {"textures": {"map": "1.png"}}

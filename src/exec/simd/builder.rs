@@ -24,6 +24,8 @@ pub(super) struct Builder {
     pub zero: Value,
     pub one: Value,
     minus_one: Value,
+    /// Polynomials may not stand for functions, since a result must not depend on whether it is hoisted.
+    is_exact: bool,
     /// Operations before this place may not have run, or may have read rows that have changed since.
     pub reusable_from: usize,
     splat_rows: FxHashMap<u32, u32>,
@@ -31,12 +33,12 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(mut code: Code) -> Builder {
+    pub fn new(mut code: Code, is_exact: bool) -> Builder {
         let first = code.scalars.len() as u32;
         code.scalars.extend([0.0, 1.0, -1.0]);
         let [zero, one, minus_one] = [0, 1, 2].map(|offset| Scalar(first + offset));
         let (splat_rows, hoisted) = Default::default();
-        Builder { code, zero, one, minus_one, reusable_from: 0, splat_rows, hoisted }
+        Builder { code, zero, one, minus_one, is_exact, reusable_from: 0, splat_rows, hoisted }
     }
 
     /// The first of some new fixed rows.
@@ -155,6 +157,9 @@ impl Builder {
                 self.hoisted.insert((opcode, [a, b, c]), result);
                 return result;
             }
+            (Opcode::Cos | Opcode::Ex2 | Opcode::Lg2 | Opcode::Pow | Opcode::Sin, ..) if self.is_exact => {
+                return self.op(Kind::Exact, &[a, b], &[opcode as u32]);
+            }
             (Opcode::Add, ..) => return self.add(a, b),
             (Opcode::Mad, ..) => return self.multiply_add(a, b, c),
             (Opcode::Sub, Scalar(a), ..) => return self.op(Kind::ScalarSub, &[b], &[a]),
@@ -223,7 +228,8 @@ impl Builder {
                     Kind::Seq => Kind::PassEqual,
                     Kind::Sle => Kind::PassLessEqual,
                     Kind::Slt => Kind::PassLess,
-                    _ => Kind::PassNotEqual,
+                    Kind::Sne => Kind::PassNotEqual,
+                    _ => unreachable!("{kind:?} is no comparison"),
                 };
                 self.op(kind, &[Lanes(a), Lanes(b)], &[])
             }

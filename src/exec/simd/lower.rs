@@ -5,8 +5,10 @@ use super::variables::{Variables, condition};
 use super::{Code, GRADIENT_ROWS, Hoisted, Kind, LOOKUP_ROWS, LevelFrom, LookupSite, TEXEL_ROWS};
 use crate::Stage;
 use crate::exec::flow::{Exit, Plan, reads_neighbours};
+use crate::exec::lookup::external_slots;
 use crate::il::{
-    Class, Condition, File, Instruction, Opcode, Register, Relative, Selector, Shader, Shape, Test, lanes,
+    Class, Condition, File, Instruction, Opcode, Register, Relative, Selector, Shader, Shape, Storage, Test,
+    Variable, lanes,
 };
 use std::array::from_fn;
 use std::ops::Range;
@@ -32,21 +34,24 @@ pub(super) fn lower(shader: &Shader) -> (Code, Regions) {
     let mut scalars = vec![0.0; uniform_components];
     scalars.extend(shader.constants.as_flattened().iter().map(|&bits| f32::from_bits(bits)));
     let input_rows = 4 * shader.register_count(File::Input) as u32;
-    let mut builder = Builder::new(Code {
+    let code = Code {
         plan: Plan::new(shader),
         ops: Vec::with_capacity(4 * shader.instructions.len()),
         blocks: Vec::new(),
         lookups: Vec::new(),
         scalars,
         uniform_components,
-        sampler_slots: shader.register_count(File::Sampler),
+        external_slots: external_slots(shader),
         hoisted: Vec::new(),
         splats: Vec::new(),
         input_rows,
         rows: (input_rows + LOOKUP_ROWS) as usize,
         inputs_read: Vec::new(),
         output_rows: vec![0; 4 * shader.register_count(File::Output)],
-    });
+    };
+    let is_invariant = |variable: &Variable| variable.invariant && variable.storage == Storage::Output;
+    let mut builder =
+        Builder::new(code, shader.invariant_outputs || shader.variables.iter().any(is_invariant));
     let variables = Variables::new(shader, &mut builder);
     let arrays = variables.array_rows();
     let mut lowering = Lowering { shader, builder, variables, reads_inactive: false };
@@ -284,13 +289,14 @@ impl Lowering<'_> {
         let Some(relative) = register.relative else {
             return if is_scalar { Value::Scalar(first) } else { self.builder.op(Kind::Load, &[], &[first]) };
         };
-        let choices @ [_, stride, last] = choices(first, relative);
+        let [_, stride, last] = choices(first, relative);
         match self.index(relative) {
             Value::Scalar(index) if is_scalar => {
                 self.builder.hoist(Hoisted::Gather([index, first, stride, last]))
             }
             index => {
-                self.builder.op(if is_scalar { Kind::GatherScalar } else { Kind::Gather }, &[index], &choices)
+                let kind = if is_scalar { Kind::GatherScalar } else { Kind::Gather };
+                self.builder.op(kind, &[index], &[first, stride, last, self.reads_inactive.into()])
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Running micro-operations over a batch of lanes.
 
 use super::{Code, GRADIENT_ROWS, Hoisted, Kind, LevelFrom, Op, TEXEL_ROWS};
-use crate::exec::flow::{Budget, Flow};
+use crate::exec::budget::{self, Budget};
+use crate::exec::flow::Flow;
 use crate::exec::math::{self, clamp, to_whole};
 use crate::exec::wide::{CHUNK, LANES, Mask, Row, Vectors, keep_chunks_apart, select};
 use crate::exec::{Detail, Lookup, ShadeError, Textures, copy_padded};
@@ -17,15 +18,14 @@ pub(in crate::exec) struct Machine {
 }
 
 impl Machine {
-    pub fn new(code: Code, budget: Budget) -> Machine {
+    pub fn new(code: Code) -> Machine {
         let (flow, scalars, units) =
-            (Flow::new(&code.plan, budget), code.scalars.clone(), vec![0; code.sampler_slots]);
+            (Flow::new(&code.plan), code.scalars.clone(), vec![0; code.external_slots.len()]);
         Machine { code: Arc::new(code), flow, scalars, units }
     }
 
     pub fn set_uniforms(&mut self, registers: &[[f32; 4]], units: &[u32], rows: &mut [Row]) {
         let (code, scalars) = (&self.code, &mut self.scalars);
-        self.flow.budget.refill();
         copy_padded(&mut self.units, units);
         copy_padded(&mut scalars[..code.uniform_components], registers.as_flattened());
         for (result, &work) in (scalars.len() - code.hoisted.len()..).zip(&code.hoisted) {
@@ -118,13 +118,19 @@ fn execute(
     }
     let compare = |test, rows: &[Row]| sampler.vectors.compare(test, &rows[operand(0)], &rows[operand(1)]);
     let choices = |first: usize| [op.operands[first], op.operands[first + 1], op.operands[first + 2]];
+    let gathered = |flow: &Flow| if operand(4) == 0 { flow.needed() } else { flow.wanted };
     match op.kind {
         Kind::Abs => each_lane!(a => a.abs()),
         Kind::Add => each_lane!(a b => a + b),
         Kind::AddScalar => each_lane!(a; b => a + b),
         Kind::Arl => each_lane!(a => if a.is_nan() { 0.0 } else { a.floor() }),
         Kind::Cmp => each_lane!(a b c => if a < 0.0 { b } else { c }),
-        Kind::Cos | Kind::Sin if has_huge_angle(&rows[operand(0)]) => huge_angles(op, rows),
+        Kind::Cos | Kind::Sin
+            if has_huge_angle(&rows[operand(0)])
+                && needs_huge_angle(sampler.vectors, &rows[operand(0)], flow) =>
+        {
+            lane_by_lane(op, rows, flow)
+        }
         Kind::Cos => each_lane!(a => math::cos(a)),
         Kind::Ddx => differences::<1>(rows, target, operand(0)),
         Kind::Ddy => differences::<2>(rows, target, operand(0)),
@@ -132,23 +138,35 @@ fn execute(
         Kind::Dot => each_lane!(a b c d e f => a * b + c * d + e * f),
         Kind::DotScalars => each_lane!(a b c; d e f => a * d + b * e + c * f),
         Kind::Ex2 => each_lane!(a => math::exp2(a)),
+        Kind::Exact | Kind::Log => lane_by_lane(op, rows, flow),
         Kind::Flr => each_lane!(a => a.floor()),
         Kind::Frc => each_lane!(a => a - a.floor()),
-        Kind::Gather => match common_choice(sampler.vectors, &rows[operand(0)], choices(1), flow.wanted) {
+        Kind::Gather => match common_choice(
+            sampler.vectors,
+            &rows[operand(0)],
+            choices(1),
+            gathered(flow),
+            &mut flow.budget,
+        ) {
             Some(row) => rows[target] = rows[row],
             None => (0..LANES).for_each(|lane| {
                 rows[target][lane] = rows[choose(rows[operand(0)][lane], choices(1)) as usize][lane];
             }),
         },
         Kind::GatherScalar => {
-            match common_choice(sampler.vectors, &rows[operand(0)], choices(1), flow.wanted) {
+            match common_choice(
+                sampler.vectors,
+                &rows[operand(0)],
+                choices(1),
+                gathered(flow),
+                &mut flow.budget,
+            ) {
                 Some(scalar) => rows[target].fill(scalars[scalar]),
                 None => each_lane!(a => scalars[choose(a, choices(1)) as usize]),
             }
         }
         Kind::Lg2 => each_lane!(a => math::log2(a)),
         Kind::Load | Kind::Store => each_lane!(a => a),
-        Kind::Log => log_component(op, rows),
         Kind::Lrp => each_lane!(a b c => a * b + (1.0 - a) * c),
         Kind::Mad => each_lane!(a b c => a * b + c),
         Kind::MadByScalar => each_lane!(a b; c => a * c + b),
@@ -181,14 +199,20 @@ fn execute(
             flow.discard(std::mem::take(passing));
             return flow.live != 0;
         }
-        Kind::Lookup => sampler.look_up(op, rows, flow.active & flow.wanted),
-        Kind::Output => {}
+        Kind::Lookup => sampler.look_up(op, rows, flow.needed(), &mut flow.budget),
+        Kind::Output => unreachable!("allocating rows removes these"),
         Kind::PassAll => *passing |= if scalars[operand(0)] != 0.0 { Mask::MAX } else { 0 },
         Kind::PassEqual => *passing |= compare(Test::Equal, rows),
         Kind::PassLess => *passing |= compare(Test::Less, rows),
         Kind::PassLessEqual => *passing |= compare(Test::LessEqual, rows),
         Kind::PassNotEqual => *passing |= compare(Test::NotEqual, rows),
-        Kind::Scatter => match common_choice(sampler.vectors, &rows[operand(0)], choices(2), flow.active) {
+        Kind::Scatter => match common_choice(
+            sampler.vectors,
+            &rows[operand(0)],
+            choices(2),
+            flow.needed(),
+            &mut flow.budget,
+        ) {
             Some(row) => copy_lanes(rows, row, operand(1), flow.active),
             None => (0..LANES).filter(|lane| flow.active >> lane & 1 != 0).for_each(|lane| {
                 rows[choose(rows[operand(0)][lane], choices(2)) as usize][lane] = rows[operand(1)][lane];
@@ -227,22 +251,38 @@ fn has_huge_angle(angles: &Row) -> bool {
 }
 
 #[cold]
-fn huge_angles(op: &Op, rows: &mut [Row]) {
-    let angles = rows[op.operands[0] as usize];
-    rows[op.target as usize].0 = angles.map(|angle| match (op.kind, angle.abs() > math::LARGEST_ANGLE) {
-        (Kind::Sin, false) => math::sin(angle),
-        (Kind::Sin, true) => libm::sinf(angle),
-        (_, false) => math::cos(angle),
-        (_, true) => libm::cosf(angle),
-    });
+fn needs_huge_angle(vectors: Vectors, angles: &Row, flow: &Flow) -> bool {
+    let [below, above] = [-math::LARGEST_ANGLE, math::LARGEST_ANGLE].map(|bound| Row([bound; LANES]));
+    (vectors.compare(Test::Less, angles, &below) | vectors.compare(Test::Less, &above, angles))
+        & flow.needed()
+        != 0
 }
 
-/// The compiler never emits `LOG`, so it need not be quick.
-#[cold]
-fn log_component(op: &Op, rows: &mut [Row]) {
-    let [source, component, ..] = op.operands.map(|operand| operand as usize);
-    rows[op.target as usize].0 =
-        rows[source].map(|value| eval::vector(Opcode::Log, [[value; 4]; 3])[component]);
+/// What has no quick form: exact functions, huge angles, and `LOG`, which the compiler never emits.
+#[inline(never)]
+fn lane_by_lane(op: &Op, rows: &mut [Row], flow: &mut Flow) {
+    let [first, second, third, ..] = op.operands.map(|operand| operand as usize);
+    let opcode = match op.kind {
+        Kind::Cos => Opcode::Cos,
+        Kind::Exact => Opcode::ALL[third],
+        Kind::Log => Opcode::Log,
+        Kind::Sin => Opcode::Sin,
+        kind => unreachable!("{kind:?} works on whole rows"),
+    };
+    let (needed, mut huge_angles) = (flow.needed(), 0);
+    for lane in (0..LANES).filter(|lane| needed >> lane & 1 != 0) {
+        let a = rows[first][lane];
+        let is_huge = matches!(opcode, Opcode::Cos | Opcode::Sin) && a.abs() > math::LARGEST_ANGLE;
+        huge_angles += u32::from(is_huge);
+        rows[op.target as usize][lane] = match op.kind {
+            Kind::Exact => eval::scalar(opcode, a, rows[second][lane], 0.0),
+            Kind::Log => eval::vector(opcode, [[a; 4]; 3])[second],
+            _ if is_huge => eval::scalar(opcode, a, 0.0, 0.0),
+            Kind::Cos => math::cos(a),
+            _ => math::sin(a),
+        };
+    }
+    flow.budget.surcharge(budget::lane_by_lane_cost(opcode, needed.count_ones(), huge_angles));
 }
 
 /// The row, scalar or sampler slot that a whole number chooses.
@@ -251,12 +291,22 @@ fn choose(index: f32, [first, stride, last]: [u32; 3]) -> u32 {
     first + stride * to_whole(clamp(index, 0.0, last as f32))
 }
 
-/// What all of these lanes choose, if they agree, as they do for a loop's counter.
+/// What all of these lanes choose, if they agree, as they do for a loop's counter. If not, the budget pays.
 #[inline(always)]
-fn common_choice(vectors: Vectors, indices: &Row, choices: [u32; 3], lanes: Mask) -> Option<usize> {
+fn common_choice(
+    vectors: Vectors,
+    indices: &Row,
+    choices: [u32; 3],
+    lanes: Mask,
+    budget: &mut Budget,
+) -> Option<usize> {
     let first = indices[lanes.trailing_zeros() as usize % LANES];
     let others = vectors.compare(Test::NotEqual, indices, &Row([first; LANES]));
-    (others & lanes == 0).then(|| choose(first, choices) as usize)
+    if others & lanes != 0 {
+        budget.surcharge(budget::DIVERGENT_INDEX);
+        return None;
+    }
+    Some(choose(first, choices) as usize)
 }
 
 struct Sampler<'a> {
@@ -269,25 +319,27 @@ struct Sampler<'a> {
 impl Sampler<'_> {
     /// Samples once for each sampler slot that some of these lanes choose.
     #[inline(never)]
-    fn look_up(&self, op: &Op, rows: &mut [Row], mut lanes: Mask) {
+    fn look_up(&self, op: &Op, rows: &mut [Row], mut lanes: Mask, budget: &mut Budget) {
         let sampler = self.code.lookups[op.operands[5] as usize].sampler;
         let texels = (self.code.input_rows + TEXEL_ROWS) as usize;
         let Some(relative) = sampler.relative else {
-            return self.sample(op, rows, sampler.index.into(), texels, lanes);
+            return budget.surcharge(self.sample(op, rows, sampler.index.into(), texels, lanes));
         };
         let choices = [sampler.index, relative.stride, relative.length - 1].map(u32::from);
         let slots = rows[op.operands[4] as usize].map(|index| choose(index, choices));
         while let Some(&slot) = slots.get(lanes.trailing_zeros() as usize) {
             let alike = slots.iter().rfold(0, |lanes, &other| lanes << 1 | Mask::from(other == slot));
-            self.sample(op, rows, slot as usize, texels + 4, alike & lanes);
+            budget.surcharge(
+                budget::DIVERGENT_INDEX + self.sample(op, rows, slot as usize, texels + 4, alike & lanes),
+            );
             (texels..texels + 4).for_each(|row| copy_lanes(rows, row, row + 4, alike));
             lanes &= !alike;
         }
     }
 
-    /// Asks only for the lanes up to the last that is wanted, in eights.
+    /// Asks only for the lanes up to the last that is wanted, in eights. Gives the cost.
     #[inline(always)]
-    fn sample(&self, op: &Op, rows: &mut [Row], slot: usize, first_texel: usize, lanes: Mask) {
+    fn sample(&self, op: &Op, rows: &mut [Row], slot: usize, first_texel: usize, lanes: Mask) -> u64 {
         let count = (LANES - (lanes | 1).leading_zeros() as usize).next_multiple_of(8);
         let site = self.code.lookups[op.operands[5] as usize];
         let (before, rest) = rows.split_at_mut(first_texel);
@@ -308,11 +360,13 @@ impl Sampler<'_> {
             }
         };
         let (unit, coordinates, channels) = (self.units[slot], [row(s), row(t), row(r)], op.target as u8);
+        let (target, is_external) = (site.target, self.code.external_slots[slot]);
         let lookup =
-            Lookup { unit, target: site.target, coordinates, detail, channels, vectors: self.vectors };
+            Lookup { unit, target, is_external, coordinates, detail, channels, vectors: self.vectors };
         self.textures.sample(
             &lookup,
             [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]],
         );
+        self.textures.cost(&lookup).into()
     }
 }

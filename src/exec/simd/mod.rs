@@ -39,11 +39,13 @@ enum Kind {
     /// `a*D + b*E + c*F`
     DotScalars,
     Ex2,
+    /// Opcode `c` of `a` and `b`, with the bits that constant folding and hoisting give.
+    Exact,
     Flr,
     Frc,
-    /// Row `b + c * clamp(a, 0, d)`.
+    /// Row `b + c * clamp(a, 0, d)`. Unless `e` is 0, inactive lanes need it too.
     Gather,
-    /// Scalar `b + c * clamp(a, 0, d)`.
+    /// The same, among the scalars.
     GatherScalar,
     Lg2,
     /// A copy of the fixed row `a`.
@@ -166,7 +168,8 @@ pub(super) struct Code {
     /// The first values of the scalars: the uniforms' components, the constants', then the results of `hoisted`.
     scalars: Vec<f32>,
     uniform_components: usize,
-    sampler_slots: usize,
+    /// For each sampler slot, whether it is for an external image.
+    external_slots: Vec<bool>,
     hoisted: Vec<Hoisted>,
     /// Fixed rows that hold a scalar in every lane, as row and scalar.
     splats: Vec<(u32, u32)>,

@@ -1,0 +1,93 @@
+//! What work costs, and how much of it a shader may do. docs/executor.md states the rules.
+//!
+//! A unit is the time of one plain instruction, about 100 ns at most, whether for a quad on the reference
+//! interpreter or for a batch on the SIMD engine. No cost may depend on a lane whose result is unused: those
+//! hold what earlier batches left, which differs with the number of threads.
+
+use super::ShadeError;
+use crate::Limits;
+use crate::il::{Class, Opcode};
+
+/// An index that differs between the lanes of a batch, for each component that it moves.
+pub(super) const DIVERGENT_INDEX: u64 = 8;
+/// A batch of lookups in textures that do not say what they cost.
+pub(super) const UNKNOWN_TEXTURE: u32 = 24;
+
+/// What an instruction costs on either engine. The SIMD engine adds to it when it leaves its quick paths.
+pub(super) fn instruction_cost(opcode: Opcode) -> u64 {
+    match opcode {
+        Opcode::Ex2 | Opcode::Lg2 => 2,
+        Opcode::Cos | Opcode::Sin => 3,
+        Opcode::Exp | Opcode::Log | Opcode::Pow => 4,
+        Opcode::Scs => 6,
+        _ if opcode.class() == Class::Texture => 5,
+        _ => 1,
+    }
+}
+
+/// What a function costs when the SIMD engine computes it one lane at a time.
+pub(super) fn lane_by_lane_cost(opcode: Opcode, lanes: u32, huge_angles: u32) -> u64 {
+    let lanes_per_unit = if matches!(opcode, Opcode::Log | Opcode::Pow) { 1 } else { 6 };
+    (lanes.div_ceil(lanes_per_unit) + huge_angles).into()
+}
+
+/// Bounds each group of invocations, and all of a draw's endless groups together.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budget {
+    limit: u64,
+    /// The trip count that the compiler gives a loop whose end it cannot see.
+    loop_cap: u32,
+    /// What the current group may still spend.
+    left: u64,
+    /// Only the cap ended one of the current group's loops.
+    is_endless: bool,
+    /// What such groups have spent in this draw.
+    pub spent_endlessly: u64,
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget::new(Limits::default().executed_instructions.into())
+    }
+}
+
+impl Budget {
+    pub fn new(limit: u64) -> Budget {
+        let loop_cap = Limits::default().loop_iterations;
+        Budget { limit, loop_cap, left: limit, is_endless: false, spent_endlessly: 0 }
+    }
+
+    pub fn start_group(&mut self) {
+        (self.left, self.is_endless) = (self.limit, false);
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, cost: u64) -> Result<(), ShadeError> {
+        self.left = self.left.checked_sub(cost).ok_or(ShadeError::OverBudget { limit: self.limit })?;
+        Ok(())
+    }
+
+    /// Spends in the middle of a run. If that is too much, the run's own cost then fails.
+    #[inline(always)]
+    pub fn surcharge(&mut self, cost: u64) {
+        self.left = self.left.saturating_sub(cost);
+    }
+
+    /// Notes that a loop has made all of its trips, and that some invocation had not left it.
+    #[inline(always)]
+    pub fn exhaust_loop(&mut self, trips: u32) {
+        self.is_endless |= trips == self.loop_cap;
+    }
+
+    pub fn finish_group(&mut self) -> Result<(), ShadeError> {
+        if !self.is_endless {
+            return Ok(());
+        }
+        self.spent_endlessly = self.spent_endlessly.saturating_add(self.limit - self.left);
+        self.check(self.spent_endlessly)
+    }
+
+    pub fn check(&self, spent: u64) -> Result<(), ShadeError> {
+        if spent > self.limit { Err(ShadeError::OverBudget { limit: self.limit }) } else { Ok(()) }
+    }
+}

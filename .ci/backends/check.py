@@ -93,7 +93,7 @@ def draws_as_spirv(esslc: str, case: Case, scratch: Path) -> str | None:
             lambda m: f"binding = {int(m[1]) * mesa.BINDINGS_PER_SET + int(m[2])}",
             text,
         )
-        sources.append(re.sub(r"\b(mediump|highp) (?!float;|int;)", "", folded))
+        sources.append(folded)
     return case.fault(mesa.draw_glsl(case, sources, [bindings[stage] for stage in mesa.STAGES]))
 
 

@@ -1,14 +1,16 @@
 //! Where a shader's variables lie for a driver. The ARB and SPIR-V writers share one numbering.
 
 use super::{inexpressible, too_large};
-use crate::il::{Element, File, Layout, Shader, Step, Storage, Variable};
+use crate::il::{Element, Layout, Shader, Step, Storage, Variable};
 use crate::{BasicType, Diagnostic, Precision, Stage};
 use serde::{Serialize, Serializer};
 use std::fmt::Write;
-use std::ops::Range;
 
 /// Deep structs in long arrays can ask for any amount of text.
 const MAX_NAME_BYTES: usize = 16 << 20;
+
+/// Far more inputs, or outputs, than any device has.
+pub(super) const MAX_PORTS: usize = 2048;
 
 /// What a [`Binding`]'s slot counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -112,6 +114,8 @@ pub(super) enum Port {
 #[derive(Clone)]
 pub(super) struct Slot<'s> {
     pub port: Port,
+    /// The register that holds its value: its own, but for the copies of a broadcast colour.
+    pub register: u16,
     /// The components that they take.
     pub lanes: u8,
     /// The first four of them, each with which of its registers this is, if it has several.
@@ -159,7 +163,12 @@ impl<'s> Ports<'s> {
                     "gl_FragDepthEXT" => Port::FragDepth,
                     _ => Port::Location(0),
                 };
-                let slot = slot.get_or_insert(Slot { port, lanes: 0, parts: Vec::new() });
+                let slot = slot.get_or_insert(Slot {
+                    port,
+                    register: variable.register + place as u16,
+                    lanes: 0,
+                    parts: Vec::new(),
+                });
                 if slot.port != port {
                     let name = &variable.name;
                     return Err(inexpressible(format!(
@@ -174,17 +183,37 @@ impl<'s> Ports<'s> {
             }
         }
         // A location is a register's number, not counting the built-in variables before it.
-        let mut locations = 0..;
+        let mut next = 0;
         for slot in &mut slots {
             match slot {
-                Some(Slot { port: Port::Location(location), .. }) => {
-                    *location = locations.next().unwrap_or(0)
-                }
-                None => drop(locations.next()),
-                Some(_) => {}
+                Some(Slot { port: Port::Location(location), .. }) => *location = next,
+                None => {}
+                Some(_) => continue,
             }
+            next += 1;
         }
         Ok(Ports(slots))
+    }
+
+    /// The outputs. A colour that goes to every draw buffer has a copy for each, after the registers.
+    pub fn outputs(shader: &'s Shader, draw_buffers: u32) -> Result<Ports<'s>, Diagnostic> {
+        let mut ports = Ports::new(shader, Storage::Output)?;
+        let mut slots = ports.0.iter().flatten();
+        if shader.broadcasts_color
+            && let Some(color) = slots.find(|slot| slot.name() == "gl_FragColor").cloned()
+        {
+            if ports.registers().saturating_add(draw_buffers as usize) > MAX_PORTS {
+                return Err(inexpressible(format!(
+                    "`gl_FragColor` cannot go to {draw_buffers} draw buffers"
+                )));
+            }
+            let copy = |buffer| {
+                let parts = vec![(color.parts[0].0, Some(buffer))];
+                Some(Slot { port: Port::Color(buffer), parts, ..color })
+            };
+            ports.0.extend((1..draw_buffers).map(copy));
+        }
+        Ok(ports)
     }
 
     pub fn registers(&self) -> usize {
@@ -197,39 +226,5 @@ impl<'s> Ports<'s> {
 
     pub fn iter(&self) -> impl Iterator<Item = (u16, &Slot<'s>)> {
         self.0.iter().enumerate().filter_map(|(register, slot)| Some((register as u16, slot.as_ref()?)))
-    }
-}
-
-/// Runs of registers that do not overlap, in order.
-pub(super) struct Runs(pub Vec<Range<usize>>);
-
-impl Runs {
-    /// Joins the ranges that overlap.
-    pub fn new(ranges: impl Iterator<Item = Range<usize>>) -> Runs {
-        let mut runs: Vec<_> = ranges.filter(|range| !range.is_empty()).collect();
-        runs.sort_unstable_by_key(|range| range.start);
-        runs.dedup_by(|next, run| {
-            let overlaps = next.start < run.end;
-            if overlaps {
-                run.end = run.end.max(next.end);
-            }
-            overlaps
-        });
-        Runs(runs)
-    }
-
-    /// The registers of a file that relative operands reach, which a target must declare as arrays.
-    pub fn indexed(shader: &Shader, file: File) -> Runs {
-        Runs::new(shader.indexed_ranges(file))
-    }
-
-    /// The place of the run that holds a register.
-    pub fn position(&self, register: u16) -> Option<usize> {
-        let place = self.0.partition_point(|run| run.end <= register.into());
-        self.0.get(place).is_some_and(|run| run.start <= register.into()).then_some(place)
-    }
-
-    pub fn find(&self, register: u16) -> Option<Range<usize>> {
-        self.position(register).map(|place| self.0[place].clone())
     }
 }

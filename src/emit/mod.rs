@@ -10,7 +10,7 @@ mod spirv;
 pub use arb::{Arb, ArbUsage, arb};
 pub use dot::{Graph, dot};
 pub use layout::{Binding, Role, bindings};
-pub use spirv::spirv;
+pub use spirv::{SpirvOptions, spirv, spirv_with};
 
 use crate::Diagnostic;
 use crate::diagnostic::Code;

@@ -10,6 +10,7 @@ mod opcode;
 mod reference;
 mod stats;
 pub(crate) mod text;
+mod usage;
 pub(crate) mod verify;
 
 pub use flow::Block;
@@ -23,6 +24,7 @@ pub(crate) use opcode::Shape;
 pub use opcode::{Class, Opcode};
 pub use stats::Stats;
 pub(crate) use stats::new_indirections;
+pub(crate) use usage::Runs;
 
 use crate::{SourceLine, Stage};
 use std::ops::Range;

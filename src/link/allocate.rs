@@ -1,42 +1,64 @@
 //! Chooses every variable's registers in the linked program, within the device's limits.
+//!
+//! Each limit is tried with every variable that is statically used. If they do not fit, those that no
+//! instruction names are *idle*: they are not counted, and lie after the rest, even past the limit.
 
+use super::attributes;
 use super::matching::{Pair, active};
 use super::pack::{self, Rectangle};
 use super::relocate::{Home, can_move_result, owners};
 use crate::diagnostic::{Code, Log};
-use crate::il::verify::MAX_REGISTERS;
 use crate::il::{Element, File, Layout, Shader, Storage, Variable};
 use crate::{Diagnostic, Limits, Options, Stage};
-use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
+use std::cell::LazyCell;
 
-/// A home for each variable of each stage. They mean nothing if an error is logged.
-pub(super) fn homes(
-    vertex: &Shader,
-    fragment: &Shader,
+/// Where one stage's variables are to live.
+pub(super) struct Plan {
+    /// By variable.
+    pub homes: Vec<Home>,
+    /// Each variable's first sampler slot, if any must move.
+    pub samplers: Option<Vec<u16>>,
+}
+
+/// Whether a stage's variable, given by its place, counts against a limit.
+pub(super) type Counts<'a> = &'a dyn Fn(Stage, usize) -> bool;
+
+/// A plan for each stage. They mean nothing if an error is logged.
+pub(super) fn plans(
+    shaders @ [vertex, fragment]: [&Shader; 2],
     pairs: &[Pair],
     bindings: &[(&str, u32)],
     options: &Options,
     log: &mut Log,
-) -> [Vec<Home>; 2] {
-    let mut homes =
-        [vertex, fragment].map(|shader| shader.variables.iter().map(Home::of).collect::<Vec<_>>());
+) -> [Plan; 2] {
+    let mut plans =
+        shaders.map(|shader| Plan { homes: shader.variables.iter().map(Home::of).collect(), samplers: None });
+    let named = LazyCell::new(|| shaders.map(Shader::variables_named));
+    let mut fit = |place: &mut dyn FnMut(Counts) -> Result<(), Diagnostic>| {
+        let result =
+            place(&|_, _| true).or_else(|error| match options.restrictions.limits_count_static_use {
+                true => Err(error),
+                false => place(&|stage, variable| named[stage as usize][variable]),
+            });
+        result.unwrap_or_else(|error| log.report(error));
+    };
     let limits = &options.limits;
-    let results = [
-        attributes(vertex, bindings, options, &mut homes[0]),
-        varyings(vertex, fragment, pairs, options, &mut homes),
-        uniforms(vertex, ("vertex_uniform_vectors", limits.vertex_uniform_vectors), &mut homes[0]),
-        uniforms(fragment, ("fragment_uniform_vectors", limits.fragment_uniform_vectors), &mut homes[1]),
-        samplers(vertex, fragment, limits),
-    ];
-    results.into_iter().filter_map(Result::err).for_each(|error| log.report(error));
-    homes
+    fit(&mut |counts| attributes::place(vertex, bindings, options, counts, &mut plans[0].homes));
+    fit(&mut |counts| varyings(shaders, pairs, options, counts, &mut plans));
+    for (shader, limit) in [
+        (vertex, ("vertex_uniform_vectors", limits.vertex_uniform_vectors)),
+        (fragment, ("fragment_uniform_vectors", limits.fragment_uniform_vectors)),
+    ] {
+        fit(&mut |counts| uniforms(shader, limit, counts, &mut plans[shader.stage as usize].homes));
+    }
+    fit(&mut |counts| samplers(shaders, limits, counts, &mut plans));
+    plans
 }
 
 /// A field of `Limits`: its name and value.
 type Limit = (&'static str, u32);
 
-fn within(
+pub(super) fn within(
     needed: u32,
     (name, limit): Limit,
     code: Code,
@@ -57,76 +79,6 @@ fn rectangle(layout: &Layout, variable: &Variable) -> Rectangle {
     }
 }
 
-fn attributes(
-    vertex: &Shader,
-    bindings: &[(&str, u32)],
-    options: &Options,
-    homes: &mut [Home],
-) -> Result<(), Diagnostic> {
-    let layout = Layout::new(&vertex.structs);
-    let slots = |place: usize| layout.size(vertex.variables[place].ty).registers as usize;
-    let limit = options.limits.vertex_attribs.min(MAX_REGISTERS);
-    let error = |code, message: String| Diagnostic::error(code, message).in_stage(Stage::Vertex);
-    // Code that was linked with aliases before no longer tells those attributes apart, so none may move.
-    let bindings: FxHashMap<&str, u32> = if owners(vertex).aliased {
-        active(vertex, Storage::Input).map(|(_, input)| (&*input.name, input.register.into())).collect()
-    } else {
-        bindings.iter().copied().collect()
-    };
-
-    let mut taken: Vec<Option<&str>> = vec![None; limit as usize];
-    let mut unbound = Vec::new();
-    for (place, Variable { name, .. }) in active(vertex, Storage::Input) {
-        let Some(&first) = bindings.get(name.as_str()) else {
-            unbound.push(place);
-            continue;
-        };
-        let Some(run) = taken.get_mut(first as usize..).and_then(|rest| rest.get_mut(..slots(place))) else {
-            let needed = u64::from(first) + slots(place) as u64;
-            let message = format!(
-                "`{name}` is bound to location {first}, so it needs {needed} locations, and the limit is {limit}"
-            );
-            return Err(error(Code::TooManyAttributes, message));
-        };
-        if let Some(other) =
-            run.iter().flatten().next().filter(|_| options.restrictions.distinct_attribute_locations)
-        {
-            return Err(error(
-                Code::AliasedAttributes,
-                format!("`{other}` and `{name}` are bound to one location"),
-            ));
-        }
-        run.fill(Some(name));
-        homes[place] = Home::At(first, 0);
-    }
-
-    let taken: Vec<bool> = taken.iter().map(Option::is_some).collect();
-    let needed = taken.iter().filter(|&&taken| taken).count()
-        + unbound.iter().map(|&place| slots(place)).sum::<usize>();
-    within(needed as u32, ("vertex_attribs", limit), Code::TooManyAttributes, "the attributes", "locations")
-        .map_err(|error| error.in_stage(Stage::Vertex))?;
-    let mut assign = |order: &[usize]| -> Result<(), usize> {
-        let mut taken = taken.clone();
-        for &place in order {
-            let first = taken.windows(slots(place)).position(|run| !run.contains(&true)).ok_or(place)?;
-            taken[first..first + slots(place)].fill(true);
-            homes[place] = Home::At(first as u32, 0);
-        }
-        Ok(())
-    };
-    // Between bound attributes, matrices may fit only if they choose first.
-    let result = assign(&unbound).or_else(|_| {
-        unbound.sort_by_key(|&place| Reverse(slots(place)));
-        assign(&unbound)
-    });
-    result.map_err(|place| {
-        let (name, needed) = (&vertex.variables[place].name, slots(place));
-        let message =
-            format!("`{name}` needs {needed} locations in a row, and the bindings leave no such gap");
-        error(Code::TooManyAttributes, message)
-    })
-}
-
 /// For each variable, whether moving it to other components would cost an instruction.
 fn costly_to_move(vertex: &Shader) -> Vec<bool> {
     let owners = owners(vertex);
@@ -141,18 +93,23 @@ fn costly_to_move(vertex: &Shader) -> Vec<bool> {
 }
 
 fn varyings(
-    vertex: &Shader,
-    fragment: &Shader,
+    [vertex, fragment]: [&Shader; 2],
     pairs: &[Pair],
     options: &Options,
-    homes: &mut [Vec<Home>; 2],
+    counts: Counts,
+    plans: &mut [Plan; 2],
 ) -> Result<(), Diagnostic> {
+    let homes = plans.each_mut().map(|plan| &mut plan.homes);
     let layout = Layout::new(&vertex.structs);
     let room = |place: usize| rectangle(&layout, &vertex.variables[place]);
     let limit = options.limits.varying_vectors;
     // Only varyings that both stages use count against the limit.
-    let (mut counted, unwritten): (Vec<Pair>, Vec<Pair>) =
-        pairs.iter().partition(|pair| vertex.variables[pair.vertex].used);
+    let (mut counted, mut idle): (Vec<Pair>, Vec<Pair>) = pairs.iter().partition(|pair| {
+        vertex.variables[pair.vertex].used
+            && counts(Stage::Vertex, pair.vertex)
+            && counts(Stage::Fragment, pair.fragment)
+    });
+    idle.sort_by_key(|pair| !counts(Stage::Fragment, pair.fragment));
     let rooms = |pairs: &[Pair]| pairs.iter().map(|pair| room(pair.vertex)).collect::<Vec<_>>();
     let (mut corners, needed) = pack::place_or_grow(&rooms(&counted), limit);
     within(needed, ("varying_vectors", limit), Code::TooManyVaryings, "the varyings", "vectors")?;
@@ -166,10 +123,13 @@ fn varyings(
 
     let ends = corners.iter().zip(&counted).map(|((row, _), pair)| row + room(pair.vertex).rows);
     let mut end = ends.max().unwrap_or(0);
-    corners.extend(unwritten.iter().map(|pair| (take(&mut end, room(pair.vertex).rows), 0)));
+    corners.extend(idle.iter().map(|pair| (take(&mut end, room(pair.vertex).rows), 0)));
     let mut is_paired = vec![false; vertex.variables.len()];
-    for (pair, (row, column)) in counted.iter().chain(&unwritten).zip(corners) {
-        homes[0][pair.vertex] = Home::At(row, column);
+    for (pair, (row, column)) in counted.iter().chain(&idle).zip(corners) {
+        // A back end must pass on every output, and the device has no room for this one.
+        let is_dropped =
+            !counts(Stage::Fragment, pair.fragment) && row.saturating_add(room(pair.vertex).rows) > limit;
+        homes[0][pair.vertex] = if is_dropped { Home::Nowhere } else { Home::At(row, column) };
         homes[1][pair.fragment] = Home::At(row, column);
         is_paired[pair.vertex] = true;
     }
@@ -192,12 +152,13 @@ fn take(next: &mut u32, rows: u32) -> u32 {
     std::mem::replace(next, next.saturating_add(rows))
 }
 
-fn uniforms(shader: &Shader, limit: Limit, homes: &mut [Home]) -> Result<(), Diagnostic> {
+fn uniforms(shader: &Shader, limit: Limit, counts: Counts, homes: &mut [Home]) -> Result<(), Diagnostic> {
     let layout = Layout::new(&shader.structs);
-    let (mut places, mut rectangles, mut leaves) = (Vec::new(), Vec::new(), Vec::new());
-    for (place, uniform) in active(shader, Storage::Uniform).filter(|(_, v)| layout.size(v.ty).registers > 0)
-    {
-        places.push(place);
+    let (counted, idle): (Vec<_>, Vec<_>) = active(shader, Storage::Uniform)
+        .filter(|(_, uniform)| layout.size(uniform.ty).registers > 0)
+        .partition(|&(place, _)| counts(shader.stage, place));
+    let (mut rectangles, mut leaves) = (Vec::new(), Vec::new());
+    for (_, uniform) in &counted {
         rectangles.push(rectangle(&layout, uniform));
         layout.leaves(uniform.ty, |_, leaf| {
             leaves.extend((!leaf.ty.is_sampler()).then(|| Rectangle::of(leaf.ty, leaf.length)));
@@ -207,14 +168,39 @@ fn uniforms(shader: &Shader, limit: Limit, homes: &mut [Home]) -> Result<(), Dia
     within(pack::place_or_grow(&leaves, limit.1).1, limit, Code::TooManyUniforms, subject, "vectors")
         .map_err(|error| error.in_stage(shader.stage))?;
     // A struct is counted by its packed members, but keeps its layout, so its registers may pass the limit.
-    for (place, (row, column)) in places.into_iter().zip(pack::place_or_grow(&rectangles, limit.1).0) {
+    let (corners, mut end) = (pack::place_or_grow(&rectangles, limit.1).0, 0);
+    for (((place, _), rectangle), (row, column)) in counted.into_iter().zip(rectangles).zip(corners) {
         homes[place] = Home::At(row, column);
+        end = end.max(row + rectangle.rows);
+    }
+    for (place, uniform) in idle {
+        homes[place] = Home::At(take(&mut end, rectangle(&layout, uniform).rows), 0);
     }
     Ok(())
 }
 
-fn samplers(vertex: &Shader, fragment: &Shader, limits: &Limits) -> Result<(), Diagnostic> {
-    let [first, second] = [vertex, fragment].map(|shader| shader.register_count(File::Sampler) as u32);
+fn samplers(
+    shaders: [&Shader; 2],
+    limits: &Limits,
+    counts: Counts,
+    plans: &mut [Plan; 2],
+) -> Result<(), Diagnostic> {
+    let [first, second] = shaders.map(|shader| {
+        let layout = Layout::new(&shader.structs);
+        let sizes = active(shader, Storage::Uniform)
+            .map(|(place, uniform)| (place, layout.size(uniform.ty).samplers));
+        let (counted, idle): (Vec<_>, Vec<_>) =
+            sizes.filter(|&(_, size)| size > 0).partition(|&(place, _)| counts(shader.stage, place));
+        if idle.is_empty() {
+            return shader.register_count(File::Sampler) as u32;
+        }
+        let (slots, mut end) =
+            (plans[shader.stage as usize].samplers.insert(vec![0; shader.variables.len()]), 0);
+        for &(place, size) in counted.iter().chain(&idle) {
+            slots[place] = take(&mut end, size) as u16;
+        }
+        counted.iter().map(|&(_, size)| size).sum()
+    });
     let check =
         |needed, limit, subject| within(needed, limit, Code::TooManySamplers, subject, "texture units");
     check(

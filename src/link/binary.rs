@@ -8,6 +8,7 @@ use super::{Program, matching};
 use crate::diagnostic::{Code, Log, Source};
 use crate::il::{Storage, text};
 use crate::{Diagnostic, Leniency, Options, Severity, Shader, Stage};
+use std::cell::LazyCell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -120,9 +121,13 @@ fn load(text: &[u8], texture_units: u32, fingerprint: u32) -> Result<Program, Di
 
 /// Whether the varyings lie alike in both stages, and the built-in variables after them.
 fn check_layout([vertex, fragment]: &[Shader; 2], varying_registers: usize) -> Result<(), Diagnostic> {
+    let named = LazyCell::new(|| fragment.variables_named());
     let paired = matching::varyings(vertex, fragment).into_iter().filter_map(|pair| {
         let (output, input) = (&vertex.variables[pair.vertex], &fragment.variables[pair.fragment]);
-        let agree = output.used && (output.register, output.component) == (input.register, input.component);
+        let agree = match output.used {
+            true => (output.register, output.component) == (input.register, input.component),
+            false => !named[pair.fragment],
+        };
         (!agree).then_some(input)
     });
     let passed = matching::active(vertex, Storage::Output).chain(matching::active(fragment, Storage::Input));

@@ -45,7 +45,7 @@ pub(super) fn check(vertex: &Shader, fragment: &Shader, leniency: &Leniency, log
             log.report(Diagnostic::error(Code::MissingMain, message).in_stage(stage));
         }
     }
-    let mut matcher = Matcher { vertex, fragment, structs: FxHashMap::default(), log, lines_left: 100 };
+    let mut matcher = Matcher { vertex, fragment, structs: FxHashMap::default(), log, searches_left: 100 };
     let (outputs, uniforms) = (by_name(vertex, Storage::Output), by_name(vertex, Storage::Uniform));
     let find =
         |places: &FxHashMap<&str, usize>, name| places.get(name).map(|&place| &vertex.variables[place]);
@@ -85,8 +85,8 @@ struct Matcher<'a> {
     /// Each pair of structs is compared once, however often it is nested.
     structs: FxHashMap<(u32, u32), Option<Difference>>,
     log: &'a mut Log,
-    /// Finding a variable's line reads the whole shader, so only so many messages get one.
-    lines_left: u32,
+    /// Finding a variable's line, or a name like its own, reads a whole shader. Only so many messages do.
+    searches_left: u32,
 }
 
 /// Keeps a message about deeply nested members with long names short.
@@ -120,8 +120,8 @@ fn first_read(shader: &Shader, variable: &Variable) -> Option<SourceLine> {
 impl Matcher<'_> {
     /// An error about one of the fragment shader's variables.
     fn error(&mut self, code: Code, variable: &Variable, message: String) -> Diagnostic {
-        self.lines_left = self.lines_left.saturating_sub(1);
-        let line = (self.lines_left > 0).then(|| first_read(self.fragment, variable)).flatten();
+        self.searches_left = self.searches_left.saturating_sub(1);
+        let line = (self.searches_left > 0).then(|| first_read(self.fragment, variable)).flatten();
         Diagnostic::error(code, message).in_stage(Stage::Fragment).on_line(line)
     }
 
@@ -160,7 +160,7 @@ impl Matcher<'_> {
                 let message =
                     format!("the varying `{name}` is used here, and the vertex shader does not declare it");
                 let error = self.error(Code::UndeclaredVarying, input, message);
-                self.log.report(match self.near_miss(name) {
+                self.log.report(match (self.searches_left > 0).then(|| self.near_miss(name)).flatten() {
                     Some(other) => error.with_help(format!("the vertex shader declares `{other}`")),
                     None => error,
                 });

@@ -1,6 +1,7 @@
 //! Joins two shaders into a program, and keeps its uniforms. It knows the IL, and no GLSL syntax.
 
 mod allocate;
+mod attributes;
 mod binary;
 mod matching;
 mod pack;
@@ -51,12 +52,12 @@ fn build(
     if options.optimize {
         sweep::remove_unread(&mut vertex, fragment, &varyings);
     }
-    let [vertex_homes, fragment_homes] =
-        allocate::homes(&vertex, fragment, &varyings, bindings, options, log);
+    let [vertex_plan, fragment_plan] =
+        allocate::plans([&vertex, fragment], &varyings, bindings, options, log);
     if log.has_errors() {
         return Ok(None);
     }
     let shaders =
-        [relocate::apply(vertex, &vertex_homes)?, relocate::apply(fragment.clone(), &fragment_homes)?];
+        [relocate::apply(vertex, &vertex_plan)?, relocate::apply(fragment.clone(), &fragment_plan)?];
     Program::new(shaders, options.limits.combined_texture_image_units, binary::fingerprint(options)).map(Some)
 }

@@ -1,8 +1,8 @@
 //! A linked program, and the questions that GL asks of it.
 
-use super::{Attribute, BuiltIn, Flags, Uniform, Varying, reflect, sweep};
-use crate::il::Shader;
-use crate::{Diagnostic, Stage};
+use super::{Attribute, BuiltIn, Flags, Uniform, Varying, reflect};
+use crate::il::{File, Shader};
+use crate::{BasicType, Diagnostic, Stage};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -19,6 +19,10 @@ pub(super) struct Linked {
     pub texture_units: u32,
     /// Of the compiler and options that made it.
     pub fingerprint: u32,
+    /// By stage and sampler slot, 1 if some lookup can read it, and otherwise 0.
+    slots_read: [Vec<u8>; 2],
+    /// The stage, slot and type of each sampler that can be read, unless all have one type.
+    pub mixed_samplers: Vec<(Stage, usize, BasicType)>,
     attributes: Vec<Attribute>,
     uniforms: Vec<Uniform>,
     /// For each location, its uniform's place.
@@ -29,6 +33,17 @@ pub(super) struct Linked {
     varying_components: Vec<u8>,
     built_ins: [Option<usize>; 8],
     flags: Flags,
+}
+
+/// The stages and slots through which the code can read a uniform, if it is a sampler.
+fn reads(slots_read: &[Vec<u8>; 2], uniform: &Uniform) -> impl Iterator<Item = (Stage, usize)> {
+    let placements = [Stage::Vertex, Stage::Fragment]
+        .into_iter()
+        .filter(|_| uniform.ty.is_sampler())
+        .filter_map(|stage| Some((stage, uniform.placement(stage)?.register)));
+    placements
+        .flat_map(|(stage, first)| (first..first + uniform.size as usize).map(move |slot| (stage, slot)))
+        .filter(|&(stage, slot)| slots_read[stage as usize].get(slot) == Some(&1))
 }
 
 impl Program {
@@ -46,10 +61,19 @@ impl Program {
         let varyings = reflect::varyings(&shaders[1]);
         let ends =
             varyings.iter().map(|each| each.placement.register + each.placement.stride * each.size as usize);
-        let mut varying_components = sweep::inputs_read(&shaders[1]);
+        let mut varying_components = shaders[1].components_named(File::Input);
         varying_components.truncate(ends.max().unwrap_or(0));
         let built_ins = reflect::built_ins(&shaders);
+        let slots_read = shaders.each_ref().map(|shader| shader.components_named(File::Sampler));
+        let mut mixed_samplers: Vec<_> = (uniforms.iter())
+            .flat_map(|uniform| reads(&slots_read, uniform).map(|(stage, slot)| (stage, slot, uniform.ty)))
+            .collect();
+        if mixed_samplers.is_sorted_by(|(.., first), (.., second)| first == second) {
+            mixed_samplers.clear();
+        }
         Ok(Program(Arc::new(Linked {
+            slots_read,
+            mixed_samplers,
             texture_units,
             fingerprint,
             attributes: reflect::attributes(&shaders[0]),
@@ -87,6 +111,11 @@ impl Program {
     /// The active uniforms that are samplers.
     pub fn samplers(&self) -> impl Iterator<Item = &Uniform> {
         self.uniforms().iter().filter(|uniform| uniform.ty.is_sampler())
+    }
+
+    /// Whether some lookup can read one of this program's samplers. If not, it needs no unit or texture.
+    pub fn reads_sampler(&self, sampler: &Uniform) -> bool {
+        reads(&self.0.slots_read, sampler).next().is_some()
     }
 
     /// `glGetUniformLocation`, with `None` for -1. An array answers to `a`, `a[0]`, `a[1]` and so on.

@@ -43,6 +43,7 @@ pub struct Attribute {
     #[serde(serialize_with = "precision_name")]
     pub precision: Option<Precision>,
     /// Its first location. The locations are the vertex shader's input registers.
+    /// An attribute that no instruction reads can lie past `limits.vertex_attribs`.
     pub location: u32,
     /// The same, as a place in registers.
     #[serde(flatten)]
@@ -166,9 +167,9 @@ pub struct Flags {
     pub uses_front_facing: bool,
     /// The fragment shader uses `gl_PointCoord`.
     pub uses_point_coord: bool,
-    /// The vertex shader uses `gl_PointSize`.
+    /// The vertex shader assigns to `gl_PointSize`.
     pub writes_point_size: bool,
-    /// The fragment shader uses `gl_FragDepthEXT`.
+    /// The fragment shader assigns to `gl_FragDepthEXT`.
     pub writes_depth: bool,
     /// The vertex shader reads textures.
     pub vertex_textures: bool,
@@ -200,7 +201,7 @@ pub(super) fn flags([vertex, fragment]: &[Shader; 2], built_ins: &[Option<usize>
         writes_point_size: uses(BuiltIn::PointSize),
         writes_depth: uses(BuiltIn::FragDepth),
         vertex_textures: vertex.instructions.iter().any(|each| each.opcode.class() == Class::Texture),
-        broadcasts_color: fragment.broadcasts_color,
+        broadcasts_color: fragment.broadcasts_color && uses(BuiltIn::FragColor),
     }
 }
 

@@ -1,10 +1,11 @@
 //! Moves variables to other registers and components, and mends the code that uses them.
 
+use super::allocate::Plan;
 use crate::Diagnostic;
 use crate::diagnostic::Code;
 use crate::il::verify::MAX_REGISTERS;
 use crate::il::{
-    Destination, File, Instruction, Layout, Opcode, Owners, Register, Selector, Shader, Shape, Source,
+    Class, Destination, File, Instruction, Layout, Opcode, Owners, Register, Selector, Shader, Shape, Source,
     Variable, lanes,
 };
 
@@ -33,7 +34,19 @@ pub(super) fn can_move_result(instruction: &Instruction) -> bool {
         && matches!(instruction.opcode.shape(), Shape::Lanewise(_) | Shape::Replicated(_))
 }
 
-pub(super) fn apply(mut shader: Shader, homes: &[Home]) -> Result<Shader, Diagnostic> {
+fn move_samplers(shader: &mut Shader, slots: &[u16]) {
+    let owners = owners(shader);
+    for lookup in shader.instructions.iter_mut().filter(|each| each.opcode.class() == Class::Texture) {
+        let place = owners.of(lookup.sampler, 1).expect("a lookup names a variable");
+        lookup.sampler.index = lookup.sampler.index - shader.variables[place].sampler + slots[place];
+    }
+    shader.variables.iter_mut().zip(slots).for_each(|(variable, &slot)| variable.sampler = slot);
+}
+
+pub(super) fn apply(mut shader: Shader, Plan { homes, samplers }: &Plan) -> Result<Shader, Diagnostic> {
+    if let Some(slots) = samplers {
+        move_samplers(&mut shader, slots);
+    }
     if shader.variables.iter().map(Home::of).eq(homes.iter().copied()) {
         return Ok(shader);
     }
@@ -58,6 +71,7 @@ pub(super) fn apply(mut shader: Shader, homes: &[Home]) -> Result<Shader, Diagno
         Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage)
     };
     let Mover { sizes, temps, .. } = mover;
+    let has_grown = !additions.is_empty() || (shader.temps == 0 && temps > 0);
     shader.temps = temps.try_into().map_err(|_| overflow())?;
     for ((variable, &home), size) in shader.variables.iter_mut().zip(homes).zip(sizes) {
         (variable.used, variable.register, variable.component) = match home {
@@ -71,6 +85,11 @@ pub(super) fn apply(mut shader: Shader, homes: &[Home]) -> Result<Shader, Diagno
         shader.replace_instructions(|index, instruction| {
             [Some(instruction), additions.next_if(|&(after, _)| after == index).map(|(_, copy)| copy)]
         });
+    }
+    // A binary holds the text, whose statements have a bound. Few shaders gain any.
+    if has_grown && let Err(error) = shader.to_string().parse::<Shader>() {
+        let message = format!("the linked {} shader is too large: {}", shader.stage, error.message());
+        return Err(Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage));
     }
     Ok(shader)
 }

@@ -2,31 +2,15 @@
 //!
 //! One backward sweep tracks the live components of each register. To stay linear it never copies that
 //! state: a write inside an `IF` is undone from a log at the arm's start, and one inside a loop ends
-//! nothing's life.
+//! nothing's life. Nor does it walk the registers that a relative operand reaches: see [`Array`].
 
 use super::matching::{Pair, active};
-use crate::il::{Class, File, Instruction, Layout, Opcode, Register, Shader, Shape, Storage, lanes};
+use crate::il::{Class, File, Instruction, Layout, Opcode, Register, Runs, Shader, Shape, Storage, lanes};
 use std::ops::Range;
 
 /// A loop that has not settled after so many passes is kept whole.
 const MAX_LOOP_PASSES: usize = 16;
 const CONDITION: usize = 0;
-
-/// For each input register, the components that some instruction reads.
-pub(super) fn inputs_read(shader: &Shader) -> Vec<u8> {
-    let mut read = vec![0; shader.register_count(File::Input)];
-    for instruction in &shader.instructions {
-        for (place, source) in instruction.sources().iter().enumerate() {
-            if source.register.file == File::Input {
-                source
-                    .register
-                    .candidates()
-                    .for_each(|index| read[index] |= instruction.components_read(place));
-            }
-        }
-    }
-    read
-}
 
 pub(super) fn remove_unread(vertex: &mut Shader, fragment: &Shader, pairs: &[Pair]) {
     // Subroutines remain only in shaders too large to inline, which are left as they are.
@@ -34,15 +18,18 @@ pub(super) fn remove_unread(vertex: &mut Shader, fragment: &Shader, pairs: &[Pai
         return;
     }
     let mut sweep = Sweep::new(vertex);
-    let (layout, read) = (Layout::new(&vertex.structs), inputs_read(fragment));
+    let (layout, read) = (Layout::new(&vertex.structs), fragment.components_named(File::Input));
     for (_, output) in active(vertex, Storage::Output).filter(|(_, output)| output.is_built_in()) {
-        sweep.live[sweep.outputs + usize::from(output.register)] |= output.mask();
+        sweep.need(Register::new(File::Output, output.register), output.mask());
     }
     for pair in pairs.iter().filter(|pair| vertex.variables[pair.vertex].used) {
         let (output, input) = (&vertex.variables[pair.vertex], &fragment.variables[pair.fragment]);
         for row in 0..layout.size(output.ty).registers as usize {
             let components = (read[usize::from(input.register) + row] & input.mask()) >> input.component;
-            sweep.live[sweep.outputs + usize::from(output.register) + row] |= components << output.component;
+            sweep.need(
+                Register::new(File::Output, output.register + row as u16),
+                components << output.component,
+            );
         }
     }
     sweep.run();
@@ -61,9 +48,21 @@ struct Sweep<'a> {
     live: Vec<u8>,
     outputs: usize,
     addresses: usize,
+    arrays: Vec<Array>,
+    /// For each place in `live`, the array that its register is in.
+    array_of: Vec<Option<u32>>,
     /// Components whose life a write has ended.
     ended: Vec<(usize, u8)>,
     has_grown: bool,
+}
+
+/// What is read of a run of registers that is indexed at run time. No write ends these lives.
+#[derive(Clone, Default)]
+struct Array {
+    /// Components that a relative operand reads, which are live in every register.
+    everywhere: u8,
+    /// Components that any operand reads, which a relative write must keep.
+    somewhere: u8,
 }
 
 /// An `IF` whose `ENDIF` the sweep has passed.
@@ -77,10 +76,20 @@ impl<'a> Sweep<'a> {
     fn new(shader: &'a Shader) -> Sweep<'a> {
         let outputs = 1 + usize::from(shader.temps);
         let addresses = outputs + shader.register_count(File::Output);
+        let slots = addresses + usize::from(shader.addresses);
+        let (mut arrays, mut array_of) = (Vec::new(), vec![None; slots]);
+        for (file, first) in [(File::Temp, 1), (File::Output, outputs)] {
+            for run in Runs::indexed(shader, file).0 {
+                array_of[first..][run].fill(Some(arrays.len() as u32));
+                arrays.push(Array::default());
+            }
+        }
         Sweep {
             code: &shader.instructions,
             kept: vec![None; shader.instructions.len()],
-            live: vec![0; addresses + usize::from(shader.addresses)],
+            live: vec![0; slots],
+            arrays,
+            array_of,
             outputs,
             addresses,
             ended: Vec::new(),
@@ -88,20 +97,38 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Where `live` keeps the registers that an operand can reach, if they can be written.
-    fn slots(&self, register: Register) -> impl Iterator<Item = usize> + use<> {
+    /// Where `live` keeps the first register that an operand can reach, if that can be written.
+    fn slot(&self, register: Register) -> Option<usize> {
         let first = match register.file {
-            File::Temp => Some(1),
-            File::Output => Some(self.outputs),
-            File::Address => Some(self.addresses),
-            _ => None,
+            File::Temp => 1,
+            File::Output => self.outputs,
+            File::Address => self.addresses,
+            _ => return None,
         };
-        first.into_iter().flat_map(move |first| register.candidates().map(move |index| first + index))
+        Some(first + usize::from(register.index))
     }
 
-    fn need(&mut self, slot: usize, components: u8) {
-        self.has_grown |= components & !self.live[slot] != 0;
-        self.live[slot] |= components;
+    /// The components of a destination that may yet be read.
+    fn needed(&self, register: Register) -> u8 {
+        let slot = self.slot(register).expect("a destination can be written");
+        match self.array_of[slot].map(|array| &self.arrays[array as usize]) {
+            Some(array) if register.relative.is_some() => array.somewhere,
+            Some(array) => array.everywhere | self.live[slot],
+            None => self.live[slot],
+        }
+    }
+
+    fn need(&mut self, register: Register, components: u8) {
+        let Some(slot) = self.slot(register) else { return };
+        let mut live = &mut self.live[slot];
+        if let Some(array) = self.array_of[slot].map(|array| &mut self.arrays[array as usize]) {
+            array.somewhere |= components;
+            if register.relative.is_some() {
+                live = &mut array.everywhere;
+            }
+        }
+        self.has_grown |= components & !*live != 0;
+        *live |= components;
     }
 
     fn end_life(&mut self, slot: usize, components: u8) {
@@ -204,8 +231,8 @@ impl<'a> Sweep<'a> {
         let (register, mask) = (instruction.destination.register, instruction.destination.mask);
         if instruction.opcode == Opcode::Scc {
             self.end_life(CONDITION, 0b1111);
-        } else if register.relative.is_none() {
-            self.slots(register).for_each(|slot| self.end_life(slot, mask));
+        } else if let (Some(slot), None) = (self.slot(register), register.relative) {
+            self.end_life(slot, mask);
         }
         if instruction.sets_condition {
             self.end_life(CONDITION, mask);
@@ -224,8 +251,7 @@ impl<'a> Sweep<'a> {
             return None;
         }
         let tested = if *sets_condition { self.live[CONDITION] & destination.mask } else { 0 };
-        destination.mask &=
-            self.slots(destination.register).fold(tested, |live, slot| live | self.live[slot]);
+        destination.mask &= tested | self.needed(destination.register);
         *sets_condition = tested != 0;
         if destination.mask == 0 {
             return None;
@@ -243,15 +269,16 @@ impl<'a> Sweep<'a> {
     fn keep(&mut self, index: usize, mut instruction: Instruction) {
         self.kept[index] = Some(instruction);
         for (place, source) in instruction.sources().iter().enumerate() {
-            let components = instruction.components_read(place);
-            self.slots(source.register).for_each(|slot| self.need(slot, components));
+            self.need(source.register, instruction.components_read(place));
         }
         if instruction.opcode.shape() == Shape::Conditional {
             let swizzle = instruction.condition.swizzle;
-            self.need(CONDITION, lanes(0b1111).fold(0, |mask, lane| mask | 1 << swizzle[lane] as u8));
+            let tested = lanes(0b1111).fold(0, |mask, lane| mask | 1 << swizzle[lane] as u8);
+            self.has_grown |= tested & !self.live[CONDITION] != 0;
+            self.live[CONDITION] |= tested;
         }
         for relative in registers(&mut instruction).filter_map(|register| register.relative) {
-            self.need(self.addresses + usize::from(relative.address), 1 << relative.component);
+            self.need(Register::new(File::Address, relative.address), 1 << relative.component);
         }
     }
 }
@@ -278,7 +305,8 @@ fn close_gaps(shader: &mut Shader, file: File) -> Vec<usize> {
     for register in shader.instructions.iter_mut().flat_map(registers) {
         if register.file == file {
             let first = usize::from(register.index);
-            reach[first] = reach[first].max(register.candidates().last().unwrap_or(first) + 1);
+            let span = register.relative.map_or(0, |by| usize::from(by.length - 1) * usize::from(by.stride));
+            reach[first] = reach[first].max(first + span + 1);
         } else if let (File::Address, Some(relative)) = (file, register.relative) {
             reach[usize::from(relative.address)] = usize::from(relative.address) + 1;
         }

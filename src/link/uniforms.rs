@@ -3,6 +3,7 @@
 use super::{Placement, Program, Uniform};
 use crate::il::File;
 use crate::{BasicType, ScalarKind, Stage};
+use rustc_hash::FxHashMap;
 use std::fmt;
 
 const STAGES: [Stage; 2] = [Stage::Vertex, Stage::Fragment];
@@ -197,15 +198,13 @@ impl UniformStore {
     }
 
     /// The check of `glValidateProgram` and of each draw call: samplers of two types must not share a
-    /// texture unit. If they do, it is [`GlError::InvalidOperation`].
+    /// texture unit. If they do, it is [`GlError::InvalidOperation`]. Only samplers that the linked code
+    /// can read count.
     pub fn validate(&self) -> Result<(), GlError> {
-        let units = || {
-            self.program.samplers().flat_map(|sampler| {
-                (0..sampler.size as usize)
-                    .map(move |element| (self.values.read(sampler, element), sampler.ty))
-            })
+        let mut types = FxHashMap::default();
+        let agrees = |&(stage, slot, ty): &(Stage, usize, BasicType)| {
+            *types.entry(self.texture_units(stage)[slot]).or_insert(ty) == ty
         };
-        let conflicts = |(unit, ty)| units().any(|other| other.0 == unit && other.1 != ty);
-        if units().any(conflicts) { Err(GlError::InvalidOperation) } else { Ok(()) }
+        if self.program.0.mixed_samplers.iter().all(agrees) { Ok(()) } else { Err(GlError::InvalidOperation) }
     }
 }

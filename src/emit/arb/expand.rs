@@ -13,12 +13,19 @@ const HUGE: f32 = (1u128 << 126) as f32;
 const SINE: [f32; 5] = [39.759_827, -76.581_17, 81.602_48, -41.341_68, TAU];
 
 /// What the code around an instruction says about it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Hints {
     /// An error in the last place of the result would show.
     pub exact: bool,
     /// The first source, or a projective lookup's divisor, is not negative.
     pub non_negative: bool,
+    /// The result reaches an invariant output.
+    pub invariant: bool,
+}
+
+impl Hints {
+    /// An invariant output must be computed alike in every program, so the code around it has no say.
+    pub const INVARIANT: Hints = Hints { exact: true, non_negative: false, invariant: true };
 }
 
 fn magnitude(source: Source) -> Source {
@@ -48,9 +55,32 @@ impl Lowering<'_> {
             Arl => self.put(to, Flr, &[a]),
             Trunc if hints.non_negative => self.put(to, Flr, &[a]),
             Pow if !hints.non_negative => self.signed_power(to, lane(a, 0), lane(b, 0)),
-            Div => self.divide(to, a, b, hints.exact),
+            Div => self.divide(to, a, b, hints),
+            Mad | Lrp | Dp2 | Dp3 | Dp4 | Dph if hints.invariant => self.unfused(to, instruction),
             Scs | Xpd => self.with_zero_lanes(to, instruction.opcode, a, b),
             opcode => self.put(to, opcode, instruction.sources()),
+        }
+    }
+
+    /// Whether the IL fuses these steps depends on their other uses, and a driver may round a fused one less.
+    fn unfused(&mut self, to: Place, instruction: &Instruction) {
+        let [a, b, mut c] = instruction.sources;
+        let terms = instruction.lanes_read(0);
+        let products = self.compute(terms, Mul, &[a, b]);
+        if instruction.opcode == Lrp {
+            let one = self.number(1.0);
+            let rest = self.compute(terms, Sub, &[one, a]);
+            self.put(rest, Mul, &[rest.read(), c]);
+            c = rest.read();
+        }
+        if matches!(instruction.opcode, Mad | Lrp) {
+            return self.put(to, Add, &[products.read(), c]);
+        }
+        let mut addends: Vec<Source> = lanes(terms).skip(1).map(|term| lane(products.read(), term)).collect();
+        addends.extend((instruction.opcode == Dph).then(|| lane(b, 3)));
+        for (place, &addend) in addends.iter().enumerate() {
+            let sum = if place + 1 == addends.len() { to } else { products.only(1) };
+            self.put(sum, Add, &[lane(products.read(), 0), addend]);
         }
     }
 
@@ -139,21 +169,23 @@ impl Lowering<'_> {
     }
 
     /// `41 * RCP(41)` is below 1. So where it would show, the nearest whole number is tried first.
-    fn divide(&mut self, to: Place, a: Source, b: Source, exact: bool) {
+    fn divide(&mut self, to: Place, a: Source, b: Source, hints: Hints) {
         let mask = to.mask;
         let quotient = self.scratch(mask);
-        let first = lanes(mask).next().unwrap_or(0);
+        let first = lanes(mask).next().expect("something is written");
         let divisors =
             self.constant(b).map(|all| [0, 1, 2, 3].map(|n| all[if mask >> n & 1 == 1 { n } else { first }]));
-        let reciprocal = match divisors {
+        let is_power_of_two = |value: &f32| value.to_bits() << 9 == 0;
+        let is_scaling = divisors.is_some_and(|divisors| divisors.iter().all(is_power_of_two));
+        // In another program the divisor may share a temporary, and the driver's `RCP` may round otherwise.
+        let reciprocal = match divisors.filter(|_| is_scaling || !hints.invariant) {
             Some(divisors) => self.vector(divisors.map(f32::recip)),
             None => {
                 self.each_lane(quotient, Rcp, b);
                 quotient.read()
             }
         };
-        let is_power_of_two = |value: &f32| value.to_bits() << 9 == 0;
-        if !exact || divisors.is_some_and(|divisors| divisors.iter().all(is_power_of_two)) {
+        if !hints.exact || is_scaling {
             return self.put(to, Mul, &[a, reciprocal]);
         }
         self.put(quotient, Mul, &[a, reciprocal]);

@@ -1,6 +1,6 @@
 //! What is known about the values in straight-line code, so that expansions are long only where they must be.
 
-use crate::il::{File, Instruction, Opcode, Register, Shader, Source, lanes};
+use crate::il::{File, Instruction, Layout, Opcode, Register, Shader, Source, Storage, lanes};
 use rustc_hash::FxHashMap;
 
 /// A set of registers' components.
@@ -18,29 +18,57 @@ impl Components {
     }
 }
 
-/// For each instruction, whether its result reaches a step, such as `FLR` or a comparison, where an
-/// error in the last place would change the answer.
-pub(super) fn reaching_a_step(instructions: &[Instruction]) -> Vec<bool> {
-    use Opcode::*;
-    let mut watched = Components::default();
+/// For each instruction, whether its result reaches one of the `watched` components at the end, or a
+/// source that `watches` picks by its opcode and place.
+fn reaching(
+    instructions: &[Instruction],
+    mut watched: Components,
+    watches: fn(Opcode, usize) -> bool,
+) -> Vec<bool> {
     let mut reaches = vec![false; instructions.len()];
     for (instruction, reaches) in instructions.iter().zip(&mut reaches).rev() {
         let destination = instruction.destination;
         *reaches = watched.get(destination.register) & destination.mask != 0;
         watched.set(destination.register, destination.mask, false);
-        for (place, &source) in instruction.sources().iter().enumerate() {
-            let is_step = match instruction.opcode {
-                Arl | Exp | Flr | Frc | Log | Trunc | Seq | Sge | Sgt | Sle | Slt | Sne | Ssg | Kil => true,
-                Cmp => place == 0,
-                Pow => place == 1,
-                _ => false,
-            };
-            if is_step || *reaches {
-                watched.set(source.register, super::components(source, instruction.lanes_read(place)), true);
+        for (place, source) in instruction.sources().iter().enumerate() {
+            if *reaches || watches(instruction.opcode, place) {
+                watched.set(source.register, instruction.components_read(place), true);
+                if let Some(relative) = source.register.relative {
+                    watched.set(
+                        Register::new(File::Address, relative.address),
+                        1 << relative.component,
+                        true,
+                    );
+                }
             }
         }
     }
     reaches
+}
+
+/// For each instruction, whether its result reaches a step, such as `FLR` or a comparison, where an
+/// error in the last place would change the answer.
+pub(super) fn reaching_a_step(instructions: &[Instruction]) -> Vec<bool> {
+    use Opcode::*;
+    reaching(instructions, Components::default(), |opcode, place| match opcode {
+        Arl | Exp | Flr | Frc | Log | Trunc | Seq | Sge | Sgt | Sle | Slt | Sne | Ssg | Kil => true,
+        Cmp => place == 0,
+        Pow => place == 1,
+        _ => false,
+    })
+}
+
+/// For each of a shader's instructions, whether its result reaches an invariant output.
+pub(super) fn reaching_an_invariant(shader: &Shader, instructions: &[Instruction]) -> Vec<bool> {
+    let (layout, mut outputs) = (Layout::new(&shader.structs), Components::default());
+    for output in shader.variables.iter().filter(|each| each.used && each.storage == Storage::Output) {
+        if output.invariant || shader.invariant_outputs {
+            for row in 0..layout.size(output.ty).registers {
+                outputs.set(Register::new(File::Output, output.register + row as u16), output.mask(), true);
+            }
+        }
+    }
+    reaching(instructions, outputs, |_, _| false)
 }
 
 /// The components that cannot be negative, at one point of the code.

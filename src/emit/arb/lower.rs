@@ -1,6 +1,7 @@
 //! Rewrites straight-line IL into the part of the IL that a plain ARB profile has. This file sees to
 //! the operands, and `expand` to the opcodes.
 
+use super::expand::Hints;
 use super::facts::{self, Components, Signs};
 use super::{components, lane};
 use crate::emit::layout::{Port, Ports};
@@ -82,8 +83,8 @@ pub(super) fn lower(
     for source in main.iter().flat_map(Instruction::sources).filter(|s| s.register.file == File::Output) {
         shadowed[usize::from(source.register.index)] = true;
     }
-    for (register, _) in outputs.iter().filter(|(_, slot)| slot.port == Port::FragDepth) {
-        shadowed[usize::from(register)] = true;
+    for (index, slot) in outputs.iter() {
+        shadowed[usize::from(slot.register)] |= slot.port == Port::FragDepth || slot.register != index;
     }
     let mut lowering = Lowering {
         shader,
@@ -103,10 +104,20 @@ pub(super) fn lower(
     }
 
     let mut signs = Signs::new(shader);
-    for (origin, (instruction, exact)) in main.iter().zip(facts::reaching_a_step(main)).enumerate() {
+    let (steps, invariants) = (facts::reaching_a_step(main), facts::reaching_an_invariant(shader, main));
+    for (origin, instruction) in main.iter().enumerate() {
         let on_line = |error: Diagnostic| error.on_line(shader.source_line(origin));
         lowering.check(instruction).map_err(on_line)?;
-        lowering.scoped(|lowering| lowering.instruction(instruction, &signs, exact));
+        let tested = if instruction.opcode == Opcode::Txp { 0b1000 } else { instruction.lanes_read(0) };
+        let hints = match invariants[origin] {
+            true => Hints::INVARIANT,
+            false => Hints {
+                exact: steps[origin],
+                non_negative: signs.non_negative(instruction.sources[0], tested),
+                invariant: false,
+            },
+        };
+        lowering.scoped(|lowering| lowering.instruction(instruction, hints));
         signs.step(instruction);
         lowering.out.origins.resize(lowering.out.instructions.len(), origin);
         if lowering.is_full() {
@@ -163,7 +174,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn instruction(&mut self, instruction: &Instruction, signs: &Signs, exact: bool) {
+    fn instruction(&mut self, instruction: &Instruction, hints: Hints) {
         if instruction.opcode == Opcode::Scc {
             return;
         }
@@ -176,13 +187,6 @@ impl Lowering<'_> {
         }
         let Destination { register, mask } = instruction.destination;
         let to = Place { register: self.register(register), mask, saturate: instruction.saturate };
-        let hints = super::expand::Hints {
-            exact,
-            non_negative: match instruction.opcode {
-                Opcode::Txp => signs.non_negative(instruction.sources[0], 0b1000),
-                _ => signs.non_negative(instruction.sources[0], instruction.lanes_read(0)),
-            },
-        };
         self.translate(to, &Instruction { sources, ..*instruction }, hints);
         if register.file == File::Address {
             self.address = None;
@@ -270,7 +274,7 @@ impl Lowering<'_> {
     fn selected(&mut self, array: Register, relative: Relative) -> Register {
         let mut elements =
             array.candidates().map(|index| Source::new(Register::new(array.file, index as u16)));
-        let mut so_far = elements.next().unwrap_or(Source::new(array));
+        let mut so_far = elements.next().expect("an array has an element");
         let chosen = self.scratch(0b1111);
         self.scoped(|lowering| {
             let [first, steps] = [[0.5, 1.5, 2.5, 3.5], [4.0; 4]].map(|values| lowering.vector(values));
@@ -293,7 +297,7 @@ impl Lowering<'_> {
     fn finish_outputs(&mut self, outputs: &Ports) {
         for (index, slot) in outputs.iter() {
             let result = Register::new(File::Output, index);
-            let held_in = self.register(result);
+            let held_in = self.register(Register::new(File::Output, slot.register));
             let written = self.written.get(held_in) & slot.lanes;
             if held_in != result && written != 0 {
                 self.put(Place::new(result, written), Opcode::Mov, &[Source::new(held_in)]);

@@ -3,13 +3,14 @@
 mod expand;
 mod facts;
 mod lower;
+mod schedule;
 #[cfg(test)]
 mod tests;
 mod text;
 
-use super::layout::{Port, Ports, Runs};
+use super::layout::{Port, Ports};
 use super::{Binding, bindings, inexpressible};
-use crate::il::{self, Class, File, Instruction, Opcode, Shader, Source, Storage, lanes};
+use crate::il::{self, Class, File, Instruction, Opcode, Runs, Shader, Source, Storage, lanes};
 use crate::{Diagnostic, Limits, Stage};
 use lower::Lowered;
 use std::collections::BTreeSet;
@@ -26,7 +27,7 @@ pub struct Arb {
     pub usage: ArbUsage,
 }
 
-/// A program's resources, counted as the extensions count them. [`Limits`] has an `arb_` limit for each.
+/// A program's resources, counted as the extensions count them. [`Limits`] bounds each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ArbUsage {
@@ -44,20 +45,34 @@ pub struct ArbUsage {
     pub parameters: usize,
     /// One more than the highest `texcoord` used.
     pub texture_coordinates: usize,
+    /// One more than the highest `program.local` used.
+    pub local_parameters: usize,
+    /// One more than the highest `vertex.attrib` used.
+    pub attributes: usize,
+    /// One more than the highest `texture` used.
+    pub texture_units: usize,
+    /// One more than the highest `result.color` used.
+    pub draw_buffers: usize,
 }
 
 /// Writes a shader that was compiled with [`Options::flat`](crate::Options::flat) as ARB assembly.
 ///
 /// Fails, on the source line where there is one, if it needs something that the profile lacks or
-/// exceeds one of the `arb_` limits.
+/// exceeds a limit of the device.
 pub fn arb(shader: &Shader, limits: &Limits) -> Result<Arb, Diagnostic> {
     write(shader, limits).map_err(|error| error.in_stage(shader.stage))
 }
 
 fn write(shader: &Shader, limits: &Limits) -> Result<Arb, Diagnostic> {
-    let (inputs, outputs) = (Ports::new(shader, Storage::Input)?, Ports::new(shader, Storage::Output)?);
+    let (inputs, outputs) =
+        (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, limits.draw_buffers)?);
     let arrays = Arrays::new(shader);
-    let code = lower::lower(shader, &inputs, &outputs, &arrays)?;
+    let mut code = lower::lower(shader, &inputs, &outputs, &arrays)?;
+    if shader.stage == Stage::Fragment
+        && indirections(&code.instructions) > limits.arb_texture_indirections as usize
+    {
+        schedule::group_lookups(&mut code);
+    }
     let operands = code.instructions.iter().flat_map(|instruction| {
         let written = instruction.opcode.has_destination().then_some(instruction.destination.register);
         instruction.sources().iter().map(|source| source.register).chain(written)
@@ -111,6 +126,10 @@ fn is_texture_instruction(instruction: &Instruction) -> bool {
     instruction.opcode.class() == Class::Texture || instruction.opcode == Opcode::Kil
 }
 
+fn indirections(code: &[Instruction]) -> usize {
+    1 + il::new_indirections(code).count()
+}
+
 impl Program<'_> {
     fn declared(&self, file: File) -> impl Iterator<Item = u16> {
         self.declared.range((file, 0)..=(file, u16::MAX)).map(|&(_, index)| index)
@@ -133,20 +152,30 @@ impl Program<'_> {
                 .map(|index| self.arrays.of(file).find(index).map_or(1, |run| run.len()))
                 .sum::<usize>()
         };
-        let (file, varyings) =
-            if is_fragment { (File::Input, &self.inputs) } else { (File::Output, &self.outputs) };
-        let coordinates = self.declared(file).filter_map(|index| match varyings.get(index.into())?.port {
-            Port::Location(location) => Some(location as usize + 1),
-            _ => None,
-        });
+        let locations = |file, ports: &Ports| {
+            let ends = self.declared(file).filter_map(|index| match ports.get(index.into())?.port {
+                Port::Location(location) | Port::Color(location) => Some(location as usize + 1),
+                _ => None,
+            });
+            ends.max().unwrap_or(0)
+        };
+        let (inputs, outputs) =
+            (locations(File::Input, &self.inputs), locations(File::Output, &self.outputs));
+        let local_end =
+            |index| self.arrays.uniforms.find(index).map_or(usize::from(index) + 1, |run| run.end);
+        let lookups = code.iter().filter(|instruction| instruction.opcode.class() == Class::Texture);
         ArbUsage {
             instructions: code.len() + extra,
             alu_instructions: code.len() + extra - texture_instructions,
             texture_instructions,
-            texture_indirections: if is_fragment { 1 + il::new_indirections(code).count() } else { 0 },
+            texture_indirections: if is_fragment { indirections(code) } else { 0 },
             temporaries: self.declared(File::Temp).count(),
             parameters: parameters(File::Uniform) + parameters(File::Constant) + extra,
-            texture_coordinates: coordinates.max().unwrap_or(0),
+            texture_coordinates: if is_fragment { inputs } else { outputs },
+            local_parameters: self.declared(File::Uniform).map(local_end).max().unwrap_or(0),
+            attributes: if is_fragment { 0 } else { inputs },
+            texture_units: lookups.map(|lookup| usize::from(lookup.sampler.index) + 1).max().unwrap_or(0),
+            draw_buffers: if is_fragment { outputs.max(1) } else { 0 },
         }
     }
 
@@ -156,39 +185,61 @@ impl Program<'_> {
         let nth = |limit: u32, counted: fn(&Instruction) -> bool| {
             (0..code.len()).filter(|&place| counted(&code[place])).nth(limit as usize)
         };
-        let check = |name: &str, used: usize, limit: u32, culprit: &dyn Fn(u32) -> Option<usize>| {
+        let check = |what: &str, used: usize, (name, limit): (&str, u32), culprit: Option<usize>| {
             if used <= limit as usize {
                 return Ok(());
             }
-            let (stage, what) = (self.shader.stage, name.replace('_', " ").replace("alu", "ALU"));
-            let line = culprit(limit).and_then(|place| self.shader.source_line(self.code.origins[place]));
-            Err(inexpressible(format!(
-                "the ARB {stage} program needs {used} {what}, and the limit is {limit}"
-            ))
-            .on_line(line)
-            .with_help(format!("if the device has more, raise `limits.arb_{name}`")))
+            let message = format!(
+                "the ARB {} program needs {used} {what}, and the limit is {limit}",
+                self.shader.stage
+            );
+            let line = culprit.and_then(|place| self.shader.source_line(self.code.origins[place]));
+            Err(inexpressible(message)
+                .on_line(line)
+                .with_help(format!("if the device has more, raise `limits.{name}`")))
         };
-        check("instructions", usage.instructions, limits.arb_instructions, &|limit| nth(limit, |_| true))?;
+        macro_rules! limit {
+            ($name:ident) => {
+                (stringify!($name), limits.$name)
+            };
+        }
+        check(
+            "instructions",
+            usage.instructions,
+            limit!(arb_instructions),
+            nth(limits.arb_instructions, |_| true),
+        )?;
         if self.shader.stage == Stage::Fragment {
-            check("alu_instructions", usage.alu_instructions, limits.arb_alu_instructions, &|limit| {
-                nth(limit, |instruction| !is_texture_instruction(instruction))
-            })?;
+            let culprit =
+                nth(limits.arb_alu_instructions, |instruction| !is_texture_instruction(instruction));
+            check("ALU instructions", usage.alu_instructions, limit!(arb_alu_instructions), culprit)?;
+            let culprit = nth(limits.arb_texture_instructions, is_texture_instruction);
             check(
-                "texture_instructions",
+                "texture instructions",
                 usage.texture_instructions,
-                limits.arb_texture_instructions,
-                &|limit| nth(limit, is_texture_instruction),
+                limit!(arb_texture_instructions),
+                culprit,
             )?;
+            let culprit =
+                il::new_indirections(code).nth((limits.arb_texture_indirections as usize).saturating_sub(1));
             check(
-                "texture_indirections",
+                "texture indirections",
                 usage.texture_indirections,
-                limits.arb_texture_indirections,
-                &|limit| il::new_indirections(code).nth((limit as usize).saturating_sub(1)),
+                limit!(arb_texture_indirections),
+                culprit,
             )?;
         }
-        check("temporaries", usage.temporaries, limits.arb_temporaries, &|_| None)?;
-        check("parameters", usage.parameters, limits.arb_parameters, &|_| None)?;
-        check("texture_coordinates", usage.texture_coordinates, limits.arb_texture_coordinates, &|_| None)
+        [
+            ("temporaries", usage.temporaries, limit!(arb_temporaries)),
+            ("parameters", usage.parameters, limit!(arb_parameters)),
+            ("local parameters", usage.local_parameters, limit!(arb_parameters)),
+            ("texture coordinates", usage.texture_coordinates, limit!(arb_texture_coordinates)),
+            ("attributes", usage.attributes, limit!(vertex_attribs)),
+            ("texture units", usage.texture_units, limit!(texture_image_units)),
+            ("draw buffers", usage.draw_buffers, limit!(draw_buffers)),
+        ]
+        .into_iter()
+        .try_for_each(|(what, used, limit)| check(what, used, limit, None))
     }
 }
 

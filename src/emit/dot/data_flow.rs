@@ -114,7 +114,7 @@ impl<'f> DataFlow<'f> {
 
     fn edges(mut self) -> Option<Edges> {
         let shader = self.flow.shader;
-        let owners = Owners::new(shader).ok()?;
+        let owners = Owners::new(shader).expect("a verified shader's variables do not overlap");
         let mut from_earlier_blocks = Vec::new();
         for block in &self.flow.blocks {
             for index in block.instructions.clone() {
@@ -124,7 +124,9 @@ impl<'f> DataFlow<'f> {
                     match cell {
                         (Some(File::Constant), ..) => {}
                         (Some(file @ (File::Input | File::Uniform | File::Sampler)), register, lane) => {
-                            let variable = Node::Variable(owners.at(file, register, lane)?);
+                            let variable = Node::Variable(
+                                owners.at(file, register, lane).expect("operands lie in variables"),
+                            );
                             let lanes = u8::from(file != File::Sampler) << lane;
                             *self.edges.entry((variable, reader)).or_default() |= lanes;
                         }

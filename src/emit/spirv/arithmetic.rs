@@ -35,6 +35,14 @@ impl Module {
             Slt => self.set(Op::FOrdLessThan, a, b),
             Sne => self.set(Op::FUnordNotEqual, a, b),
             Sfl | Str => self.splat(f32::from(opcode == Str), width),
+            // `OpDot` may add in any order, and another module may spell the same sum step by step.
+            Dp2 | Dp3 | Dp4 if self.uncontracted => {
+                let products = self.lanewise(Op::FMul, &[a, b]);
+                (1..width).fold(self.pick(products, &[0]), |sum, lane| {
+                    let product = self.pick(products, &[lane]);
+                    self.lanewise(Op::FAdd, &[sum, product])
+                })
+            }
             Dp2 | Dp3 | Dp4 => self.float_op(Op::Dot, 1, ids([a.id, b.id])),
             Div => self.divide(a, b),
             Pow => self.power(a, b),

@@ -5,7 +5,7 @@ use super::module::{Id, Value, ids};
 use crate::Diagnostic;
 use crate::emit::inexpressible;
 use crate::il::{Condition, Instruction, Opcode, Test};
-use rspirv::spirv::{LoopControl, Op, StorageClass};
+use rspirv::spirv::{LoopControl, Op};
 
 /// SPIR-V allows 1,023 levels, and a conditional jump takes one more.
 const MAX_NESTING: usize = 1022;
@@ -27,7 +27,8 @@ pub(super) enum Region {
 }
 
 impl Writer<'_> {
-    pub fn flow(&mut self, instruction: &Instruction) -> Result<(), Diagnostic> {
+    pub fn flow(&mut self, index: usize) -> Result<(), Diagnostic> {
+        let instruction = &self.shader.instructions[index];
         match instruction.opcode {
             Opcode::Scc => {
                 let value = self.read(instruction.sources[0], 0b1111);
@@ -40,11 +41,12 @@ impl Writer<'_> {
                 self.open.push(Region::If { otherwise, merge });
             }
             Opcode::Else => {
-                if let Some(Region::If { otherwise, merge }) = self.open.last_mut() {
-                    self.module.branch(*merge, otherwise.take().unwrap_or(*merge));
-                }
+                let Some(Region::If { otherwise, merge }) = self.open.last_mut() else {
+                    unreachable!("regions nest")
+                };
+                self.module.branch(*merge, otherwise.take().expect("an `IF` has one `ELSE`"));
             }
-            Opcode::Rep | Opcode::Loop => self.begin_loop(instruction),
+            Opcode::Rep | Opcode::Loop => self.begin_loop(index),
             Opcode::EndIf | Opcode::EndRep | Opcode::EndLoop => self.end_region(),
             _ => self.jump(instruction),
         }
@@ -79,22 +81,6 @@ impl Writer<'_> {
         self.module.any(passes)
     }
 
-    /// `OpKill` would spoil the neighbours' derivatives, so the entry point does that last.
-    fn discard(&mut self, instruction: &Instruction) {
-        let source = instruction.sources[0];
-        let tested = self.read(source, if source.swizzle == [source.swizzle[0]; 4] { 1 } else { 0b1111 });
-        let module = &mut self.module;
-        let negative = module.compare_with(Op::FOrdLessThan, tested, 0.0);
-        let (now, ty) = (module.any(negative), module.bool_type(1));
-        let flag = *self.registers.discarded.get_or_insert_with(|| {
-            let no = module.declare(Op::ConstantFalse, Some(ty), vec![]);
-            module.variable(StorageClass::Private, ty, Some(no), "discarded")
-        });
-        let before = Value { id: module.op(Op::Load, ty, ids([flag])), width: 1 };
-        let after = module.compare(Op::LogicalOr, before, now);
-        module.store(flag, after);
-    }
-
     /// `BRK`, `CONT`, `CAL` and `RET`. Even a jump that always happens sits in a selection, which
     /// leaves a reachable block for whatever follows it.
     fn jump(&mut self, instruction: &Instruction) {
@@ -115,7 +101,8 @@ impl Writer<'_> {
                 self.call(callee.into());
                 self.module.branch(after, after);
             }
-            _ => self.module.end_block(Op::Return, vec![], after),
+            (Opcode::Ret, _) => self.module.end_block(Op::Return, vec![], after),
+            _ => unreachable!("{opcode:?} is no jump, or is outside a loop"),
         }
     }
 
@@ -124,7 +111,8 @@ impl Writer<'_> {
         self.module.op(Op::FunctionCall, void, ids([self.functions[routine]]));
     }
 
-    fn begin_loop(&mut self, instruction: &Instruction) {
+    fn begin_loop(&mut self, index: usize) {
+        let instruction = &self.shader.instructions[index];
         let module = &mut self.module;
         let [header, body, next_trip, merge, trip_after] = [(); 5].map(|()| module.id());
         let (int, bool) = (module.int_type(), module.bool_type(1));
@@ -132,7 +120,12 @@ impl Writer<'_> {
         let before = module.block;
         module.branch(header, header);
         let trip = module.op(Op::Phi, int, ids([zero, before, trip_after, next_trip]));
-        let goes_on = module.op(Op::ULessThan, bool, ids([trip, trips]));
+        let discards = self.discards.as_ref().filter(|discards| discards.can_precede(index));
+        let stays = discards.map(|discards| discards.stays(module, trip, [before, next_trip]));
+        let mut goes_on = module.op(Op::ULessThan, bool, ids([trip, trips]));
+        if let Some(stays) = stays {
+            goes_on = module.op(Op::LogicalAnd, bool, ids([goes_on, stays.id]));
+        }
         module.statement(Op::LoopMerge, [ids([merge, next_trip]), vec![LoopControl::NONE.into()]].concat());
         module.end_block(Op::BranchConditional, ids([goes_on, body, merge]), body);
         self.open.push(Region::Loop { header, next_trip, merge, trip, trip_after });

@@ -1,26 +1,32 @@
 //! The entry point, which stands between Vulkan's conventions and those of OpenGL ES.
 
-use super::Writer;
 use super::module::{Id, Value, ids};
-use crate::emit::layout::{Port, Ports, Slot};
+use super::{SpirvOptions, Writer};
+use crate::emit::layout::{MAX_PORTS, Port, Ports, Slot};
 use crate::emit::too_large;
 use crate::il::{File, Register, Source, Storage};
 use crate::{Diagnostic, Stage};
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
-/// Far more inputs, or outputs, than any device has.
-const MAX_PORTS: usize = 2048;
+/// The attributes, and the varyings, that every device has.
+const PORTABLE_LOCATIONS: u32 = 16;
 
 impl Writer<'_> {
-    pub fn entry_point(&mut self) -> Result<(), Diagnostic> {
+    pub fn entry_point(&mut self, options: &SpirvOptions) -> Result<(), Diagnostic> {
         let shader = self.shader;
-        let (inputs, outputs) = (Ports::new(shader, Storage::Input)?, Ports::new(shader, Storage::Output)?);
-        if inputs.registers().max(outputs.registers()) > MAX_PORTS {
+        let (inputs, outputs) =
+            (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, options.draw_buffers)?);
+        // What nothing reads must not take a location that a device lacks.
+        let read = shader.components_named(File::Input);
+        let is_kept = |(register, slot): &(u16, &Slot)| {
+            read[usize::from(*register)] != 0 || !matches!(slot.port, Port::Location(PORTABLE_LOCATIONS..))
+        };
+        if inputs.iter().filter(is_kept).count().max(outputs.iter().count()) > MAX_PORTS {
             return Err(too_large("SPIR-V"));
         }
         let (function, mut interface) = (self.module.id(), Vec::new());
         self.module.begin_function();
-        for (register, slot) in inputs.iter() {
+        for (register, slot) in inputs.iter().filter(is_kept) {
             let variable = self.port(slot, StorageClass::Input);
             let value = self.input(slot.port, variable);
             self.write(Register::new(File::Input, register), (1 << value.width) - 1, value);
@@ -30,15 +36,19 @@ impl Writer<'_> {
             self.call(0);
         }
         self.kill_if_discarded();
-        for (register, slot) in outputs.iter() {
+        for (_, slot) in outputs.iter() {
             let variable = self.port(slot, StorageClass::Output);
-            let value = self.output(slot.port, Source::new(Register::new(File::Output, register)));
+            let value = self.output(slot.port, Source::new(Register::new(File::Output, slot.register)));
             self.module.store(variable, value);
             interface.push(variable);
         }
+        let writes = |port| outputs.iter().any(|(_, slot)| slot.port == port);
+        if options.always_write_point_size && shader.stage == Stage::Vertex && !writes(Port::PointSize) {
+            interface.push(self.default_point_size());
+        }
         self.module.end_function(function, "main");
 
-        let writes_depth = outputs.iter().any(|(_, slot)| slot.port == Port::FragDepth);
+        let writes_depth = writes(Port::FragDepth);
         let fragment_modes = [ExecutionMode::OriginUpperLeft, ExecutionMode::DepthReplacing];
         let (model, modes) = match shader.stage {
             Stage::Vertex => (ExecutionModel::Vertex, &[][..]),
@@ -100,7 +110,12 @@ impl Writer<'_> {
 
     fn output(&mut self, port: Port, register: Source) -> Value {
         match port {
-            Port::PointSize | Port::FragDepth => self.read(register, 0b0001),
+            Port::PointSize => self.read(register, 0b0001),
+            // OpenGL ES clamps it, and Vulkan leaves a depth outside 0..=1 undefined.
+            Port::FragDepth => {
+                let depth = self.read(register, 0b0001);
+                self.module.clamp(depth, 1.0)
+            }
             // Vulkan clips z to 0..=w where OpenGL ES clips it to -w..=w.
             Port::Position => {
                 let position = self.read(register, 0b1111);
@@ -114,12 +129,12 @@ impl Writer<'_> {
         }
     }
 
-    fn kill_if_discarded(&mut self) {
-        let Some(flag) = self.registers.discarded else { return };
+    fn default_point_size(&mut self) -> Id {
         let module = &mut self.module;
-        let ty = module.bool_type(1);
-        let discarded = Value { id: module.op(Op::Load, ty, ids([flag])), width: 1 };
-        let after = module.begin_selection(discarded, None);
-        module.end_block(Op::Kill, vec![], after);
+        let (ty, one) = (module.float_type(1), module.splat(1.0, 1));
+        let variable = module.variable(StorageClass::Output, ty, None, "gl_PointSize");
+        module.decorate(variable, Decoration::BuiltIn, Some(BuiltIn::PointSize.into()));
+        module.store(variable, one);
+        variable
     }
 }

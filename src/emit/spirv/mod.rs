@@ -2,6 +2,7 @@
 //! fills from the inputs and copies to the outputs.
 
 mod arithmetic;
+mod discard;
 mod flow;
 mod interface;
 mod module;
@@ -9,12 +10,29 @@ mod registers;
 
 use super::too_large;
 use crate::il::{Class, Instruction, Opcode, Register, Shader, Shape, Target, lanes};
-use crate::{Diagnostic, Precision, Stage};
+use crate::{Diagnostic, Limits, Precision, Stage};
 use module::{Id, Module, Value, ids};
 use rspirv::spirv::{ImageOperands, Op};
 
 /// Bounds the memory taken, and is well within SPIR-V's own limit.
 const MAX_IDS: u32 = 500_000;
+
+/// What a SPIR-V module must know of its pipeline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SpirvOptions {
+    /// A vertex shader that does not write `gl_PointSize` gives 1. Vulkan needs a size to draw points.
+    pub always_write_point_size: bool,
+    /// How many outputs `gl_FragColor` has once `EXT_draw_buffers` is enabled.
+    /// The default is that of [`Limits::draw_buffers`].
+    pub draw_buffers: u32,
+}
+
+impl Default for SpirvOptions {
+    fn default() -> SpirvOptions {
+        SpirvOptions { always_write_point_size: false, draw_buffers: Limits::default().draw_buffers }
+    }
+}
 
 /// Writes a shader as the words of a SPIR-V module for Vulkan 1.0, with one entry point, `main`.
 ///
@@ -22,14 +40,20 @@ const MAX_IDS: u32 = 500_000;
 /// [`bindings`](super::bindings) places them. Fails only for a shader past SPIR-V's limits on size
 /// and nesting.
 pub fn spirv(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
-    write(shader).map_err(|error| error.in_stage(shader.stage))
+    spirv_with(shader, &SpirvOptions::default())
 }
 
-fn write(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
+/// As [`spirv`], with options.
+pub fn spirv_with(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
+    write(shader, options).map_err(|error| error.in_stage(shader.stage))
+}
+
+fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
     let mut module = Module::new();
     let functions = shader.routines.iter().map(|_| module.id()).collect();
     let registers = registers::Registers::new(shader, &mut module)?;
-    let mut writer = Writer { shader, module, registers, functions, open: Vec::new() };
+    let discards = discard::Discards::new(shader, &mut module);
+    let mut writer = Writer { shader, module, registers, functions, discards, open: Vec::new() };
     for (place, routine) in shader.routines.iter().enumerate() {
         writer.module.begin_function();
         for index in routine.instructions.clone() {
@@ -40,7 +64,7 @@ fn write(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
             .module
             .end_function(writer.functions[place], if place == 0 { "shader_main" } else { &routine.name });
     }
-    writer.entry_point()?;
+    writer.entry_point(options)?;
     writer.check_size()?;
     Ok(writer.module.finish())
 }
@@ -51,6 +75,7 @@ struct Writer<'s> {
     registers: registers::Registers,
     /// By routine.
     functions: Vec<Id>,
+    discards: Option<discard::Discards>,
     open: Vec<flow::Region>,
 }
 
@@ -70,13 +95,15 @@ impl Writer<'_> {
         let instruction = &self.shader.instructions[index];
         let (opcode, mask) = (instruction.opcode, instruction.destination.mask);
         if opcode.class() == Class::Flow {
-            return self.flow(instruction);
+            return self.flow(index);
         }
         let operands: Vec<Value> = (0..opcode.source_count())
             .map(|place| self.read(instruction.sources[place], instruction.lanes_read(place)))
             .collect();
         self.module.uncontracted = self.has_invariants();
-        self.module.relaxed = matches!(instruction.precision, Some(Precision::Low | Precision::Medium));
+        // An index is an int, and half precision has no odd numbers past 2,048.
+        self.module.relaxed = opcode != Opcode::Arl
+            && matches!(instruction.precision, Some(Precision::Low | Precision::Medium));
         let mut result = match opcode.class() {
             Class::Texture => self.lookup(instruction, &operands)?,
             _ => self.module.arithmetic(opcode, &operands),
@@ -103,7 +130,9 @@ impl Writer<'_> {
         let sampler = instruction.sampler;
         let mut texels = self.sample(instruction, sampler.index.into(), operands);
         let Register { relative: Some(relative), .. } = sampler else { return Ok(texels) };
+        let relaxed = std::mem::take(&mut self.module.relaxed);
         let choice = self.choice(relative);
+        self.module.relaxed = relaxed;
         let choice = self.module.pick(choice, &[0; 4]);
         for (place, slot) in sampler.candidates().enumerate().skip(1) {
             let candidate = self.sample(instruction, slot, operands);

@@ -3,9 +3,8 @@
 use super::Writer;
 use super::module::{Id, Module, Value, ids};
 use crate::Diagnostic;
-use crate::emit::layout::Runs;
 use crate::emit::{Role, bindings, constant_value, too_large};
-use crate::il::{File, Layout, Register, Relative, Selector, Shader, Source, Storage, Target, lanes};
+use crate::il::{File, Layout, Register, Relative, Runs, Selector, Shader, Source, Storage, Target, lanes};
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use rustc_hash::FxHashMap;
@@ -14,19 +13,20 @@ use rustc_hash::FxHashMap;
 const MAX_MEMBERS: usize = 16_383;
 const MAX_VARIABLES: usize = 60_000;
 
+/// The 16,384 bytes that a uniform block may have on every device.
+const PORTABLE_REGISTERS: usize = 1024;
+
 pub(super) struct Registers {
     /// The arrays of each file but the uniforms'.
     arrays: FxHashMap<File, Runs>,
     /// By file and first register. Each is made when it is first needed.
     variables: FxHashMap<(File, usize), Id>,
     /// The uniform block, and the registers of each of its members.
-    block: Id,
+    block: Option<Id>,
     members: Runs,
     /// By slot: the first of an array has the array's name, and the rest have none.
     sampler_names: FxHashMap<usize, String>,
     condition: Option<Id>,
-    /// Set once the fragment is discarded.
-    pub discarded: Option<Id>,
     pub has_invariant_output: bool,
 }
 
@@ -49,7 +49,7 @@ fn bind(module: &mut Module, shader: &Shader, variable: Id, binding: usize) {
 }
 
 /// Declares the uniforms as they lie in their registers. Those packed together share a member.
-fn uniform_block(shader: &Shader, module: &mut Module) -> Result<(Id, Runs), Diagnostic> {
+fn uniform_block(shader: &Shader, module: &mut Module) -> Result<(Option<Id>, Runs), Diagnostic> {
     let layout = Layout::new(&shader.structs);
     let uniforms =
         shader.variables.iter().filter(|variable| variable.used && variable.storage == Storage::Uniform);
@@ -57,11 +57,14 @@ fn uniform_block(shader: &Shader, module: &mut Module) -> Result<(Id, Runs), Dia
         let first = usize::from(variable.register);
         (variable, first..first + layout.size(variable.ty).registers as usize)
     });
-    let members = Runs::new(extents.clone().map(|(_, extent)| extent));
+    let mut members = Runs::new(extents.clone().map(|(_, extent)| extent));
+    // What nothing reads must not make the block too large for a device.
+    let read = shader.components_named(File::Uniform);
+    members.0.retain(|run| run.end <= PORTABLE_REGISTERS || read[run.clone()].iter().any(|&mask| mask != 0));
     if members.0.len() > MAX_MEMBERS {
         return Err(too_large("SPIR-V"));
     } else if members.0.is_empty() {
-        return Ok((0, members));
+        return Ok((None, members));
     }
     let mut names = vec![Vec::new(); members.0.len()];
     for (variable, _) in extents.filter(|(_, extent)| !extent.is_empty()) {
@@ -80,7 +83,7 @@ fn uniform_block(shader: &Shader, module: &mut Module) -> Result<(Id, Runs), Dia
     }
     let block = module.variable(StorageClass::Uniform, ty, None, &format!("{}_uniforms", shader.stage));
     bind(module, shader, block, 0);
-    Ok((block, members))
+    Ok((Some(block), members))
 }
 
 impl Registers {
@@ -95,7 +98,6 @@ impl Registers {
             members,
             sampler_names: samplers.map(|binding| (binding.slot as usize, binding.name)).collect(),
             condition: None,
-            discarded: None,
             has_invariant_output: shader.variables.iter().any(|variable| variable.invariant),
         })
     }
@@ -153,7 +155,8 @@ impl Writer<'_> {
         let (class, path) = if file == File::Uniform {
             let place = self.registers.members.position(index).expect("operands lie in variables");
             let run = self.registers.members.0[place].clone();
-            let mut path = vec![self.registers.block, self.module.int(place as u32)];
+            let mut path =
+                vec![self.registers.block.expect("there are uniforms"), self.module.int(place as u32)];
             path.extend((run.len() > 1).then(|| self.element(register, run.start)));
             (StorageClass::Uniform, path)
         } else if let Some(run) = self.registers.arrays[&file].find(index) {
@@ -169,7 +172,15 @@ impl Writer<'_> {
 
     /// The lanes of a source that are in `mask`, side by side.
     pub fn read(&mut self, source: Source, mask: u8) -> Value {
-        if let Some(values) = constant_value(&self.shader.constants, source) {
+        // A `SWZ` of zeros and ones reads nothing, and its uniform may have been left out.
+        let is_numbers = lanes(mask).all(|lane| source.swizzle[lane].component().is_none());
+        let values = match is_numbers {
+            true => {
+                constant_value(&[[0; 4]], Source { register: Register::new(File::Constant, 0), ..source })
+            }
+            false => constant_value(&self.shader.constants, source),
+        };
+        if let Some(values) = values {
             return self.module.floats(&lanes(mask).map(|lane| values[lane]).collect::<Vec<_>>());
         }
         let pointer = self.pointer(source.register);

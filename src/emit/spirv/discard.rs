@@ -1,0 +1,110 @@
+//! `KIL`. `OpKill` would spoil the neighbours' derivatives, so a discarded fragment sets a flag and runs
+//! on, and the entry point kills it last. As in the executors, it never keeps its quad in a loop.
+
+use super::Writer;
+use super::module::{Id, Module, Value, ids};
+use crate::il::{Instruction, Opcode, Shader};
+use rspirv::spirv::{Op, StorageClass};
+
+pub(super) struct Discards {
+    /// The variable that is set once the fragment is discarded.
+    flag: Id,
+    /// No instruction before this one can run after a `KIL`.
+    first_affected: usize,
+    /// Some instruction reads the other fragments of its quad.
+    needs_quads: bool,
+}
+
+impl Discards {
+    /// `None` if the shader never discards.
+    pub fn new(shader: &Shader, module: &mut Module) -> Option<Discards> {
+        use Opcode::*;
+        let has = |opcodes: &[Opcode]| shader.instructions.iter().any(|each| opcodes.contains(&each.opcode));
+        if !has(&[Kil]) {
+            return None;
+        }
+        let (mut first_affected, mut loops) = (0, 0);
+        for (index, instruction) in shader.instructions.iter().enumerate() {
+            if loops == 0 {
+                first_affected = index;
+            }
+            match instruction.opcode {
+                Kil | Cal => break,
+                Rep | Loop => loops += 1,
+                EndRep | EndLoop => loops -= 1,
+                _ => {}
+            }
+        }
+        let ty = module.bool_type(1);
+        let no = module.declare(Op::ConstantFalse, Some(ty), vec![]);
+        let flag = module.variable(StorageClass::Private, ty, Some(no), "discarded");
+        Some(Discards { flag, first_affected, needs_quads: has(&[Ddx, Ddy, Tex, Txb, Txp]) })
+    }
+
+    pub fn can_precede(&self, instruction: usize) -> bool {
+        instruction >= self.first_affected
+    }
+
+    fn is_discarded(&self, module: &mut Module) -> Value {
+        let ty = module.bool_type(1);
+        Value { id: module.op(Op::Load, ty, ids([self.flag])), width: 1 }
+    }
+
+    /// Whether a fragment is wanted for a trip: it is not discarded, or helps one that is in the loop too.
+    /// It must follow the phis of the loop's header, which is reached from `before` and from `next_trip`.
+    ///
+    /// Each live fragment counts its trips and a discarded one holds 0, so a derivative shows a live
+    /// neighbour's count. One that has left the loop shows a stale or undefined count, not this trip's.
+    pub fn stays(&self, module: &mut Module, trip: Id, [before, next_trip]: [Id; 2]) -> Value {
+        let bool = module.bool_type(1);
+        let not = |module: &mut Module, truth: Value| Value {
+            id: module.op(Op::LogicalNot, bool, ids([truth.id])),
+            width: 1,
+        };
+        if !self.needs_quads {
+            let is_discarded = self.is_discarded(module);
+            return not(module, is_discarded);
+        }
+        let (float, count) = (module.float_type(1), Value { id: module.id(), width: 1 });
+        let [zero, one] = [0.0, 1.0].map(|value| module.splat(value, 1));
+        let counted = module.float_op(Op::Phi, 1, ids([zero.id, before, count.id, next_trip]));
+        let (is_discarded, one_more) =
+            (self.is_discarded(module), module.lanewise(Op::FAdd, &[counted, one]));
+        module.define(count.id, Op::Select, float, ids([is_discarded.id, zero.id, one_more.id]));
+        let trip = module.float_op(Op::ConvertSToF, 1, ids([trip]));
+        let current = module.lanewise(Op::FAdd, &[trip, one]);
+
+        let (mut stays, mut shown) = (not(module, is_discarded), count);
+        for derivative in [Opcode::Ddx, Opcode::Ddy] {
+            let difference = module.arithmetic(derivative, &[shown]);
+            let seen = module.arithmetic(Opcode::Abs, &[difference]);
+            let helps = module.compare(Op::FOrdEqual, seen, current);
+            stays = module.compare(Op::LogicalOr, stays, helps);
+            // Passing the count on reaches the fragment across the diagonal.
+            if derivative == Opcode::Ddx {
+                let passed = module.select(helps, current, zero);
+                shown = module.select(is_discarded, passed, count);
+            }
+        }
+        stays
+    }
+}
+
+impl Writer<'_> {
+    pub fn discard(&mut self, instruction: &Instruction) {
+        let source = instruction.sources[0];
+        let tested = self.read(source, if source.swizzle == [source.swizzle[0]; 4] { 1 } else { 0b1111 });
+        let (module, discards) = (&mut self.module, self.discards.as_ref().expect("the shader has a `KIL`"));
+        let negative = module.compare_with(Op::FOrdLessThan, tested, 0.0);
+        let (now, before) = (module.any(negative), discards.is_discarded(module));
+        let after = module.compare(Op::LogicalOr, before, now);
+        module.store(discards.flag, after);
+    }
+
+    pub fn kill_if_discarded(&mut self) {
+        let Some(discards) = &self.discards else { return };
+        let is_discarded = discards.is_discarded(&mut self.module);
+        let after = self.module.begin_selection(is_discarded, None);
+        self.module.end_block(Op::Kill, vec![], after);
+    }
+}

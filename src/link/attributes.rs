@@ -1,0 +1,153 @@
+//! Gives the attributes their locations.
+
+use super::allocate::{Counts, within};
+use super::matching::active;
+use super::relocate::{Home, owners};
+use crate::diagnostic::Code;
+use crate::il::verify::MAX_REGISTERS;
+use crate::il::{Layout, Shader, Storage};
+use crate::{Diagnostic, Options, Stage};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+struct Attribute<'a> {
+    /// Among the shader's variables.
+    place: usize,
+    name: &'a str,
+    columns: usize,
+    binding: Option<u32>,
+}
+
+#[derive(Clone)]
+struct Locations<'a> {
+    /// The name of an attribute at each.
+    taken: Vec<Option<&'a str>>,
+    /// For attributes of one to four columns, where the search for a gap goes on.
+    searched: [usize; 4],
+}
+
+impl<'a> Locations<'a> {
+    /// The locations that an attribute is bound to, if they exist.
+    fn bound(&self, attribute: Attribute) -> Option<Range<usize>> {
+        let first = attribute.binding? as usize;
+        Some(first..first.checked_add(attribute.columns)?).filter(|run| run.end <= self.taken.len())
+    }
+
+    fn holder(&self, run: Range<usize>) -> Option<&'a str> {
+        self.taken[run].iter().find_map(|name| *name)
+    }
+
+    fn take(&mut self, attribute: Attribute<'a>, first: usize, homes: &mut [Home]) {
+        self.taken[first..][..attribute.columns].fill(Some(attribute.name));
+        homes[attribute.place] = Home::At(first as u32, 0);
+    }
+
+    /// Gives each attribute the lowest free locations, or fails with the first that finds none.
+    fn fill(&mut self, attributes: &[Attribute<'a>], homes: &mut [Home]) -> Result<(), Attribute<'a>> {
+        for &attribute in attributes {
+            let first = &mut self.searched[attribute.columns - 1];
+            let mut runs = self.taken[*first..].windows(attribute.columns);
+            *first += runs.position(|run| run.iter().all(Option::is_none)).ok_or(attribute)?;
+            let first = *first;
+            self.take(attribute, first, homes);
+        }
+        Ok(())
+    }
+}
+
+fn error(code: Code, message: String) -> Diagnostic {
+    Diagnostic::error(code, message).in_stage(Stage::Vertex)
+}
+
+fn no_gap(Attribute { name, columns, .. }: Attribute) -> Diagnostic {
+    let message = format!("`{name}` needs {columns} locations in a row, and the bindings leave no such gap");
+    error(Code::TooManyAttributes, message)
+}
+
+pub(super) fn place(
+    vertex: &Shader,
+    bindings: &[(&str, u32)],
+    options: &Options,
+    counts: Counts,
+    homes: &mut [Home],
+) -> Result<(), Diagnostic> {
+    let layout = Layout::new(&vertex.structs);
+    // Code that was linked with aliases before no longer tells those attributes apart, so none may move.
+    let bindings: FxHashMap<&str, u32> = if owners(vertex).aliased {
+        active(vertex, Storage::Input).map(|(_, input)| (&*input.name, input.register.into())).collect()
+    } else {
+        bindings.iter().copied().collect()
+    };
+    let attributes = active(vertex, Storage::Input).map(|(place, input)| Attribute {
+        place,
+        name: &input.name,
+        columns: layout.size(input.ty).registers as usize,
+        binding: bindings.get(&*input.name).copied(),
+    });
+    let (counted, idle): (Vec<_>, Vec<_>) = attributes.partition(|each| counts(Stage::Vertex, each.place));
+
+    // The application may point an array at an idle attribute's binding, so the others avoid it if they can.
+    let (bound, unbound): (Vec<_>, Vec<_>) = idle.iter().partition(|each| each.binding.is_some());
+    let (mut locations, idle) = match within_limit(&[&counted[..], &bound].concat(), options, homes) {
+        Err(_) if !bound.is_empty() => (within_limit(&counted, options, homes)?, idle),
+        result => (result?, unbound),
+    };
+    let spare: usize = idle.iter().map(|each| each.columns).sum();
+    locations.taken.resize(locations.taken.len() + spare, None);
+    let mut rest = Vec::new();
+    for attribute in idle {
+        match locations.bound(attribute).filter(|run| locations.holder(run.clone()).is_none()) {
+            Some(run) => locations.take(attribute, run.start, homes),
+            None => rest.push(attribute),
+        }
+    }
+    locations.taken.resize(locations.taken.len() + spare, None);
+    locations.fill(&rest, homes).map_err(no_gap)
+}
+
+fn within_limit<'a>(
+    attributes: &[Attribute<'a>],
+    options: &Options,
+    homes: &mut [Home],
+) -> Result<Locations<'a>, Diagnostic> {
+    let limit = options.limits.vertex_attribs.min(MAX_REGISTERS);
+    let mut locations = Locations { taken: vec![None; limit as usize], searched: [0; 4] };
+    let mut unbound = Vec::new();
+    for &attribute @ Attribute { name, columns, binding, .. } in attributes {
+        let Some(first) = binding else {
+            unbound.push(attribute);
+            continue;
+        };
+        let Some(run) = locations.bound(attribute) else {
+            let needed = u64::from(first) + columns as u64;
+            let message = format!(
+                "`{name}` is bound to location {first}, so it needs {needed} locations, and the limit is {limit}"
+            );
+            return Err(error(Code::TooManyAttributes, message));
+        };
+        if let Some(other) = locations.holder(run.clone())
+            && options.restrictions.distinct_attribute_locations
+        {
+            let message = format!("`{other}` and `{name}` are bound to one location");
+            return Err(error(Code::AliasedAttributes, message));
+        }
+        locations.take(attribute, run.start, homes);
+    }
+
+    let needed =
+        locations.taken.iter().flatten().count() + unbound.iter().map(|each| each.columns).sum::<usize>();
+    within(needed as u32, ("vertex_attribs", limit), Code::TooManyAttributes, "the attributes", "locations")
+        .map_err(|error| error.in_stage(Stage::Vertex))?;
+    let mut fill = |order: &[Attribute<'a>]| {
+        let mut locations = locations.clone();
+        locations.fill(order, homes).map(|()| locations)
+    };
+    // Between bound attributes, matrices may fit only if they choose first.
+    let filled = fill(&unbound).or_else(|_| {
+        unbound.sort_by_key(|each| Reverse(each.columns));
+        fill(&unbound)
+    });
+    filled.map_err(no_gap)
+}

@@ -22,7 +22,15 @@ impl Build {
 
     /// Fails with the first error.
     pub fn compile(self, stage: Stage, source: &str) -> Result<Shader, Diagnostic> {
-        let mut options = Options::default();
+        self.compile_with(Options::default(), stage, source)
+    }
+
+    pub fn compile_with(
+        self,
+        mut options: Options,
+        stage: Stage,
+        source: &str,
+    ) -> Result<Shader, Diagnostic> {
         (options.optimize, options.flat) = (self != Build::O0, self == Build::Flat);
         let outcome = esslc::compile(stage, &[source], &options);
         let is_error = |diagnostic: &Diagnostic| diagnostic.severity() == esslc::Severity::Error;
@@ -122,6 +130,17 @@ pub fn run(
     uniforms: &Values,
     invocations: &[Values],
 ) -> Vec<Option<Values>> {
+    run_with(&Echo, shader, engine, uniforms, invocations)
+}
+
+/// [`run`], with other textures.
+pub fn run_with(
+    textures: &dyn Textures,
+    shader: &Shader,
+    engine: Engine,
+    uniforms: &Values,
+    invocations: &[Values],
+) -> Vec<Option<Values>> {
     let mut registers = vec![[0.0; 4]; shader.register_count(File::Uniform)];
     let mut units = vec![0; shader.register_count(File::Sampler)];
     for binding in bindings(shader).unwrap() {
@@ -151,8 +170,8 @@ pub fn run(
     let width = executor.output_registers();
     let (mut outputs, mut coverage) = (vec![[0.0; 4]; count * width], vec![0b1111; count / 4]);
     match shader.stage() {
-        Stage::Vertex => executor.shade_vertices(count, &inputs, &mut outputs, &Echo).unwrap(),
-        Stage::Fragment => executor.shade_quads(&mut coverage, &inputs, &mut outputs, &Echo).unwrap(),
+        Stage::Vertex => executor.shade_vertices(count, &inputs, &mut outputs, textures).unwrap(),
+        Stage::Fragment => executor.shade_quads(&mut coverage, &inputs, &mut outputs, textures).unwrap(),
     }
     let places = places(shader, Storage::Output);
     let outputs_of = |invocation: usize| {

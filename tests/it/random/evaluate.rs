@@ -3,15 +3,21 @@
 //! It answers only where every implementation must agree to the bit: no value is read before it is
 //! written, every index is in range, and every number is so short that no float operation rounds it.
 
-use super::tree::{Base, CELL, Expression, Kind, LoopForm, Node, Program, Statement, Type};
+use super::arithmetic::{NoAnswer, apply, construct};
+use super::precision::Needs;
+use super::tree::{Base, CELL, Expression, FLOAT, Loop, LoopForm, Node, Program, Statement, Type};
 use crate::harness::Values;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Numbers are multiples of `1 / GRID` below `LARGEST`: 21 bits, which leaves room for sums in any order.
-const GRID: f64 = 256.0;
-const LARGEST: f64 = 8192.0;
-
-/// The program rounds, or does something that the language leaves open.
-pub struct NoAnswer;
+/// What the invocations of a program were seen to do.
+#[derive(Default)]
+pub struct Seen {
+    pub needs: Needs,
+    /// By counter, the most trips of its loops.
+    pub trips: BTreeMap<usize, u32>,
+    /// The variables through which a lookup reached its sampler.
+    pub sampled: BTreeSet<usize>,
+}
 
 /// Why a statement or expression did not finish.
 enum Exit {
@@ -22,10 +28,16 @@ enum Exit {
     NoAnswer,
 }
 
+impl From<NoAnswer> for Exit {
+    fn from(_: NoAnswer) -> Exit {
+        Exit::NoAnswer
+    }
+}
+
 /// An invocation's outputs, or `None` if it discards.
-pub fn evaluate(program: &Program, cell: [f64; 2]) -> Result<Option<Values>, NoAnswer> {
+pub fn evaluate(program: &Program, cell: [f64; 2], seen: &mut Seen) -> Result<Option<Values>, NoAnswer> {
     let unwritten = |variable: &super::tree::Variable| vec![f64::NAN; program.components(variable.ty)];
-    let mut machine = Machine { program, memory: program.variables.iter().map(unwritten).collect() };
+    let mut machine = Machine { program, seen, memory: program.variables.iter().map(unwritten).collect() };
     machine.memory[CELL] = cell.to_vec();
     for (variable, values) in &program.initial {
         machine.memory[*variable] = values.clone();
@@ -50,104 +62,9 @@ pub fn evaluate(program: &Program, cell: [f64; 2]) -> Result<Option<Values>, NoA
     }
 }
 
-fn exact(value: f64) -> Result<f64, Exit> {
-    if value.abs() < LARGEST && (value * GRID).fract() == 0.0 { Ok(value) } else { Err(Exit::NoAnswer) }
-}
-
-fn dot(a: impl Iterator<Item = f64>, b: impl Iterator<Item = f64>) -> Result<f64, Exit> {
-    a.zip(b).map(|(a, b)| exact(a * b)).sum::<Result<f64, Exit>>().and_then(exact)
-}
-
-/// An operator or function that works component by component.
-fn component(name: &str, kind: Kind, operands: &[f64]) -> Result<f64, Exit> {
-    exact(match (name, operands) {
-        ("-", [a]) => -a,
-        ("!" | "not", [a]) => 1.0 - a,
-        ("+", [a, b]) => a + b,
-        ("-", [a, b]) => a - b,
-        ("*" | "matrixCompMult", [a, b]) => a * b,
-        ("/", [a, b]) if kind == Kind::Int => (a / b).trunc(),
-        ("/", [a, b]) => a * exact(1.0 / b)?,
-        ("<" | "lessThan", [a, b]) => f64::from(a < b),
-        ("<=" | "lessThanEqual" | "step", [a, b]) => f64::from(a <= b),
-        (">" | "greaterThan", [a, b]) => f64::from(a > b),
-        (">=" | "greaterThanEqual", [a, b]) => f64::from(a >= b),
-        ("equal", [a, b]) => f64::from(a == b),
-        ("^^" | "notEqual", [a, b]) => f64::from(a != b),
-        ("abs", [a]) => a.abs(),
-        ("sign", [a]) => f64::from(*a > 0.0) - f64::from(*a < 0.0),
-        ("floor", [a]) => a.floor(),
-        ("ceil", [a]) => a.ceil(),
-        ("fract", [a]) => a - a.floor(),
-        ("mod", [a, b]) => a - b * (a * exact(1.0 / b)?).floor(),
-        ("min", [a, b]) => a.min(*b),
-        ("max", [a, b]) => a.max(*b),
-        ("clamp", [a, low, high]) if low <= high => a.clamp(*low, *high),
-        ("mix", [a, b, t]) => exact(a * (1.0 - t))? + exact(b * t)?,
-        _ => f64::NAN,
-    })
-}
-
-/// An operator or a built-in function, on operands with these types and values.
-fn apply(name: &str, ty: Type, count: usize, operands: &[(Type, Vec<f64>)]) -> Result<Vec<f64>, Exit> {
-    let (a, b) = (&operands[0].1, &operands[operands.len() - 1].1);
-    let matrix =
-        operands.iter().find_map(|(ty, _)| if let Base::Matrix(size) = ty.base { Some(size) } else { None });
-    Ok(match (name, matrix) {
-        ("==", _) => vec![f64::from(a == b)],
-        ("!=", _) => vec![f64::from(a != b)],
-        ("any", _) => vec![f64::from(a.contains(&1.0))],
-        ("all", _) => vec![f64::from(!a.contains(&0.0))],
-        ("dot", _) => vec![dot(a.iter().copied(), b.iter().copied())?],
-        ("texture2D", _) => vec![a[0], a[1], exact(a[0] - a[1])?, 0.0],
-        ("cross", _) => {
-            let parts = [(1, 2), (2, 0), (0, 1)]
-                .map(|(i, j)| dot([a[i], -a[j]].into_iter(), [b[j], b[i]].into_iter()));
-            parts.into_iter().collect::<Result<_, _>>()?
-        }
-        ("*", Some(size)) if a.len() > 1 && b.len() > 1 => {
-            let rows = a.len() / size;
-            let cells = b.chunks(size).flat_map(|column| (0..rows).map(move |row| (row, column)));
-            cells
-                .map(|(row, column)| dot(a[row..].iter().step_by(rows).copied(), column.iter().copied()))
-                .collect::<Result<_, _>>()?
-        }
-        _ => {
-            let at = |place: usize| {
-                operands.iter().map(|(_, values)| values[place.min(values.len() - 1)]).collect::<Vec<_>>()
-            };
-            (0..count).map(|place| component(name, ty.kind(), &at(place))).collect::<Result<_, _>>()?
-        }
-    })
-}
-
-fn construct(ty: Type, count: usize, operands: &[(Type, Vec<f64>)]) -> Vec<f64> {
-    let given: Vec<f64> = operands.iter().flat_map(|(_, values)| values.clone()).collect();
-    let cells = |size: usize| (0..count).map(move |place| (place / size, place % size));
-    match (ty.base, operands[0].0.base) {
-        (Base::Struct(_), _) => given,
-        (Base::Matrix(size), Base::Matrix(from)) => {
-            cells(size)
-                .map(|(column, row)| {
-                    if column.max(row) < from { given[column * from + row] } else { f64::from(column == row) }
-                })
-                .collect()
-        }
-        (Base::Matrix(size), _) if given.len() == 1 => {
-            cells(size).map(|(column, row)| if column == row { given[0] } else { 0.0 }).collect()
-        }
-        _ => (given.into_iter().cycle().take(count))
-            .map(|value| match ty.kind() {
-                Kind::Float => value,
-                Kind::Int => value.trunc(),
-                Kind::Bool => f64::from(value != 0.0),
-            })
-            .collect(),
-    }
-}
-
 struct Machine<'p> {
     program: &'p Program,
+    seen: &'p mut Seen,
     /// By variable. A component that has not been written is NaN.
     memory: Vec<Vec<f64>>,
 }
@@ -173,23 +90,38 @@ impl Machine<'_> {
                 let arm = if self.holds(test)? { then } else { otherwise };
                 self.block(arm)?;
             }
-            Statement::Loop { form, counter, start, test, step, body } => {
-                self.memory[*counter] = self.value(start)?;
-                let mut skips_test = *form == LoopForm::Do;
-                while std::mem::take(&mut skips_test) || self.holds(test)? {
-                    match self.block(body) {
-                        Ok(()) | Err(Exit::Continue) => {}
-                        Err(Exit::Break) => break,
-                        Err(exit) => return Err(exit),
-                    }
-                    step.iter().try_for_each(|step| self.value(step).map(drop))?;
-                }
-            }
+            Statement::Aside(_) => {}
+            Statement::Loop(looped) => self.repeat(looped)?,
             Statement::Break => return Err(Exit::Break),
             Statement::Continue => return Err(Exit::Continue),
             Statement::Return(None) => return Err(Exit::Return(Vec::new())),
             Statement::Return(Some(value)) => return Err(Exit::Return(self.value(value)?)),
             Statement::Discard => return Err(Exit::Discard),
+        }
+        Ok(())
+    }
+
+    fn repeat(
+        &mut self,
+        Loop { form, counter, start, prelude, test, step, body }: &Loop,
+    ) -> Result<(), Exit> {
+        self.memory[*counter] = self.value(start)?;
+        self.block(prelude)?;
+        let mut trips = 0;
+        while (trips == 0 && *form == LoopForm::Do) || self.holds(test)? {
+            trips += 1;
+            let most = self.seen.trips.entry(*counter).or_default();
+            *most = trips.max(*most);
+            match self.block(body) {
+                // Only shrinking makes this: it would skip the step.
+                Err(Exit::Continue) if *form == LoopForm::While && step.is_some() => {
+                    return Err(Exit::NoAnswer);
+                }
+                Ok(()) | Err(Exit::Continue) => {}
+                Err(Exit::Break) => break,
+                Err(exit) => return Err(exit),
+            }
+            step.iter().try_for_each(|step| self.value(step).map(drop))?;
         }
         Ok(())
     }
@@ -220,32 +152,60 @@ impl Machine<'_> {
         Ok((variable, self.picks(expression)?.into_iter().map(|pick| components[pick]).collect()))
     }
 
-    fn load(&self, (variable, components): &Place) -> Result<Vec<f64>, Exit> {
-        components.iter().map(|&component| exact(self.memory[*variable][component])).collect()
+    /// Reads the place that `path` names.
+    fn load(&mut self, path: &Expression, (variable, components): &Place) -> Result<Vec<f64>, Exit> {
+        let values: Vec<f64> =
+            components.iter().map(|&component| self.memory[*variable][component]).collect();
+        self.seen.needs.note_value(self.program, path, &values);
+        if values.iter().any(|value| value.is_nan()) { Err(Exit::NoAnswer) } else { Ok(values) }
     }
 
-    fn store(&mut self, (variable, components): &Place, values: &[f64]) {
+    fn store(&mut self, path: &Expression, (variable, components): &Place, values: &[f64]) {
+        self.seen.needs.note_value(self.program, path, values);
         components
             .iter()
             .zip(values)
             .for_each(|(&component, &value)| self.memory[*variable][component] = value);
     }
 
+    fn operate(
+        &mut self,
+        name: &str,
+        expression: &Expression,
+        operands: &[(Type, Vec<f64>)],
+    ) -> Result<Vec<f64>, Exit> {
+        if name == "texture2D" {
+            self.seen.sampled.extend(expression.operands[0].root());
+        }
+        self.seen.needs.note_steps(expression, name, operands);
+        Ok(apply(name, expression.ty, self.program.components(expression.ty), operands)?)
+    }
+
     fn value(&mut self, expression: &Expression) -> Result<Vec<f64>, Exit> {
-        let Expression { ty, node, operands } = expression;
-        let (ty, count) = (*ty, self.program.components(*ty));
         if expression.root().is_some() {
             let place = self.place(expression)?;
-            return self.load(&place);
+            return self.load(expression, &place);
         }
+        let values = self.compute(expression)?;
+        self.seen.needs.note_value(self.program, expression, &values);
+        Ok(values)
+    }
+
+    fn compute(&mut self, expression: &Expression) -> Result<Vec<f64>, Exit> {
+        let Expression { ty, node, operands } = expression;
+        let (ty, count) = (*ty, self.program.components(*ty));
         match *node {
-            Node::Literal(value) => Ok(construct(ty, count, &[(super::tree::FLOAT, vec![exact(value)?])])),
+            Node::Literal(value) if f64::from(value as f32) != value => Err(Exit::NoAnswer),
+            Node::Literal(value) => Ok(construct(ty, count, &[(FLOAT, vec![value])])),
             Node::Variable(_) | Node::Member(_) | Node::Swizzle(_) | Node::Index => {
                 let whole = self.value(&operands[0])?;
                 Ok(self.picks(expression)?.into_iter().map(|pick| whole[pick]).collect())
             }
             Node::Construct => Ok(construct(ty, count, &self.values(operands)?)),
-            Node::Operator(name) | Node::BuiltIn(name) => apply(name, ty, count, &self.values(operands)?),
+            Node::Operator(name) | Node::BuiltIn(name) => {
+                let values = self.values(operands)?;
+                self.operate(name, expression, &values)
+            }
             Node::Sequenced(operator) => match (operator, self.value(&operands[0])?) {
                 ("&&", left) if left == [0.0] => Ok(left),
                 ("||", left) if left == [1.0] => Ok(left),
@@ -258,21 +218,18 @@ impl Machine<'_> {
             Node::Assign(operator) => {
                 let (place, mut value) = (self.place(&operands[0])?, self.value(&operands[1])?);
                 if operator != "=" {
-                    value = apply(
-                        &operator[..1],
-                        ty,
-                        count,
-                        &[(ty, self.load(&place)?), (operands[1].ty, value)],
-                    )?;
+                    let values = [(ty, self.load(&operands[0], &place)?), (operands[1].ty, value)];
+                    value = self.operate(&operator[..1], expression, &values)?;
                 }
-                self.store(&place, &value);
+                self.store(&operands[0], &place, &value);
                 Ok(value)
             }
             Node::Step { operator, is_prefix } => {
                 let place = self.place(&operands[0])?;
-                let before = self.load(&place)?;
-                let after = apply(&operator[..1], ty, count, &[(ty, before.clone()), (ty, vec![1.0])])?;
-                self.store(&place, &after);
+                let before = self.load(&operands[0], &place)?;
+                let after =
+                    self.operate(&operator[..1], expression, &[(ty, before.clone()), (ty, vec![1.0])])?;
+                self.store(&operands[0], &place, &after);
                 Ok(if is_prefix { after } else { before })
             }
             Node::Call(function) => self.call(function, operands),
@@ -291,7 +248,7 @@ impl Machine<'_> {
             let place = qualifier.ends_with("out").then(|| self.place(argument)).transpose()?;
             let value = match &place {
                 Some((_, components)) if qualifier == "out" => vec![f64::NAN; components.len()],
-                Some(place) => self.load(place)?,
+                Some(place) => self.load(argument, place)?,
                 None => self.value(argument)?,
             };
             passed.push((parameter, value, place));
@@ -303,8 +260,8 @@ impl Machine<'_> {
             (Err(Exit::Return(value)), _) => value,
             (Err(exit), _) => return Err(exit),
         };
-        for (parameter, _, place) in passed {
-            place.iter().for_each(|place| self.store(place, &self.memory[parameter].clone()));
+        for ((parameter, _, place), argument) in passed.into_iter().zip(arguments) {
+            place.iter().for_each(|place| self.store(argument, place, &self.memory[parameter].clone()));
         }
         Ok(result)
     }

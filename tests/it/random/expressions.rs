@@ -1,10 +1,10 @@
 //! Makes random expressions of a given type.
 
-use super::generate::Generator;
+use super::generate::{Generator, TINY};
 use super::order;
-use super::tree::{BOOL, Base, Expression, FLOAT, INT, Kind, Node, Type, VEC4, VOID};
+use super::tree::{BOOL, Base, Expression, FLOAT, INT, Kind, Node, SAMPLER, Type, VEC4, VOID};
 
-fn built_in(ty: Type, name: &'static str, operands: impl Into<Vec<Expression>>) -> Expression {
+pub fn built_in(ty: Type, name: &'static str, operands: impl Into<Vec<Expression>>) -> Expression {
     Expression::new(ty, Node::BuiltIn(name), operands)
 }
 
@@ -62,6 +62,9 @@ impl Generator {
             (_, Kind::Float) if self.style.wild && self.random.percent(30) => {
                 f64::from(self.random.between(-30, 30)) / 10.0
             }
+            // Too long for a half float.
+            (_, Kind::Float) if self.style.mixed && self.random.percent(4) => 2049.0,
+            (_, Kind::Int) if self.style.mixed && self.random.percent(4) => 2051.0,
             (_, Kind::Float) if self.random.percent(12) => self.random.pick(&[0.5, -0.5, 1.5]),
             _ => self.random.pick(&[0.0, 0.0, 1.0, 1.0, 1.0, 2.0, 2.0, 3.0, -1.0, -2.0]),
         };
@@ -84,7 +87,7 @@ impl Generator {
         }
     }
 
-    fn narrow(&mut self, whole: Expression, ty: Type, writable: bool, depth: usize) -> Expression {
+    pub fn narrow(&mut self, whole: Expression, ty: Type, writable: bool, depth: usize) -> Expression {
         let from = whole.ty;
         let part = match (from.base, ty.base) {
             (Base::Vector(_, width), Base::Vector(_, count)) if from.length == 0 && width > 1 => {
@@ -182,6 +185,9 @@ impl Generator {
                 })
             }
             38..52 => Some(self.construct(ty, depth)),
+            52..75 if self.style.textures && self.reaches(VEC4, ty, false) => self.lookup(ty, depth),
+            75..90 if self.style.lenient && ty.kind() == Kind::Int => Some(self.int_function(ty, depth)),
+            90..100 if self.style.mixed && ty == BOOL => Some(self.tiny_comparison()),
             _ => None,
         };
         made.unwrap_or_else(|| match ty.base {
@@ -272,7 +278,6 @@ impl Generator {
         let (name, types) = match (self.random.below(12), width) {
             (0 | 1, 1) => ("dot", vec![Type::vector(Kind::Float, 1 + self.random.below(4)); 2]),
             (0, 3) => ("cross", vec![ty; 2]),
-            (0 | 1, 4) if self.style.textures => ("texture2D", vec![Type::vector(Kind::Float, 2)]),
             (2 | 3, _) => (self.random.pick(&["min", "max"]), vec![ty, other]),
             (4, _) => ("step", vec![other, ty]),
             (5, _) => ("mix", vec![ty, ty, other]),
@@ -289,8 +294,34 @@ impl Generator {
         built_in(ty, name, types.into_iter().map(|ty| self.expression(ty, depth)).collect::<Vec<_>>())
     }
 
+    /// A lookup, or some of its channels.
+    pub fn lookup(&mut self, ty: Type, depth: usize) -> Option<Expression> {
+        let operands =
+            [self.path(SAMPLER, false, depth)?, self.expression(Type::vector(Kind::Float, 2), depth.min(1))];
+        Some(self.narrow(built_in(VEC4, "texture2D", operands), ty, false, 0))
+    }
+
+    /// A call that only the lenient profile allows.
+    fn int_function(&mut self, ty: Type, depth: usize) -> Expression {
+        let (value, other) = (self.expression(ty, depth), self.random.pick(&[INT, ty]));
+        match self.random.pick(&["abs", "clamp", "min", "max"]) {
+            "abs" => built_in(ty, "abs", [value]),
+            "clamp" => {
+                built_in(ty, "clamp", [value, Expression::literal(other, -1), Expression::literal(other, 3)])
+            }
+            name => built_in(ty, name, [value, self.expression(other, depth)]),
+        }
+    }
+
+    /// A comparison that only `highp` gets right.
+    fn tiny_comparison(&mut self) -> Expression {
+        let mut operands = [self.extreme(TINY), Expression::literal(FLOAT, 0)];
+        operands.rotate_left(self.random.below(2));
+        operator(BOOL, self.random.pick(&["<", "<=", ">", ">=", "==", "!="]), operands)
+    }
+
     /// A function whose result is rounded, on arguments in its domain.
-    fn rounding_function(&mut self, ty: Type, depth: usize) -> Expression {
+    pub fn rounding_function(&mut self, ty: Type, depth: usize) -> Expression {
         let [a, b] = [depth, 0].map(|depth| self.expression(ty, depth));
         match self.random.below(9) {
             0 => built_in(ty, self.random.pick(&["sin", "cos", "atan", "radians"]), [a]),
@@ -345,8 +376,13 @@ impl Generator {
     /// An assignment, increment or decrement, if anything of this type can be written.
     pub fn change(&mut self, ty: Type, depth: usize) -> Option<Expression> {
         let target = self.path(ty, true, depth)?;
+        Some(self.change_of(target, depth))
+    }
+
+    pub fn change_of(&mut self, target: Expression, depth: usize) -> Expression {
+        let ty = target.ty;
         let is_numeric = ty.kind() != Kind::Bool && !matches!(ty.base, Base::Struct(_));
-        Some(match self.random.below(10) {
+        match self.random.below(10) {
             0 | 1 if is_numeric => {
                 let step = Node::Step {
                     operator: self.random.pick(&["++", "--"]),
@@ -359,7 +395,7 @@ impl Generator {
                 Expression::new(ty, Node::Assign(name), [target, self.right_operand(&name[..1], ty, depth)])
             }
             _ => Expression::new(ty, Node::Assign("="), [target, self.expression(ty, depth)]),
-        })
+        }
     }
 
     /// A call of an earlier function that gives this type, or any, if its arguments can be found.
@@ -382,7 +418,7 @@ impl Generator {
             let (ty, qualifier) =
                 (self.program.variables[parameter].ty, self.program.variables[parameter].qualifier);
             let is_written = qualifier.ends_with("out");
-            let needs_variable = is_written || self.holds_array(ty);
+            let needs_variable = is_written || self.program.is_opaque(ty);
             arguments.push(if needs_variable {
                 self.path(ty, is_written, depth)?
             } else {

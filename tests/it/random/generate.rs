@@ -1,22 +1,33 @@
-//! Makes a random program from a seed: its declarations, functions and statements.
+//! Makes a random program from a seed: its style, declarations and functions.
 
-use super::expressions::{convert, operator};
+use super::expressions::convert;
 use super::order::{self, Effects};
 use super::tree::*;
 use crate::harness::Random;
-use esslc::Stage;
+use esslc::{Options, Precision, Profile, Stage};
+
+/// Uniforms that overflow a half float, and that vanish in one.
+pub const HUGE: (&str, f64) = ("huge", 65_536.0);
+pub const TINY: (&str, f64) = ("tiny", -1.0 / (1 << 30) as f64);
 
 /// About how many operations one function may run, counting loops and calls.
 const BUDGET: usize = 1500;
 
 /// What one program may use.
+#[derive(Debug)]
 pub struct Style {
     /// Arithmetic that rounds, indices out of range, and operands whose effects clash. The language
     /// leaves the results open, but all of our builds must still agree.
     pub wild: bool,
     pub textures: bool,
     /// Loops whose trips cannot be counted.
-    open_loops: bool,
+    pub open_loops: bool,
+    /// Precisions other than `highp`.
+    pub mixed: bool,
+    /// Long arrays, more variables, deeper branches and chains of `else if`.
+    pub crowded: bool,
+    /// The lenient profile, and its functions of ints.
+    pub lenient: bool,
 }
 
 pub struct Generator {
@@ -27,43 +38,77 @@ pub struct Generator {
     pub scope: Vec<(usize, bool)>,
     /// The visible int counters that stay from 0 to below a bound.
     pub counters: Vec<(usize, usize)>,
+    /// Global counters that no function has taken, and those of this function that no open loop is using.
+    pub spare_counters: Vec<usize>,
+    pub idle_counters: Vec<usize>,
     /// For each finished function, its effects and how many operations it may run.
     pub calls: Vec<Effects>,
     pub costs: Vec<usize>,
     /// The operations of the current function so far, and how often the current statement may run.
     pub cost: usize,
     pub trips: usize,
-    loops: usize,
+    pub can_break: bool,
+    pub can_continue: bool,
     /// The current function's type; `None` in `main`.
-    returns: Option<Type>,
+    pub returns: Option<Type>,
 }
 
 pub fn generate(seed: u64) -> (Program, Style) {
     let mut random = Random(seed);
-    let stage = if random.percent(70) { Stage::Fragment } else { Stage::Vertex };
-    let style =
-        Style { wild: random.percent(20), textures: random.percent(20), open_loops: random.percent(40) };
-    let program =
-        Program { stage, structs: vec![], variables: vec![], globals: 0, functions: vec![], initial: vec![] };
-    let (scope, counters, calls, costs) = Default::default();
+    let wild = random.percent(22);
+    let style = Style {
+        wild,
+        textures: random.percent(25),
+        open_loops: random.percent(40),
+        mixed: random.percent(30),
+        crowded: random.percent(10),
+        lenient: random.percent(8),
+    };
+    let has_twin = wild && random.percent(50);
+    // A fragment's colour is only `mediump`, which few mixed programs fit.
+    let is_vertex = has_twin || random.percent(if style.mixed { 80 } else { 15 });
+    let mut options = Options::new(if style.lenient { Profile::Lenient } else { Profile::Es });
+    options.limits.diagnostics = u32::MAX;
+    if random.percent(15) {
+        options.limits.inlining = random.pick(&[0, 30, 300]);
+    }
+    let program = Program {
+        stage: if is_vertex { Stage::Vertex } else { Stage::Fragment },
+        options,
+        has_tight_cap: random.percent(70),
+        has_twin,
+        precisions: Default::default(),
+        structs: vec![],
+        variables: vec![],
+        globals: 0,
+        functions: vec![],
+        initial: vec![],
+    };
+    let (scope, counters, spare_counters, idle_counters, calls, costs) = Default::default();
     let mut generator = Generator {
         random,
         style,
         program,
         scope,
         counters,
+        spare_counters,
+        idle_counters,
         calls,
         costs,
         cost: 0,
         trips: 1,
-        loops: 0,
+        can_break: false,
+        can_continue: false,
         returns: None,
     };
     let unset = generator.globals();
-    for _ in 0..generator.random.below(4) {
+    for _ in 0..generator.random.below(4) + usize::from(generator.style.textures) {
         generator.subroutine();
     }
     generator.main(&unset);
+    if generator.style.mixed {
+        generator.mix_precisions();
+    }
     (generator.program, generator.style)
 }
 
@@ -88,31 +133,28 @@ impl Generator {
         ])
     }
 
-    pub fn holds_array(&self, ty: Type) -> bool {
-        let in_struct =
-            |place: usize| self.program.structs[place].iter().any(|&member| self.holds_array(member));
-        ty.length > 0 || matches!(ty.base, Base::Struct(place) if in_struct(place))
-    }
-
-    fn any_type(&mut self) -> Type {
-        let structs = self.program.structs.len();
+    /// Any type without a sampler.
+    pub fn any_type(&mut self) -> Type {
+        let structs = (0..self.program.structs.len()).map(Base::Struct);
+        let structs: Vec<_> = structs.filter(|&base| !self.program.holds_sampler(Type::of(base))).collect();
         let base = match self.random.below(12) {
             0 => Base::Matrix(self.random.pick(&[2, 2, 2, 3, 3, 4])),
-            1 | 2 if structs > 0 => Base::Struct(self.random.below(structs)),
+            1 | 2 if !structs.is_empty() => self.random.pick(&structs),
             _ => Base::Vector(self.kind(), self.random.pick(&[1, 1, 1, 2, 2, 3, 4])),
         };
-        let can_repeat = self.program.components(Type::of(base)) < 10;
-        Type {
-            base,
-            length: if can_repeat && self.random.percent(18) { 2 + self.random.below(3) } else { 0 },
-        }
+        let length = match self.program.components(Type::of(base)) {
+            1 | 2 if self.style.crowded && self.random.percent(20) => self.random.pick(&[5, 9, 20]),
+            ..10 if self.random.percent(18) => 2 + self.random.below(3),
+            _ => 0,
+        };
+        Type { base, length }
     }
 
     /// A type that can be assigned, compared and returned.
     pub fn value_type(&mut self) -> Type {
         loop {
             let ty = self.any_type();
-            if !self.holds_array(ty) {
+            if !self.program.is_opaque(ty) {
                 return ty;
             }
         }
@@ -122,7 +164,12 @@ impl Generator {
         Expression::new(self.program.variables[variable].ty, Node::Variable(variable), [])
     }
 
-    fn declare(&mut self, prefix: &str, ty: Type, qualifier: &'static str) -> usize {
+    /// [`HUGE`] or [`TINY`].
+    pub fn extreme(&self, (name, _): (&str, f64)) -> Expression {
+        self.variable(self.program.variables.iter().position(|variable| variable.name == name).unwrap())
+    }
+
+    pub fn declare(&mut self, prefix: &str, ty: Type, qualifier: &'static str) -> usize {
         let variable = self.program.variables.len();
         let name = if prefix.len() > 1 { prefix.to_owned() } else { format!("{prefix}{variable}") };
         self.program.variables.push(Variable { name, ty, qualifier });
@@ -145,7 +192,7 @@ impl Generator {
                 .filter(|ty| ty.kind() == Kind::Float && !matches!(ty.base, Base::Struct(_)));
             unset.push(self.declare("o", ty.unwrap_or(FLOAT), "varying"));
         }
-        for _ in 0..2 + self.random.below(4) {
+        for _ in 0..2 + self.random.below(if self.style.crowded { 10 } else { 4 }) {
             let ty = self.any_type();
             let is_basic = ty.length == 0 && !matches!(ty.base, Base::Struct(_));
             let qualifier = self.random.pick(&[
@@ -166,9 +213,65 @@ impl Generator {
             }
         }
         self.scope.extend(unset.iter().map(|&variable| (variable, true)));
-        self.scope.extend([(cell, false); 2]);
+        // Without it, the SIMD executor can work out most of a program once for the whole draw.
+        if !self.program.has_twin || self.random.percent(50) {
+            self.scope.extend([(cell, false); 2]);
+        }
+        if self.style.textures {
+            self.samplers();
+        }
+        for (name, value) in if self.style.mixed { vec![HUGE, TINY] } else { vec![] } {
+            let variable = self.declare(name, FLOAT, "uniform");
+            self.program.initial.push((variable, vec![value]));
+        }
+        for _ in 0..self.random.below(3) {
+            let ty = self.random.pick(&[INT, INT, FLOAT]);
+            let counter = self.declare("i", ty, "");
+            self.program.initial.push((counter, vec![0.0]));
+            self.spare_counters.push(counter);
+        }
         self.program.globals = self.program.variables.len();
         unset
+    }
+
+    /// Declares uniforms that are samplers, arrays of them, or structs with any of these among their members.
+    fn samplers(&mut self) {
+        let mut bases = vec![Base::Sampler];
+        for _ in 0..2 + self.random.below(2) {
+            let mut ty = Type { base: self.random.pick(&bases), length: self.random.pick(&[0, 0, 0, 2, 3]) };
+            if self.random.percent(70) && self.program.components(ty) < 12 {
+                let mut members: Vec<_> = (0..1 + self.random.below(2)).map(|_| self.any_type()).collect();
+                members.insert(self.random.below(members.len() + 1), ty);
+                ty = Type {
+                    base: Base::Struct(self.program.structs.len()),
+                    length: self.random.pick(&[0, 0, 0, 2]),
+                };
+                self.program.structs.push(members);
+                bases.push(ty.base);
+            }
+            let (variable, values) = (self.declare("u", ty, "uniform"), self.whole_numbers(ty));
+            self.program.initial.push((variable, values));
+            self.scope.push((variable, false));
+        }
+    }
+
+    /// Gives each declaration a precision, which may yet prove too coarse for its values.
+    fn mix_precisions(&mut self) {
+        let Program { stage, variables, structs, functions, precisions, .. } = &mut self.program;
+        let variables = variables.iter().enumerate().map(|(place, it)| (Declaration::Variable(place), it.ty));
+        let members = structs.iter().enumerate().flat_map(|(place, members)| {
+            members.iter().enumerate().map(move |(member, &ty)| (Declaration::Member(place, member), ty))
+        });
+        let results = functions.iter().enumerate();
+        let results =
+            results.filter_map(|(place, it)| Some((Declaration::Result(place), it.result.as_ref()?.ty)));
+        for (declaration, _) in variables.chain(members).chain(results).filter(|(_, ty)| ty.has_precision()) {
+            let choices =
+                [Precision::Low, Precision::Low, Precision::Medium, Precision::Medium, Precision::High];
+            precisions.insert(declaration, self.random.pick(&choices));
+        }
+        let built_in = if *stage == Stage::Vertex { Precision::High } else { Precision::Medium };
+        precisions.insert(Declaration::Variable(MAIN_OUTPUT), built_in);
     }
 
     fn whole_numbers(&mut self, ty: Type) -> Vec<f64> {
@@ -178,14 +281,18 @@ impl Generator {
                 members.into_iter().flat_map(|member| self.whole_numbers(member)).collect()
             }
             _ => {
-                let (low, high) = if ty.kind() == Kind::Bool { (0, 1) } else { (-2, 3) };
+                let (low, high) = match ty.base {
+                    Base::Sampler => (1, 15),
+                    Base::Vector(Kind::Bool, _) => (0, 1),
+                    _ => (-2, 3),
+                };
                 (0..self.program.components(ty)).map(|_| self.random.between(low, high).into()).collect()
             }
         }
     }
 
     /// The parts of a value, split until `is_small` holds.
-    fn parts(&self, whole: Expression, is_small: &dyn Fn(Type) -> bool) -> Vec<Expression> {
+    pub fn parts(&self, whole: Expression, is_small: &dyn Fn(Type) -> bool) -> Vec<Expression> {
         let parts: Vec<Expression> = match (whole.ty.base, whole.ty.element()) {
             _ if is_small(whole.ty) => return vec![whole],
             (_, Some((element, count))) => {
@@ -210,8 +317,8 @@ impl Generator {
     }
 
     /// Writes all of a variable that is not yet in scope.
-    fn fill(&mut self, variable: usize, out: &mut Vec<Statement>) {
-        for part in self.parts(self.variable(variable), &|ty| !self.holds_array(ty)) {
+    pub fn fill(&mut self, variable: usize, out: &mut Vec<Statement>) {
+        for part in self.parts(self.variable(variable), &|ty| !self.program.is_opaque(ty)) {
             let value = self.orderly(|generator| {
                 let depth = generator.random.below(2);
                 generator.expression(part.ty, depth)
@@ -222,18 +329,30 @@ impl Generator {
 
     fn finish(&mut self, function: Function) {
         self.program.functions.push(function);
+        self.idle_counters.clear();
         self.calls = order::of_functions(&self.program).unwrap_or_default();
         self.costs.push(std::mem::take(&mut self.cost) + 1);
     }
 
     fn subroutine(&mut self) {
         let (scope, mut parameters, mut body) = (self.scope.len(), Vec::new(), Vec::new());
-        for _ in 0..self.random.below(4) {
+        let globals: Vec<Type> =
+            self.scope.iter().map(|&(global, _)| self.program.variables[global].ty).collect();
+        let sampling: Vec<Type> =
+            globals.iter().copied().filter(|&ty| self.program.holds_sampler(ty)).collect();
+        for _ in 0..self.random.below(4).max(usize::from(self.style.textures)) {
             // A type that some global has is sure to have an argument.
-            let (global, _) = self.random.pick(&self.scope[..scope]);
-            let ty =
-                if self.random.percent(35) { self.program.variables[global].ty } else { self.value_type() };
-            let qualifier = self.random.pick(&["in", "in", "const in", "inout", "inout", "out"]);
+            let ty = if self.style.textures && self.random.percent(60) {
+                let ty = self.random.pick(&sampling);
+                if self.random.percent(70) { Type::of(ty.base) } else { ty }
+            } else if self.random.percent(35) {
+                self.random.pick(&globals)
+            } else {
+                self.value_type()
+            };
+            let qualifiers = ["in", "in", "const in", "inout", "inout", "out"];
+            let qualifier =
+                self.random.pick(&qualifiers[..if self.program.holds_sampler(ty) { 3 } else { 6 }]);
             let parameter = self.declare("p", ty, qualifier);
             if qualifier == "out" {
                 self.fill(parameter, &mut body);
@@ -243,6 +362,9 @@ impl Generator {
         }
         let ty = if self.random.percent(20) { VOID } else { self.value_type() };
         self.returns = Some(ty);
+        if self.style.textures && self.random.percent(50) {
+            self.repetition(1, &mut body);
+        }
         for _ in 0..self.random.below(5) {
             self.statement(2, &mut body);
         }
@@ -266,15 +388,15 @@ impl Generator {
         }
         self.costs = affordable;
         for _ in 0..3 + self.random.below(8) {
-            self.statement(3, &mut body);
+            self.statement(if self.style.crowded { 4 } else { 3 }, &mut body);
         }
         self.digest(&mut body);
         self.finish(Function { parameters: Vec::new(), body, result: None });
     }
 
     /// Adds most of the writable variables to the main output, so that a wrong one shows.
-    fn digest(&mut self, out: &mut Vec<Statement>) {
-        let output = self.variable(CELL + 1);
+    pub fn digest(&mut self, out: &mut Vec<Statement>) {
+        let output = self.variable(MAIN_OUTPUT);
         for (variable, is_writable) in self.scope.clone() {
             if !is_writable
                 || self.program.variables[variable].qualifier == "varying"
@@ -300,140 +422,5 @@ impl Generator {
                 )));
             }
         }
-    }
-
-    fn block(&mut self, depth: usize) -> Vec<Statement> {
-        let (scope, mut statements) = (self.scope.len(), Vec::new());
-        for _ in 0..1 + self.random.below(3) {
-            self.statement(depth, &mut statements);
-        }
-        self.scope.truncate(scope);
-        statements
-    }
-
-    fn condition(&mut self) -> Expression {
-        self.orderly(|generator| {
-            let depth = 1 + generator.random.below(2);
-            generator.expression(BOOL, depth)
-        })
-    }
-
-    fn statement(&mut self, depth: usize, out: &mut Vec<Statement>) {
-        match self.random.below(100) {
-            0..20 => {
-                let ty = self.any_type();
-                let variable = self.declare("v", ty, "");
-                if self.holds_array(ty) || self.random.percent(10) {
-                    out.push(Statement::Declare(variable, None));
-                    if !(self.style.wild && self.random.percent(30)) {
-                        self.fill(variable, out);
-                    }
-                } else {
-                    out.push(Statement::Declare(variable, Some(self.full(ty))));
-                }
-                self.scope.push((variable, true));
-            }
-            20..34 if depth > 0 => {
-                let (test, then) = (self.condition(), self.block(depth - 1));
-                out.push(Statement::If(
-                    test,
-                    then,
-                    if self.random.percent(50) { self.block(depth - 1) } else { Vec::new() },
-                ));
-            }
-            34..47 if depth > 0 && self.can_afford(200) => out.push(self.repetition(depth - 1)),
-            47..57 if self.loops > 0 || self.random.percent(50) => {
-                let test = self.condition();
-                let mut arms = [Vec::new(), Vec::new()];
-                for arm in arms.iter_mut().filter(|_| depth > 0) {
-                    *arm = if self.random.percent(35) { self.block(depth - 1) } else { Vec::new() };
-                }
-                let first = self.random.pick(&[0, 0, 0, 1]);
-                self.exit(&mut arms[first]);
-                if self.random.percent(8) {
-                    self.exit(&mut arms[1 - first]);
-                }
-                let [then, otherwise] = arms;
-                out.push(Statement::If(test, then, otherwise));
-            }
-            _ => out.push(Statement::Evaluate(self.orderly(|generator| {
-                let call = if generator.random.percent(25) { generator.call(None, 1) } else { None };
-                let ((variable, _), depth) =
-                    (generator.random.pick(&generator.scope), generator.random.below(3));
-                let ty =
-                    Some(generator.program.variables[variable].ty).filter(|&ty| !generator.holds_array(ty));
-                let ty =
-                    ty.filter(|_| generator.random.percent(50)).unwrap_or_else(|| generator.value_type());
-                call.or_else(|| generator.change(ty, depth))
-                    .or_else(|| generator.change(FLOAT, depth))
-                    .unwrap()
-            }))),
-        }
-    }
-
-    fn exit(&mut self, out: &mut Vec<Statement>) {
-        let exit = match (self.random.below(10), self.returns) {
-            (0..4, _) if self.loops > 0 => Statement::Break,
-            (4..7, _) if self.loops > 0 => Statement::Continue,
-            (7, _) if self.program.stage == Stage::Fragment => Statement::Discard,
-            (_, Some(ty)) if ty != VOID => Statement::Return(Some(self.full(ty))),
-            (_, Some(_)) => Statement::Return(None),
-            (_, None) => {
-                if self.can_afford(100) {
-                    self.digest(out);
-                }
-                Statement::Return(None)
-            }
-        };
-        out.push(exit);
-    }
-
-    /// A loop that ends, since nothing else writes its counter.
-    fn repetition(&mut self, depth: usize) -> Statement {
-        let is_open = self.style.open_loops && self.random.percent(60);
-        let form = if is_open {
-            self.random.pick(&[LoopForm::For, LoopForm::While, LoopForm::Do])
-        } else {
-            LoopForm::For
-        };
-        let ty = if self.random.percent(80) { INT } else { FLOAT };
-        let trips = self.random.pick(&[0, 1, 2, 2, 3, 3, 3, 4, 4, if self.trips == 1 { 19 } else { 2 }]);
-        let (counter, number) =
-            (self.declare("i", ty, ""), |value: usize| Expression::literal(ty, value as f64));
-        let (scope, counters, outer_trips) = (self.scope.len(), self.counters.len(), self.trips);
-        self.trips *= trips.max(1);
-
-        let index = self.variable(counter);
-        let step =
-            |operator, is_prefix| Expression::new(ty, Node::Step { operator, is_prefix }, [index.clone()]);
-        let limit = match is_open && self.random.percent(50) {
-            true => convert(ty, self.orderly(|generator| generator.index(trips + 1, 1))),
-            false => number(trips),
-        };
-        let (start, comparison, step) = match (form, self.random.below(5)) {
-            (LoopForm::While, _) => (0, operator(BOOL, "<", [step("++", false), limit]), None),
-            (LoopForm::Do, _) => (0, operator(BOOL, "<", [step("++", true), limit]), None),
-            (_, 0) => (trips, operator(BOOL, ">", [index.clone(), number(0)]), Some(step("--", false))),
-            (_, 1) => {
-                let by_two = Expression::new(ty, Node::Assign("+="), [index.clone(), number(2)]);
-                (0, operator(BOOL, "<=", [index.clone(), limit]), Some(by_two))
-            }
-            (_, choice) => {
-                self.counters.extend((ty == INT).then_some((counter, trips)));
-                (0, operator(BOOL, "<", [index.clone(), limit]), Some(step("++", choice == 2)))
-            }
-        };
-        self.scope.push((counter, false));
-        let test = match is_open && self.random.percent(35) {
-            true => Expression::new(BOOL, Node::Sequenced("&&"), [comparison, self.condition()]),
-            false => comparison,
-        };
-        self.loops += 1;
-        let body = self.block(depth);
-        self.loops -= 1;
-        self.scope.truncate(scope);
-        self.counters.truncate(counters);
-        self.trips = outer_trips;
-        Statement::Loop { form, counter, start: number(start), test, step, body }
     }
 }

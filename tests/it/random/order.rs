@@ -1,6 +1,6 @@
 //! Finds expressions whose value depends on an order of evaluation that the language leaves open.
 
-use super::tree::{Expression, Node, Program, Statement};
+use super::tree::{Expression, Loop, Node, Program, Statement};
 use std::collections::BTreeSet;
 
 /// The variables that something may read or write, and those that it may write.
@@ -70,10 +70,11 @@ fn of_block(program: &Program, calls: &[Effects], statements: &[Statement]) -> O
     for statement in statements {
         let (expressions, blocks): (Vec<&Expression>, Vec<&[Statement]>) = match statement {
             Statement::Declare(_, value) | Statement::Return(value) => (value.iter().collect(), vec![]),
-            Statement::Evaluate(value) => (vec![value], vec![]),
+            Statement::Evaluate(value) | Statement::Aside(value) => (vec![value], vec![]),
             Statement::If(test, then, otherwise) => (vec![test], vec![then, otherwise]),
-            Statement::Loop { start, test, step, body, .. } => {
-                ([start, test].into_iter().chain(step).collect(), vec![body])
+            Statement::Loop(looped) => {
+                let Loop { start, prelude, test, step, body, .. } = &**looped;
+                ([start, test].into_iter().chain(step).collect(), vec![prelude, body])
             }
             Statement::Break | Statement::Continue | Statement::Discard => continue,
         };

@@ -44,7 +44,7 @@ impl Chooser {
         for place in (0..statements.len()).rev() {
             let replacements = match &statements[place] {
                 Statement::If(_, then, otherwise) => vec![&[][..], then, otherwise],
-                Statement::Loop { body, .. } => vec![&[][..], body],
+                Statement::Loop(looped) => vec![&[][..], &looped.prelude, &looped.body],
                 _ => vec![&[][..]],
             };
             if let Some(replacement) = replacements.into_iter().find(|_| self.takes()).map(<[_]>::to_vec) {
@@ -55,11 +55,12 @@ impl Chooser {
         statements.iter_mut().any(|statement| match statement {
             Statement::Declare(_, Some(value))
             | Statement::Evaluate(value)
+            | Statement::Aside(value)
             | Statement::Return(Some(value)) => self.expression(value),
             Statement::If(test, then, otherwise) => {
                 self.block(then) || self.block(otherwise) || self.expression(test)
             }
-            Statement::Loop { body, .. } => self.block(body),
+            Statement::Loop(looped) => self.block(&mut looped.body) || self.block(&mut looped.prelude),
             _ => false,
         })
     }

@@ -1,7 +1,7 @@
-//! A random program as a tree, and its GLSL.
+//! A random program as a tree.
 
-use esslc::Stage;
-use std::fmt::Write;
+use esslc::{Options, Precision, Stage};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -17,6 +17,8 @@ pub enum Base {
     Vector(Kind, usize),
     Matrix(usize),
     Struct(usize),
+    /// Its one component is its texture unit.
+    Sampler,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,7 @@ pub const VOID: Type = Type::of(Base::Void);
 pub const FLOAT: Type = Type::vector(Kind::Float, 1);
 pub const INT: Type = Type::vector(Kind::Int, 1);
 pub const BOOL: Type = Type::vector(Kind::Bool, 1);
+pub const SAMPLER: Type = Type::of(Base::Sampler);
 pub const VEC4: Type = Type::vector(Kind::Float, 4);
 
 impl Type {
@@ -55,19 +58,8 @@ impl Type {
         }
     }
 
-    fn name(self) -> String {
-        match self.base {
-            Base::Void => "void".into(),
-            Base::Vector(kind, 1) => ["float", "int", "bool"][kind as usize].into(),
-            Base::Vector(kind, width) => format!("{}{width}", ["vec", "ivec", "bvec"][kind as usize]),
-            Base::Matrix(size) => format!("mat{size}"),
-            Base::Struct(place) => format!("S{place}"),
-        }
-    }
-
-    fn declare(self, name: &str) -> String {
-        let length = if self.length > 0 { format!("[{}]", self.length) } else { String::new() };
-        format!("{} {name}{length}", self.name())
+    pub fn has_precision(self) -> bool {
+        !matches!(self.base, Base::Void | Base::Struct(_) | Base::Vector(Kind::Bool, _))
     }
 }
 
@@ -120,6 +112,12 @@ impl Expression {
             _ => None,
         }
     }
+
+    /// Whether it neither writes nor calls.
+    pub fn is_pure(&self) -> bool {
+        !matches!(self.node, Node::Assign(_) | Node::Step { .. } | Node::Call(_))
+            && self.operands.iter().all(Expression::is_pure)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,19 +128,27 @@ pub enum LoopForm {
 }
 
 #[derive(Clone)]
+pub struct Loop {
+    pub form: LoopForm,
+    /// A global, or a variable that the loop declares.
+    pub counter: usize,
+    pub start: Expression,
+    /// What comes between the counter's start and the loop.
+    pub prelude: Vec<Statement>,
+    pub test: Expression,
+    /// A `while` has it last in its body. Without one, the test advances the counter.
+    pub step: Option<Expression>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone)]
 pub enum Statement {
     Declare(usize, Option<Expression>),
     Evaluate(Expression),
+    /// Adds a pure `vec4` to the output [`ASIDE`], which nothing else reads. The program's twin lacks these.
+    Aside(Expression),
     If(Expression, Vec<Statement>, Vec<Statement>),
-    /// Only a `for` has a step; the others advance their counter in the test.
-    Loop {
-        form: LoopForm,
-        counter: usize,
-        start: Expression,
-        test: Expression,
-        step: Option<Expression>,
-        body: Vec<Statement>,
-    },
+    Loop(Box<Loop>),
     Break,
     Continue,
     Return(Option<Expression>),
@@ -165,9 +171,26 @@ pub struct Function {
     pub result: Option<Expression>,
 }
 
+/// Something that is declared with a precision.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Declaration {
+    Variable(usize),
+    /// A struct, and the place in it.
+    Member(usize, usize),
+    /// Of a function.
+    Result(usize),
+}
+
 #[derive(Clone)]
 pub struct Program {
     pub stage: Stage,
+    pub options: Options,
+    /// It runs with the least `limits.loop_iterations` that its uncounted loops need.
+    pub has_tight_cap: bool,
+    /// It has [`Statement::Aside`]s, and its other outputs are invariant.
+    pub has_twin: bool,
+    /// Whatever is left out is `highp`.
+    pub precisions: BTreeMap<Declaration, Precision>,
     /// The types of each struct's members.
     pub structs: Vec<Vec<Type>>,
     /// The globals come first.
@@ -181,16 +204,36 @@ pub struct Program {
 
 /// The variable that tells invocations apart: two whole numbers from 0 to 3.
 pub const CELL: usize = 0;
+/// `gl_Position` or `gl_FragColor`.
+pub const MAIN_OUTPUT: usize = 1;
+pub const ASIDE: &str = "aside";
 
 impl Program {
     pub fn components(&self, ty: Type) -> usize {
         let each = match ty.base {
             Base::Void => 0,
+            Base::Sampler => 1,
             Base::Vector(_, width) => width,
             Base::Matrix(size) => size * size,
             Base::Struct(place) => self.structs[place].iter().map(|&member| self.components(member)).sum(),
         };
         each * ty.length.max(1)
+    }
+
+    /// Whether something is true of a type, or of any member inside it.
+    fn holds(&self, ty: Type, is_wanted: fn(Type) -> bool) -> bool {
+        let in_struct =
+            |place: usize| self.structs[place].iter().any(|&member| self.holds(member, is_wanted));
+        is_wanted(ty) || matches!(ty.base, Base::Struct(place) if in_struct(place))
+    }
+
+    pub fn holds_sampler(&self, ty: Type) -> bool {
+        self.holds(ty, |ty| ty.base == Base::Sampler)
+    }
+
+    /// Whether a type cannot be assigned, compared or returned.
+    pub fn is_opaque(&self, ty: Type) -> bool {
+        self.holds(ty, |ty| ty.length > 0 || ty.base == Base::Sampler)
     }
 
     /// The names that OpenGL gives to the parts of a uniform, each with its number of components.
@@ -206,135 +249,6 @@ impl Program {
                     .collect()
             }
             _ => vec![(name.to_owned(), self.components(ty))],
-        }
-    }
-
-    pub fn glsl(&self) -> String {
-        let mut out =
-            String::from("precision highp float;\nprecision highp int;\nuniform highp sampler2D image;\n");
-        for (place, members) in self.structs.iter().enumerate() {
-            let members =
-                members.iter().enumerate().map(|(place, ty)| ty.declare(&format!("m{place}")) + "; ");
-            writeln!(out, "struct S{place} {{ {}}};", members.collect::<String>()).unwrap();
-        }
-        for (place, Variable { name, ty, qualifier }) in self.variables[..self.globals].iter().enumerate() {
-            let initial =
-                self.initial.iter().find(|(variable, _)| *variable == place && *qualifier != "uniform");
-            let initial = initial.map(|(_, values)| {
-                format!(" = {}({})", ty.name(), format!("{values:?}").trim_matches(['[', ']']))
-            });
-            if !name.starts_with("gl_") {
-                writeln!(
-                    out,
-                    "{};",
-                    format!("{qualifier} {}{}", ty.declare(name), initial.unwrap_or_default()).trim()
-                )
-                .unwrap();
-            }
-        }
-        for (place, function) in self.functions.iter().enumerate() {
-            let is_main = place + 1 == self.functions.len();
-            let parameters = function.parameters.iter().map(|&parameter| {
-                let Variable { name, ty, qualifier } = &self.variables[parameter];
-                format!("{qualifier} {}", ty.declare(name))
-            });
-            let ty = function.result.as_ref().map_or(VOID, |result| result.ty);
-            let name = if is_main { "main".into() } else { format!("f{place}") };
-            writeln!(out, "{}({}) {{", ty.declare(&name), parameters.collect::<Vec<_>>().join(", ")).unwrap();
-            if is_main && self.stage == Stage::Fragment {
-                out += "  cell = floor(gl_FragCoord.xy);\n";
-            }
-            self.block(&function.body, 1, &mut out);
-            self.block(
-                function.result.clone().map(|result| Statement::Return(Some(result))).as_slice(),
-                1,
-                &mut out,
-            );
-            out += "}\n";
-        }
-        out
-    }
-
-    fn block(&self, statements: &[Statement], depth: usize, out: &mut String) {
-        let indent = "  ".repeat(depth);
-        let braced = |statements| {
-            let mut text = String::from("{\n");
-            self.block(statements, depth + 1, &mut text);
-            text + &indent + "}"
-        };
-        let declare = |variable: usize| self.variables[variable].ty.declare(&self.variables[variable].name);
-        for statement in statements {
-            let text = match statement {
-                Statement::Declare(variable, None) => declare(*variable) + ";",
-                Statement::Declare(variable, Some(value)) => {
-                    format!("{} = {};", declare(*variable), self.text(value))
-                }
-                Statement::Evaluate(value) => self.bare(value) + ";",
-                Statement::If(test, then, otherwise) if otherwise.is_empty() => {
-                    format!("if ({}) {}", self.bare(test), braced(then))
-                }
-                Statement::If(test, then, otherwise) => {
-                    format!("if ({}) {} else {}", self.bare(test), braced(then), braced(otherwise))
-                }
-                Statement::Loop { form, counter, start, test, step, body } => {
-                    let (start, test) =
-                        (format!("{} = {};", declare(*counter), self.text(start)), self.bare(test));
-                    match (form, step) {
-                        (_, Some(step)) => {
-                            format!("for ({start} {test}; {}) {}", self.bare(step), braced(body))
-                        }
-                        (LoopForm::Do, _) => format!("{start} do {} while ({test});", braced(body)),
-                        _ => format!("{start} while ({test}) {}", braced(body)),
-                    }
-                }
-                Statement::Break => "break;".into(),
-                Statement::Continue => "continue;".into(),
-                Statement::Return(None) => "return;".into(),
-                Statement::Return(Some(value)) => format!("return {};", self.bare(value)),
-                Statement::Discard => "discard;".into(),
-            };
-            writeln!(out, "{indent}{text}").unwrap();
-        }
-    }
-
-    /// An expression that can stand as any operand.
-    fn text(&self, expression: &Expression) -> String {
-        match expression.node {
-            Node::Operator(_)
-            | Node::Sequenced(_)
-            | Node::Conditional
-            | Node::Assign(_)
-            | Node::Step { .. } => {
-                format!("({})", self.bare(expression))
-            }
-            _ => self.bare(expression),
-        }
-    }
-
-    fn bare(&self, Expression { ty, node, operands }: &Expression) -> String {
-        let parts: Vec<String> = operands.iter().map(|operand| self.text(operand)).collect();
-        match node {
-            Node::Literal(value) if *ty == FLOAT && *value >= 0.0 => format!("{value:?}"),
-            Node::Literal(value) if *ty == INT && *value >= 0.0 => format!("{value}"),
-            Node::Literal(value) if *ty == BOOL => (*value != 0.0).to_string(),
-            Node::Literal(value) => format!("{}({value:?})", ty.name()),
-            Node::Variable(variable) => self.variables[*variable].name.clone(),
-            Node::Member(place) => format!("{}.m{place}", parts[0]),
-            Node::Swizzle(lanes) => {
-                format!("{}.{}", parts[0], lanes.iter().map(|&lane| &"xyzw"[lane..=lane]).collect::<String>())
-            }
-            Node::Index => format!("{}[{}]", parts[0], parts[1]),
-            Node::Construct => format!("{}({})", ty.name(), parts.join(", ")),
-            Node::Operator(operator) if parts.len() == 1 => format!("{operator}{}", parts[0]),
-            Node::Operator(operator) | Node::Sequenced(operator) | Node::Assign(operator) => {
-                parts.join(&format!(" {operator} "))
-            }
-            Node::Conditional => format!("{} ? {} : {}", parts[0], parts[1], parts[2]),
-            Node::BuiltIn("texture2D") => format!("texture2D(image, {})", parts[0]),
-            Node::BuiltIn(name) => format!("{name}({})", parts.join(", ")),
-            Node::Step { operator, is_prefix: true } => format!("{operator}{}", parts[0]),
-            Node::Step { operator, .. } => format!("{}{operator}", parts[0]),
-            Node::Call(function) => format!("f{function}({})", parts.join(", ")),
         }
     }
 }

@@ -167,8 +167,7 @@ impl PrecisionFormat {
 
 macro_rules! limits {
     ($($(#[doc = $doc:literal])* $name:ident = $default:expr;)*) => {
-        /// The device's limits, which count only statically used variables, and the compiler's own,
-        /// which bound its time and memory.
+        /// The device's limits, and the compiler's own, which bound its time and memory.
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub struct Limits {
@@ -263,7 +262,7 @@ limits! {
     /// Units of work, about one for each operation or component moved, in generating one shader's code.
     generated_code = 8_000_000;
 
-    /// The budget of one draw's shader, as [`Executor::set_budget`](crate::exec::Executor::set_budget) counts it.
+    /// The work that one group of invocations may do, as [`Executor::set_budget`](crate::exec::Executor::set_budget) counts it.
     executed_instructions = 8_000_000;
     /// Pixels along one side of a scene's picture or of one of its images.
     image_side = 8_192;

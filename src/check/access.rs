@@ -3,7 +3,6 @@
 use super::names::near_miss;
 use super::tree::{Element, Expr, ExprKind, Storage, StructId, Type, VariableId};
 use super::{Checker, Dependence};
-use crate::builtins::Extension;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Identifier};
 use crate::{BasicType, Stage};
@@ -151,9 +150,8 @@ impl<'a> Checker<'a, '_> {
             if let Some(all) = base.constant() {
                 let size = all.len() / count as usize;
                 kind = ExprKind::Constant(&all[place as usize * size..][..size]);
-            } else if matches!(base.kind, ExprKind::Variable(id) if place > 0.0 && self.variable(id).name == "gl_FragData")
-            {
-                self.require(Some(Extension::DrawBuffers), "gl_FragData[1]", span);
+            } else if let ExprKind::Variable(id) = base.kind {
+                self.note_constant_index(id, place as u32, span);
             }
         } else if self.options.restrictions.constant_indices && dependence > Dependence::LoopIndices {
             let is_uniform = base.root().is_some_and(|id| self.variable(id).storage == Storage::Uniform);
@@ -211,18 +209,5 @@ impl<'a> Checker<'a, '_> {
             format!("`{}` is {what}, so it cannot be written", variable.name),
         );
         self.log.report(error.at(span).with_label(variable.span, "declared here"));
-    }
-
-    fn write_fragment_output(&mut self, name: &str, span: Span) {
-        let Some(which) = ["gl_FragColor", "gl_FragData"].iter().position(|&each| each == name) else {
-            return;
-        };
-        if let (None, Some(other)) = (self.color_writes[which].replace(span), self.color_writes[1 - which]) {
-            let error = Diagnostic::error(
-                Code::BothColorOutputs,
-                "a shader cannot write both `gl_FragColor` and `gl_FragData`",
-            );
-            self.log.report(error.at(span).with_label(other, "the other is written here"));
-        }
     }
 }

@@ -122,8 +122,8 @@ impl<'a> Checker<'a, '_> {
             self.misused(name, "a variable");
             return Expr::error(name.span);
         };
-        let (variable, facts) = (&mut self.variables[id.0 as usize], &self.facts[id.0 as usize]);
-        variable.used = true;
+        let (variable, facts) = (&mut self.variables[id.0 as usize], &mut self.facts[id.0 as usize]);
+        (variable.used, facts.uses) = (true, facts.uses + 1);
         self.dependence = self.dependence.max(match variable.storage {
             Storage::Constant => Dependence::Constants,
             Storage::Uniform | Storage::Global if !facts.is_built_in => Dependence::Globals,

@@ -10,6 +10,7 @@ mod functions;
 pub(crate) mod induction;
 mod loops;
 mod names;
+mod outputs;
 mod precision;
 mod qualifiers;
 mod scope;
@@ -17,8 +18,8 @@ mod statements;
 mod structs;
 pub(crate) mod tree;
 
-use crate::builtins::{Behavior, Behaviors, Extension};
-use crate::diagnostic::{Code, Diagnostic, Log, Span};
+use crate::builtins::Behaviors;
+use crate::diagnostic::{Code, Diagnostic, Log};
 use crate::syntax::{Names, Preprocessed, ast};
 use crate::{Options, Stage, stack};
 use bumpalo::Bump;
@@ -36,6 +37,8 @@ struct Facts<'a> {
     value: Option<&'a [f32]>,
     is_const_parameter: bool,
     is_built_in: bool,
+    /// How many expressions name it.
+    uses: u32,
     /// It counts a loop that encloses the statement being checked.
     is_loop_index: bool,
     /// The times of the last write to it, and of the one before.
@@ -79,8 +82,7 @@ struct Checker<'a, 'b> {
     /// Those of the innermost loop.
     exits: Option<Exits>,
     dependence: Dependence,
-    /// Where `gl_FragColor` and `gl_FragData` were first written.
-    color_writes: [Option<Span>; 2],
+    colors: outputs::Colors,
     /// What is left of `limits.constant_components`.
     constant_budget: u32,
     trip_fuel: u32,
@@ -129,7 +131,7 @@ pub(crate) fn check<'a>(
         has_return: false,
         exits: None,
         dependence: Dependence::Constants,
-        color_writes: [None; 2],
+        colors: outputs::Colors::default(),
         constant_budget: options.limits.constant_components,
         trip_fuel: induction::TRIP_FUEL,
         loops: 0,
@@ -138,6 +140,8 @@ pub(crate) fn check<'a>(
     };
     stack::with_depth(shader.depth, || shader.items.iter().for_each(|item| checker.item(item)));
     let depth = checker.check_calls();
+    checker.settle_outputs();
+    let broadcasts_color = checker.broadcasts_color();
     Unit {
         stage,
         structs: checker.structs.into_bump_slice(),
@@ -147,8 +151,7 @@ pub(crate) fn check<'a>(
         functions: checker.functions.finish(),
         initializers: checker.statements.into_bump_slice(),
         invariant_outputs: input.invariant_outputs,
-        broadcasts_color: checker.color_writes[0].is_some()
-            && input.extensions[Extension::DrawBuffers as usize] != Behavior::Disable,
+        broadcasts_color,
         depth: if checker.has_conversions { depth.saturating_mul(2) } else { depth },
     }
 }

@@ -133,6 +133,9 @@ pub struct Settings {
     /// Set a switch of the profile, such as leniency.float_suffix=1 or extensions.frag_depth=0
     #[arg(long = "set", global = true, value_name = "NAME=0|1", value_parser = name_and_number)]
     switches: Vec<(String, u32)>,
+    /// In SPIR-V, give gl_PointSize the value 1 if the shader does not write it
+    #[arg(long, global = true)]
+    pub always_write_point_size: bool,
     /// How to print diagnostics
     #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
     pub message_format: MessageFormat,

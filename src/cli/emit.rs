@@ -6,7 +6,7 @@ use crate::session::Session;
 use crate::{Failure, Result};
 use clap::ValueEnum;
 use esslc::emit::{self, Graph};
-use esslc::{Diagnostic, Limits, Program, Shader, Stage};
+use esslc::{Diagnostic, Program, Shader, Stage};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Emit {
@@ -65,10 +65,16 @@ impl Emit {
     }
 
     /// The output of a back end.
-    pub fn export(self, shader: &Shader, limits: &Limits) -> std::result::Result<Vec<u8>, Diagnostic> {
+    pub fn export(self, shader: &Shader, session: &Session) -> std::result::Result<Vec<u8>, Diagnostic> {
+        let limits = &session.options.limits;
         Ok(match self {
             Emit::Arb => emit::arb(shader, limits)?.text.into_bytes(),
-            Emit::Spirv => emit::spirv(shader)?.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Emit::Spirv => {
+                let mut options = emit::SpirvOptions::default();
+                options.always_write_point_size = session.always_write_point_size;
+                options.draw_buffers = limits.draw_buffers;
+                emit::spirv_with(shader, &options)?.iter().flat_map(|word| word.to_le_bytes()).collect()
+            }
             Emit::DotData => emit::dot(shader, Graph::DataFlow)?.into_bytes(),
             _ => emit::dot(shader, Graph::ControlFlow)?.into_bytes(),
         })
@@ -115,7 +121,7 @@ impl Emit {
                 );
             }
             Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData => {
-                let exported = self.export(&input.shader(None, session)?, &session.options.limits);
+                let exported = self.export(&input.shader(None, session)?, session);
                 out.extend(exported.map_err(|error| session.reject(input, error))?);
             }
             Emit::Reflect | Emit::Binary => self.require_single_shaders()?,
@@ -133,7 +139,7 @@ impl Emit {
             Emit::Binary => vec![Ok(program.to_bytes())],
             Emit::Bindings => vec![bindings(&shaders)],
             Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData => {
-                shaders.map(|shader| self.export(shader, &session.options.limits)).into()
+                shaders.map(|shader| self.export(shader, session)).into()
             }
             Emit::Preprocessed => self.require_programs().map(|()| Vec::new())?,
         };

@@ -12,6 +12,7 @@ pub struct Session {
     pub options: Options,
     /// From `--stage`.
     pub stage: Option<Stage>,
+    pub always_write_point_size: bool,
     /// What is waiting to go to standard error. Only a `Reporter` and `say` add to it, and both escape.
     messages: String,
     /// The worst exit status earned so far.
@@ -33,6 +34,7 @@ impl Session {
                 args::Stage::Vertex => Stage::Vertex,
                 args::Stage::Fragment => Stage::Fragment,
             }),
+            always_write_point_size: settings.always_write_point_size,
             messages: String::new(),
             status: 0,
             format: settings.message_format,

@@ -115,11 +115,10 @@ codes! {
     AliasedAttributes "E0304" "Two attributes are bound to one location, which WebGL forbids.";
     WrongStage "E0305" "A program needs one vertex shader and one fragment shader.";
 
-    // The C API.
+    // The C API, and faults of our own.
     #[cfg_attr(not(any(feature = "capi", test)), expect(dead_code))]
     InvalidArgument "E0401" "A function of the C API was given a null pointer or a number that it does not know.";
-    #[cfg_attr(not(any(feature = "capi", test)), expect(dead_code))]
-    Internal "E0402" "A fault in esslc itself, stopped at the border of the C API.";
+    Internal "E0402" "A fault in esslc itself, or a panic stopped at the border of the C API.";
 
     // Back ends.
     Inexpressible "E0201" "The target cannot express something that the shader does.";

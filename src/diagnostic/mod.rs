@@ -180,6 +180,13 @@ impl Diagnostic {
         self
     }
 
+    /// A state that should be impossible. No shader is better than a wrong one.
+    #[cold]
+    pub(crate) fn internal(what: &str) -> Diagnostic {
+        Diagnostic::error(Code::Internal, format!("internal error: {what}"))
+            .with_help("this is a fault in esslc; please report it, with the shader")
+    }
+
     /// Points at a whole line, for stages that have only the IL's line table.
     pub(crate) fn on_line(mut self, line: Option<SourceLine>) -> Diagnostic {
         self.0.location = line.map(Location::from);

@@ -71,7 +71,6 @@ pub(super) fn apply(mut shader: Shader, Plan { homes, samplers }: &Plan) -> Resu
         Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage)
     };
     let Mover { sizes, temps, .. } = mover;
-    let has_grown = !additions.is_empty() || (shader.temps == 0 && temps > 0);
     shader.temps = temps.try_into().map_err(|_| overflow())?;
     for ((variable, &home), size) in shader.variables.iter_mut().zip(homes).zip(sizes) {
         (variable.used, variable.register, variable.component) = match home {
@@ -86,9 +85,8 @@ pub(super) fn apply(mut shader: Shader, Plan { homes, samplers }: &Plan) -> Resu
             [Some(instruction), additions.next_if(|&(after, _)| after == index).map(|(_, copy)| copy)]
         });
     }
-    // A binary holds the text, whose statements have a bound. Few shaders gain any.
-    if has_grown && let Err(error) = shader.to_string().parse::<Shader>() {
-        let message = format!("the linked {} shader is too large: {}", shader.stage, error.message());
+    if let Some(excess) = shader.excess() {
+        let message = format!("the linked {} shader is too large: {excess}", shader.stage);
         return Err(Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage));
     }
     Ok(shader)

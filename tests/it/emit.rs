@@ -2,8 +2,10 @@
 
 use crate::harness::{Build, shader_files, snapshot};
 use esslc::emit::{self, Graph, Role};
+use esslc::il::Opcode;
 use esslc::{Diagnostic, Limits, Options, Shader, Stage};
 use rspirv::binary::Disassemble;
+use rspirv::spirv::Op;
 
 const SIDE_BY_SIDE: &str = "precision mediump float;
 uniform sampler2D image;
@@ -74,13 +76,34 @@ fn graphs_follow_every_jump() {
     );
 }
 
+/// How many of a module's instructions have this opcode.
+fn count(module: &rspirv::dr::Module, op: Op) -> usize {
+    module.all_inst_iter().filter(|instruction| instruction.class.opcode == op).count()
+}
+
 #[test]
 fn every_test_shader_exports() {
     for file in shader_files(&["realistic", "features"]) {
-        for shader in Build::ALL.iter().filter_map(|build| build.compile(file.stage, &file.source).ok()) {
-            if shader.instructions().len() < 300 {
-                assert!(disassemble(&emit::spirv(&shader).unwrap()).contains("OpEntryPoint"));
-                assert!(emit::dot(&shader, Graph::DataFlow).unwrap().starts_with("digraph"));
+        for shader in Build::ALL.into_iter().filter_map(|build| build.compile_file(&file)) {
+            let has = |wanted: &[Opcode]| {
+                shader.instructions().iter().filter(|it| wanted.contains(&it.opcode)).count()
+            };
+            let module = rspirv::dr::load_words(emit::spirv(&shader).unwrap()).unwrap();
+            let found = [Op::Function, Op::LoopMerge, Op::Kill].map(|op| count(&module, op));
+            let expected = [shader.routines().len() + 1, has(&[Opcode::Rep]), has(&[Opcode::Kil]).min(1)];
+            assert_eq!(found, expected, "{}", file.name);
+            let lookups =
+                [Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod].map(|op| count(&module, op));
+            assert!(lookups[0] + lookups[1] >= shader.stats().texture, "{}", file.name);
+
+            let graph = emit::dot(&shader, Graph::ControlFlow).unwrap();
+            for block in shader.blocks() {
+                assert!(graph.contains(&format!(" b{} [", block.number)), "{}: {graph}", file.name);
+            }
+            let graph = emit::dot(&shader, Graph::DataFlow).unwrap();
+            for (index, instruction) in shader.instructions().iter().enumerate() {
+                let is_drawn = graph.contains(&format!(" i{index} ["));
+                assert!(is_drawn || !instruction.opcode.has_destination(), "{}: {graph}", file.name);
             }
         }
         if file.name.starts_with("realistic") {
@@ -198,6 +221,100 @@ fn spirv_keeps_precision_and_invariance() {
             && !plain.contains("NoContraction")
     );
     assert!(invariant.contains("Invariant") && invariant.contains("NoContraction"));
+}
+
+fn spirv_of(stage: Stage, source: &str) -> String {
+    disassemble(&emit::spirv(&Build::O1.compile(stage, source).unwrap()).unwrap())
+}
+
+#[test]
+fn spirv_keeps_ints_exact() {
+    let source = "uniform mediump int n, d; uniform vec4 table[9];
+                  void main() { gl_Position = table[n / d] * float(n - d); }";
+    let text = spirv_of(Stage::Vertex, source);
+    assert!(text.contains("OpFDiv") && !text.contains("RelaxedPrecision"), "{text}");
+}
+
+#[test]
+fn spirv_does_what_vulkan_leaves_undefined() {
+    let depth = "#extension GL_EXT_frag_depth : enable\nvoid main() { gl_FragDepthEXT = gl_FragCoord.x; }";
+    assert!(spirv_of(Stage::Fragment, depth).contains("Clamp"));
+    for (body, asked, sizes) in [("", false, 0), ("", true, 1), ("gl_PointSize = 3.0;", true, 1)] {
+        let shader = Build::O1.compile(Stage::Vertex, &format!("void main() {{ {body} }}")).unwrap();
+        let mut options = emit::SpirvOptions::default();
+        options.always_write_point_size = asked;
+        let text = disassemble(&emit::spirv_with(&shader, &options).unwrap());
+        assert_eq!(text.matches("BuiltIn PointSize").count(), sizes);
+    }
+}
+
+/// `.ci/backends` checks the pictures; this only shows that the loop looks at the flag.
+#[test]
+fn a_discarded_fragment_leaves_its_spirv_loops() {
+    let source = "void main() { for (int i = 0; i < 5000; i++) { if (gl_FragCoord.x < float(i)) discard; } }";
+    let text = spirv_of(Stage::Fragment, source);
+    let header = text.split_once("OpPhi").unwrap().1.split_once("OpLoopMerge").unwrap().0;
+    assert!(header.contains("OpLoad") && header.contains("OpLogicalAnd"), "{text}");
+}
+
+#[test]
+fn a_broadcast_colour_reaches_every_draw_buffer() {
+    for (directive, buffers) in [("", 1), ("#extension GL_EXT_draw_buffers : enable", 4)] {
+        let source = format!("{directive}\nvoid main() {{ gl_FragColor = gl_FragCoord; }}");
+        assert_eq!(spirv_of(Stage::Fragment, &source).matches(" Location ").count(), buffers);
+        let arb =
+            emit::arb(&Build::Flat.compile(Stage::Fragment, &source).unwrap(), &Limits::default()).unwrap();
+        assert_eq!(arb.usage.draw_buffers, buffers);
+        assert_eq!(arb.text.contains("result.color[3]"), buffers == 4, "{}", arb.text);
+    }
+}
+
+#[test]
+fn arb_computes_an_invariant_output_alike_beside_other_work() {
+    let opcodes = |more: &str| {
+        let source = format!(
+            "invariant gl_Position; attribute vec2 p; varying float v;
+             void main() {{ gl_Position.x = p.x / p.y * p.x + p.y; {more} }}"
+        );
+        let text = emit::arb(&Build::Flat.compile(Stage::Vertex, &source).unwrap(), &Limits::default())
+            .unwrap()
+            .text;
+        let mnemonics = text.lines().filter_map(|line| line.split_whitespace().next());
+        let is_arithmetic = |word: &&str| word.len() == 3 && !["MOV", "SWZ", "END"].contains(word);
+        mnemonics.filter(is_arithmetic).map(String::from).collect::<Vec<_>>()
+    };
+    let alone = opcodes("");
+    assert!(alone.contains(&"RCP".into()), "{alone:?}");
+    for more in ["v = floor(p.x / p.y);", "v = floor(p.x / p.y * p.x);"] {
+        assert_eq!(opcodes(more), [&alone[..], &["FLR".into()]].concat(), "{more}");
+    }
+}
+
+#[test]
+fn arb_limits_bound_the_highest_index() {
+    let source = "uniform vec4 table[100]; attribute mat4 a, b; void main() { gl_Position = table[99] + a[0] + b[3]; }";
+    let shader = Build::Flat.compile(Stage::Vertex, source).unwrap();
+    for (limit, needed) in [("limits.arb_parameters", 100), ("limits.vertex_attribs", 8)] {
+        let accepts = |value| {
+            let mut options = Options::default();
+            options.set(limit, value).unwrap();
+            emit::arb(&shader, &options.limits).is_ok()
+        };
+        assert!(accepts(needed) && !accepts(needed - 1), "{limit}");
+    }
+}
+
+#[test]
+fn independent_lookups_are_grouped_when_a_limit_asks() {
+    let source = "precision mediump float; uniform sampler2D s; varying vec2 v;
+                  void main() { for (float x = 1.0; x < 13.0; x++) gl_FragColor += texture2D(s, v * x + x); }";
+    let shader = Build::Flat.compile(Stage::Fragment, source).unwrap();
+    let mut limits = Limits::default();
+    let plain = emit::arb(&shader, &limits).unwrap().usage;
+    limits.arb_texture_indirections = 2;
+    let grouped = emit::arb(&shader, &limits).unwrap().usage;
+    assert!(plain.texture_indirections > 4 && plain.instructions == grouped.instructions);
+    assert_eq!(grouped.texture_indirections, 2);
 }
 
 /// Whether ARB, SPIR-V, the control flow and the data flow can each be written, on a small stack.

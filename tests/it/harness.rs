@@ -25,6 +25,14 @@ impl Build {
         self.compile_with(Options::default(), stage, source)
     }
 
+    /// `None` only for a flat build of a loop that has no bound.
+    pub fn compile_file(self, file: &ShaderFile) -> Option<Shader> {
+        match self.compile(file.stage, &file.source) {
+            Err(error) if self == Build::Flat && cannot_flatten(&error) => None,
+            compiled => Some(compiled.unwrap_or_else(|error| panic!("{} at {self:?}: {error}", file.name))),
+        }
+    }
+
     pub fn compile_with(
         self,
         mut options: Options,

@@ -139,7 +139,7 @@ fn an_undeclared_varying_is_shown_where_it_is_read() {
 
 #[test]
 fn attributes_get_their_bindings_then_the_lowest_free_locations() {
-    let vertex = "attribute vec4 a, idle; attribute mat3 m; attribute float b; | a; m; b;";
+    let vertex = "attribute vec4 a, idle; attribute mat3 m; attribute float b; | gl_Position = a + m[2].x + b;";
     let locations = |bindings: &[(&str, u32)], options: &Options| {
         let program = linked(bind(vertex, "|", bindings, options));
         assert_eq!(program.attrib_location("idle"), None);
@@ -166,6 +166,122 @@ fn attributes_get_their_bindings_then_the_lowest_free_locations() {
     );
 }
 
+/// Options with one limit, which counts whatever is statically used.
+fn counting_all(limit: &str, value: u32) -> Options {
+    let mut options = with(limit, value);
+    options.restrictions.limits_count_static_use = true;
+    options
+}
+
+#[test]
+fn code_that_cannot_run_fails_no_limit() {
+    let unset = "| gl_Position = vec4(1);";
+    for (limit, declarations, live, dead) in [
+        ("varying_vectors", "varying vec4 dead, live;", "live", "dead"),
+        ("fragment_uniform_vectors", "uniform vec4 dead[3], live;", "live", "dead[1]"),
+        (
+            "texture_image_units",
+            "uniform sampler2D dead, live;",
+            "texture2D(live, vec2(0))",
+            "texture2D(dead, vec2(0))",
+        ),
+    ] {
+        let writes = format!("{declarations} | live = vec4(1); dead = vec4(2);");
+        let vertex = if limit == "varying_vectors" { &writes } else { unset };
+        let limit = format!("limits.{limit}");
+        for fragment in [
+            format!("{declarations} vec4 never() {{ return {dead}; }} | gl_FragColor = {live};"),
+            format!(
+                "{declarations} const bool on = false; | gl_FragColor = {live}; if (on) gl_FragColor = {dead};"
+            ),
+        ] {
+            for optimize in [false, true] {
+                let mut options = with(&limit, 1);
+                options.optimize = optimize;
+                let program = linked(bind(vertex, &fragment, &[], &options));
+                let uniforms =
+                    program.uniforms().iter().map(|each| (each.base_name(), each.fragment.unwrap()));
+                let varyings = program.varyings().iter().map(|each| (&*each.name, each.placement));
+                let registers: Vec<_> =
+                    uniforms.chain(varyings).map(|(name, at)| (name, at.register)).collect();
+                assert_eq!(registers, [("dead", 1), ("live", 0)]);
+                assert_eq!(
+                    Program::from_bytes(&program.to_bytes()).unwrap().to_string(),
+                    program.to_string()
+                );
+            }
+            assert!(bind(vertex, &fragment, &[], &counting_all(&limit, 1)).value.is_none());
+            let both = format!("{declarations} | gl_FragColor = {live} + {dead};");
+            assert!(bind(vertex, &both, &[], &with(&limit, 1)).value.is_none());
+        }
+    }
+    let vertex = "attribute vec4 dead, live; | gl_Position = live; if (false) gl_Position = dead;";
+    let program = linked(bind(vertex, "|", &[], &with("limits.vertex_attribs", 1)));
+    assert_eq!(["live", "dead"].map(|name| program.attrib_location(name)), [Some(0), Some(1)]);
+}
+
+#[test]
+fn only_samplers_that_can_be_read_are_validated() {
+    for optimize in [0, 1] {
+        let validates = |call: &str| {
+            let fragment = format!(
+                "uniform sampler2D wall; uniform samplerCube sky; vec4 shine() {{ return textureCube(sky, vec3(1)); }} |
+                 gl_FragColor = texture2D(wall, vec2(0)); {call}"
+            );
+            let program = linked(bind("|", &fragment, &[], &with("optimize", optimize)));
+            let read: Vec<_> = program.samplers().map(|sampler| program.reads_sampler(sampler)).collect();
+            (esslc::UniformStore::new(&program).validate().is_ok(), read)
+        };
+        assert_eq!(validates(""), (true, vec![true, false]));
+        assert_eq!(validates("if (1 > 2) gl_FragColor += shine();"), (true, vec![true, false]));
+        assert_eq!(validates("gl_FragColor += shine();"), (false, vec![true, true]));
+    }
+}
+
+#[test]
+fn reading_a_built_in_output_is_not_writing_it() {
+    let depth = |body: &str| {
+        let fragment = format!("#extension GL_EXT_frag_depth : enable\nvoid main() {{ {body} }}");
+        program("|", &fragment).flags().writes_depth
+    };
+    assert!(!depth("gl_FragColor = vec4(gl_FragDepthEXT);") && depth("gl_FragDepthEXT = 0.0;"));
+    let sized = |body| program(body, "|").flags().writes_point_size;
+    assert!(
+        !sized("| gl_Position = vec4(gl_PointSize);")
+            && sized("void set(out float x) {} | set(gl_PointSize);")
+    );
+    for fragment in ["| gl_FragData[0] = gl_FragColor;", "| gl_FragColor = gl_FragData[0];"] {
+        assert_eq!(program("|", fragment).color_outputs(), 0..1);
+    }
+    program("invariant gl_PointSize; | gl_Position.x = gl_PointSize;", "invariant gl_PointCoord; |");
+}
+
+#[test]
+fn colours_go_to_the_draw_buffers_that_the_shader_asks_for() {
+    let colours = |directive: &str, body: &str| {
+        let program = program("|", &format!("{directive}\nvoid main() {{ {body} }}"));
+        let reloaded = Program::from_bytes(&program.to_bytes()).unwrap();
+        (reloaded.color_outputs().len(), reloaded.flags().broadcasts_color)
+    };
+    let enabled = "#extension GL_EXT_draw_buffers : enable";
+    assert_eq!(colours("", "gl_FragColor = vec4(1);"), (1, false));
+    assert_eq!(colours(enabled, "gl_FragColor = vec4(1);"), (1, true));
+    assert_eq!(colours("", "gl_FragData[0] = vec4(1);"), (1, false));
+    assert_eq!(colours(enabled, "gl_FragData[0] = vec4(1);"), (4, false));
+    assert_eq!(
+        colours("", "gl_FragData[0].x = 1.0; for (int i = 0; i < 2; i++) gl_FragData[i].y = 1.0;"),
+        (4, false)
+    );
+}
+
+/// Walking the whole array for each of these reads would take minutes in a debug build.
+#[test]
+fn many_reads_of_a_long_array_link() {
+    let reads = "gl_Position += table[int(gl_Position.x)];".repeat(1500);
+    let vertex = format!("attribute vec4 p; | vec4 table[16000]; table[int(p.x)] = p; {reads}");
+    assert!(program(&vertex, "|").il(Stage::Vertex).instructions().len() > 1500);
+}
+
 #[test]
 fn limits_count_what_is_used_as_the_appendix_packs_it() {
     for (declarations, uses, needed) in [
@@ -185,21 +301,25 @@ fn limits_count_what_is_used_as_the_appendix_packs_it() {
             (&text("uniform"), "|", "limits.vertex_uniform_vectors", "L0005"),
             ("|", &text("uniform"), "limits.fragment_uniform_vectors", "L0005"),
         ] {
-            let program = linked(bind(vertex, fragment, &[], &with(limit, needed)));
+            let program = linked(bind(vertex, fragment, &[], &counting_all(limit, needed)));
             let uniforms = [Stage::Vertex, Stage::Fragment].map(|stage| program.il(stage).stats().parameters);
             assert_eq!(program.varying_components().len() + uniforms[0] + uniforms[1], needed as usize);
             let message = format!("need {needed} vectors, and the limit is {}", needed - 1);
-            assert_refused(bind(vertex, fragment, &[], &with(limit, needed - 1)), code, &message);
+            assert_refused(bind(vertex, fragment, &[], &counting_all(limit, needed - 1)), code, &message);
         }
     }
     let structs = "struct S { vec3 a; float b; }; uniform S s[4]; | s[0];";
-    linked(bind("|", structs, &[], &with("limits.fragment_uniform_vectors", 4)));
-    assert_refused(bind("|", structs, &[], &with("limits.fragment_uniform_vectors", 3)), "L0005", "need 4");
+    linked(bind("|", structs, &[], &counting_all("limits.fragment_uniform_vectors", 4)));
+    assert_refused(
+        bind("|", structs, &[], &counting_all("limits.fragment_uniform_vectors", 3)),
+        "L0005",
+        "need 4",
+    );
     linked(bind(
         "varying vec4 a, b; | a;",
         "varying vec4 a, b; | a; b;",
         &[],
-        &with("limits.varying_vectors", 1),
+        &counting_all("limits.varying_vectors", 1),
     ));
 }
 
@@ -211,8 +331,8 @@ fn samplers_count_in_each_stage_and_together() {
         ("limits.texture_image_units", 2, "the fragment shader's samplers need 2"),
         ("limits.combined_texture_image_units", 4, "both shaders need 4"),
     ] {
-        linked(bind(both, both, &[], &with(limit, allowed)));
-        assert_refused(bind(both, both, &[], &with(limit, allowed - 1)), "E0303", message);
+        linked(bind(both, both, &[], &counting_all(limit, allowed)));
+        assert_refused(bind(both, both, &[], &counting_all(limit, allowed - 1)), "E0303", message);
     }
 }
 
@@ -345,6 +465,13 @@ fn the_first_versions_of_the_formats_still_open() {
         assert_eq!(outputs, [[1.0, 2.0, 3.0, 4.0], [1.5, 1.0, 3.0, 4.0]]);
         assert!(program.flags().discards && program.attrib_location("position") == Some(1));
     }
+}
+
+/// Written when `OPTION broadcast_color` was added, and never to be regenerated.
+#[test]
+fn il_that_broadcasts_its_colour_still_opens() {
+    let text = include_bytes!("../fixtures/broadcast-v1.il");
+    assert!(Program::from_text(text, &Options::default()).unwrap().flags().broadcasts_color);
 }
 
 #[test]

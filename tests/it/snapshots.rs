@@ -1,19 +1,11 @@
 //! The IL of each shader in `tests/shaders/realistic` and `tests/shaders/features`, and what it costs.
 
-use crate::harness::{Build, ShaderFile, cannot_flatten, project, shader_files, snapshot};
+use crate::harness::{Build, project, shader_files, snapshot};
 use esslc::Shader;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 const FOLDERS: [&str; 2] = ["realistic", "features"];
-
-/// `None` only for a flat build of a loop that has no bound.
-fn built(build: Build, file: &ShaderFile) -> Option<Shader> {
-    match build.compile(file.stage, &file.source) {
-        Err(error) if build == Build::Flat && cannot_flatten(&error) => None,
-        compiled => Some(compiled.unwrap_or_else(|error| panic!("{} at {build:?}: {error}", file.name))),
-    }
-}
 
 #[test]
 fn optimised_il() {
@@ -62,7 +54,7 @@ fn instruction_counts() {
         write!(table, "{heading:>9}").unwrap();
     }
     for file in shader_files(&FOLDERS) {
-        let builds = Build::ALL.map(|build| built(build, &file).map(|shader| shader.stats()));
+        let builds = Build::ALL.map(|build| build.compile_file(&file).map(|shader| shader.stats()));
         let optimised = builds[1].unwrap();
         let sizes = builds.map(|stats| stats.map_or("-".into(), |stats| stats.instructions.to_string()));
         let details =
@@ -80,7 +72,7 @@ fn instruction_counts() {
 fn every_build_verifies_and_reads_back_unchanged() {
     for file in shader_files(&FOLDERS) {
         for build in Build::ALL {
-            let Some(shader) = built(build, &file) else { continue };
+            let Some(shader) = build.compile_file(&file) else { continue };
             let text = shader.to_string();
             let read: Shader =
                 text.parse().unwrap_or_else(|error| panic!("{} at {build:?}: {error}", file.name));

@@ -114,7 +114,10 @@ fn a_wrong_call_is_an_error_and_changes_nothing() {
 
 #[test]
 fn samplers_of_two_types_cannot_share_a_unit() {
-    let mut store = UniformStore::new(&sample());
+    let mut store = UniformStore::new(&program(
+        "uniform sampler2D map; | gl_Position = texture2D(map, vec2(0));",
+        "uniform samplerCube sky[2]; | gl_FragColor = textureCube(sky[0], vec3(0)) + textureCube(sky[1], vec3(0));",
+    ));
     assert_eq!(store.validate(), Err(InvalidOperation));
     store.set_ints(at(&store, "sky"), 1, &[1, 1]).unwrap();
     assert_eq!(store.validate(), Ok(()));

@@ -6,7 +6,7 @@ use crate::builtins::{self, Detail, Lookup, Machine, Operation, Value};
 use crate::check::tree::{Expr, ExprKind};
 use crate::codegen::ssa::{Lane, Node, Op, Vector, Window, first_lanes};
 use crate::il::{File, Opcode, Target};
-use crate::{BasicType, Precision};
+use crate::{BasicType, Diagnostic, Precision};
 
 fn basic(expr: &Expr) -> BasicType {
     expr.ty.basic().expect("the checker allows only basic types here")
@@ -261,7 +261,7 @@ impl Lowering<'_> {
                 Window { file: File::Sampler, index: sampler.index() as u16, length: 1, stride: 1 },
                 Lane::ZERO,
             ),
-            _ => unreachable!("a sampler is only ever copied or selected"),
+            _ => return Err(Diagnostic::internal("this lookup has lost its sampler").at(self.here()).into()),
         };
         let node = Node { address, ..Node::new(Op::Lookup(opcode, target, window), 15, *operands) };
         Ok(self.builder.intern(node).lanes())

@@ -162,6 +162,48 @@ fn relative_reads_clamp_and_stride() {
 }
 
 #[test]
+fn invariant_outputs_keep_their_meaning() {
+    let values = [[-2.75, 0.5, 3.0, 0.4], [3.0, 8.0, -1.5, 7.0], [0.25, -6.0, 2.0, 1.0]];
+    for body in [
+        "MAD o0, p0, p1, p2;",
+        "LRP o0.yw, p0, p1, p2;",
+        "DPH o0, p0, p1;",
+        "DP2 o0.z, p0, p1;",
+        "DIV o0, p0, c0;",
+    ] {
+        let original = Shader { invariant_outputs: true, ..shader(Stage::Vertex, body) };
+        let pairs = run(&original, &values).into_iter().zip(run(&lowered(&original), &values));
+        assert!(pairs.into_iter().all(|(expected, actual)| (expected - actual).abs() < 1e-6), "{body}");
+    }
+}
+
+#[test]
+fn grouping_lookups_keeps_every_value() {
+    let taps =
+        (1..6).map(|n| format!("ADD r0.xy, p{n}, p0; TEX r0, r0, s0, 2D; MAD r1.xzw, r0.w, p{n}, r1.wxyz;"));
+    let body = format!(
+        "MOV r1, p0; {} MOV r0.x, r1.w; TEX r0.yw, r0, s0, 2D; ADD o0, r0, r1;",
+        taps.collect::<String>()
+    );
+    let original: Shader = shader(Stage::Fragment, "MOV o0, p0;")
+        .to_string()
+        .replace("main:", "PARAM s0 : low sampler2D = image;\nmain:")
+        .replace("MOV o0, p0;", &body)
+        .parse()
+        .unwrap();
+    let plain = lowered(&original);
+    let origins = vec![0; plain.instructions.len()];
+    let mut code = Lowered { instructions: plain.instructions.clone(), constants: Vec::new(), origins };
+    schedule::group_lookups(&mut code);
+    assert_eq!([&plain.instructions, &code.instructions].map(|code| indirections(code)), [7, 3]);
+    let uniforms: Vec<_> = (0..6).map(|n| [n, 7 - n, n * n, 2].map(|n| n as f32)).collect();
+    assert_eq!(
+        run(&Shader { instructions: code.instructions, ..plain }, &uniforms),
+        run(&original, &uniforms)
+    );
+}
+
+#[test]
 fn outputs_and_temporaries_start_at_zero_and_can_be_read() {
     check(
         "MOV o0.x, p0; ADD o0.yz, o0.xxww, r1; SWZ r0, o0, -y, 1, 0, w; ADD o0.z, r0.x, r0.y;",

@@ -139,7 +139,8 @@ fn an_undeclared_varying_is_shown_where_it_is_read() {
 
 #[test]
 fn attributes_get_their_bindings_then_the_lowest_free_locations() {
-    let vertex = "attribute vec4 a, idle; attribute mat3 m; attribute float b; | gl_Position = a + m[2].x + b;";
+    let vertex =
+        "attribute vec4 a, idle; attribute mat3 m; attribute float b; | gl_Position = a + m[2].x + b;";
     let locations = |bindings: &[(&str, u32)], options: &Options| {
         let program = linked(bind(vertex, "|", bindings, options));
         assert_eq!(program.attrib_location("idle"), None);

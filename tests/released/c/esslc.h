@@ -1,0 +1,409 @@
+// esslc: compiles, links and runs GLSL ES 1.00 shaders. Made by cbindgen from src/capi; do not edit.
+//
+// - Any pointer may be null. A call that lacks something it needs gives null, 0, -1 or
+//   ESSLC_INVALID_VALUE, and changes nothing. Any other pointer must be valid for the length given with it.
+// - A call that returns a pointer to an Esslc object gives it to you, to pass once to its _free function.
+//   No object refers to another, so they can be freed in any order.
+// - Unless `log` is null, *log always gets a new log, on success too.
+// - A call that copies text writes at most `capacity` bytes, always with a NUL, and returns the capacity
+//   that the whole text needs. Pass a null buffer to ask.
+// - There is no global state. Threads may share an object while all pass it as const.
+// - No Rust panic leaves a call: it gives null or ESSLC_INTERNAL_ERROR.
+
+#ifndef ESSLC_H
+#define ESSLC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// `GL_VERTEX_SHADER`.
+#define ESSLC_VERTEX 35633
+
+// `GL_FRAGMENT_SHADER`.
+#define ESSLC_FRAGMENT 35632
+
+// GLSL ES 1.00 as conformant native drivers accept it.
+#define ESSLC_PROFILE_ES 0
+
+// WebGL 1.
+#define ESSLC_PROFILE_WEBGL 1
+
+// `ESSLC_PROFILE_ES`, and the mistakes that shipped apps contain, each with a warning.
+#define ESSLC_PROFILE_LENIENT 2
+
+// The list of a program's active attributes.
+#define ESSLC_ATTRIBUTES 0
+
+// The list of a program's active uniforms, with structs flattened.
+#define ESSLC_UNIFORMS 1
+
+// The list of the varyings that a program's fragment shader uses.
+#define ESSLC_VARYINGS 2
+
+// The fragment shader can discard.
+#define ESSLC_DISCARDS 1
+
+// The fragment shader uses `dFdx`, `dFdy` or `fwidth`.
+#define ESSLC_USES_DERIVATIVES 2
+
+// A fragment's result can depend on its quad: through derivatives, or a texture's level of detail.
+#define ESSLC_NEEDS_QUADS 4
+
+// The vertex shader reads textures.
+#define ESSLC_VERTEX_TEXTURES 8
+
+// `GL_TEXTURE_2D`, which also serves external images.
+#define ESSLC_TEXTURE_2D 3553
+
+// `GL_TEXTURE_3D_OES`.
+#define ESSLC_TEXTURE_3D 32879
+
+// `GL_TEXTURE_CUBE_MAP`.
+#define ESSLC_TEXTURE_CUBE_MAP 34067
+
+// One stage of a program, ready to run. Shading allocates nothing.
+typedef struct EsslcExecutor EsslcExecutor;
+
+// The errors and warnings of one call.
+typedef struct EsslcLog EsslcLog;
+
+// Settings for compiling and linking. Wherever they are read, null means the defaults.
+typedef struct EsslcOptions EsslcOptions;
+
+// A linked program.
+typedef struct EsslcProgram EsslcProgram;
+
+// One compiled shader.
+typedef struct EsslcShader EsslcShader;
+
+// The values of one program's uniforms.
+typedef struct EsslcUniforms EsslcUniforms;
+
+// `ESSLC_OK`, or why a call did nothing. Where GL has the error, the number is GL's.
+typedef uint32_t EsslcStatus;
+
+// One error or warning. Its strings last as long as its log.
+typedef struct EsslcDiagnostic {
+  // False for a warning.
+  bool is_error;
+  // Such as "S0032".
+  const char *code;
+  // What is wrong, as one line of UTF-8.
+  const char *message;
+  // What to do about it; may be empty.
+  const char *help;
+  // The source string, from 0.
+  uint32_t string;
+  // The line, from 1; 0 if there is none.
+  uint32_t line;
+  // The character in the line, from 1; 0 if there is none.
+  uint32_t column;
+} EsslcDiagnostic;
+
+// What one call of `glBindAttribLocation` said.
+typedef struct EsslcBinding {
+  // The attribute.
+  const char *name;
+  // Its location.
+  uint32_t index;
+} EsslcBinding;
+
+// Where a value lies in one stage's registers. Each column of a matrix takes the next register.
+typedef struct EsslcPlacement {
+  // The first register or sampler slot; -1 if the stage does not use the value.
+  int32_t first_register;
+  // The first component in each register, 0 to 3.
+  uint32_t component;
+  // Registers from one array element to the next.
+  uint32_t stride;
+} EsslcPlacement;
+
+// An attribute, uniform or varying.
+typedef struct EsslcVariable {
+  // The name that GL reports, such as "lights[1].weights[0]". It lasts as long as the program.
+  const char *name;
+  // The length of the name without a uniform array's final "[0]".
+  size_t base_name_length;
+  // The `GLenum` of its type, such as `GL_FLOAT_VEC4`.
+  uint32_t gl_type;
+  // The declared length of an array, and 1 for anything else.
+  uint32_t size;
+  // Its first location; -1 for a varying and for the members of `gl_DepthRange`.
+  int32_t location;
+  // Where the vertex shader has it.
+  struct EsslcPlacement vertex;
+  // Where the fragment shader has it.
+  struct EsslcPlacement fragment;
+} EsslcVariable;
+
+// One texture lookup for each of several lanes. Lanes whose result is not used may hold anything, NaN
+// and infinity included.
+typedef struct EsslcLookup {
+  // The texture unit, which is the value of the sampler uniform.
+  uint32_t unit;
+  // One of the `ESSLC_TEXTURE_` kinds.
+  uint32_t target;
+  // How many lanes there are; a multiple of four.
+  size_t lanes;
+  // Each lane's s, t and r, already divided if the lookup is projective.
+  const float *coordinates[3];
+  // Where each lane's red, green, blue and alpha go.
+  float *texels[4];
+  // The channels that the shader reads, red in bit 0. The others need not be written.
+  uint32_t channels;
+  // For `esslc_lookup_level_of_detail`.
+  const void *internal;
+} EsslcLookup;
+
+// The caller's textures. With none, every lookup gives 0, 0, 0, 1.
+typedef struct EsslcTextures {
+  // Answers a lookup. It must return normally, and must not use the executor that called it.
+  void (*sample)(void *user, const struct EsslcLookup *lookup);
+  // Passed to `sample`.
+  void *user;
+} EsslcTextures;
+
+// `GL_NO_ERROR`.
+#define ESSLC_OK 0
+
+// `GL_INVALID_ENUM`.
+#define ESSLC_INVALID_ENUM 1280
+
+// `GL_INVALID_VALUE`. Also for a null pointer or a buffer that is too short.
+#define ESSLC_INVALID_VALUE 1281
+
+// `GL_INVALID_OPERATION`.
+#define ESSLC_INVALID_OPERATION 1282
+
+// Shading stopped because the shader used up its budget of instructions.
+#define ESSLC_OVER_BUDGET 65536
+
+// A fault in esslc itself.
+#define ESSLC_INTERNAL_ERROR 65537
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The release of esslc, such as "0.1.0".
+const char *esslc_version(void);
+
+// Makes the options of an `ESSLC_PROFILE_`; null for any other number.
+struct EsslcOptions *esslc_options_new(uint32_t profile);
+
+// Frees options.
+void esslc_options_free(struct EsslcOptions *options);
+
+// Sets a switch or a limit by name, such as "optimize", "limits.varying_vectors",
+// "extensions.frag_depth" or "leniency.float_suffix". For a switch, 0 is off.
+EsslcStatus esslc_options_set(struct EsslcOptions *options, const char *name, uint32_t value);
+
+// Defines a macro before the source.
+EsslcStatus esslc_options_define(struct EsslcOptions *options, const char *name, const char *value);
+
+// `glGetShaderPrecisionFormat`. `kind` is one of `GL_LOW_FLOAT` to `GL_HIGH_INT`.
+EsslcStatus esslc_options_precision_format(const struct EsslcOptions *options,
+                                           uint32_t stage,
+                                           uint32_t kind,
+                                           int32_t *least_range,
+                                           int32_t *greatest_range,
+                                           int32_t *precision);
+
+// Sets what `esslc_options_precision_format` reports. Zeros for a fragment shader's `GL_HIGH_FLOAT`
+// take `highp` away from fragment shaders.
+EsslcStatus esslc_options_set_precision_format(struct EsslcOptions *options,
+                                               uint32_t stage,
+                                               uint32_t kind,
+                                               uint8_t least_range,
+                                               uint8_t greatest_range,
+                                               uint8_t precision);
+
+// `glShaderSource` and `glCompileShader`. A string ends at its NUL if `lengths` is null or its length is
+// negative. Gives null if there are errors.
+struct EsslcShader *esslc_compile(uint32_t stage,
+                                  size_t count,
+                                  const char *const *strings,
+                                  const int32_t *lengths,
+                                  const struct EsslcOptions *options,
+                                  struct EsslcLog **log);
+
+// Reads and verifies IL text. Gives null if it is invalid.
+struct EsslcShader *esslc_shader_from_text(const char *text, size_t length, struct EsslcLog **log);
+
+// Copies a shader's IL text.
+size_t esslc_shader_text(const struct EsslcShader *shader, char *buffer, size_t capacity);
+
+// Frees a shader. Programs that were linked from it are unaffected.
+void esslc_shader_free(struct EsslcShader *shader);
+
+// Copies the info log, which has a line such as "ERROR: 0:12: ..." for each error. Gives
+// `GL_INFO_LOG_LENGTH`, so 0 for an empty log. Apps take any text for a failure: ask for warnings only
+// for your own eyes.
+size_t esslc_log_text(const struct EsslcLog *log, bool with_warnings, char *buffer, size_t capacity);
+
+// How many errors and warnings a log has.
+size_t esslc_log_count(const struct EsslcLog *log);
+
+// Describes one error or warning.
+EsslcStatus esslc_log_get(const struct EsslcLog *log, size_t index, struct EsslcDiagnostic *diagnostic);
+
+// Frees a log.
+void esslc_log_free(struct EsslcLog *log);
+
+// `glLinkProgram`. The bindings come oldest first. Gives null if there are errors.
+struct EsslcProgram *esslc_link(const struct EsslcShader *vertex,
+                                const struct EsslcShader *fragment,
+                                const struct EsslcBinding *bindings,
+                                size_t binding_count,
+                                const struct EsslcOptions *options,
+                                struct EsslcLog **log);
+
+// Frees a program. Uniforms and executors that were made from it are unaffected.
+void esslc_program_free(struct EsslcProgram *program);
+
+// The length of `ESSLC_ATTRIBUTES`, `ESSLC_UNIFORMS` or `ESSLC_VARYINGS`.
+size_t esslc_program_count(const struct EsslcProgram *program, uint32_t list);
+
+// `glGetActiveAttrib` and `glGetActiveUniform`: describes one entry of a list.
+EsslcStatus esslc_program_variable(const struct EsslcProgram *program,
+                                   uint32_t list,
+                                   size_t index,
+                                   struct EsslcVariable *variable);
+
+// `glGetAttribLocation`. A location is also the attribute's input register.
+int32_t esslc_program_attrib_location(const struct EsslcProgram *program, const char *name);
+
+// `glGetUniformLocation`.
+int32_t esslc_program_uniform_location(const struct EsslcProgram *program, const char *name);
+
+// The input or output register of a built-in variable, such as "gl_Position" or "gl_FragCoord"; -1 if
+// the program does not use it.
+int32_t esslc_program_built_in(const struct EsslcProgram *program, const char *name);
+
+// How many colours the fragment shader gives. `first` gets the output register of the first.
+size_t esslc_program_color_outputs(const struct EsslcProgram *program, size_t *first);
+
+// For each of `count` varying registers, the components that the fragment code reads, x in bit 0.
+// Interpolate the vertex shader's output n into the fragment shader's input n. Lasts as long as the program.
+const uint8_t *esslc_program_varying_components(const struct EsslcProgram *program, size_t *count);
+
+// A stage's `count` constant registers, four floats each. They last as long as the program.
+const float *esslc_program_constants(const struct EsslcProgram *program, uint32_t stage, size_t *count);
+
+// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS` and
+// `ESSLC_VERTEX_TEXTURES` hold.
+uint32_t esslc_program_flags(const struct EsslcProgram *program);
+
+// Copies a stage's linked IL text.
+size_t esslc_program_text(const struct EsslcProgram *program, uint32_t stage, char *buffer, size_t capacity);
+
+// Copies all of the reflection, as JSON.
+size_t esslc_program_reflection(const struct EsslcProgram *program, char *buffer, size_t capacity);
+
+// `glGetProgramBinaryOES`. Gives the binary's length, and copies it only if all of it fits.
+size_t esslc_program_binary(const struct EsslcProgram *program, void *buffer, size_t capacity);
+
+// `glProgramBinaryOES`. Gives null if the binary is damaged; or, unless `built_with` is null, if it was
+// linked with other options or by another release.
+struct EsslcProgram *esslc_program_from_binary(const void *binary,
+                                               size_t length,
+                                               const struct EsslcOptions *built_with,
+                                               struct EsslcLog **log);
+
+// Within `sample`: a lane's level of detail, with any bias, for a texture whose base level has this size.
+// At 0 or less, or NaN, the texture is magnified.
+float esslc_lookup_level_of_detail(const struct EsslcLookup *lookup,
+                                   size_t lane,
+                                   uint32_t width,
+                                   uint32_t height,
+                                   uint32_t depth);
+
+// Prepares one stage of a program to run. Its uniforms start at zero.
+struct EsslcExecutor *esslc_executor_new(const struct EsslcProgram *program, uint32_t stage);
+
+// Frees an executor.
+void esslc_executor_free(struct EsslcExecutor *executor);
+
+// How many registers, of four floats each, one invocation takes.
+size_t esslc_executor_input_registers(const struct EsslcExecutor *executor);
+
+// How many registers, of four floats each, one invocation gives.
+size_t esslc_executor_output_registers(const struct EsslcExecutor *executor);
+
+// Starts a draw: copies the uniforms, which must be of the same program, and refills the budget.
+EsslcStatus esslc_executor_set_uniforms(struct EsslcExecutor *executor, const struct EsslcUniforms *uniforms);
+
+// Sets the budget of executed instructions, past which shading stops with `ESSLC_OVER_BUDGET`.
+EsslcStatus esslc_executor_set_budget(struct EsslcExecutor *executor, uint64_t instructions);
+
+// Shades `count` vertices, whose registers follow one another in `inputs` and in `outputs`.
+EsslcStatus esslc_shade_vertices(struct EsslcExecutor *executor,
+                                 size_t count,
+                                 const float *inputs,
+                                 float *outputs,
+                                 const struct EsslcTextures *textures);
+
+// Shades `count` quads of fragments. A quad is four invocations in `inputs` and `outputs`: at (x, y),
+// (x + 1, y), (x, y + 1) and (x + 1, y + 1). Bits 0 to 3 of its byte in `coverage` say which are covered,
+// and discarding clears them. All four need inputs, for derivatives.
+EsslcStatus esslc_shade_quads(struct EsslcExecutor *executor,
+                              size_t count,
+                              uint8_t *coverage,
+                              const float *inputs,
+                              float *outputs,
+                              const struct EsslcTextures *textures);
+
+// Makes the uniforms as they are after a link: all zero, with a depth range of 0 to 1.
+struct EsslcUniforms *esslc_uniforms_new(const struct EsslcProgram *program);
+
+// Frees uniforms.
+void esslc_uniforms_free(struct EsslcUniforms *uniforms);
+
+// `glUniform1fv` to `glUniform4fv`, by the number of components.
+EsslcStatus esslc_uniforms_set_floats(struct EsslcUniforms *uniforms,
+                                      int32_t location,
+                                      uint32_t components,
+                                      int32_t count,
+                                      const float *values);
+
+// `glUniform1iv` to `glUniform4iv`, by the number of components.
+EsslcStatus esslc_uniforms_set_ints(struct EsslcUniforms *uniforms,
+                                    int32_t location,
+                                    uint32_t components,
+                                    int32_t count,
+                                    const int32_t *values);
+
+// `glUniformMatrix2fv` to `glUniformMatrix4fv`, by the number of columns.
+EsslcStatus esslc_uniforms_set_matrices(struct EsslcUniforms *uniforms,
+                                        int32_t location,
+                                        uint32_t columns,
+                                        int32_t count,
+                                        bool transpose,
+                                        const float *values);
+
+// `glGetUniformfv`: writes the numbers of the one element at a location, at most 16.
+EsslcStatus esslc_uniforms_get_floats(const struct EsslcUniforms *uniforms, int32_t location, float *values);
+
+// `glGetUniformiv`: writes the numbers of the one element at a location, at most 16.
+EsslcStatus esslc_uniforms_get_ints(const struct EsslcUniforms *uniforms, int32_t location, int32_t *values);
+
+// `glDepthRangef`, for `gl_DepthRange`.
+EsslcStatus esslc_uniforms_set_depth_range(struct EsslcUniforms *uniforms, float near_depth, float far_depth);
+
+// The check of `glValidateProgram` and of each draw call: samplers of two types must not share a unit.
+EsslcStatus esslc_uniforms_validate(const struct EsslcUniforms *uniforms);
+
+// A stage's `count` uniform registers, four floats each. They last until the uniforms next change.
+const float *esslc_uniforms_registers(const struct EsslcUniforms *uniforms, uint32_t stage, size_t *count);
+
+// The texture unit of each of a stage's `count` sampler slots. They last until the uniforms next change.
+const uint32_t *esslc_uniforms_texture_units(const struct EsslcUniforms *uniforms,
+                                             uint32_t stage,
+                                             size_t *count);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* ESSLC_H */

@@ -15,6 +15,8 @@ pub(super) struct TextureUnits {
     pub textures: Vec<Option<Texture>>,
     /// The kind of texture that each unit's sampler still waits for.
     vacancies: Vec<Option<Target>>,
+    /// A 2D sampler that nothing reads can take an input, and ignore it.
+    has_idle_sampler: bool,
     texels: u64,
     most_texels: u32,
 }
@@ -39,16 +41,29 @@ impl TextureUnits {
     ) -> Result<TextureUnits, String> {
         let vacancies = assign_units(program, uniforms)?;
         let textures = vec![None; vacancies.len()];
-        let mut units = TextureUnits { textures, vacancies, texels: 0, most_texels: limits.scene_texels };
+        let has_idle_sampler = program.samplers().any(|sampler| {
+            Target::of(sampler.ty) == Some(Target::Texture2D) && !program.reads_sampler(sampler)
+        });
+        let mut units = TextureUnits {
+            textures,
+            vacancies,
+            has_idle_sampler,
+            texels: 0,
+            most_texels: limits.scene_texels,
+        };
         let blame = |name: &str, error| format!("texture `{name}`: {error}");
         let mut loaded: Vec<Loaded<'_>> = Vec::new();
         for (name, files) in &scene.0.textures {
             let Some(location) = program.uniform_location(name) else { continue };
-            let (uniform, element) = program.uniform_at(location).expect("the program gave the location");
+            let (uniform, _) = program.uniform_at(location).expect("the program gave the location");
             let no_sampler = || blame(name, format!("its type, {}, is no sampler", uniform.ty));
             let target = Target::of(uniform.ty).ok_or_else(no_sampler)?;
-            let before = program.samplers().take_while(|sampler| sampler.location != uniform.location);
-            let mut unit = (before.map(|sampler| sampler.size).sum::<u32>() + element) as usize;
+            if !program.reads_sampler(uniform) {
+                continue;
+            }
+            let mut values = uniforms.ints(location).expect("the program gave the location");
+            let mut unit = values.next().expect("a sampler has a value") as usize;
+            drop(values);
             units.vacancies[unit] = None;
             if let Some(same) = loaded.iter().find(|other| (other.files, other.target) == (files, target)) {
                 unit = same.unit;
@@ -71,6 +86,9 @@ impl TextureUnits {
     /// Gives an image to the first 2D sampler that has none.
     pub fn set_input(&mut self, image: &Image, filter: Filter, wrap: Wrap) -> Result<(), String> {
         let unit = self.vacancies.iter().position(|&vacancy| vacancy == Some(Target::Texture2D));
+        if unit.is_none() && self.has_idle_sampler {
+            return Ok(());
+        }
         let unit = unit.ok_or("the shader uses no `sampler2D` that is free for its input")?;
         self.count(Texture::texel_count(Target::Texture2D, [image.size[0], image.size[1], 1], filter))?;
         self.textures[unit] = Some(texture(Target::Texture2D, vec![image.clone()], filter, wrap)?);
@@ -125,10 +143,10 @@ impl TextureUnits {
     }
 }
 
-/// Gives each sampler a unit of its own, in order. Gives each unit's kind of texture.
+/// Gives each sampler that can be read a unit of its own, in order. Gives each unit's kind of texture.
 fn assign_units(program: &Program, uniforms: &mut UniformStore) -> Result<Vec<Option<Target>>, String> {
     let mut targets = Vec::new();
-    for sampler in program.samplers() {
+    for sampler in program.samplers().filter(|sampler| program.reads_sampler(sampler)) {
         let location = sampler.location.expect("only the depth range has no location");
         let units: Vec<i32> = (targets.len() as i32..).take(sampler.size as usize).collect();
         let no_unit = |_| format!("there is no texture unit left for `{}`", sampler.name);

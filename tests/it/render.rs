@@ -170,6 +170,18 @@ fn a_scenes_texels_are_limited_together_and_a_repeated_texture_is_shared() {
 }
 
 #[test]
+fn samplers_that_nothing_reads_take_no_units() {
+    let fragment = "uniform sampler2D idle[40], map; vec4 never() { return texture2D(idle[39], vec2(0)); }
+                    void main() { gl_FragColor = texture2D(map, vec2(0.25)); }";
+    let json = r#"{"size": [1, 1], "textures": {"idle[3]": {"image": "2.png"}}}"#;
+    let (limits, input) = (Limits::default(), Image::new([1, 1], vec![9; 4]).unwrap());
+    let scene = Scene::parse(json.as_bytes(), Path::new(""), &limits).unwrap();
+    let mut draw = Draw::new(&program("", fragment), &scene, Engine::Simd, &limits, load).unwrap();
+    draw.set_input(&input, Filter::Nearest, Wrap::Clamp).unwrap();
+    assert_eq!(draw.render().unwrap(), input);
+}
+
+#[test]
 fn varyings_are_perspective_correct_and_depth_is_not() {
     let fragment = "varying vec4 color;
         void main() { gl_FragColor = vec4(color.r, gl_FragCoord.zw, gl_FragCoord.x / 2.0); }";

@@ -51,9 +51,10 @@ impl Lowering<'_> {
     pub(super) fn promote(&mut self, id: VariableId) -> bool {
         let variable = &self.unit.variables[id.0 as usize];
         // No register holds a sampler, and flat code could not skip a store.
-        let is_possible = !matches!(variable.storage, Storage::Input | Storage::Uniform)
-            && !(variable.ty.has_sampler(self.unit.structs) || self.options.flat || self.plan.is_fixed(id))
-            && self.plan.can_fix_more();
+        let is_ruled_out = matches!(variable.storage, Storage::Input | Storage::Uniform)
+            || variable.ty.has_sampler(self.unit.structs)
+            || self.options.flat;
+        let is_possible = !is_ruled_out && !self.plan.is_fixed(id) && self.plan.can_fix_more();
         let Promotions { accounts, promoted, .. } = &mut self.promotions;
         if is_possible && !std::mem::replace(&mut accounts[id.0 as usize].is_promoted, true) {
             promoted.push(id);

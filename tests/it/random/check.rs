@@ -157,7 +157,10 @@ impl Trial {
 
     fn fault(&self, kind: String, details: String) -> Fault {
         let (source, limits) = (self.source(Asides::Kept), &self.options.limits);
-        let limits = format!("loop_iterations: {}, inlining: {}", limits.loop_iterations, limits.inlining);
+        let limits = format!(
+            "loop_iterations: {}, inlining: {}, merging: {}",
+            limits.loop_iterations, limits.inlining, limits.merging
+        );
         Fault {
             kind,
             details: format!("{source}{limits}\nuniforms: {:?}\n{details}", uniforms(&self.program)),

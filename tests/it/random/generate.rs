@@ -72,6 +72,9 @@ pub fn generate(seed: u64) -> (Program, Style) {
     if random.percent(15) {
         options.limits.inlining = random.pick(&[0, 30, 300]);
     }
+    if random.percent(20) {
+        options.limits.merging = random.pick(&[0, 4, 40]);
+    }
     let program = Program {
         stage: if is_vertex { Stage::Vertex } else { Stage::Fragment },
         options,

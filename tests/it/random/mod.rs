@@ -28,13 +28,13 @@ const QUICK_RUN: u64 = 250;
 /// The least percentage of programs that must put each thing to the test: about two thirds of the usual.
 const FLOORS: [(Covered, u64); 8] = [
     (Covered::KnownAnswer, 50),
-    (Covered::FlatBuild, 70),
-    (Covered::LookupThroughStructParameter, 2),
-    (Covered::CountedLoopPastCap, 10),
+    (Covered::FlatBuild, 65),
+    (Covered::LookupThroughStructParameter, 3),
+    (Covered::CountedLoopPastCap, 14),
     (Covered::GlobalCounterPastCap, 3),
-    (Covered::MinimumPrecision, 10),
-    (Covered::TwinWithPolynomials, 5),
-    (Covered::IndexedTemporaries, 3),
+    (Covered::MinimumPrecision, 14),
+    (Covered::TwinWithPolynomials, 3),
+    (Covered::IndexedTemporaries, 6),
 ];
 
 /// A case for a suite, all `highp`. The colour is scrambled so that any small difference shows in eight bits.

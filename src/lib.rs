@@ -11,6 +11,7 @@
 //! assert!(outcome.value.unwrap().to_string().contains("o0, v0.zyxw;"));
 //! ```
 
+mod bits;
 mod builtins;
 #[cfg(any(feature = "capi", test))]
 mod capi;
@@ -19,7 +20,9 @@ mod codegen;
 mod diagnostic;
 pub mod emit;
 pub mod exec;
+mod ids;
 pub mod il;
+mod language;
 mod link;
 #[cfg(test)]
 mod manual;
@@ -30,10 +33,8 @@ mod syntax;
 mod types;
 
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};
-pub use il::Shader;
-pub use link::{
-    Attribute, BuiltIn, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link,
-};
+pub use il::{BuiltIn, Shader};
+pub use link::{Attribute, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link};
 pub use options::{
     Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,
 };

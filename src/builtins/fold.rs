@@ -2,9 +2,15 @@
 
 use super::{Machine, Operation, Value, apply};
 use crate::BasicType;
+use crate::bits::Bits;
 use crate::il::{Opcode, eval};
 
 struct Constants;
+
+fn whole(opcode: Opcode, a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
+    eval::vector(opcode, [a, b, b].map(|source| source.map(Bits::from)))
+        .map(|it| eval::portable(opcode, it).float())
+}
 
 impl Machine for Constants {
     type Lane = f32;
@@ -24,18 +30,19 @@ impl Machine for Constants {
     fn lanewise(&mut self, opcode: Opcode, width: usize, operands: &[[f32; 4]]) -> [f32; 4] {
         let mut result = [0.0; 4];
         for (lane, result) in result[..width].iter_mut().enumerate() {
-            let [a, b, c] = [0, 1, 2].map(|place| operands.get(place).map_or(0.0, |operand| operand[lane]));
-            *result = eval::scalar(opcode, a, b, c);
+            let sources =
+                [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |operand| operand[lane]).into());
+            *result = eval::portable(opcode, eval::scalar(opcode, sources)).float();
         }
         result
     }
 
     fn dot(&mut self, width: usize, a: [f32; 4], b: [f32; 4]) -> f32 {
-        eval::vector([Opcode::Dp2, Opcode::Dp3, Opcode::Dp4][width - 2], [a, b, b])[0]
+        whole([Opcode::Dp2, Opcode::Dp3, Opcode::Dp4][width - 2], a, b)[0]
     }
 
     fn cross(&mut self, a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
-        eval::vector(Opcode::Xpd, [a, b, b])
+        whole(Opcode::Xpd, a, b)
     }
 }
 

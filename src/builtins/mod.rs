@@ -1,17 +1,16 @@
 //! The language's operators, built-in functions and built-in variables. It knows no syntax tree.
 
-mod availability;
 mod definitions;
 mod fold;
 mod signatures;
 mod trigonometry;
 mod variables;
 
-pub(crate) use availability::{Behavior, Behaviors, Extension};
+pub(crate) use crate::language::{Behavior, Behaviors, Extension};
 pub(crate) use definitions::{Machine, Value, apply, compare};
 pub(crate) use fold::fold;
 pub(crate) use signatures::{Action, FUNCTION_NAMES, Signature, signatures};
-pub(crate) use variables::{DEPTH_RANGE_MEMBERS, Meaning, VARIABLES, draw_buffers};
+pub(crate) use variables::{Meaning, draw_buffers, variables};
 
 /// An operator, a constructor of a basic type, or a built-in function that reads no texture.
 ///

@@ -1,7 +1,7 @@
 //! The built-in functions' signatures, in the specification's notation.
 
-use super::availability::{ALWAYS, Availability, ES_100, Extension::*};
 use super::{Detail, Detail::*, Lookup, Operation, Operation::*};
+use crate::language::{ALWAYS, Availability, ES_100, Extension::*};
 use crate::{BasicType, ScalarKind};
 
 /// What a built-in function does.

@@ -1,41 +1,37 @@
 //! The built-in variables, constants and type names.
 
-use super::availability::{ALWAYS, Availability, ES_100, Extension};
-use crate::{BasicType, BasicType::*, Options, Precision, Precision::*};
+use crate::il::{BuiltIn, DEPTH_RANGE};
+use crate::language::{ALWAYS, Availability, ES_100, Extension};
+use crate::{BasicType, BasicType::*, Options};
 
 /// What a built-in name other than a function's stands for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Meaning {
-    Input(BasicType, Option<Precision>),
-    Output(BasicType, Precision),
-    /// An array of `mediump vec4` outputs, one for each draw buffer.
-    FragData,
+    InputOrOutput(BuiltIn),
     /// A uniform of the struct below.
     DepthRange,
-    /// A struct of three `highp` floats: [`DEPTH_RANGE_MEMBERS`].
+    /// A struct of three `highp` floats.
     DepthRangeParameters,
     /// A `const mediump int`.
     Constant(fn(&Options) -> u32),
     Type(BasicType),
 }
 
-pub(crate) const DEPTH_RANGE_MEMBERS: [&str; 3] = ["near", "far", "diff"];
-
 /// The value of `gl_MaxDrawBuffers`.
 pub(crate) fn draw_buffers(options: &Options) -> u32 {
     if options.extensions.draw_buffers { options.limits.draw_buffers.max(1) } else { 1 }
 }
 
-pub(crate) const VARIABLES: &[(&str, Meaning, Availability)] = &[
-    ("gl_Position", Meaning::Output(Vec4, High), ALWAYS.vertex()),
-    ("gl_FragColor", Meaning::Output(Vec4, Medium), ES_100.fragment()),
-    ("gl_FragData", Meaning::FragData, ES_100.fragment()),
-    ("gl_PointSize", Meaning::Output(Float, Medium), ALWAYS.vertex()),
-    ("gl_FragCoord", Meaning::Input(Vec4, Some(Medium)), ALWAYS.fragment()),
-    ("gl_FrontFacing", Meaning::Input(Bool, None), ALWAYS.fragment()),
-    ("gl_PointCoord", Meaning::Input(Vec2, Some(Medium)), ALWAYS.fragment()),
-    ("gl_FragDepthEXT", Meaning::Output(Float, High), ES_100.fragment().with(Extension::FragDepth)),
-    ("gl_DepthRange", Meaning::DepthRange, ALWAYS),
+/// Every built-in name other than a function's.
+pub(crate) fn variables() -> impl Iterator<Item = (&'static str, Meaning, &'static Availability)> {
+    let ports = BuiltIn::ALL
+        .iter()
+        .map(|&it| (it.name(), Meaning::InputOrOutput(it), &it.declaration().availability));
+    ports.chain(OTHERS.iter().map(|(name, meaning, availability)| (*name, *meaning, availability)))
+}
+
+const OTHERS: &[(&str, Meaning, Availability)] = &[
+    (DEPTH_RANGE, Meaning::DepthRange, ALWAYS),
     ("gl_DepthRangeParameters", Meaning::DepthRangeParameters, ALWAYS),
     ("gl_MaxVertexAttribs", Meaning::Constant(|o| o.limits.vertex_attribs), ALWAYS),
     ("gl_MaxVertexUniformVectors", Meaning::Constant(|o| o.limits.vertex_uniform_vectors), ALWAYS),

@@ -6,7 +6,7 @@ use super::{Checker, Facts};
 use crate::builtins::{self, Behavior, Extension, Meaning};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::Identifier;
-use crate::{BasicType, Precision};
+use crate::{BasicType, Precision, il};
 
 /// Names from other shading languages, and what to say of them.
 const FOREIGN: &[(&str, &str)] = &[
@@ -69,10 +69,10 @@ impl<'a> Checker<'a, '_> {
         let symbol = if !built_in.is_empty() {
             Symbol::Functions(Overloads { built_in, newest: None })
         } else {
-            match builtins::VARIABLES.iter().find(|(name, ..)| *name == text) {
+            match builtins::variables().find(|(name, ..)| *name == text) {
                 Some((name, meaning, availability)) if availability.includes(self.stage) => {
                     self.require(availability.extension, name, span);
-                    self.built_in(name, *meaning)
+                    self.built_in(name, meaning)
                 }
                 Some(_) => {
                     self.log.error(
@@ -97,13 +97,12 @@ impl<'a> Checker<'a, '_> {
             Meaning::DepthRange => {
                 (Storage::Uniform, Type::of(Element::Struct(self.depth_range_struct())), None)
             }
-            Meaning::Input(ty, precision) => (Storage::Input, ty.into(), precision),
-            Meaning::Output(ty, precision) => {
-                (Storage::Output, ty.into(), Some(precision.min(self.highest_precision())))
-            }
-            Meaning::FragData => {
-                let ty = Type { length: builtins::draw_buffers(self.options), ..BasicType::Vec4.into() };
-                (Storage::Output, ty, Some(Precision::Medium))
+            Meaning::InputOrOutput(built_in) => {
+                let it = built_in.declaration();
+                let storage = if it.storage == il::Storage::Input { Storage::Input } else { Storage::Output };
+                let length = if it.is_array { builtins::draw_buffers(self.options) } else { 0 };
+                let precision = it.precision.map(|precision| precision.min(self.highest_precision()));
+                (storage, Type { length, ..it.ty.into() }, precision)
             }
             Meaning::Constant(value) => {
                 facts.value = Some(self.arena.alloc([value(self.options) as f32]));
@@ -122,7 +121,7 @@ impl<'a> Checker<'a, '_> {
         }
         let foreign = FOREIGN.iter().find(|(names, _)| names.split(' ').any(|each| each == name));
         let built_in = (builtins::FUNCTION_NAMES.iter().copied())
-            .chain(builtins::VARIABLES.iter().map(|(name, ..)| *name))
+            .chain(builtins::variables().map(|(name, ..)| name))
             .chain(BasicType::ALL.iter().map(|ty| ty.name()));
         let declared = self.symbols.declared_names().map(|name| self.names.text(name));
         let error = Diagnostic::error(Code::Undeclared, format!("`{name}` is not declared")).at(span);

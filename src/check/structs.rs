@@ -5,8 +5,8 @@ use super::qualifiers::Role;
 use super::scope::Symbol;
 use super::tree::{Element, Member, Struct, StructId, Type};
 use crate::BasicType;
-use crate::builtins::DEPTH_RANGE_MEMBERS;
 use crate::diagnostic::{Code, Span};
+use crate::il::DEPTH_RANGE_MEMBERS;
 use crate::syntax::ast::{self, Identifier};
 use bumpalo::collections::Vec as ArenaVec;
 

@@ -2,19 +2,23 @@
 
 use crate::builtins::{Lookup, Operation};
 use crate::diagnostic::Span;
+use crate::ids::id_type;
 use crate::{BasicType, Precision, Stage};
 
-/// A place in [`Unit::variables`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct VariableId(pub u32);
+id_type! {
+    /// An index into [`Unit::variables`].
+    pub(crate) VariableId
+}
 
-/// A place in [`Unit::functions`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct FunctionId(pub u32);
+id_type! {
+    /// An index into [`Unit::functions`].
+    pub(crate) FunctionId
+}
 
-/// A place in [`Unit::structs`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct StructId(pub u32);
+id_type! {
+    /// An index into [`Unit::structs`].
+    pub(crate) StructId
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Element {

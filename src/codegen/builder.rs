@@ -218,7 +218,8 @@ impl Builder {
     /// An opcode whose result depends on the first `width` lanes of two operands.
     fn whole(&mut self, opcode: Opcode, width: usize, mask: u8, a: Vector, b: Vector) -> Vector {
         if let (Some(a), Some(b)) = (self.values(&a, width), self.values(&b, width)) {
-            return eval::vector(opcode, [a, b, b]).map(|value| self.constant(value));
+            return eval::vector(opcode, [a, b, b].map(|it| it.map(Into::into)))
+                .map(|value| self.constant(value.float()));
         }
         self.intern(Node::new(Op::Alu(opcode), mask, [a, b, [Lane::ZERO; 4]])).lanes()
     }

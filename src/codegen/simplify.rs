@@ -63,7 +63,11 @@ impl Builder {
                 return Some(if x < 0.0 { b } else { c });
             }
             if let (Some(y), Some(z)) = (self.graph.value(b), self.graph.value(c)) {
-                let result = if opcode == Mov { eval::saturate(x) } else { eval::scalar(opcode, x, y, z) };
+                let result = if opcode == Mov {
+                    eval::saturate(x)
+                } else {
+                    eval::scalar(opcode, [x, y, z].map(Into::into)).float()
+                };
                 return Some(self.constant(result));
             }
         }

@@ -1,13 +1,9 @@
 //! Where a shader's variables lie for a driver. The ARB and SPIR-V writers share one numbering.
 
 use super::{inexpressible, too_large};
-use crate::il::{Element, Layout, Shader, Step, Storage, Variable};
+use crate::il::{Element, Layout, NameBudget, Shader, Storage, Variable};
 use crate::{BasicType, Diagnostic, Precision, Stage};
 use serde::{Serialize, Serializer};
-use std::fmt::Write;
-
-/// Deep structs in long arrays can ask for any amount of text.
-const MAX_NAME_BYTES: usize = 16 << 20;
 
 /// Far more inputs, or outputs, than any device has.
 pub(super) const MAX_PORTS: usize = 2048;
@@ -56,7 +52,7 @@ fn type_name<S: Serializer>(ty: &BasicType, serializer: S) -> Result<S::Ok, S::E
 pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
     let layout = Layout::new(&shader.structs);
     let ports = [Ports::new(shader, Storage::Input)?, Ports::new(shader, Storage::Output)?];
-    let (mut bindings, mut name_bytes) = (Vec::new(), 0);
+    let (mut bindings, mut budget) = (Vec::new(), NameBudget::new());
     for variable in shader.variables.iter().filter(|variable| variable.used) {
         let (role, first) = match (variable.storage, shader.stage) {
             (Storage::Uniform, _) => (Role::Uniform, variable.register.into()),
@@ -67,18 +63,9 @@ pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
                 (if is_attribute { Role::Attribute } else { Role::Varying }, location)
             }
         };
-        layout.leaves(variable.ty, |path, leaf| {
-            if name_bytes > MAX_NAME_BYTES {
-                return;
-            }
-            let mut name = variable.name.clone();
-            for step in path {
-                let _ = match step {
-                    Step::Member(member) => write!(name, ".{member}"),
-                    Step::Element(index) => write!(name, "[{index}]"),
-                };
-            }
-            name_bytes += name.len();
+        let leaves =
+            layout.named_leaves(variable, &mut budget).ok_or_else(|| too_large("a table of bindings"))?;
+        for (name, leaf) in leaves {
             let (role, slot) = match leaf.ty.is_sampler() {
                 true => (Role::Sampler, u32::from(variable.sampler) + leaf.offset.samplers),
                 false => (role, first + leaf.offset.registers),
@@ -91,9 +78,9 @@ pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
                 slot,
                 component: variable.component,
             });
-        });
+        }
     }
-    if name_bytes > MAX_NAME_BYTES { Err(too_large("a table of bindings")) } else { Ok(bindings) }
+    Ok(bindings)
 }
 
 /// What an input or output register is to the pipeline.

@@ -18,7 +18,7 @@ pub(super) fn declared(shader: &Shader, storage: Storage) -> Vec<[Option<Precisi
     let layout = Layout::new(&shader.structs);
     let mut precisions = vec![[None; 4]; shader.register_count(storage.file())];
     for variable in shader.variables.iter().filter(|variable| variable.used && variable.storage == storage) {
-        layout.leaves(variable.ty, |_, leaf| {
+        layout.leaves(variable.ty, |leaf| {
             if leaf.ty.kind() == ScalarKind::Float {
                 let first = usize::from(variable.register) + leaf.offset.registers as usize;
                 for register in

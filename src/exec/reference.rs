@@ -4,6 +4,7 @@ use super::flow::{Exit, Flow, Plan};
 use super::lookup::external_slots;
 use super::wide::{Mask, Vectors};
 use super::{Detail, Lookup, ShadeError, Textures, precision};
+use crate::bits::Bits;
 use crate::il::{Class, File, Instruction, Opcode, Register, Shader, Source, Storage, Test, eval, lanes};
 use crate::{Precision, Stage};
 use std::array::from_fn;
@@ -126,7 +127,7 @@ impl Interpreter {
         let Some(run) = run else { return };
         self.next = self.plan.runs[run].body.start;
         if let Some((&instruction, opener)) = self.plan.counter(&self.shader, run) {
-            let [_, first, step, _] = self.shader.constant_value(&instruction.sources[0]);
+            let [_, first, step, _] = self.shader.loop_control(&instruction);
             self.write(&instruction, [[self.flow.trip(opener) as f32 * step.floor() + first.floor(); 4]; 4]);
         }
     }
@@ -151,7 +152,9 @@ impl Interpreter {
             Opcode::Ddx => from_fn(|lane| from_fn(|c| a[lane | 1][c] - a[lane & !1][c])),
             Opcode::Ddy => from_fn(|lane| from_fn(|c| a[lane | 2][c] - a[lane & !2][c])),
             opcode if opcode.class() == Class::Texture => self.look_up(instruction, sources, textures),
-            opcode => from_fn(|lane| eval::vector(opcode, [a[lane], sources[1][lane], sources[2][lane]])),
+            opcode => from_fn(|lane| {
+                eval::vector(opcode, sources.map(|source| source[lane].map(Bits::from))).map(Bits::float)
+            }),
         };
         self.write(instruction, result);
         None

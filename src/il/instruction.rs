@@ -106,6 +106,29 @@ impl Source {
     pub(crate) const fn new(register: Register) -> Source {
         Source { register, swizzle: Selector::IDENTITY, absolute: false, negate: 0 }
     }
+
+    /// The components of its register that some of its lanes read; x in bit 0 of both.
+    pub(crate) fn components(&self, lanes_read: u8) -> u8 {
+        components(self.swizzle, lanes_read)
+    }
+
+    /// What it reads from a register that holds these values. Only sign bits ever change.
+    #[inline]
+    pub fn value_from(&self, [x, y, z, w]: [f32; 4]) -> [f32; 4] {
+        let kept_bits = u32::MAX >> u32::from(self.absolute);
+        // In the order of the selectors.
+        let choices = [x, y, z, w, 0.0, 1.0];
+        std::array::from_fn(|lane| {
+            let flipped_bit = u32::from(self.negate >> lane & 1) << 31;
+            f32::from_bits(choices[self.swizzle[lane] as usize].to_bits() & kept_bits ^ flipped_bit)
+        })
+    }
+
+    /// What it reads, if it names one of these constant registers directly.
+    pub(crate) fn constant_value(&self, constants: &[[u32; 4]]) -> Option<[f32; 4]> {
+        let Register { file: File::Constant, index, relative: None } = self.register else { return None };
+        Some(self.value_from(constants[usize::from(index)].map(f32::from_bits)))
+    }
 }
 
 /// Where a result goes. All of an instruction's reads come before its write.
@@ -246,8 +269,7 @@ impl Instruction {
 
     /// The components of a source's register that the written result depends on; x in bit 0.
     pub(crate) fn components_read(&self, source: usize) -> u8 {
-        let selected = lanes(self.lanes_read(source)).map(|lane| self.sources[source].swizzle[lane]);
-        selected.fold(0, |mask, selector| mask | 1 << selector as u8) & 0b1111
+        self.sources[source].components(self.lanes_read(source))
     }
 
     /// Makes the lanes that nothing reads spell each swizzle as plainly as possible.
@@ -268,6 +290,11 @@ impl Instruction {
             }
         }
     }
+}
+
+/// The components that some lanes of a swizzle select.
+pub(super) fn components(swizzle: [Selector; 4], mask: u8) -> u8 {
+    lanes(mask).fold(0, |components, lane| components | 1 << swizzle[lane] as u8) & 0b1111
 }
 
 /// The set bits of a four-lane mask, from x up.

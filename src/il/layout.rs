@@ -2,6 +2,7 @@
 
 use super::{Element, File, Register, Shader, Storage, Struct, Type, Variable, lanes};
 use crate::{BasicType, Precision, Stage};
+use std::fmt::Write;
 
 /// The registers and sampler slots that a type takes. Both saturate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +29,7 @@ impl Size {
 
 /// A step from a struct, or an array of structs, towards one of its leaves.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Step<'a> {
+enum Step<'a> {
     Member(&'a str),
     Element(u32),
 }
@@ -43,7 +44,18 @@ pub(crate) struct Leaf {
     pub offset: Size,
 }
 
-/// The sizes of a shader's types.
+/// How many more bytes of flattened names one table may take. Deep structs in long arrays can ask for any amount.
+pub(crate) struct NameBudget(usize);
+
+impl NameBudget {
+    pub const BYTES: usize = 16 << 20;
+
+    pub fn new() -> NameBudget {
+        NameBudget(NameBudget::BYTES)
+    }
+}
+
+/// The sizes of a shader's types, and where their parts lie. Nothing else decides that.
 pub(crate) struct Layout<'a> {
     structs: &'a [Struct],
     sizes: Vec<Size>,
@@ -69,9 +81,41 @@ impl<'a> Layout<'a> {
         each.times(ty.length.unwrap_or(1))
     }
 
-    /// Visits the leaves of a type in order, each with the path to it.
-    pub fn leaves(&self, ty: Type, mut visit: impl FnMut(&[Step<'a>], Leaf)) {
-        self.walk(ty, &mut Vec::new(), &mut Size::default(), &mut visit);
+    /// Visits the leaves of a type in order.
+    #[inline]
+    pub fn leaves(&self, ty: Type, mut visit: impl FnMut(Leaf)) {
+        match ty.element {
+            Element::Basic(basic, precision) => {
+                visit(Leaf { ty: basic, precision, length: ty.length, offset: Size::default() })
+            }
+            Element::Struct(_) => {
+                self.walk(ty, &mut Vec::new(), &mut Size::default(), &mut |_, leaf| visit(leaf))
+            }
+        }
+    }
+
+    /// The leaves of a variable with their names in GL, such as `lights[1].weights`. `None` if those pass the budget.
+    pub fn named_leaves(&self, variable: &Variable, budget: &mut NameBudget) -> Option<Vec<(String, Leaf)>> {
+        let mut leaves = Some(Vec::new());
+        self.walk(variable.ty, &mut Vec::new(), &mut Size::default(), &mut |path, leaf| {
+            let Some(list) = &mut leaves else { return };
+            let mut name = variable.name.clone();
+            for step in path {
+                match step {
+                    Step::Member(member) => write!(name, ".{member}"),
+                    Step::Element(index) => write!(name, "[{index}]"),
+                }
+                .expect("strings can be written to");
+            }
+            match budget.0.checked_sub(name.len()) {
+                Some(left) => {
+                    budget.0 = left;
+                    list.push((name, leaf));
+                }
+                None => leaves = None,
+            }
+        });
+        leaves
     }
 
     fn walk(
@@ -116,10 +160,6 @@ impl Storage {
 }
 
 impl Variable {
-    pub(crate) fn is_built_in(&self) -> bool {
-        self.name.starts_with("gl_")
-    }
-
     /// How many components it takes in each of its registers. A struct takes them all.
     pub(crate) fn width(&self) -> u8 {
         match self.ty.element {
@@ -163,7 +203,7 @@ impl Shader {
         let layout = Layout::new(&self.structs);
         let mut types = vec![None; self.register_count(File::Sampler)];
         for variable in self.variables.iter().filter(|v| v.used && layout.size(v.ty).samplers > 0) {
-            layout.leaves(variable.ty, |_, leaf| {
+            layout.leaves(variable.ty, |leaf| {
                 if leaf.ty.is_sampler() {
                     let first = usize::from(variable.sampler) + leaf.offset.samplers as usize;
                     types[first..][..leaf.length.unwrap_or(1) as usize].fill(Some(leaf.ty));

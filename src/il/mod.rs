@@ -1,5 +1,6 @@
 //! The intermediate language: vec4 instructions in structured basic blocks. It knows no GLSL syntax.
 
+mod built_in;
 pub(crate) mod eval;
 mod flow;
 mod instruction;
@@ -8,20 +9,24 @@ mod layout;
 mod opcode;
 #[cfg(test)]
 mod reference;
+mod row;
 mod stats;
 pub(crate) mod text;
 mod usage;
 pub(crate) mod verify;
 
-pub use flow::Block;
+pub use built_in::BuiltIn;
+pub(crate) use built_in::{DEPTH_RANGE, DEPTH_RANGE_MEMBERS};
+pub use flow::{Block, Nesting, Region};
 pub(crate) use instruction::lanes;
 pub use instruction::{
     Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Target, Test,
 };
 pub use interface::{Element, Member, Storage, Struct, Type, Variable};
-pub(crate) use layout::{Layout, Leaf, Owners, Step};
-pub(crate) use opcode::Shape;
-pub use opcode::{Class, Opcode};
+pub(crate) use layout::{Layout, Leaf, NameBudget, Owners};
+pub use opcode::Opcode;
+pub use row::Class;
+pub(crate) use row::{DataType, FormulaUser, Property, Shape};
 pub use stats::Stats;
 pub(crate) use stats::new_indirections;
 pub(crate) use usage::Runs;
@@ -114,18 +119,6 @@ impl Shader {
     /// The instructions of all routines.
     pub fn instructions(&self) -> &[Instruction] {
         &self.instructions
-    }
-
-    /// For each relative operand in a file, the registers from its first choice to its last.
-    pub(crate) fn indexed_ranges(&self, file: File) -> impl Iterator<Item = Range<usize>> {
-        let operands = self.instructions.iter().flat_map(|instruction| {
-            let sources = instruction.sources().iter().map(|source| source.register);
-            sources.chain([instruction.destination.register])
-        });
-        operands.filter(move |register| register.file == file).filter_map(|register| {
-            let (first, relative) = (usize::from(register.index), register.relative?);
-            Some(first..first + usize::from(relative.length - 1) * usize::from(relative.stride) + 1)
-        })
     }
 
     /// The line that an instruction came from, unless the shader was read from IL text or a binary.

@@ -1,165 +1,192 @@
-//! The one table of opcodes. The reader, writer, verifier and opcode reference all come from it.
+//! The one table of opcodes: what each takes, what it computes, and what else is true of it.
+//!
+//! The reader, the writer, the verifier, constant folding, the optimiser, both executors and the manual all ask
+//! this table. `row.rs` explains the notation. A new opcode goes at the end, so that no discriminant moves.
+//!
+//! A formula sees one invocation, which has no neighbours. So that of a derivative is 0, and the executors
+//! work those out themselves.
 
-/// The unit that would run an opcode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Class {
-    /// Arithmetic.
-    Alu,
-    /// A texture lookup.
-    Texture,
-    /// Control flow, the condition code, and discarding.
-    Flow,
-}
-
-/// The operands that an opcode takes, and how its result's lanes come from theirs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
-    /// A destination and this many sources. Each lane written reads the same lane of each source.
-    Lanewise(u8),
-    /// A destination, and the lanes read of each source. One number goes to every lane written.
-    Replicated(&'static [u8]),
-    /// A destination, and the lanes read of each source. Each lane of the result has its own meaning.
-    Fixed(&'static [u8]),
-    /// A destination, this many sources, a sampler and a target. The flag: the coordinate's w is read.
-    Lookup(u8, bool),
-    /// One source, of which these lanes are read, and no destination.
-    Source(u8),
-    /// A condition.
-    Conditional,
-    /// No operands.
-    Bare,
-}
-
-macro_rules! opcodes {
-    ($($variant:ident $mnemonic:literal $class:ident $shape:expr, $ends_block:literal, $prose:literal;)*) => {
-        /// What an instruction does. In the descriptions, `a`, `b` and `c` are its sources.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum Opcode {
-            $(#[doc = $prose] $variant,)*
-        }
-
-        impl Opcode {
-            /// Every opcode.
-            pub const ALL: &[Opcode] = &[$(Opcode::$variant),*];
-
-            /// The name in IL text.
-            pub const fn mnemonic(self) -> &'static str {
-                match self { $(Opcode::$variant => $mnemonic,)* }
-            }
-
-            /// The unit that would run it.
-            pub const fn class(self) -> Class {
-                match self { $(Opcode::$variant => Class::$class,)* }
-            }
-
-            /// Whether the next instruction starts a basic block.
-            pub const fn ends_block(self) -> bool {
-                match self { $(Opcode::$variant => $ends_block,)* }
-            }
-
-            /// What it computes, as a line of Markdown.
-            pub const fn description(self) -> &'static str {
-                match self { $(Opcode::$variant => $prose,)* }
-            }
-
-            pub(crate) const fn shape(self) -> Shape {
-                use Shape::*;
-                const SHAPES: &[Shape] = &[$($shape),*];
-                SHAPES[self as usize]
-            }
-        }
-    };
-}
-
-const X: u8 = 0b0001;
-const XY: u8 = 0b0011;
-const XYZ: u8 = 0b0111;
-const XYZW: u8 = 0b1111;
-const YZ: u8 = 0b0110;
-const YW: u8 = 0b1010;
+use super::row::{Shape::*, *};
+use crate::bits::Bits;
 
 opcodes! {
-    Abs "ABS" Alu Lanewise(1), false, "`a` with its sign cleared.";
-    Add "ADD" Alu Lanewise(2), false, "`a + b`.";
-    Arl "ARL" Alu Lanewise(1), false, "`floor(a)`, into an address register. NaN gives 0.";
-    Cmp "CMP" Alu Lanewise(3), false, "`a < 0 ? b : c`. Zero of either sign and NaN take `c`.";
-    Cos "COS" Alu Replicated(&[X]), false, "The cosine of `a.x`, any angle in radians. Infinity gives NaN.";
-    Ddx "DDX" Alu Lanewise(1), false, "`a` at the right of this fragment's row of its quad, less `a` at the left.";
-    Ddy "DDY" Alu Lanewise(1), false, "`a` at the top of this fragment's column of its quad, less `a` at the bottom.";
-    Div "DIV" Alu Lanewise(2), false, "`a / b`, correctly rounded. `1/0` is infinity and `0/0` is NaN.";
-    Dp2 "DP2" Alu Replicated(&[XY, XY]), false, "`a.x*b.x + a.y*b.y`.";
-    Dp3 "DP3" Alu Replicated(&[XYZ, XYZ]), false, "`a.x*b.x + a.y*b.y + a.z*b.z`, added from the left.";
-    Dp4 "DP4" Alu Replicated(&[XYZW, XYZW]), false, "`a.x*b.x + a.y*b.y + a.z*b.z + a.w*b.w`, added from the left.";
-    Dph "DPH" Alu Replicated(&[XYZ, XYZW]), false, "`a.x*b.x + a.y*b.y + a.z*b.z + b.w`, added from the left.";
-    Dst "DST" Alu Fixed(&[YZ, YW]), false, "`(1, a.y*b.y, a.z, b.w)`.";
-    Ex2 "EX2" Alu Replicated(&[X]), false, "2 to the power `a.x`.";
-    Exp "EXP" Alu Fixed(&[X]), false, "`(2^floor(a.x), a.x - floor(a.x), 2^a.x, 1)`.";
-    Flr "FLR" Alu Lanewise(1), false, "`a` rounded down.";
-    Frc "FRC" Alu Lanewise(1), false, "`a - floor(a)`, which rounds to 1 for a tiny negative `a`. Infinity gives NaN.";
-    Lg2 "LG2" Alu Replicated(&[X]), false, "The base 2 logarithm of `a.x`. Zero gives minus infinity, a negative NaN.";
-    Log "LOG" Alu Fixed(&[X]), false, "`(e, m / 2^e, log2(m), 1)`, where `m = abs(a.x)` and `e = floor(log2(m))`.";
-    Lrp "LRP" Alu Lanewise(3), false, "`a*b + (1 - a)*c`, rounded after each step.";
-    Mad "MAD" Alu Lanewise(3), false, "`a*b + c`, rounded after each step.";
-    Max "MAX" Alu Lanewise(2), false, "`b > a ? b : a`. If one is NaN, the other.";
-    Min "MIN" Alu Lanewise(2), false, "`b < a ? b : a`. If one is NaN, the other.";
-    Mov "MOV" Alu Lanewise(1), false, "`a`.";
-    Mul "MUL" Alu Lanewise(2), false, "`a * b`. Zero times infinity is NaN.";
-    Pow "POW" Alu Replicated(&[X, X]), false, "`a.x` to the power `b.x`, as C's `powf`: `0^0` is 1, and a negative base gives NaN unless the exponent is whole.";
-    Rcp "RCP" Alu Replicated(&[X]), false, "`1 / a.x`, correctly rounded. Zero gives infinity.";
-    Rsq "RSQ" Alu Replicated(&[X]), false, "`1 / sqrt(abs(a.x))`. Zero gives infinity.";
-    Scs "SCS" Alu Fixed(&[X]), false, "`(cos(a.x), sin(a.x), 0, 0)`.";
-    Seq "SEQ" Alu Lanewise(2), false, "1 if `a == b`, else 0. NaN gives 0.";
-    Sfl "SFL" Alu Lanewise(2), false, "0.";
-    Sge "SGE" Alu Lanewise(2), false, "1 if `a >= b`, else 0. NaN gives 0.";
-    Sgt "SGT" Alu Lanewise(2), false, "1 if `a > b`, else 0. NaN gives 0.";
-    Sin "SIN" Alu Replicated(&[X]), false, "The sine of `a.x`, any angle in radians. Infinity gives NaN.";
-    Sle "SLE" Alu Lanewise(2), false, "1 if `a <= b`, else 0. NaN gives 0.";
-    Slt "SLT" Alu Lanewise(2), false, "1 if `a < b`, else 0. NaN gives 0.";
-    Sne "SNE" Alu Lanewise(2), false, "1 if `a != b`, else 0. NaN gives 1.";
-    Sqrt "SQRT" Alu Lanewise(1), false, "The square root of `a`, correctly rounded. A negative gives NaN.";
-    Ssg "SSG" Alu Lanewise(1), false, "1 if `a > 0`, -1 if `a < 0`, else 0. NaN gives 0.";
-    Str "STR" Alu Lanewise(2), false, "1.";
-    Sub "SUB" Alu Lanewise(2), false, "`a - b`.";
-    Swz "SWZ" Alu Lanewise(1), false, "`a`, through a swizzle whose lanes may also be 0 or 1, each with its own sign.";
-    Trunc "TRUNC" Alu Lanewise(1), false, "`a` rounded towards zero.";
-    Xpd "XPD" Alu Fixed(&[XYZ, XYZ]), false, "The cross product of `a.xyz` and `b.xyz`; w is 0.";
+    /// `a` with its sign cleared.
+    Abs "ABS" [NeverNegative] lanewise(a: f32) -> f32 { a.abs() };
+    /// `a + b`.
+    Add "ADD" [Commutes KeepsWhole KeepsSign] lanewise(a: f32, b: f32) -> f32 { a + b };
+    /// `floor(a)`, into an address register. NaN gives 0.
+    Arl "ARL" [Steps] lanewise(a: f32) -> f32 { if a.is_nan() { 0.0 } else { a.floor() } };
+    /// `a < 0 ? b : c`. Zero of either sign and NaN take `c`.
+    Cmp "CMP" [KeepsWhole KeepsUnit KeepsSign] lanewise(a: f32, b: Bits, c: Bits) -> Bits { if a < 0.0 { b } else { c } };
+    /// The cosine of `a.x`, any angle in radians. Infinity gives NaN.
+    Cos "COS" [] scalar(a: f32) -> f32 { libm::cosf(a) };
+    /// `a` at the right of this fragment's row of its quad, less `a` at the left.
+    Ddx "DDX" [FragmentOnly ReadsQuad] lanewise(_a: f32) -> f32 { 0.0 };
+    /// `a` at the top of this fragment's column of its quad, less `a` at the bottom.
+    Ddy "DDY" [FragmentOnly ReadsQuad] lanewise(_a: f32) -> f32 { 0.0 };
+    /// `a / b`, correctly rounded. `1/0` is infinity and `0/0` is NaN.
+    Div "DIV" [KeepsSign] lanewise(a: f32, b: f32) -> f32 { a / b };
+    /// `a.x*b.x + a.y*b.y`.
+    Dp2 "DP2" [KeepsSign] replicated(a: XY, b: XY) { dot(2, a, b) };
+    /// `a.x*b.x + a.y*b.y + a.z*b.z`, added from the left.
+    Dp3 "DP3" [KeepsSign] replicated(a: XYZ, b: XYZ) { dot(3, a, b) };
+    /// `a.x*b.x + a.y*b.y + a.z*b.z + a.w*b.w`, added from the left.
+    Dp4 "DP4" [KeepsSign] replicated(a: XYZW, b: XYZW) { dot(4, a, b) };
+    /// `a.x*b.x + a.y*b.y + a.z*b.z + b.w`, added from the left.
+    Dph "DPH" [] replicated(a: XYZ, b: XYZW) { dot(3, a, b) + b[3] };
+    /// `(1, a.y*b.y, a.z, b.w)`.
+    Dst "DST" [] fixed(a: YZ, b: YW) { [1.0, a[1] * b[1], a[2], b[3]] };
+    /// 2 to the power `a.x`.
+    Ex2 "EX2" [NeverNegative] scalar(a: f32) -> f32 { libm::exp2f(a) };
+    /// `(2^floor(a.x), a.x - floor(a.x), 2^a.x, 1)`.
+    Exp "EXP" [Steps] fixed(a: X) { [libm::exp2f(a[0].floor()), a[0] - a[0].floor(), libm::exp2f(a[0]), 1.0] };
+    /// `a` rounded down.
+    Flr "FLR" [Whole Steps KeepsSign] lanewise(a: f32) -> f32 { a.floor() };
+    /// `a - floor(a)`, which rounds to 1 for a tiny negative `a`. Infinity gives NaN.
+    Frc "FRC" [Steps NeverNegative] lanewise(a: f32) -> f32 { a - a.floor() };
+    /// The base 2 logarithm of `a.x`. Zero gives minus infinity, a negative NaN.
+    Lg2 "LG2" [] scalar(a: f32) -> f32 { libm::log2f(a) };
+    /// `(e, m / 2^e, log2(m), 1)`, where `m = abs(a.x)` and `e = floor(log2(m))`.
+    Log "LOG" [Steps] fixed(a: X) { logarithm_in_parts(a[0].abs()) };
+    /// `a*b + (1 - a)*c`, rounded after each step.
+    Lrp "LRP" [] lanewise(a: f32, b: f32, c: f32) -> f32 { a * b + (1.0 - a) * c };
+    /// `a*b + c`, rounded after each step.
+    Mad "MAD" [KeepsSign] lanewise(a: f32, b: f32, c: f32) -> f32 { a * b + c };
+    /// `b > a ? b : a`. If one is NaN, the other.
+    Max "MAX" [Commutes KeepsWhole KeepsUnit KeepsSign] lanewise(a: f32, b: f32) -> f32 { if b > a || a.is_nan() { b } else { a } };
+    /// `b < a ? b : a`. If one is NaN, the other.
+    Min "MIN" [Commutes KeepsWhole KeepsUnit KeepsSign] lanewise(a: f32, b: f32) -> f32 { if b < a || a.is_nan() { b } else { a } };
+    /// `a`.
+    Mov "MOV" [KeepsSign] lanewise(a: Bits) -> Bits { a };
+    /// `a * b`. Zero times infinity is NaN.
+    Mul "MUL" [Commutes KeepsWhole KeepsUnit KeepsSign] lanewise(a: f32, b: f32) -> f32 { a * b };
+    /// `a.x` to the power `b.x`, as C's `powf`: `0^0` is 1, and a negative base gives NaN unless the exponent is whole.
+    Pow "POW" [] scalar(a: f32, b: f32) -> f32 { libm::powf(a, b) };
+    /// `1 / a.x`, correctly rounded. Zero gives infinity.
+    Rcp "RCP" [KeepsSign] scalar(a: f32) -> f32 { 1.0 / a };
+    /// `1 / sqrt(abs(a.x))`. Zero gives infinity.
+    Rsq "RSQ" [NeverNegative] scalar(a: f32) -> f32 { 1.0 / a.abs().sqrt() };
+    /// `(cos(a.x), sin(a.x), 0, 0)`.
+    Scs "SCS" [] fixed(a: X) { [libm::cosf(a[0]), libm::sinf(a[0]), 0.0, 0.0] };
+    /// 1 if `a == b`, else 0. NaN gives 0.
+    Seq "SEQ" [Commutes Steps] lanewise(a: f32, b: f32) -> bool { a == b };
+    /// 0.
+    Sfl "SFL" [] lanewise(_a: f32, _b: f32) -> bool { false };
+    /// 1 if `a >= b`, else 0. NaN gives 0.
+    Sge "SGE" [Steps] lanewise(a: f32, b: f32) -> bool { a >= b };
+    /// 1 if `a > b`, else 0. NaN gives 0.
+    Sgt "SGT" [Steps] lanewise(a: f32, b: f32) -> bool { a > b };
+    /// The sine of `a.x`, any angle in radians. Infinity gives NaN.
+    Sin "SIN" [] scalar(a: f32) -> f32 { libm::sinf(a) };
+    /// 1 if `a <= b`, else 0. NaN gives 0.
+    Sle "SLE" [Steps] lanewise(a: f32, b: f32) -> bool { a <= b };
+    /// 1 if `a < b`, else 0. NaN gives 0.
+    Slt "SLT" [Steps] lanewise(a: f32, b: f32) -> bool { a < b };
+    /// 1 if `a != b`, else 0. NaN gives 1.
+    Sne "SNE" [Commutes Steps] lanewise(a: f32, b: f32) -> bool { a != b };
+    /// The square root of `a`, correctly rounded. A negative gives NaN.
+    Sqrt "SQRT" [NeverNegative] lanewise(a: f32) -> f32 { a.sqrt() };
+    /// 1 if `a > 0`, -1 if `a < 0`, else 0. NaN gives 0.
+    Ssg "SSG" [Whole Steps] lanewise(a: f32) -> f32 { f32::from(a > 0.0) - f32::from(a < 0.0) };
+    /// 1.
+    Str "STR" [] lanewise(_a: f32, _b: f32) -> bool { true };
+    /// `a - b`.
+    Sub "SUB" [] lanewise(a: f32, b: f32) -> f32 { a - b };
+    /// `a`, through a swizzle whose lanes may also be 0 or 1, each with its own sign.
+    Swz "SWZ" [KeepsSign] lanewise(a: Bits) -> Bits { a };
+    /// `a` rounded towards zero.
+    Trunc "TRUNC" [Whole Steps KeepsSign] lanewise(a: f32) -> f32 { a.trunc() };
+    /// The cross product of `a.xyz` and `b.xyz`; w is 0.
+    Xpd "XPD" [] fixed(a: XYZ, b: XYZ) { [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0], 0.0] };
 
-    Tex "TEX" Texture Lookup(1, false), false, "The texture at `a`. The level of detail comes from the quad, or is 0 in a vertex shader.";
-    Txb "TXB" Texture Lookup(1, true), false, "As `TEX`, with `a.w` added to the level of detail.";
-    Txd "TXD" Texture Lookup(3, false), false, "The texture at `a`, whose derivatives in x and y are `b` and `c`.";
-    Txl "TXL" Texture Lookup(1, true), false, "The texture at `a`, at level of detail `a.w`.";
-    Txp "TXP" Texture Lookup(1, true), false, "As `TEX`, at `a / a.w`, whatever the sign of `a.w`.";
+    /// The texture at `a`. The level of detail comes from the quad, or is 0 in a vertex shader.
+    Tex "TEX" [ReadsQuad] lookup(1);
+    /// As `TEX`, with `a.w` added to the level of detail.
+    Txb "TXB" [FragmentOnly ReadsQuad] lookup(1, and_w);
+    /// The texture at `a`, whose derivatives in x and y are `b` and `c`.
+    Txd "TXD" [] lookup(3);
+    /// The texture at `a`, at level of detail `a.w`.
+    Txl "TXL" [] lookup(1, and_w);
+    /// As `TEX`, at `a / a.w`, whatever the sign of `a.w`.
+    Txp "TXP" [ReadsQuad] lookup(1, and_w);
 
-    Scc "SCC" Flow Source(XYZW), false, "Sets all four lanes of the condition code from `a`.";
-    Kil "KIL" Flow Source(XYZW), false, "Discards the fragment if any lane of `a` is below 0. It runs on, for its neighbours' derivatives.";
-    If "IF" Flow Conditional, true, "Runs what follows if the condition holds, else skips to the matching `ELSE` or `ENDIF`.";
-    Else "ELSE" Flow Bare, true, "Starts the other arm of an `IF`.";
-    EndIf "ENDIF" Flow Bare, true, "Ends an `IF`.";
-    Rep "REP" Flow Source(X), true, "Repeats up to `ENDREP` `floor(a.x)` times. `a` is a constant; below 1 or NaN means never.";
-    EndRep "ENDREP" Flow Bare, true, "Ends a `REP`.";
-    Loop "LOOP" Flow Fixed(&[XYZ]), true, "As `REP`, and before trip `n`, from 0, writes `floor(a.y) + n*floor(a.z)` to an address register.";
-    EndLoop "ENDLOOP" Flow Bare, true, "Ends a `LOOP`.";
-    Brk "BRK" Flow Conditional, true, "Leaves the innermost loop if the condition holds.";
-    Cont "CONT" Flow Conditional, true, "Starts the innermost loop's next trip if the condition holds.";
-    Cal "CAL" Flow Conditional, true, "Calls a later routine if the condition holds. All registers are shared.";
-    Ret "RET" Flow Conditional, true, "Returns if the condition holds. In `main`, ends the shader.";
+    /// Sets all four lanes of the condition code from `a`.
+    Scc "SCC" [] flow(Source(XYZW));
+    /// Discards the fragment if any lane of `a` is below 0. It runs on, for its neighbours' derivatives.
+    Kil "KIL" [FragmentOnly Steps] flow(Source(XYZW));
+    /// Runs what follows if the condition holds, else skips to the matching `ELSE` or `ENDIF`.
+    If "IF" [EndsBlock Opens] flow(Conditional);
+    /// Starts the other arm of an `IF`.
+    Else "ELSE" [EndsBlock Closes Opens] flow(Bare);
+    /// Ends an `IF`.
+    EndIf "ENDIF" [EndsBlock Closes] flow(Bare);
+    /// Repeats up to `ENDREP` `floor(a.x)` times. `a` is a constant; below 1 or NaN means never.
+    Rep "REP" [EndsBlock Opens Repeats] flow(Source(X));
+    /// Ends a `REP`.
+    EndRep "ENDREP" [EndsBlock Closes] flow(Bare);
+    /// As `REP`, and before trip `n`, from 0, writes `floor(a.y) + n*floor(a.z)` to an address register.
+    Loop "LOOP" [EndsBlock Opens Repeats] flow(Fixed(&[XYZ]));
+    /// Ends a `LOOP`.
+    EndLoop "ENDLOOP" [EndsBlock Closes] flow(Bare);
+    /// Leaves the innermost loop if the condition holds.
+    Brk "BRK" [EndsBlock] flow(Conditional);
+    /// Starts the innermost loop's next trip if the condition holds.
+    Cont "CONT" [EndsBlock] flow(Conditional);
+    /// Calls a later routine if the condition holds. All registers are shared.
+    Cal "CAL" [EndsBlock] flow(Conditional);
+    /// Returns if the condition holds. In `main`, ends the shader.
+    Ret "RET" [EndsBlock] flow(Conditional);
+}
+
+fn dot(lanes: usize, a: [f32; 4], b: [f32; 4]) -> f32 {
+    (1..lanes).fold(a[0] * b[0], |sum, lane| sum + a[lane] * b[lane])
+}
+
+fn logarithm_in_parts(magnitude: f32) -> [f32; 4] {
+    let exponent = libm::log2(f64::from(magnitude)).floor() as f32;
+    [exponent, magnitude / libm::exp2f(exponent), libm::log2f(magnitude), 1.0]
 }
 
 impl Opcode {
+    /// The unit that would run it.
+    pub const fn class(self) -> Class {
+        self.row().class
+    }
+
+    /// Whether the next instruction starts a basic block.
+    pub const fn ends_block(self) -> bool {
+        self.has(Property::EndsBlock)
+    }
+
+    pub(crate) const fn shape(self) -> Shape {
+        self.row().shape
+    }
+
     /// How many of an instruction's sources it uses. A sampler is not one of them.
     pub const fn source_count(self) -> usize {
         match self.shape() {
-            Shape::Lanewise(count) | Shape::Lookup(count, _) => count as usize,
-            Shape::Replicated(reads) | Shape::Fixed(reads) => reads.len(),
-            Shape::Source(_) => 1,
-            Shape::Conditional | Shape::Bare => 0,
+            Lanewise(count) | Lookup(count, _) => count as usize,
+            Replicated(reads) | Fixed(reads) => reads.len(),
+            Source(_) => 1,
+            Conditional | Bare => 0,
         }
     }
 
     /// Whether it writes a register.
     pub const fn has_destination(self) -> bool {
-        !matches!(self.shape(), Shape::Source(_) | Shape::Conditional | Shape::Bare)
+        !matches!(self.shape(), Source(_) | Conditional | Bare)
+    }
+
+    pub(crate) fn source_type(self, source: usize) -> DataType {
+        self.row().sources.get(source).copied().unwrap_or(DataType::Float)
+    }
+
+    pub(crate) const fn result_type(self) -> DataType {
+        self.row().result
+    }
+
+    /// The sources whose values flow into the result. The test of a `CMP` only chooses between them.
+    pub(crate) fn value_sources(self) -> impl Iterator<Item = usize> {
+        (0..self.source_count()).filter(move |&source| self.source_type(source) == self.result_type())
     }
 }

@@ -57,13 +57,6 @@ pub(crate) fn new_indirections(instructions: &[Instruction]) -> impl Iterator<It
     })
 }
 
-/// An `IF` or a loop whose end is yet to come.
-struct Region {
-    before: u64,
-    trips: u64,
-    other_arm: u64,
-}
-
 impl Shader {
     /// Counts its instructions and registers.
     pub fn stats(&self) -> Stats {
@@ -84,33 +77,34 @@ impl Shader {
 
     fn worst_case_executed(&self) -> u64 {
         let mut costs = vec![0_u64; self.routines.len()];
-        let mut open = Vec::new();
+        let regions = self.regions();
+        // For an instruction that opens an arm or a loop, the cost of what came before it.
+        let mut before = vec![0_u64; self.instructions.len()];
         // Calls go only to later routines, so each callee is costed before its callers.
-        for (place, routine) in self.routines.iter().enumerate().rev() {
+        for (number, routine) in self.routines.iter().enumerate().rev() {
             let mut cost = 0_u64;
-            for instruction in &self.instructions[routine.instructions.clone()] {
-                let with_this = cost.saturating_add(1);
-                cost = match instruction.opcode {
-                    Opcode::If | Opcode::Rep | Opcode::Loop => {
-                        let is_loop = instruction.opcode != Opcode::If;
-                        let trips = if is_loop { self.trip_count(instruction).into() } else { 1 };
-                        open.push(Region { before: with_this, trips, other_arm: 0 });
+            for index in routine.instructions.clone() {
+                let (instruction, with_this) = (&self.instructions[index], cost.saturating_add(1));
+                cost = match regions[index].own {
+                    Some(region) if index == region.closer => {
+                        let opener = &self.instructions[region.opener];
+                        let trips =
+                            if opener.opcode == Opcode::If { 1 } else { self.trip_count(opener).into() };
+                        let first_arm = region.otherwise.map_or(0, |otherwise| before[otherwise]);
+                        before[region.opener]
+                            .saturating_add(cost.max(first_arm).saturating_add(1).saturating_mul(trips))
+                    }
+                    Some(_) => {
+                        before[index] = with_this;
                         0
                     }
-                    Opcode::Else => {
-                        open.last_mut().expect("regions nest").other_arm = with_this;
-                        0
+                    None if instruction.opcode == Opcode::Cal => {
+                        with_this.saturating_add(costs[usize::from(instruction.callee)])
                     }
-                    Opcode::EndIf | Opcode::EndRep | Opcode::EndLoop => {
-                        let region = open.pop().expect("regions nest");
-                        let body = cost.max(region.other_arm).saturating_add(1);
-                        region.before.saturating_add(body.saturating_mul(region.trips))
-                    }
-                    Opcode::Cal => with_this.saturating_add(costs[usize::from(instruction.callee)]),
-                    _ => with_this,
+                    None => with_this,
                 };
             }
-            costs[place] = cost;
+            costs[number] = cost;
         }
         costs.first().copied().unwrap_or(0)
     }

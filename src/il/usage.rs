@@ -1,17 +1,57 @@
-//! Which registers and variables a shader's instructions name.
+//! What an instruction reads and writes, and which registers and variables a shader's instructions name.
 
-use super::{Class, File, Instruction, Layout, Register, Relative, Shader, Variable};
+use super::instruction::components;
+use super::{Class, File, Instruction, Layout, Opcode, Register, Relative, Shader, Shape, Test, Variable};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 impl Instruction {
-    /// Each register that it reads or writes, with the components. A sampler slot has only x.
-    fn operands(&self) -> impl Iterator<Item = (Register, u8)> {
+    /// The register of each of its operands: its sources', its sampler's and its destination's.
+    pub fn registers(&self) -> impl Iterator<Item = Register> {
+        let sampler = (self.opcode.class() == Class::Texture).then_some(self.sampler);
+        let destination = self.writes().map(|(register, _)| register);
+        self.sources().iter().map(|source| source.register).chain(sampler).chain(destination)
+    }
+
+    /// The same, to be renamed.
+    pub(crate) fn registers_mut(&mut self) -> impl Iterator<Item = &mut Register> {
+        let sources =
+            self.sources[..self.opcode.source_count()].iter_mut().map(|source| &mut source.register);
+        let sampler = (self.opcode.class() == Class::Texture).then_some(&mut self.sampler);
+        sources.chain(sampler).chain(self.opcode.has_destination().then_some(&mut self.destination.register))
+    }
+
+    /// Each register that it reads, with the components that matter, x in bit 0: its sources, its sampler
+    /// slot, which has only x, and the address register of each relative operand.
+    pub fn reads(&self) -> impl Iterator<Item = (Register, u8)> {
         let sources = self.sources().iter().enumerate();
-        let read = sources.map(|(place, source)| (source.register, self.components_read(place)));
-        let written =
-            self.opcode.has_destination().then_some((self.destination.register, self.destination.mask));
-        read.chain(written).chain((self.opcode.class() == Class::Texture).then_some((self.sampler, 1)))
+        let sources = sources.map(|(index, source)| (source.register, self.components_read(index)));
+        let sampler = (self.opcode.class() == Class::Texture).then_some((self.sampler, 1));
+        let addresses = self.registers().filter_map(|register| register.relative);
+        sources
+            .chain(sampler)
+            .chain(addresses.map(|it| (Register::new(File::Address, it.address), 1 << it.component)))
+    }
+
+    /// The register that it writes, if any, with the components.
+    pub fn writes(&self) -> Option<(Register, u8)> {
+        self.opcode.has_destination().then_some((self.destination.register, self.destination.mask))
+    }
+
+    /// The lanes of the condition code that decide what it does, x in bit 0.
+    pub fn condition_read(&self) -> u8 {
+        let is_decided = matches!(self.condition.test, Test::True | Test::False);
+        let tests = self.opcode.shape() == Shape::Conditional && !is_decided;
+        if tests { components(self.condition.swizzle, 0b1111) } else { 0 }
+    }
+
+    /// The lanes of the condition code that it sets, x in bit 0.
+    pub fn condition_written(&self) -> u8 {
+        match self.opcode {
+            Opcode::Scc => 0b1111,
+            _ if self.sets_condition => self.destination.mask,
+            _ => 0,
+        }
     }
 }
 
@@ -24,7 +64,7 @@ impl Shader {
         }
         // A long array is walked once, however often it is indexed.
         let mut walked = FxHashSet::default();
-        for (register, components) in self.instructions.iter().flat_map(Instruction::operands) {
+        for (register, components) in self.instructions.iter().flat_map(|it| it.reads().chain(it.writes())) {
             let is_new = |relative: Relative| {
                 walked.insert((register.index, relative.length, relative.stride, components))
             };
@@ -33,6 +73,15 @@ impl Shader {
             }
         }
         named
+    }
+
+    /// For each relative operand in a file, the registers from its first choice to its last.
+    pub(crate) fn indexed_ranges(&self, file: File) -> impl Iterator<Item = Range<usize>> {
+        let registers = self.instructions.iter().flat_map(Instruction::registers);
+        registers.filter(move |register| register.file == file).filter_map(|register| {
+            let (first, relative) = (usize::from(register.index), register.relative?);
+            Some(first..first + usize::from(relative.length - 1) * usize::from(relative.stride) + 1)
+        })
     }
 
     /// For each variable, whether some instruction names it. One that only dead code uses is not named.

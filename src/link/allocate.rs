@@ -160,7 +160,7 @@ fn uniforms(shader: &Shader, limit: Limit, counts: Counts, homes: &mut [Home]) -
     let (mut rectangles, mut leaves) = (Vec::new(), Vec::new());
     for (_, uniform) in &counted {
         rectangles.push(rectangle(&layout, uniform));
-        layout.leaves(uniform.ty, |_, leaf| {
+        layout.leaves(uniform.ty, |leaf| {
             leaves.extend((!leaf.ty.is_sampler()).then(|| Rectangle::of(leaf.ty, leaf.length)));
         });
     }

@@ -12,7 +12,7 @@ mod sweep;
 mod uniforms;
 
 pub use program::Program;
-pub use reflect::{Attribute, BuiltIn, Flags, Placement, Uniform, Varying};
+pub use reflect::{Attribute, Flags, Placement, Uniform, Varying};
 pub use uniforms::{GlError, UniformStore};
 
 use crate::diagnostic::{Log, Source};

@@ -1,7 +1,7 @@
 //! A linked program, and the questions that GL asks of it.
 
-use super::{Attribute, BuiltIn, Flags, Uniform, Varying, reflect};
-use crate::il::{File, Shader};
+use super::{Attribute, Flags, Uniform, Varying, reflect};
+use crate::il::{BuiltIn, File, Shader};
 use crate::{BasicType, Diagnostic, Stage};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ pub(super) struct Linked {
     by_name: Vec<u32>,
     varyings: Vec<Varying>,
     varying_components: Vec<u8>,
-    built_ins: [Option<usize>; 8],
+    built_ins: [Option<usize>; BuiltIn::ALL.len()],
     flags: Flags,
 }
 
@@ -159,8 +159,7 @@ impl Program {
     /// The fragment outputs that hold colours: `gl_FragColor`, all of `gl_FragData`, or none.
     pub fn color_outputs(&self) -> Range<usize> {
         let mut variables = self.il(Stage::Fragment).variables().iter();
-        let colors =
-            variables.find(|each| each.used && matches!(&*each.name, "gl_FragColor" | "gl_FragData"));
+        let colors = variables.find(|each| each.used && each.built_in().is_some_and(BuiltIn::is_color));
         colors.map_or(0..0, |colors| {
             colors.register.into()..usize::from(colors.register) + colors.ty.length.unwrap_or(1) as usize
         })
@@ -179,8 +178,7 @@ impl Program {
     /// All of the reflection, as `esslc link --emit reflect` prints it.
     pub fn reflection_json(&self) -> String {
         let constants = |stage| self.constants(stage).map(|values| values.map(Number::from)).collect();
-        let built_ins =
-            BuiltIn::ALL.into_iter().filter_map(|(each, name)| Some((name, self.built_in(each)?)));
+        let built_ins = BuiltIn::ALL.iter().filter_map(|&each| Some((each.name(), self.built_in(each)?)));
         let reflection = Reflection {
             attributes: self.attributes(),
             uniforms: self.uniforms(),

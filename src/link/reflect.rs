@@ -2,13 +2,9 @@
 
 use super::matching::{active, by_name};
 use crate::diagnostic::Code;
-use crate::il::{Class, Element, File, Layout, Leaf, Opcode, Shader, Step, Storage, Variable};
+use crate::il::{BuiltIn, Class, Element, File, Layout, Leaf, NameBudget, Opcode, Shader, Storage, Variable};
 use crate::{BasicType, Diagnostic, Precision, Stage};
 use serde::{Serialize, Serializer};
-use std::fmt::Write;
-
-/// Flattening repeats a struct's name for each of its leaves, so the names have a bound of their own.
-const MAX_NAME_BYTES: usize = 16 << 20;
 
 fn type_name<S: Serializer>(ty: &BasicType, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(ty.name())
@@ -110,47 +106,6 @@ pub struct Varying {
     pub placement: Placement,
 }
 
-/// A built-in input or output. Each has a register to itself, and starts at its component x.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum BuiltIn {
-    /// `gl_Position`, a vertex output.
-    Position,
-    /// `gl_PointSize`, a vertex output.
-    PointSize,
-    /// `gl_FragCoord`, a fragment input.
-    FragCoord,
-    /// `gl_FrontFacing`, a fragment input: 1 or 0.
-    FrontFacing,
-    /// `gl_PointCoord`, a fragment input.
-    PointCoord,
-    /// `gl_FragColor`, a fragment output.
-    FragColor,
-    /// `gl_FragData[0]`, a fragment output. The other elements follow it.
-    FragData,
-    /// `gl_FragDepthEXT`, a fragment output.
-    FragDepth,
-}
-
-impl BuiltIn {
-    /// In the order of the variants.
-    pub(super) const ALL: [(BuiltIn, &str); 8] = [
-        (BuiltIn::Position, "gl_Position"),
-        (BuiltIn::PointSize, "gl_PointSize"),
-        (BuiltIn::FragCoord, "gl_FragCoord"),
-        (BuiltIn::FrontFacing, "gl_FrontFacing"),
-        (BuiltIn::PointCoord, "gl_PointCoord"),
-        (BuiltIn::FragColor, "gl_FragColor"),
-        (BuiltIn::FragData, "gl_FragData"),
-        (BuiltIn::FragDepth, "gl_FragDepthEXT"),
-    ];
-
-    /// The one with this GLSL name.
-    pub fn from_name(name: &str) -> Option<BuiltIn> {
-        BuiltIn::ALL.iter().find(|(_, other)| *other == name).map(|&(built_in, _)| built_in)
-    }
-}
-
 /// What a rasteriser must allow for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -178,17 +133,20 @@ pub struct Flags {
 }
 
 /// The register of each built-in variable in use, in the order of `BuiltIn`.
-pub(super) fn built_ins(shaders: &[Shader; 2]) -> [Option<usize>; 8] {
-    let mut registers = [None; 8];
-    for variable in shaders.iter().flat_map(Shader::variables).filter(|v| v.used && v.is_built_in()) {
-        if let Some(built_in) = BuiltIn::from_name(&variable.name) {
+pub(super) fn built_ins(shaders: &[Shader; 2]) -> [Option<usize>; BuiltIn::ALL.len()] {
+    let mut registers = [None; BuiltIn::ALL.len()];
+    for variable in shaders.iter().flat_map(Shader::variables).filter(|variable| variable.used) {
+        if let Some(built_in) = variable.built_in() {
             registers[built_in as usize] = Some(variable.register.into());
         }
     }
     registers
 }
 
-pub(super) fn flags([vertex, fragment]: &[Shader; 2], built_ins: &[Option<usize>; 8]) -> Flags {
+pub(super) fn flags(
+    [vertex, fragment]: &[Shader; 2],
+    built_ins: &[Option<usize>; BuiltIn::ALL.len()],
+) -> Flags {
     let has = |opcodes: &[Opcode]| fragment.instructions.iter().any(|each| opcodes.contains(&each.opcode));
     let uses = |built_in: BuiltIn| built_ins[built_in as usize].is_some();
     Flags {
@@ -243,7 +201,8 @@ pub(super) fn varyings(fragment: &Shader) -> Vec<Varying> {
 pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic> {
     let layouts = shaders.each_ref().map(|shader| Layout::new(&shader.structs));
     let places = shaders.each_ref().map(|shader| by_name(shader, Storage::Uniform));
-    let mut table = UniformTable { uniforms: Vec::new(), next_location: 0, name_bytes: 0 };
+    let mut table = UniformTable { uniforms: Vec::new(), next_location: 0 };
+    let mut budgets = [NameBudget::new(), NameBudget::new()];
     for (stage, shader) in shaders.iter().enumerate() {
         for Variable { name, .. } in shader.variables.iter().filter(|v| v.storage.file() == File::Uniform) {
             if stage == 1 && places[0].contains_key(name.as_str()) {
@@ -253,17 +212,19 @@ pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic
             for ((shader, layout), places) in shaders.iter().zip(&layouts).zip(&places) {
                 let variable = places.get(name.as_str()).map(|&place| &shader.variables[place]);
                 let Some(variable) = variable.filter(|variable| variable.used) else { continue };
-                let mut entry = first..;
-                layout.leaves(variable.ty, |path, leaf| {
-                    table.add(entry.start, shader.stage, variable, path, leaf);
-                    entry.next();
-                });
+                let leaves =
+                    layout.named_leaves(variable, &mut budgets[shader.stage as usize]).ok_or_else(|| {
+                        let message = format!(
+                            "the flattened names of the uniforms take more than {} bytes",
+                            NameBudget::BYTES
+                        );
+                        Diagnostic::error(Code::LimitExceeded, message)
+                    })?;
+                for (entry, (name, leaf)) in (first..).zip(leaves) {
+                    table.add(entry, shader.stage, variable, name, leaf);
+                }
             }
         }
-    }
-    if table.name_bytes > MAX_NAME_BYTES {
-        let message = format!("the flattened names of the uniforms take more than {MAX_NAME_BYTES} bytes");
-        return Err(Diagnostic::error(Code::LimitExceeded, message));
     }
     Ok(table.uniforms)
 }
@@ -271,26 +232,14 @@ pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic
 struct UniformTable {
     uniforms: Vec<Uniform>,
     next_location: i32,
-    name_bytes: usize,
 }
 
 impl UniformTable {
     /// Records a stage's use of a leaf in an entry, which is new unless the other stage made it.
-    fn add(&mut self, entry: usize, stage: Stage, variable: &Variable, path: &[Step], leaf: Leaf) {
-        if self.name_bytes > MAX_NAME_BYTES {
-            return;
-        }
+    fn add(&mut self, entry: usize, stage: Stage, variable: &Variable, mut name: String, leaf: Leaf) {
         let Leaf { ty, precision, length, offset } = leaf;
         if entry == self.uniforms.len() {
-            let mut name = variable.name.clone();
-            for step in path.iter().chain(length.and(Some(&Step::Element(0)))) {
-                match step {
-                    Step::Member(member) => write!(name, ".{member}"),
-                    Step::Element(index) => write!(name, "[{index}]"),
-                }
-                .expect("strings can be written to");
-            }
-            self.name_bytes += name.len();
+            name.extend(length.and(Some("[0]")));
             let size = length.unwrap_or(1);
             let location = (!variable.is_built_in()).then_some(self.next_location);
             self.next_location += location.map_or(0, |_| size as i32);

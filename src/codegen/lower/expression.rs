@@ -19,7 +19,9 @@ impl Lowering<'_> {
         let precision = expr.precision.or(inherited);
         match expr.kind {
             ExprKind::Constant(values) => {
-                self.stack.extend(values.iter().map(|&value| self.builder.constant(value)));
+                self.stack.extend(
+                    values.iter().map(|&value| self.builder.constant(crate::bits::Bits::from(value).float())),
+                );
                 self.spend(values.len())
             }
             // Most operands are one of these two, and need no place.

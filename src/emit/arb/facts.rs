@@ -84,7 +84,7 @@ impl<'s> Signs<'s> {
 
     /// Whether none of these lanes of a source can be negative.
     pub fn non_negative(&self, source: Source, mask: u8) -> bool {
-        if let Some(values) = crate::emit::constant_value(&self.shader.constants, source) {
+        if let Some(values) = source.constant_value(&self.shader.constants) {
             return lanes(mask).all(|lane| values[lane] >= 0.0);
         }
         let known = self.non_negative.get(source.register);

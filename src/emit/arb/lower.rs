@@ -5,7 +5,7 @@ use super::expand::Hints;
 use super::facts::{self, Components, Signs};
 use super::{components, lane};
 use crate::emit::layout::{Port, Ports};
-use crate::emit::{constant_value, inexpressible, too_large};
+use crate::emit::{inexpressible, too_large};
 use crate::il::{Class, Destination, File, Instruction, Opcode, Register, Relative, Shader, Source, lanes};
 use crate::{Diagnostic, Stage};
 use rustc_hash::FxHashMap;
@@ -333,7 +333,7 @@ impl Lowering<'_> {
     }
 
     pub fn constant(&self, source: Source) -> Option<[f32; 4]> {
-        constant_value(&self.out.constants, source)
+        source.constant_value(&self.out.constants)
     }
 
     /// A number in all four lanes. Numbers share constants, since parameters are few.

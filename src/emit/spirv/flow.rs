@@ -131,7 +131,7 @@ impl Writer<'_> {
         self.open.push(Region::Loop { header, next_trip, merge, trip, trip_after });
 
         if instruction.opcode == Opcode::Loop {
-            let [_, start, step, _] = self.shader.constant_value(&instruction.sources[0]);
+            let [_, start, step, _] = self.shader.loop_control(instruction);
             let [start, step] = [start, step].map(|value| module.splat(value.floor(), 1));
             let trip = module.float_op(Op::ConvertSToF, 1, ids([trip]));
             let index = module.arithmetic(Opcode::Mad, &[trip, step, start]);

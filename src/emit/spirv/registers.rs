@@ -3,7 +3,7 @@
 use super::Writer;
 use super::module::{Id, Module, Value, ids};
 use crate::Diagnostic;
-use crate::emit::{Role, bindings, constant_value, too_large};
+use crate::emit::{Role, bindings, too_large};
 use crate::il::{File, Layout, Register, Relative, Runs, Selector, Shader, Source, Storage, Target, lanes};
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
@@ -175,10 +175,8 @@ impl Writer<'_> {
         // A `SWZ` of zeros and ones reads nothing, and its uniform may have been left out.
         let is_numbers = lanes(mask).all(|lane| source.swizzle[lane].component().is_none());
         let values = match is_numbers {
-            true => {
-                constant_value(&[[0; 4]], Source { register: Register::new(File::Constant, 0), ..source })
-            }
-            false => constant_value(&self.shader.constants, source),
+            true => Source { register: Register::new(File::Constant, 0), ..source }.constant_value(&[[0; 4]]),
+            false => source.constant_value(&self.shader.constants),
         };
         if let Some(values) = values {
             return self.module.floats(&lanes(mask).map(|lane| values[lane]).collect::<Vec<_>>());

@@ -1,6 +1,7 @@
 //! Running micro-operations over a batch of lanes.
 
 use super::{Code, GRADIENT_ROWS, Hoisted, Kind, LevelFrom, Op, TEXEL_ROWS};
+use crate::bits::Bits;
 use crate::exec::budget::{self, Budget};
 use crate::exec::flow::Flow;
 use crate::exec::math::{self, clamp, to_whole};
@@ -31,7 +32,9 @@ impl Machine {
         for (result, &work) in (scalars.len() - code.hoisted.len()..).zip(&code.hoisted) {
             let scalar = |place: u32| scalars[place as usize];
             scalars[result] = match work {
-                Hoisted::Eval(opcode, [a, b, c]) => eval::scalar(opcode, scalar(a), scalar(b), scalar(c)),
+                Hoisted::Eval(opcode, sources) => {
+                    eval::scalar(opcode, sources.map(|it| scalar(it).into())).float()
+                }
                 Hoisted::Gather([index, first, stride, last]) => {
                     scalar(choose(scalar(index), [first, stride, last]))
                 }
@@ -275,9 +278,9 @@ fn lane_by_lane(op: &Op, rows: &mut [Row], flow: &mut Flow) {
         let is_huge = matches!(opcode, Opcode::Cos | Opcode::Sin) && a.abs() > math::LARGEST_ANGLE;
         huge_angles += u32::from(is_huge);
         rows[op.target as usize][lane] = match op.kind {
-            Kind::Exact => eval::scalar(opcode, a, rows[second][lane], 0.0),
-            Kind::Log => eval::vector(opcode, [[a; 4]; 3])[second],
-            _ if is_huge => eval::scalar(opcode, a, 0.0, 0.0),
+            Kind::Exact => eval::scalar(opcode, [a, rows[second][lane], 0.0].map(Bits::from)).float(),
+            Kind::Log => eval::vector(opcode, [[a.into(); 4]; 3])[second].float(),
+            _ if is_huge => eval::scalar(opcode, [a.into(); 3]).float(),
             Kind::Cos => math::cos(a),
             _ => math::sin(a),
         };

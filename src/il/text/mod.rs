@@ -41,7 +41,8 @@ const SELECTORS: &[u8; 6] = b"xyzw01";
 const QUIET_NAN: u32 = 0x7FC0_0000;
 
 impl File {
-    pub(crate) fn letter(self) -> u8 {
+    /// The ASCII letter that starts the names of its registers.
+    pub fn letter(self) -> u8 {
         b"rvopcsa"[self as usize]
     }
 }

@@ -2,7 +2,9 @@
 
 use super::{Culprit, Fault, MAX_CANDIDATES, is_identifier, require};
 use crate::il::text::is_block_label;
-use crate::il::{Class, File, Instruction, Opcode, Owners, Register, Selector, Shader, Shape, Target, lanes};
+use crate::il::{
+    Class, File, Instruction, Opcode, Owners, Property, Register, Selector, Shader, Shape, Target, lanes,
+};
 use crate::{BasicType, Stage};
 use rustc_hash::FxHashSet;
 
@@ -95,7 +97,7 @@ impl Checker<'_> {
             *instruction == without_unused_fields(instruction),
             "`{name}` takes no such suffix or operand"
         );
-        let fragment_only = matches!(opcode, Opcode::Ddx | Opcode::Ddy | Opcode::Txb | Opcode::Kil);
+        let fragment_only = opcode.has(Property::FragmentOnly);
         require!(!fragment_only || self.shader.stage == Stage::Fragment, "`{name}` needs a fragment shader");
         require!(only_components(instruction.condition.swizzle), "a condition can only select lanes");
 
@@ -181,7 +183,7 @@ impl Checker<'_> {
                 let count = &instruction.sources[0];
                 let is_constant = count.register.file == File::Constant && count.register.relative.is_none();
                 require!(is_constant, "`{name}` must read its count directly from a constant");
-                let trips = self.shader.constant_value(count)[0];
+                let trips = self.shader.loop_control(instruction)[0];
                 require!(trips.is_nan() || trips <= u32::MAX as f32, "a loop can run at most 2^32 times");
                 self.open.push(index);
                 self.loops += 1;

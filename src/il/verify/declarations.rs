@@ -1,20 +1,12 @@
 //! Checks structs and variables.
 
 use super::{Culprit, Fault, MAX_REGISTERS, MAX_STRUCT_DEPTH, is_identifier, require};
-use crate::il::{Element, Layout, Owners, Shader, Storage, Struct, Type, Variable};
+use crate::il::{
+    BuiltIn, DEPTH_RANGE, DEPTH_RANGE_MEMBERS, Element, Layout, Owners, Shader, Storage, Struct, Type,
+    Variable,
+};
 use crate::{BasicType, ScalarKind, Stage};
 use rustc_hash::FxHashSet;
-
-const BUILT_INS: &[(&str, Stage, Storage, BasicType)] = &[
-    ("gl_Position", Stage::Vertex, Storage::Output, BasicType::Vec4),
-    ("gl_PointSize", Stage::Vertex, Storage::Output, BasicType::Float),
-    ("gl_FragCoord", Stage::Fragment, Storage::Input, BasicType::Vec4),
-    ("gl_FrontFacing", Stage::Fragment, Storage::Input, BasicType::Bool),
-    ("gl_PointCoord", Stage::Fragment, Storage::Input, BasicType::Vec2),
-    ("gl_FragColor", Stage::Fragment, Storage::Output, BasicType::Vec4),
-    ("gl_FragData", Stage::Fragment, Storage::Output, BasicType::Vec4),
-    ("gl_FragDepthEXT", Stage::Fragment, Storage::Output, BasicType::Float),
-];
 
 pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
     let mut depths = Vec::with_capacity(shader.structs.len());
@@ -30,7 +22,7 @@ pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
         require!(is_identifier(name), "a variable's name must be an identifier");
         require!(names.insert(name), "`{name}` is declared twice");
         type_depth(*ty, &depths)?;
-        if *used && matches!(name.as_str(), "gl_FragColor" | "gl_FragData") {
+        if *used && variable.built_in().is_some_and(BuiltIn::is_color) {
             require!(!has_colour, "`gl_FragColor` and `gl_FragData` cannot both be used");
             has_colour = true;
         }
@@ -84,15 +76,14 @@ fn role(shader: &Shader, variable: &Variable) -> Result<(), String> {
     let is_uniform = *storage == Storage::Uniform;
     require!(!variable.invariant || !(is_attribute || is_uniform), "`{name}` cannot be invariant");
     if variable.is_built_in() {
-        let role = basic(*ty).map(|basic| (name.as_str(), shader.stage, *storage, basic));
-        let is_known = match name.as_str() {
-            "gl_DepthRange" => is_uniform && is_depth_range(shader, *ty),
-            _ => role.is_some_and(|role| BUILT_INS.contains(&role)),
+        let is_known = match variable.built_in().map(BuiltIn::declaration) {
+            Some(it) => {
+                (it.stage, it.storage, Some(it.ty), it.is_array)
+                    == (shader.stage, *storage, basic(*ty), ty.length.is_some())
+            }
+            None => name == DEPTH_RANGE && is_uniform && ty.length.is_none() && is_depth_range(shader, *ty),
         };
-        require!(
-            is_known && ty.length.is_some() == (name == "gl_FragData"),
-            "`{name}` is not a built-in variable of this stage, storage and type"
-        );
+        require!(is_known, "`{name}` is not a built-in variable of this stage, storage and type");
     } else if !is_uniform {
         let is_float = basic(*ty).is_some_and(|basic| basic.kind() == ScalarKind::Float);
         require!(is_float, "the input or output `{name}` must be made of floats");
@@ -117,7 +108,7 @@ fn is_depth_range(shader: &Shader, ty: Type) -> bool {
     let members = shader.structs[index as usize].members.iter();
     members
         .map(|member| (member.name.as_str(), basic(member.ty), member.ty.length))
-        .eq(["near", "far", "diff"].map(|name| (name, Some(BasicType::Float), None)))
+        .eq(DEPTH_RANGE_MEMBERS.map(|name| (name, Some(BasicType::Float), None)))
 }
 
 fn placement(stage: Stage, layout: &Layout, variable: &Variable) -> Result<(), String> {

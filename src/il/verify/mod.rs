@@ -27,7 +27,7 @@
 mod code;
 mod declarations;
 
-use super::Shader;
+use super::{Instruction, Shader};
 use std::fmt;
 
 /// How deep structs may lie inside each other. One without struct members has depth 1.
@@ -93,10 +93,7 @@ impl Shader {
         if declarations + self.routines.len() + self.instructions.len() > MAX_STATEMENTS {
             return Some(format!("its IL would have more than {MAX_STATEMENTS} statements"));
         }
-        let registers = self.instructions.iter().flat_map(|instruction| {
-            let sources = instruction.sources().iter().map(|source| source.register);
-            sources.chain([instruction.destination.register, instruction.sampler])
-        });
+        let registers = self.instructions.iter().flat_map(Instruction::registers);
         let candidates = registers.filter_map(|register| Some(usize::from(register.relative?.length)));
         (self.addresses > 0 && candidates.sum::<usize>() > MAX_CANDIDATES)
             .then(|| format!("its run-time indices together reach more than {MAX_CANDIDATES} registers"))

@@ -63,21 +63,25 @@ pub(crate) struct Availability {
 }
 
 /// In every version and stage.
-pub(super) const ALWAYS: Availability =
+pub(crate) const ALWAYS: Availability =
     Availability { versions: 100..=u16::MAX, stage: None, extension: None };
 /// In both stages, but gone from later versions.
-pub(super) const ES_100: Availability = Availability { versions: 100..=100, ..ALWAYS };
+pub(crate) const ES_100: Availability = Availability { versions: 100..=100, ..ALWAYS };
 
 impl Availability {
-    pub(super) const fn vertex(self) -> Availability {
-        Availability { stage: Some(Stage::Vertex), ..self }
+    pub const fn only_in(self, stage: Stage) -> Availability {
+        Availability { stage: Some(stage), ..self }
     }
 
-    pub(super) const fn fragment(self) -> Availability {
-        Availability { stage: Some(Stage::Fragment), ..self }
+    pub const fn vertex(self) -> Availability {
+        self.only_in(Stage::Vertex)
     }
 
-    pub(super) const fn with(self, extension: Extension) -> Availability {
+    pub const fn fragment(self) -> Availability {
+        self.only_in(Stage::Fragment)
+    }
+
+    pub const fn with(self, extension: Extension) -> Availability {
         Availability { extension: Some(extension), ..self }
     }
 

@@ -1,0 +1,51 @@
+//! The 32 bits of a constant or of a register's component.
+
+/// One scalar, whatever its type. Copying and comparing these never changes a NaN or confuses two zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Bits(pub u32);
+
+impl Bits {
+    /// Zero in every type, and false.
+    pub const ZERO: Bits = Bits(0);
+    /// The one NaN that folding gives. Platforms differ in the NaN that they make, and the IL must not.
+    pub const NAN: Bits = Bits(0x7FC0_0000);
+    /// A float's sign bit.
+    pub const SIGN: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub const fn float(self) -> f32 {
+        f32::from_bits(self.0)
+    }
+
+    /// The float with the other sign.
+    pub const fn negated(self) -> Bits {
+        Bits(self.0 ^ Bits::SIGN)
+    }
+
+    /// The float without its sign.
+    pub const fn absolute(self) -> Bits {
+        Bits(self.0 & !Bits::SIGN)
+    }
+}
+
+impl From<f32> for Bits {
+    #[inline(always)]
+    fn from(value: f32) -> Bits {
+        Bits(value.to_bits())
+    }
+}
+
+impl From<Bits> for f32 {
+    #[inline(always)]
+    fn from(bits: Bits) -> f32 {
+        bits.float()
+    }
+}
+
+/// A truth value is the float 1 or 0.
+impl From<bool> for Bits {
+    #[inline(always)]
+    fn from(truth: bool) -> Bits {
+        Bits::from(f32::from(truth))
+    }
+}

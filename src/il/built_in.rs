@@ -1,0 +1,103 @@
+//! The one table of built-in inputs and outputs.
+
+use super::{Storage, Variable};
+use crate::language::{ALWAYS, Availability, ES_100, Extension};
+use crate::{BasicType, Precision, Stage};
+
+/// What the language declares a built-in variable to be.
+pub(crate) struct Declaration {
+    pub name: &'static str,
+    pub stage: Stage,
+    pub storage: Storage,
+    pub ty: BasicType,
+    pub precision: Option<Precision>,
+    /// It is an array, with an element for each draw buffer.
+    pub is_array: bool,
+    pub availability: Availability,
+}
+
+macro_rules! built_ins {
+    ($(
+        $(#[$doc:meta])*
+        $variant:ident $name:literal $stage:ident $storage:ident [$($precision:ident)?] $ty:ident
+        $(for each $buffer:ident)?, $availability:expr;
+    )*) => {
+        /// A built-in input or output. Each has a register to itself, and starts at its component x.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum BuiltIn {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl BuiltIn {
+            pub(crate) const ALL: &[BuiltIn] = &[$(BuiltIn::$variant),*];
+
+            /// The one with this GLSL name.
+            pub fn from_name(name: &str) -> Option<BuiltIn> {
+                match name { $($name => Some(BuiltIn::$variant),)* _ => None }
+            }
+
+            pub(crate) const fn declaration(self) -> &'static Declaration {
+                const ROWS: &[Declaration] = &[$(Declaration {
+                    name: $name,
+                    stage: Stage::$stage,
+                    storage: Storage::$storage,
+                    ty: BasicType::$ty,
+                    precision: built_ins!(@precision $($precision)?),
+                    is_array: !stringify!($($buffer)?).is_empty(),
+                    availability: $availability.only_in(Stage::$stage),
+                }),*];
+                &ROWS[self as usize]
+            }
+        }
+    };
+    (@precision) => { None };
+    (@precision $precision:ident) => { Some(Precision::$precision) };
+}
+
+built_ins! {
+    /// `gl_Position`, a vertex output.
+    Position "gl_Position" Vertex Output [High] Vec4, ALWAYS;
+    /// `gl_PointSize`, a vertex output.
+    PointSize "gl_PointSize" Vertex Output [Medium] Float, ALWAYS;
+    /// `gl_FragCoord`, a fragment input.
+    FragCoord "gl_FragCoord" Fragment Input [Medium] Vec4, ALWAYS;
+    /// `gl_FrontFacing`, a fragment input: 1 or 0.
+    FrontFacing "gl_FrontFacing" Fragment Input [] Bool, ALWAYS;
+    /// `gl_PointCoord`, a fragment input.
+    PointCoord "gl_PointCoord" Fragment Input [Medium] Vec2, ALWAYS;
+    /// `gl_FragColor`, a fragment output.
+    FragColor "gl_FragColor" Fragment Output [Medium] Vec4, ES_100;
+    /// `gl_FragData[0]`, a fragment output. The other elements follow it.
+    FragData "gl_FragData" Fragment Output [Medium] Vec4 for each buffer, ES_100;
+    /// `gl_FragDepthEXT`, a fragment output.
+    FragDepth "gl_FragDepthEXT" Fragment Output [High] Float, ES_100.with(Extension::FragDepth);
+}
+
+/// The one built-in uniform, a struct of floats. It is an ordinary uniform but for having no location.
+pub(crate) const DEPTH_RANGE: &str = "gl_DepthRange";
+pub(crate) const DEPTH_RANGE_MEMBERS: [&str; 3] = ["near", "far", "diff"];
+
+impl BuiltIn {
+    /// Its name in GLSL.
+    pub const fn name(self) -> &'static str {
+        self.declaration().name
+    }
+
+    /// Whether it is one of the two ways to write a fragment's colour.
+    pub(crate) fn is_color(self) -> bool {
+        matches!(self, BuiltIn::FragColor | BuiltIn::FragData)
+    }
+}
+
+impl Variable {
+    /// Which built-in input or output it is, if it is one.
+    pub fn built_in(&self) -> Option<BuiltIn> {
+        BuiltIn::from_name(&self.name)
+    }
+
+    /// Whether the language declares it: it is a [`BuiltIn`], or `gl_DepthRange`.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.name.starts_with("gl_")
+    }
+}

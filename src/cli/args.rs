@@ -1,15 +1,12 @@
-//! The command line's grammar.
+//! The command line's grammar: every command, option and kind of value.
 
-use crate::emit::Emit;
-use crate::{Failure, Result, output};
-use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
+use crate::failure::{Failure, Result};
+use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use esslc::Options;
-use std::ffi::OsString;
-use std::io::Write;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
-const AFTER_HELP: &str = "\
+pub const AFTER_HELP: &str = "\
 Examples:
   esslc blur.frag                              print a shader's IL
   esslc compile shaders/*.frag -o il/          compile many files into a folder
@@ -46,9 +43,9 @@ pub enum Command {
     /// Link a vertex and a fragment shader into a program
     Link(LinkArgs),
     /// Draw a scene, or a fragment shader alone, to a PNG file
-    Render(crate::render::RenderArgs),
+    Render(RenderArgs),
     /// Show one pixel or vertex running, an instruction at a time
-    Trace(crate::trace::TraceArgs),
+    Trace(TraceArgs),
     /// Print a shell's completion script
     Completions {
         /// The shell to write for
@@ -100,6 +97,120 @@ pub struct LinkArgs {
     /// Give an attribute its location, as glBindAttribLocation does
     #[arg(long, value_name = "NAME=INDEX", value_parser = binding)]
     pub bind: Vec<(String, u32)>,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Several fragment shaders are a chain of filters: each samples the picture before it."
+)]
+pub struct RenderArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// The PNG file to write; `-` is standard output
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: PathBuf,
+    /// How many threads to use [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Do the whole draw this many times, for timing
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub repeat: NonZeroU32,
+    /// Run the plain reference interpreter instead of the SIMD executor
+    #[arg(long)]
+    pub reference: bool,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("subject").required(true))]
+pub struct TraceArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// Trace the fragment at this pixel, counted from the lower left as gl_FragCoord is
+    #[arg(long, group = "subject", value_name = "X,Y", value_parser = |text: &str| pair(text, &[','], "10,20"))]
+    pub pixel: Option<[u32; 2]>,
+    /// Trace this vertex, counted from 0
+    #[arg(long, group = "subject", value_name = "N")]
+    pub vertex: Option<usize>,
+    /// Show at most this many steps; the rest still run
+    #[arg(long, value_name = "N", default_value = "10000")]
+    pub steps: usize,
+}
+
+#[derive(Args)]
+pub struct SceneArgs {
+    /// A vertex shader, unless a full-screen quad will do, and a fragment shader. Each is source or IL
+    #[arg(required = true, value_name = "SHADER", value_hint = ValueHint::FilePath)]
+    pub shaders: Vec<PathBuf>,
+    /// A JSON file with the size, vertices, uniforms and textures
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub scene: Option<PathBuf>,
+    /// The picture's size [default: the scene's, or the input's, or 512x512]
+    #[arg(long, value_name = "WxH", value_parser = |text: &str| pair(text, &['x', 'X'], "640x480"))]
+    pub size: Option<[u32; 2]>,
+    /// Set a uniform, such as tint=1,0.5,0
+    #[arg(long = "uniform", value_name = "NAME=NUMBERS", value_parser = uniform)]
+    pub uniforms: Vec<(String, Vec<f32>)>,
+    /// Give a sampler a PNG image
+    #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
+    pub textures: Vec<(String, PathBuf)>,
+    /// A PNG image for the first sampler2D that has no other
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub input: Option<PathBuf>,
+    /// The filter of --texture and --input images, and of those between filters
+    #[arg(long, default_value = "linear")]
+    pub filter: Filter,
+    /// Their wrap mode [default: repeat for --texture, else clamp]
+    #[arg(long)]
+    pub wrap: Option<Wrap>,
+    /// How precisely to compute
+    #[arg(long, default_value = "full")]
+    pub precision: Precision,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Filter {
+    Nearest,
+    Linear,
+    Mipmap,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Wrap {
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Precision {
+    /// 32-bit floats throughout
+    Full,
+    /// The least that a phone may give: half floats for mediump, fixed point for lowp
+    Minimum,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Emit {
+    /// IL text
+    Il,
+    /// The source after preprocessing (`compile` only)
+    Preprocessed,
+    /// Attributes, uniforms, varyings and flags, as JSON (`link` only)
+    Reflect,
+    /// Counts of instructions and registers, as a line of JSON
+    Stats,
+    /// A program binary (`link` only)
+    Binary,
+    /// ARB assembly, from straight-line code
+    Arb,
+    /// SPIR-V for Vulkan 1.0
+    Spirv,
+    /// Where ARB and SPIR-V output expects each variable, as a line of JSON
+    Bindings,
+    /// The blocks and their control flow, as a Graphviz graph
+    Dot,
+    /// The instructions and their data flow, as a Graphviz graph
+    DotData,
 }
 
 /// The options that every command takes.
@@ -223,83 +334,25 @@ fn binding(text: &str) -> Parsed<(String, u32)> {
     }
 }
 
-pub fn parse() -> Cli {
-    let mut command = Cli::command();
-    let mut words: Vec<OsString> = std::env::args_os().collect();
-    put_subcommand_first(&command, &mut words);
-    let more_paths = take_surplus_paths(&mut words);
-    let mut matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| exit(&error));
-    let mut cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| exit(&error));
-    if let Command::Compile(CompileArgs { files, .. }) | Command::Check(files) = &mut cli.command {
-        files.paths.extend(more_paths.into_iter().map(PathBuf::from));
-    }
-    cli
+fn pair(text: &str, separators: &[char], example: &str) -> std::result::Result<[u32; 2], String> {
+    let numbers =
+        text.split_once(separators).and_then(|(a, b)| Some([a.trim().parse().ok()?, b.trim().parse().ok()?]));
+    numbers.ok_or_else(|| format!("expected two whole numbers, such as {example}"))
 }
 
-/// Prints the help or the version that was asked for, or else the mistake, which may quote any argument.
-fn exit(error: &clap::Error) -> ! {
-    if !error.use_stderr() {
-        error.exit()
-    }
-    output::print_messages(&output::escape_lines(&error.render().to_string()));
-    std::process::exit(error.exit_code())
-}
-
-fn is_option(word: &OsString) -> bool {
-    matches!(word.as_encoded_bytes(), [b'-', _, ..])
-}
-
-/// The first operand names the command, or else is a file for `compile`.
-fn put_subcommand_first(command: &clap::Command, words: &mut Vec<OsString>) {
-    let takes_next_word = |word: &OsString| {
-        let options = command.get_subcommands().chain([command]).flat_map(clap::Command::get_arguments);
-        options.filter(|option| option.get_action().takes_values()).any(|option| {
-            option.get_long().is_some_and(|long| *word == *format!("--{long}"))
-                || option.get_short().is_some_and(|short| *word == *format!("-{short}"))
-        })
+fn uniform(text: &str) -> std::result::Result<(String, Vec<f32>), String> {
+    let (name, values) =
+        text.split_once('=').ok_or("expected a name, `=` and numbers, such as tint=1,0.5,0")?;
+    let number = |word: &str| {
+        let word = word.trim();
+        word.parse()
+            .or_else(|_| word.parse::<bool>().map(f32::from))
+            .map_err(|_| format!("{word:?} is not a number"))
     };
-    let mut place = 1;
-    while let Some(option) = words.get(place).filter(|word| is_option(word) && *word != "--") {
-        place += 1 + usize::from(takes_next_word(option));
-    }
-    match words.get(place) {
-        Some(word) if word == "help" || command.find_subcommand(word).is_some() => {
-            words[1..=place].rotate_right(1)
-        }
-        Some(_) => words.insert(1, "compile".into()),
-        None => {}
-    }
+    Ok((name.trim().into(), values.split(',').map(number).collect::<std::result::Result<_, _>>()?))
 }
 
-/// Clap would spend longer on a path than some shaders take to compile. No option takes two values, so in
-/// a final run of plain words, all but the first are paths; clap still sees a few of them.
-fn take_surplus_paths(words: &mut Vec<OsString>) -> Vec<OsString> {
-    if !words.get(1).is_some_and(|word| word == "compile" || word == "check") {
-        return Vec::new();
-    }
-    let last_option = words.iter().rposition(is_option).unwrap_or(1);
-    words.split_off(words.len().min(last_option + 3))
-}
-
-/// One page: the command as a whole, then each subcommand's own options.
-pub fn manual() -> Vec<u8> {
-    let mut page = Vec::new();
-    let mut write = || -> std::io::Result<()> {
-        let whole = clap_mangen::Man::new(Cli::command());
-        whole.render_title(&mut page)?;
-        whole.render_name_section(&mut page)?;
-        whole.render_synopsis_section(&mut page)?;
-        whole.render_options_section(&mut page)?;
-        for command in Cli::command().get_subcommands() {
-            let (name, about) = (command.get_name(), command.get_about().cloned().unwrap_or_default());
-            let mut options = Vec::new();
-            clap_mangen::Man::new(command.clone().disable_help_flag(true))
-                .render_options_section(&mut options)?;
-            let options = String::from_utf8_lossy(&options).replace(".SH OPTIONS\n", "");
-            writeln!(page, ".SH \"esslc {name}\"\n{about}.\n{}", options.trim_end())?;
-        }
-        writeln!(page, ".SH NOTES\n.nf\n{}\n.fi", AFTER_HELP.replace('-', "\\-"))
-    };
-    write().expect("vectors can be written to");
-    page
+fn texture(text: &str) -> std::result::Result<(String, PathBuf), &'static str> {
+    let (name, path) = text.split_once('=').ok_or("expected a sampler's name, `=` and a file")?;
+    Ok((name.trim().into(), path.into()))
 }

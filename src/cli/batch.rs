@@ -1,9 +1,10 @@
 //! Does one job for each of many files, perhaps in parallel, and prints the results in their order.
 
 use crate::args::Files;
+use crate::failure::{Failure, Result};
 use crate::input::{Input, is_standard_stream};
 use crate::session::Session;
-use crate::{Failure, Result, output};
+use crate::{output, threads};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -14,7 +15,7 @@ const SHARE: usize = 8;
 /// Shares for each thread between writes. It bounds the output held in memory.
 const SHARES_PER_ROUND: usize = 32;
 
-/// Given a file's place and contents, appends what belongs on standard output.
+/// Given a file's index and contents, appends what belongs on standard output.
 pub trait Job: Fn(usize, &Input, &mut Session, &mut Vec<u8>) -> Result<()> + Sync {}
 impl<F: Fn(usize, &Input, &mut Session, &mut Vec<u8>) -> Result<()> + Sync> Job for F {}
 
@@ -23,36 +24,31 @@ pub fn run(files: &Files, session: &mut Session, job: impl Job) -> Result<()> {
     if files.paths.iter().filter(|path| is_standard_stream(path)).count() > 1 {
         return Err(Failure::Other("standard input can be read only once".into()));
     }
-    let one = |place: usize, input: &mut Input, session: &mut Session, out: &mut Vec<u8>| {
+    let one = |index: usize, input: &mut Input, session: &mut Session, out: &mut Vec<u8>| {
         let result =
-            input.replace(&files.paths[place], session).and_then(|()| job(place, input, session, out));
+            input.replace(&files.paths[index], session).and_then(|()| job(index, input, session, out));
         session.settle(result);
     };
-    let processors = || std::thread::available_parallelism().ok();
-    let threads =
-        if count > 1 { files.jobs.or_else(processors).map_or(1, usize::from).min(count) } else { 1 };
-    // Without threads to be had, one will do.
-    let pool =
-        (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
-
     // Once glibc has seen a large block freed, it stops returning the heap to the kernel after each file.
+    // Over 800 small shaders, that halves the page faults (937 to 450) and saves 5% of the processor's time.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
     let mut out = Vec::with_capacity(2 * BUFFERED);
-    let Some(pool) = pool else {
+    let Some(pool) = threads::pool(files.jobs, count) else {
         let mut input = Input::default();
-        for place in 0..count {
-            one(place, &mut input, session, &mut out);
+        for index in 0..count {
+            one(index, &mut input, session, &mut out);
             drain(session, &mut out, BUFFERED)?;
         }
         return drain(session, &mut out, 0);
     };
+    let threads = pool.current_num_threads();
     let share = (count / (4 * threads)).clamp(1, SHARE);
     let shares: Vec<Range<usize>> =
         (0..count).step_by(share).map(|first| first..count.min(first + share)).collect();
     for round in shares.chunks(SHARES_PER_ROUND * threads) {
-        let work = |input: &mut Input, places: &Range<usize>| {
+        let work = |input: &mut Input, indices: &Range<usize>| {
             let (mut session, mut out) = (session.clone(), Vec::new());
-            places.clone().for_each(|place| one(place, input, &mut session, &mut out));
+            indices.clone().for_each(|index| one(index, input, &mut session, &mut out));
             (session, out)
         };
         let results: Vec<_> =

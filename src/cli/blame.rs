@@ -5,7 +5,7 @@
 
 use esslc::Shader;
 use esslc::exec::{ShadeError, Step, Stepper};
-use esslc::il::{Class, File, Instruction, Opcode, Register, Source, Test};
+use esslc::il::{Class, File, Instruction, Opcode, Register, Source};
 
 /// Where a NaN or infinity was made. Earlier ones are less.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,10 +73,8 @@ impl<'a> Blame<'a> {
             match instruction.opcode {
                 Opcode::Scc => self.condition = origins,
                 Opcode::Kil => self.count_as_used(earliest(origins)),
-                _ if matches!(instruction.condition.test, Test::True | Test::False) => {}
                 _ => {
-                    let tested =
-                        instruction.condition.swizzle.map(|lane| self.condition[lane.component()?]);
+                    let tested = components(instruction.condition_read()).map(|lane| self.condition[lane]);
                     self.count_as_used(earliest(tested));
                 }
             }
@@ -121,14 +119,10 @@ impl<'a> Blame<'a> {
             File::Output => self.outputs[usize::from(index)],
             _ => stepper.register(file, index).map(|value| Component { value, origin: None }),
         };
+        let values = source.value_from(register.map(|component| component.value));
         std::array::from_fn(|lane| {
-            let selected = source.swizzle[lane].component().map(|component| register[component]);
-            let Component { value, origin } = selected.unwrap_or_default();
-            let value = if source.absolute { value.abs() } else { value };
-            Component {
-                value: if source.negate >> lane & 1 == 1 { -value } else { value },
-                origin: earliest([origin, self.index_origin(source.register)]),
-            }
+            let origin = source.swizzle[lane].component().and_then(|component| register[component].origin);
+            Component { value: values[lane], origin: earliest([origin, self.index_origin(source.register)]) }
         })
     }
 }
@@ -161,6 +155,7 @@ fn earliest(origins: impl IntoIterator<Item = Option<Origin>>) -> Option<Origin>
     origins.into_iter().flatten().min()
 }
 
+/// The components that a mask holds, from x up.
 pub fn components(mask: u8) -> impl Iterator<Item = usize> {
     (0..4).filter(move |component| mask >> component & 1 != 0)
 }

@@ -1,10 +1,10 @@
 //! `esslc compile` and `esslc check`.
 
-use crate::args::{CompileArgs, Files};
-use crate::emit::Emit;
+use crate::args::{CompileArgs, Emit, Files};
+use crate::failure::{Failure, Result};
 use crate::input::{Input, Kind, is_standard_stream};
 use crate::session::Session;
-use crate::{Failure, Result, batch, files, output};
+use crate::{batch, diff, files, output};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ pub fn check(files: &Files, session: &mut Session) -> Result<()> {
         match input.kind() {
             Kind::Source => {
                 let outcome = esslc::check_whole(input.stage(session)?, &[&input.bytes], &session.options);
-                session.accept(input, outcome)
+                input.accept(outcome, session)
             }
             Kind::Il => input.shader(None, session).map(drop),
             Kind::Program => input.program(session).map(drop),
@@ -52,13 +52,13 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
     batch::run(
         &args.files,
         session,
-        |place: usize, input: &Input, session: &mut Session, out: &mut Vec<u8>| {
+        |index: usize, input: &Input, session: &mut Session, out: &mut Vec<u8>| {
             let mut bytes = Vec::new();
             produce(input, session, &mut bytes)?;
             if !args.check {
-                return files::replace(&destinations[place], &bytes);
+                return files::replace(&destinations[index], &bytes);
             }
-            let Some(diff) = output::difference(&destinations[place], &bytes, args.emit.is_text())? else {
+            let Some(diff) = diff::with_stored(&destinations[index], &bytes, args.emit.is_text())? else {
                 return Ok(());
             };
             out.extend(diff.as_bytes());

@@ -1,36 +1,13 @@
-//! The kinds of output that `--emit` names.
+//! Makes each kind of output that `--emit` names.
 
+use crate::args::Emit;
+use crate::failure::{Failure, Result};
 use crate::input::{Input, Kind};
-use crate::link::Stages;
 use crate::session::Session;
-use crate::{Failure, Result};
+use crate::stages::Stages;
 use clap::ValueEnum;
 use esslc::emit::{self, Graph};
 use esslc::{Diagnostic, Program, Shader, Stage};
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Emit {
-    /// IL text
-    Il,
-    /// The source after preprocessing (`compile` only)
-    Preprocessed,
-    /// Attributes, uniforms, varyings and flags, as JSON (`link` only)
-    Reflect,
-    /// Counts of instructions and registers, as a line of JSON
-    Stats,
-    /// A program binary (`link` only)
-    Binary,
-    /// ARB assembly, from straight-line code
-    Arb,
-    /// SPIR-V for Vulkan 1.0
-    Spirv,
-    /// Where ARB and SPIR-V output expects each variable, as a line of JSON
-    Bindings,
-    /// The blocks and their control flow, as a Graphviz graph
-    Dot,
-    /// The instructions and their data flow, as a Graphviz graph
-    DotData,
-}
 
 impl Emit {
     /// For the files made in a folder.
@@ -112,17 +89,17 @@ impl Emit {
             }
             Emit::Preprocessed => {
                 let outcome = esslc::preprocess(input.stage(session)?, &[&input.bytes], &session.options);
-                out.extend(session.accept(input, outcome)?.as_bytes());
+                out.extend(input.accept(outcome, session)?.as_bytes());
             }
             Emit::Bindings => {
                 out.extend(
                     bindings(&[&input.shader(None, session)?])
-                        .map_err(|error| session.reject(input, error))?,
+                        .map_err(|error| input.reject(error, session))?,
                 );
             }
             Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData => {
                 let exported = self.export(&input.shader(None, session)?, session);
-                out.extend(exported.map_err(|error| session.reject(input, error))?);
+                out.extend(exported.map_err(|error| input.reject(error, session))?);
             }
             Emit::Reflect | Emit::Binary => self.require_single_shaders()?,
         }

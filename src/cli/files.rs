@@ -1,7 +1,8 @@
 //! Writes results to the paths that `-o` names, never leaving half a file or destroying an input or a log.
 
+use crate::failure::{Failure, Result};
 use crate::input::is_standard_stream;
-use crate::{Failure, Result, output};
+use crate::output;
 use same_file::Handle;
 use std::collections::HashMap;
 use std::fs::{self, File};

@@ -1,8 +1,8 @@
 //! Reads a file, and makes of it a shader or a program.
 
+use crate::failure::{Failure, Result};
 use crate::session::Session;
-use crate::{Failure, Result};
-use esslc::{Program, Shader, Stage};
+use esslc::{Diagnostic, Outcome, Program, Reporter, Shader, Stage};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
@@ -105,15 +105,34 @@ impl Input {
         })
     }
 
+    /// Reports diagnostics about this file. Fails if any is an error, or a denied warning.
+    pub fn report(&self, diagnostics: &[Diagnostic], session: &mut Session) -> Result<()> {
+        if diagnostics.is_empty() {
+            return Ok(());
+        }
+        session.report(&Reporter::new(&self.name(), &[&self.bytes]), diagnostics)
+    }
+
+    /// Reports an outcome's diagnostics, and gives its value.
+    pub fn accept<T>(&self, outcome: Outcome<T>, session: &mut Session) -> Result<T> {
+        self.report(&outcome.diagnostics, session)?;
+        outcome.value.ok_or(Failure::Shaders)
+    }
+
+    /// Reports one error.
+    pub fn reject(&self, error: Diagnostic, session: &mut Session) -> Failure {
+        self.report(&[error], session).err().unwrap_or(Failure::Shaders)
+    }
+
     /// Compiles source, as `stage` if that is given, or reads IL.
     pub fn shader(&self, stage: Option<Stage>, session: &mut Session) -> Result<Shader> {
         match self.kind() {
             Kind::Source => {
                 let stage = stage.map_or_else(|| self.stage(session), Ok)?;
                 let outcome = esslc::compile(stage, &[&self.bytes], &session.options);
-                session.accept(self, outcome)
+                self.accept(outcome, session)
             }
-            Kind::Il => Shader::from_text(&self.bytes).map_err(|error| session.reject(self, error)),
+            Kind::Il => Shader::from_text(&self.bytes).map_err(|error| self.reject(error, session)),
             Kind::Program => Err(Failure::Other(format!(
                 "{} is a linked program; give it alone to `esslc link`",
                 self.name()
@@ -127,6 +146,6 @@ impl Input {
         } else {
             Program::from_text(&self.bytes, &session.options)
         };
-        loaded.map_err(|error| session.reject(self, error))
+        loaded.map_err(|error| self.reject(error, session))
     }
 }

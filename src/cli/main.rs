@@ -7,37 +7,33 @@ mod args;
 mod batch;
 mod blame;
 mod compile;
+mod diff;
 mod emit;
+mod failure;
 mod files;
 mod input;
 mod link;
+mod listing;
+mod manual;
 mod output;
+mod parse;
+mod passes;
 mod picture;
 mod render;
 mod scene;
 mod session;
+mod stages;
+mod threads;
 mod trace;
 
 use args::{Cli, Command};
 use clap::CommandFactory;
+use failure::Result;
 use session::Session;
 use std::process::ExitCode;
 
-/// Why a command stopped.
-#[derive(Debug)]
-enum Failure {
-    /// Whoever was reading standard output has had enough.
-    ClosedPipe,
-    /// The shaders have errors, which are among the session's messages already.
-    Shaders,
-    /// Anything else, with the message for it.
-    Other(String),
-}
-
-type Result<T> = std::result::Result<T, Failure>;
-
 fn main() -> ExitCode {
-    let Cli { command, settings } = args::parse();
+    let Cli { command, settings } = parse::command_line();
     let mut session = Session::new(&settings);
     let result = settings.apply(&mut session.options).and_then(|()| run(command, &mut session));
     session.settle(result);
@@ -57,6 +53,6 @@ fn run(command: Command, session: &mut Session) -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "esslc", &mut script);
             output::print(&script)
         }
-        Command::Man => output::print(&args::manual()),
+        Command::Man => output::print(&manual::page()),
     }
 }

@@ -1,14 +1,8 @@
 //! What goes to standard output and standard error. A user's text never acts on a terminal.
 
-use crate::{Failure, Result};
+use crate::failure::{Failure, Result};
 use esslc::escape_controls;
-use std::fs;
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::Path;
-use std::time::Duration;
-
-/// How much longer than the new text a stored file may be, for a diff to show all of it.
-const MAX_DIFF_SURPLUS: u64 = 1 << 20;
+use std::io::{self, IsTerminal, Write};
 
 /// Escapes all that could act on a terminal, but for line feeds and tabs.
 pub fn escape_lines(text: &str) -> String {
@@ -53,27 +47,4 @@ pub fn refuse_terminal() -> Result<()> {
 
 pub fn needs_folder() -> Failure {
     Failure::Other("several results that are not text cannot share standard output; give -o FOLDER".into())
-}
-
-/// How the stored file differs from `bytes`, if it does. Line ends that git may have rewritten do not count.
-pub fn difference(path: &Path, bytes: &[u8], is_text: bool) -> Result<Option<String>> {
-    let name = escape_controls(&path.to_string_lossy()).into_owned();
-    let mut stored = Vec::new();
-    let most = 2 * bytes.len() as u64 + MAX_DIFF_SURPLUS;
-    match fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut stored)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            return Ok(Some(format!("{name} is missing\n")));
-        }
-        Err(error) => return Err(Failure::Other(format!("cannot read {name}: {error}"))),
-        Ok(_) if stored == bytes => return Ok(None),
-        Ok(_) if !is_text => return Ok(Some(format!("{name} differs\n"))),
-        Ok(_) => {}
-    }
-    let (old, new) = (String::from_utf8_lossy(&stored).replace("\r\n", "\n"), String::from_utf8_lossy(bytes));
-    if old == new {
-        return Ok(None);
-    }
-    let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&*old, &*new);
-    let diff = diff.unified_diff().header(&format!("{name} (stored)"), &format!("{name} (now)")).to_string();
-    Ok(Some(escape_lines(&diff)))
 }

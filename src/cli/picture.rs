@@ -1,5 +1,6 @@
 //! Reads and writes PNG files.
 
+use crate::failure;
 use esslc::Limits;
 use esslc::render::Image;
 use std::fs::File;
@@ -44,12 +45,12 @@ pub fn read(path: &Path, limits: &Limits, texels: &mut u64) -> Result<Image, Str
     Image::new([frame.width, frame.height], bytes).ok_or_else(|| "its kind of pixel is not supported".into())
 }
 
-/// Encodes the bands of rows that `paint` hands over, by their place from the top, in any order and from any
+/// Encodes the bands of rows that `paint` hands over, by their index from the top, in any order and from any
 /// thread. Encoding overlaps painting, and the compression is light, since it could take longer than the draw.
 pub fn encode<'i>(
     [width, height]: [u32; 2],
-    paint: impl FnOnce(&(dyn Fn(usize, &'i [u8]) + Sync)) -> crate::Result<()>,
-) -> crate::Result<Vec<u8>> {
+    paint: impl FnOnce(&(dyn Fn(usize, &'i [u8]) + Sync)) -> failure::Result<()>,
+) -> failure::Result<Vec<u8>> {
     const IN_MEMORY: &str = "a picture of a valid size can be encoded in memory";
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
@@ -67,8 +68,8 @@ pub fn encode<'i>(
             *next += 1;
         }
     };
-    paint(&|place, band| {
-        bands[place].get_or_init(|| band);
+    paint(&|index, band| {
+        bands[index].get_or_init(|| band);
         encode_ready_bands();
     })?;
     encode_ready_bands();

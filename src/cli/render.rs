@@ -1,42 +1,20 @@
 //! `esslc render`.
 
-use crate::scene::{SceneArgs, Setup};
+use crate::args::RenderArgs;
+use crate::failure::Result;
+use crate::scene::Setup;
 use crate::session::Session;
-use crate::{Result, files, output, picture};
-use clap::{Args, ValueHint};
+use crate::{files, output, picture, threads};
 use esslc::exec::Engine;
 use esslc::render::{Draw, Image, Painter, RenderError};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
-use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
 
 /// Smaller pictures are painted sooner than threads can be started.
 const PIXELS_PER_THREAD: usize = 4096;
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
-
-#[derive(Args)]
-#[command(
-    after_help = "Several fragment shaders are a chain of filters: each samples the picture before it."
-)]
-pub struct RenderArgs {
-    #[command(flatten)]
-    scene: SceneArgs,
-    /// The PNG file to write; `-` is standard output
-    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: PathBuf,
-    /// How many threads to use [default: one for each processor]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-    /// Do the whole draw this many times, for timing
-    #[arg(long, value_name = "N", default_value = "1")]
-    repeat: NonZeroU32,
-    /// Run the plain reference interpreter instead of the SIMD executor
-    #[arg(long)]
-    reference: bool,
-}
 
 pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
     let target = files::named(Some(&args.output));
@@ -75,18 +53,12 @@ struct Workers {
 impl Workers {
     fn new(args: &RenderArgs, passes: usize, image: &Image) -> Workers {
         let useful = (image.rgba().len() / 4 / PIXELS_PER_THREAD).min(image.size()[1] as usize);
-        let wanted =
-            || args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
-        let threads = if useful > 1 { wanted().min(useful) } else { 1 };
-        // If threads cannot be started, this one does the work.
-        let pool = (threads > 1)
-            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
-            .flatten();
+        let pool = threads::pool(args.jobs, useful);
         let frames = passes as u64 * u64::from(args.repeat.get());
         Workers { pool, frames, progress: ProgressBar::hidden(), shown: Once::new() }
     }
 
-    /// Does one whole draw, and hands each band to `done` with its place from the top.
+    /// Does one whole draw, and hands each band to `done` with its index from the top.
     fn paint<'i>(
         &self,
         draw: &mut Draw,
@@ -96,8 +68,8 @@ impl Workers {
         let frame = draw.start_frame()?;
         let mut bands = frame.bands(image).enumerate();
         let all_bands = self.frames * bands.len() as u64;
-        let paint = |painter: &mut Painter<'_>, (place, band)| {
-            done(place, painter.paint(band)?);
+        let paint = |painter: &mut Painter<'_>, (index, band)| {
+            done(index, painter.paint(band)?);
             self.advance(all_bands);
             Ok::<(), RenderError>(())
         };

@@ -1,108 +1,16 @@
 //! What `render` and `trace` share: from the shaders, the scene file and the options, to draws.
 
-use crate::input::{Input, stage_from_name};
-use crate::link::{Stages, Unit};
+use crate::args::{Precision, SceneArgs, Wrap};
+use crate::failure::{Failure, Result};
+use crate::passes::{Pass, link_passes};
+use crate::picture;
 use crate::session::Session;
-use crate::{Failure, Result, picture};
-use clap::{Args, ValueEnum, ValueHint};
+use esslc::Limits;
 use esslc::exec::{self, Engine};
-use esslc::render::{Draw, Image, RenderError, Scene, full_screen_vertex_shader};
-use esslc::{Limits, Program, Stage};
+use esslc::render::{Draw, Image, Scene};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-
-#[derive(Args)]
-pub struct SceneArgs {
-    /// A vertex shader, unless a full-screen quad will do, and a fragment shader. Each is source or IL
-    #[arg(required = true, value_name = "SHADER", value_hint = ValueHint::FilePath)]
-    pub shaders: Vec<PathBuf>,
-    /// A JSON file with the size, vertices, uniforms and textures
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    scene: Option<PathBuf>,
-    /// The picture's size [default: the scene's, or the input's, or 512x512]
-    #[arg(long, value_name = "WxH", value_parser = |text: &str| pair(text, &['x', 'X'], "640x480"))]
-    size: Option<[u32; 2]>,
-    /// Set a uniform, such as tint=1,0.5,0
-    #[arg(long = "uniform", value_name = "NAME=NUMBERS", value_parser = uniform)]
-    uniforms: Vec<(String, Vec<f32>)>,
-    /// Give a sampler a PNG image
-    #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
-    textures: Vec<(String, PathBuf)>,
-    /// A PNG image for the first sampler2D that has no other
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    input: Option<PathBuf>,
-    /// The filter of --texture and --input images, and of those between filters
-    #[arg(long, default_value = "linear")]
-    filter: Filter,
-    /// Their wrap mode [default: repeat for --texture, else clamp]
-    #[arg(long)]
-    wrap: Option<Wrap>,
-    /// How precisely to compute
-    #[arg(long, default_value = "full")]
-    precision: Precision,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Filter {
-    Nearest,
-    Linear,
-    Mipmap,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Wrap {
-    Repeat,
-    Clamp,
-    Mirror,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Precision {
-    /// 32-bit floats throughout
-    Full,
-    /// The least that a phone may give: half floats for mediump, fixed point for lowp
-    Minimum,
-}
-
-pub fn pair(text: &str, separators: &[char], example: &str) -> std::result::Result<[u32; 2], String> {
-    let numbers =
-        text.split_once(separators).and_then(|(a, b)| Some([a.trim().parse().ok()?, b.trim().parse().ok()?]));
-    numbers.ok_or_else(|| format!("expected two whole numbers, such as {example}"))
-}
-
-fn uniform(text: &str) -> std::result::Result<(String, Vec<f32>), String> {
-    let (name, values) =
-        text.split_once('=').ok_or("expected a name, `=` and numbers, such as tint=1,0.5,0")?;
-    let number = |word: &str| {
-        let word = word.trim();
-        word.parse()
-            .or_else(|_| word.parse::<bool>().map(f32::from))
-            .map_err(|_| format!("{word:?} is not a number"))
-    };
-    Ok((name.trim().into(), values.split(',').map(number).collect::<std::result::Result<_, _>>()?))
-}
-
-fn texture(text: &str) -> std::result::Result<(String, PathBuf), &'static str> {
-    let (name, path) = text.split_once('=').ok_or("expected a sampler's name, `=` and a file")?;
-    Ok((name.trim().into(), path.into()))
-}
-
-impl From<RenderError> for Failure {
-    fn from(error: RenderError) -> Failure {
-        Failure::Other(match error {
-            RenderError::Shade(..) => format!("{error} (--limit executed_instructions=N allows more)"),
-            _ => error.to_string(),
-        })
-    }
-}
-
-/// One fragment shader, linked.
-pub struct Pass {
-    pub program: Program,
-    /// The vertex shader's source is in the last pass.
-    pub stages: Stages,
-}
 
 /// All that is read before drawing.
 pub struct Setup<'a> {
@@ -187,43 +95,4 @@ fn read_scene(path: &Path, limits: &Limits) -> Result<Scene> {
         .map_err(|error| unreadable(path, error))?;
     let scene = Scene::parse(&bytes, path.parent().unwrap_or(Path::new("")), limits);
     scene.map_err(|error| Failure::Other(format!("{}: {error}", path.display())))
-}
-
-/// Links each fragment shader with the one vertex shader, or else with a full-screen quad's.
-fn link_passes(paths: &[PathBuf], session: &mut Session) -> Result<Vec<Pass>> {
-    let may_filter = |path: &PathBuf| {
-        stage_from_name(path) == Some(Stage::Fragment)
-            || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("il"))
-    };
-    let is_pair = paths.len() == 2 && session.stage.is_none() && !paths.iter().all(may_filter);
-    let loaded: Vec<_> =
-        paths.chunks(if is_pair { 2 } else { 1 }).map(|paths| Stages::load(paths, session)).collect();
-    let mut loaded = loaded.into_iter().collect::<Result<Vec<_>>>()?;
-    let mut vertex: Option<Unit> = None;
-    if loaded.iter().any(|stages| stages.fragment.is_some()) {
-        for stages in loaded.extract_if(.., |stages| stages.vertex.is_some() && stages.fragment.is_none()) {
-            if std::mem::replace(&mut vertex, stages.vertex).is_some() {
-                return Err(Failure::Other("only one vertex shader can be drawn with".into()));
-            }
-        }
-    }
-    let mut passes: Vec<Pass> = Vec::new();
-    let has_vertex = vertex.is_some();
-    for mut stages in loaded {
-        match &stages.fragment {
-            Some(_) if has_vertex => {
-                stages.vertex =
-                    vertex.take().or_else(|| passes.iter_mut().find_map(|pass| pass.stages.vertex.take()));
-            }
-            Some(fragment) if stages.vertex.is_none() => {
-                stages.vertex = Some(Unit {
-                    input: Input::default(),
-                    shader: full_screen_vertex_shader(&fragment.shader),
-                });
-            }
-            _ => {}
-        }
-        passes.push(Pass { program: stages.link(&[], session)?, stages });
-    }
-    Ok(passes)
 }

@@ -1,10 +1,10 @@
 //! What one run of the command shares: its options, its messages and its exit status.
 
 use crate::args::{self, MessageFormat, Settings};
-use crate::input::Input;
-use crate::{Failure, Result, output};
+use crate::failure::{Failure, Result};
+use crate::output;
 use clap::ColorChoice;
-use esslc::{Diagnostic, Options, Outcome, Reporter, Severity, Stage, escape_controls};
+use esslc::{Diagnostic, Options, Reporter, Severity, Stage, escape_controls};
 use std::io::{self, IsTerminal};
 
 #[derive(Clone)]
@@ -44,21 +44,6 @@ impl Session {
             },
             deny_warnings: settings.deny_warnings,
         }
-    }
-
-    /// Reports an outcome's diagnostics about a file, and gives its value.
-    pub fn accept<T>(&mut self, input: &Input, outcome: Outcome<T>) -> Result<T> {
-        if !outcome.diagnostics.is_empty() {
-            self.report(&Reporter::new(&input.name(), &[&input.bytes]), &outcome.diagnostics)?;
-        }
-        outcome.value.ok_or(Failure::Shaders)
-    }
-
-    /// Reports one error about a file.
-    pub fn reject(&mut self, input: &Input, error: Diagnostic) -> Failure {
-        self.report(&Reporter::new(&input.name(), &[&input.bytes]), &[error])
-            .err()
-            .unwrap_or(Failure::Shaders)
     }
 
     /// Fails if any of the diagnostics is an error, or a denied warning.

@@ -1,0 +1,131 @@
+//! The text of a trace: the inputs, each step with its source line and its effect, and the outputs.
+
+use crate::blame::components;
+use crate::stages::Unit;
+use esslc::exec::{Step, Stepper};
+use esslc::il::{Element, File, Nesting, Opcode, Storage, Variable};
+use esslc::{Reporter, Shader, SourceLine};
+use std::collections::HashMap;
+
+const MOST_INDENTS: usize = 16;
+const EFFECT_COLUMN: usize = 44;
+
+pub struct Listing<'a> {
+    shader: &'a Shader,
+    source: Option<Reporter<'a>>,
+    /// The source lines quoted so far, by number.
+    quotes: HashMap<u32, String>,
+    pub text: String,
+    /// Where each step's line ends in the text.
+    step_ends: Vec<usize>,
+    line: Option<SourceLine>,
+    nestings: Vec<Nesting>,
+    /// The trip that each loop is in, by the index of its first instruction.
+    trips: Vec<u32>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(shader: &'a Shader, unit: Option<&'a Unit>) -> Listing<'a> {
+        Listing {
+            shader,
+            source: unit.map(|unit| Reporter::new("", std::slice::from_ref(&unit.input.bytes))),
+            quotes: HashMap::new(),
+            text: String::new(),
+            step_ends: Vec::new(),
+            line: None,
+            nestings: shader.regions(),
+            trips: vec![0; shader.instructions().len()],
+        }
+    }
+
+    pub fn variables(&mut self, heading: &str, storage: Storage, stepper: &Stepper<'_>) {
+        let file = if storage == Storage::Input { File::Input } else { File::Output };
+        let variables =
+            self.shader.variables().iter().filter(|variable| variable.used && variable.storage == storage);
+        let lines: String = variables.map(|variable| show_variable(variable, file, stepper)).collect();
+        if !lines.is_empty() {
+            self.text += &format!("{heading}\n{lines}");
+        }
+    }
+
+    pub fn step(&mut self, number: usize, step: &Step) {
+        if let Some(line) = self.shader.source_line(step.instruction).filter(|&line| Some(line) != self.line)
+        {
+            let quote = || self.source.as_ref().and_then(|source| source.quote(line)).unwrap_or_default();
+            let quote = self.quotes.entry(line.line).or_insert_with(quote);
+            self.text += &format!("\nline {}: {quote}\n", line.line);
+            self.line = Some(line);
+        }
+        let mut effects = Vec::new();
+        if let Some((destination, values)) = step.written {
+            let register =
+                register_name(destination.register.file, destination.register.index.into(), destination.mask);
+            effects.push(format!("{register} = {}", show_values(values, destination.mask)));
+        } else if let Some(values) = step.condition {
+            effects.push(format!("condition = {}", show_values(values, 0b1111)));
+        }
+        effects.extend(step.taken.map(|taken| self.outcome(step.instruction, taken)));
+        let indent = "  ".repeat(self.nestings[step.instruction].depth.min(MOST_INDENTS));
+        let instruction = indent + &self.shader.instruction_text(step.instruction);
+        self.text += format!("{number:6}  {instruction:EFFECT_COLUMN$} {}", effects.join("  ")).trim_end();
+        self.step_ends.push(self.text.len());
+        self.text.push('\n');
+    }
+
+    /// Adds a note to the line of a step, if that step is shown.
+    pub fn remark(&mut self, number: usize, note: &str) {
+        if let Some(&end) = self.step_ends.get(number - 1) {
+            self.text.insert_str(end, note);
+        }
+    }
+
+    fn outcome(&mut self, instruction: usize, taken: bool) -> String {
+        let opener = self.nestings[instruction].own.map_or(instruction, |region| region.opener);
+        let trip = &mut self.trips[opener];
+        let (yes, no) = match self.shader.instructions()[instruction].opcode {
+            Opcode::EndRep | Opcode::EndLoop if taken => {
+                *trip += 1;
+                return format!("trip {trip}");
+            }
+            Opcode::Rep | Opcode::Loop => {
+                *trip = 1;
+                ("trip 1", "no trips")
+            }
+            Opcode::EndRep | Opcode::EndLoop => ("", "the loop ends"),
+            Opcode::Brk => ("leaves the loop", "not taken"),
+            Opcode::Cal => ("calls", "not taken"),
+            Opcode::Ret => ("returns", "not taken"),
+            Opcode::Kil => ("discards", "not taken"),
+            _ => ("taken", "not taken"),
+        };
+        if taken { yes } else { no }.into()
+    }
+}
+
+fn show_variable(variable: &Variable, file: File, stepper: &Stepper<'_>) -> String {
+    let Element::Basic(ty, _) = variable.ty.element else { return String::new() };
+    let (mask, registers) = (
+        ((1 << ty.rows()) - 1) << variable.component,
+        ty.columns() * variable.ty.length.unwrap_or(1) as usize,
+    );
+    let lines = (0..registers).map(|offset| {
+        let element = variable.ty.length.map(|_| format!("[{}]", offset / ty.columns())).unwrap_or_default();
+        let column = if ty.columns() > 1 { format!("[{}]", offset % ty.columns()) } else { String::new() };
+        let index = usize::from(variable.register) + offset;
+        let (register, values) = (register_name(file, index, mask), stepper.register(file, index as u16));
+        format!("  {register:8} {}{element}{column} = {}\n", variable.name, show_values(values, mask))
+    });
+    lines.collect()
+}
+
+fn register_name(file: File, index: usize, mask: u8) -> String {
+    let letter = char::from(file.letter());
+    let swizzle: String = components(mask).map(|component| ['x', 'y', 'z', 'w'][component]).collect();
+    if mask == 0b1111 { format!("{letter}{index}") } else { format!("{letter}{index}.{swizzle}") }
+}
+
+fn show_values(values: [f32; 4], mask: u8) -> String {
+    let show = |component: usize| format!("{:?}", values[component]).trim_end_matches(".0").to_owned();
+    let shown: Vec<_> = components(mask).map(show).collect();
+    if let [only] = &shown[..] { only.clone() } else { format!("({})", shown.join(", ")) }
+}

@@ -1,0 +1,105 @@
+//! The way from file names to a program, for every command that needs one.
+
+use crate::failure::{Failure, Result};
+use crate::input::{Input, Kind, stage_from_name};
+use crate::session::Session;
+use esslc::{Diagnostic, Program, Reporter, Shader, Stage};
+use std::path::PathBuf;
+
+/// A shader, and the file that it came from.
+pub struct Unit {
+    pub input: Input,
+    pub shader: Shader,
+}
+
+/// What one or two files hold: a shader for either stage, or a program that is linked already.
+#[derive(Default)]
+pub struct Stages {
+    pub vertex: Option<Unit>,
+    pub fragment: Option<Unit>,
+    linked: Option<Program>,
+    /// What to call the program as a whole.
+    name: String,
+}
+
+impl Stages {
+    /// In a pair, a source file's stage comes from its name, or the other's name, or else their order.
+    pub fn load(paths: &[PathBuf], session: &mut Session) -> Result<Stages> {
+        let inputs: Vec<Input> =
+            paths.iter().map(|path| Input::read(path, session)).collect::<Result<_>>()?;
+        let name = inputs.iter().map(Input::name).collect::<Vec<_>>().join(" + ");
+        let mut stages = Stages { name, ..Stages::default() };
+        if let [only] = &inputs[..]
+            && only.kind() == Kind::Program
+        {
+            stages.linked = Some(only.program(session)?);
+            return Ok(stages);
+        }
+        let chosen = match &inputs[..] {
+            [first, second] => {
+                let named = [first, second].map(|input| stage_from_name(&input.path));
+                let opposite = |stage| if stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
+                let first = named[0].or(named[1].map(opposite)).unwrap_or(Stage::Vertex);
+                [Some(first), Some(named[1].unwrap_or(opposite(first)))]
+            }
+            _ => [None; 2],
+        };
+        // Both are compiled before either fails, so that one run shows all the errors.
+        let shaders: Vec<_> =
+            inputs.iter().zip(chosen).map(|(input, stage)| input.shader(stage, session)).collect();
+        for (input, shader) in inputs.into_iter().zip(shaders) {
+            let shader = shader?;
+            let stage = shader.stage();
+            let slot = if stage == Stage::Vertex { &mut stages.vertex } else { &mut stages.fragment };
+            if let Some(other) = slot {
+                let (first, second) = (other.input.name(), input.name());
+                return Err(Failure::Other(format!("{first} and {second} are both {stage} shaders")));
+            }
+            *slot = Some(Unit { input, shader });
+        }
+        Ok(stages)
+    }
+
+    pub fn link(&self, bindings: &[(&str, u32)], session: &mut Session) -> Result<Program> {
+        let (vertex, fragment) = match (&self.linked, &self.vertex, &self.fragment) {
+            (Some(program), ..) if bindings.is_empty() => return Ok(program.clone()),
+            (Some(_), ..) => {
+                return Err(Failure::Other(format!(
+                    "{} is linked already, so --bind cannot change it",
+                    self.name
+                )));
+            }
+            (None, Some(vertex), Some(fragment)) => (vertex, fragment),
+            (None, vertex, _) => {
+                let missing = if vertex.is_some() { Stage::Fragment } else { Stage::Vertex };
+                return Err(Failure::Other(format!("a {missing} shader is needed to go with {}", self.name)));
+            }
+        };
+        let outcome = esslc::link(&vertex.shader, &fragment.shader, bindings, &session.options);
+        self.report(&outcome.diagnostics, None, session)?;
+        session.flush();
+        outcome.value.ok_or(Failure::Shaders)
+    }
+
+    pub fn unit(&self, stage: Stage) -> Option<&Unit> {
+        [&self.vertex, &self.fragment][stage as usize].as_ref()
+    }
+
+    /// Reports each diagnostic against the file of its own stage, or else of `stage`.
+    pub fn report(
+        &self,
+        diagnostics: &[Diagnostic],
+        stage: Option<Stage>,
+        session: &mut Session,
+    ) -> Result<()> {
+        let mut result = Ok(());
+        for group in diagnostics.chunk_by(|first, second| first.stage() == second.stage()) {
+            let reported = match group[0].stage().or(stage).and_then(|stage| self.unit(stage)) {
+                Some(unit) => unit.input.report(group, session),
+                None => session.report(&Reporter::without_source(&self.name), group),
+            };
+            result = result.and(reported);
+        }
+        result
+    }
+}

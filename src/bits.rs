@@ -49,3 +49,36 @@ impl From<bool> for Bits {
         Bits::from(f32::from(truth))
     }
 }
+
+/// How a number is held in [`Bits`]. [`Version::encoding`](crate::language::Version::encoding) says which
+/// applies to each kind of scalar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    /// As a 32-bit float, so whole numbers are exact only up to 2^24.
+    Float,
+}
+
+impl Encoding {
+    /// The number that the bits stand for. An `f64` holds any 32-bit float or integer exactly.
+    #[inline]
+    pub fn number(self, bits: Bits) -> f64 {
+        match self {
+            Encoding::Float => bits.float().into(),
+        }
+    }
+
+    /// The bits that come nearest to a whole number.
+    #[inline]
+    pub fn whole(self, number: i64) -> Bits {
+        match self {
+            Encoding::Float => Bits::from(number as f32),
+        }
+    }
+
+    /// A whole number as a message writes it.
+    pub fn whole_text(self, bits: Bits) -> String {
+        match self {
+            Encoding::Float => bits.float().to_string(),
+        }
+    }
+}

@@ -1,7 +1,49 @@
 //! Which shaders can use a built-in thing: by version, stage and extension.
 
-use crate::{Options, Stage};
-use std::ops::RangeInclusive;
+use crate::bits::Encoding;
+use crate::{Options, ScalarKind, Stage};
+
+/// A version of GLSL ES, the oldest first. It selects rows of the tables of keywords, types, built-in
+/// functions and built-in variables, each of which has an [`Availability`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Version {
+    /// GLSL ES 1.00, which a shader without `#version` is written in.
+    #[default]
+    Es100,
+}
+
+impl Version {
+    pub const ALL: &[Version] = &[Version::Es100];
+
+    /// The words that follow `#version`, of which the first is its number.
+    pub fn words(self) -> &'static [&'static [u8]] {
+        match self {
+            Version::Es100 => &[b"100"],
+        }
+    }
+
+    /// The version that `#version` asks for with these words.
+    pub fn named(words: &[&[u8]]) -> Option<Version> {
+        Version::ALL.iter().copied().find(|version| version.words() == words)
+    }
+
+    /// The value of `__VERSION__`.
+    pub fn number(self) -> u32 {
+        match self {
+            Version::Es100 => 100,
+        }
+    }
+
+    /// How a scalar of this kind is held, in a constant and in a register.
+    #[inline]
+    pub fn encoding(self, kind: ScalarKind) -> Encoding {
+        match (self, kind) {
+            (_, ScalarKind::Float | ScalarKind::Bool | ScalarKind::Sampler) => Encoding::Float,
+            // ARB assembly has no integers, and `UniformStore::registers` promises floats.
+            (Version::Es100, ScalarKind::Int) => Encoding::Float,
+        }
+    }
+}
 
 macro_rules! extensions {
     ($($variant:ident $name:literal $switch:ident;)*) => {
@@ -48,25 +90,26 @@ pub(crate) enum Behavior {
     Enable,
 }
 
-/// By extension.
+/// What was asked for each extension, indexed by `Extension as usize`.
 pub(crate) type Behaviors = [Behavior; Extension::ALL.len()];
 
-/// The only version of the language so far, as `#version` gives it.
-const VERSION: u16 = 100;
-
-#[derive(Clone, Debug)]
+/// The shaders that can use one row of a table.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Availability {
-    versions: RangeInclusive<u16>,
-    /// `None` is both.
+    first: Version,
+    /// `None` if no later version has dropped it.
+    last: Option<Version>,
+    /// `None` if both stages have it.
     stage: Option<Stage>,
+    /// The extension that the shader must enable to use it.
     pub extension: Option<Extension>,
 }
 
 /// In every version and stage.
 pub(crate) const ALWAYS: Availability =
-    Availability { versions: 100..=u16::MAX, stage: None, extension: None };
-/// In both stages, but gone from later versions.
-pub(crate) const ES_100: Availability = Availability { versions: 100..=100, ..ALWAYS };
+    Availability { first: Version::Es100, last: None, stage: None, extension: None };
+/// In both stages of GLSL ES 1.00, and gone from later versions.
+pub(crate) const ES_100: Availability = Availability { last: Some(Version::Es100), ..ALWAYS };
 
 impl Availability {
     pub const fn only_in(self, stage: Stage) -> Availability {
@@ -85,8 +128,15 @@ impl Availability {
         Availability { extension: Some(extension), ..self }
     }
 
-    /// Whether a stage has it, given its extension.
-    pub fn includes(&self, stage: Stage) -> bool {
-        self.versions.contains(&VERSION) && self.stage.is_none_or(|only| only == stage)
+    /// Whether a version has it, in some stage and perhaps only with its extension.
+    #[inline]
+    pub fn is_in(self, version: Version) -> bool {
+        self.first <= version && self.last.is_none_or(|last| version <= last)
+    }
+
+    /// Whether this stage of a version has it, perhaps only with its extension.
+    #[inline]
+    pub fn includes(self, version: Version, stage: Stage) -> bool {
+        self.is_in(version) && self.stage.is_none_or(|only| only == stage)
     }
 }

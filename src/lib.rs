@@ -31,6 +31,7 @@ pub mod render;
 mod stack;
 mod syntax;
 mod types;
+mod vocabulary;
 
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};
 pub use il::{BuiltIn, Shader};
@@ -38,7 +39,8 @@ pub use link::{Attribute, Flags, GlError, Placement, Program, Uniform, UniformSt
 pub use options::{
     Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,
 };
-pub use types::{BasicType, Precision, ScalarKind, Stage};
+pub use types::BasicType;
+pub use vocabulary::{Precision, ScalarKind, Stage};
 
 use bumpalo::Bump;
 use check::tree::Unit;

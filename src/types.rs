@@ -1,59 +1,22 @@
-//! The vocabulary that every stage shares: stages, precisions and the types that are not aggregates.
+//! The one table of the types that are not aggregates, and the kinds of texture that samplers read.
 
+use crate::language::{ALWAYS, Availability, ES_100, Extension, Version};
+use crate::{Precision, ScalarKind};
 use std::fmt;
 
-/// Which part of the pipeline a shader runs in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Stage {
-    /// Runs once for each vertex.
-    Vertex,
-    /// Runs once for each fragment.
-    Fragment,
-}
-
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Stage::Vertex => "vertex",
-            Stage::Fragment => "fragment",
-        })
-    }
-}
-
-/// The least range and accuracy that a value needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Precision {
-    /// `lowp`
-    Low,
-    /// `mediump`
-    Medium,
-    /// `highp`
-    High,
-}
-
-impl Precision {
-    /// The GLSL qualifier.
-    pub fn keyword(self) -> &'static str {
-        ["lowp", "mediump", "highp"][self as usize]
-    }
-}
-
-/// What one component of a [`BasicType`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ScalarKind {
-    /// A 32-bit float.
-    Float,
-    /// An integer, held in a float and so exact up to 2^24.
-    Int,
-    /// A truth value, held as 0 or 1.
-    Bool,
-    /// A handle to a texture.
-    Sampler,
+/// What a sampler type's row says beyond what every type's does.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampler {
+    pub target: Target,
+    /// The precision that it has before any `precision` statement.
+    pub default_precision: Option<Precision>,
 }
 
 macro_rules! basic_types {
-    ($($variant:ident $name:literal $kind:ident $columns:literal $rows:literal $gl:literal;)*) => {
+    ($(
+        $variant:ident $name:literal $kind:ident $columns:literal $rows:literal $gl:literal
+        [$($availability:expr),+] $(reads $target:ident, $precision:expr)?;
+    )*) => {
         /// A scalar, vector, matrix or sampler type.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -69,6 +32,7 @@ macro_rules! basic_types {
                 match self { $(BasicType::$variant => $name,)* }
             }
 
+            #[inline]
             pub(crate) fn from_name(name: &str) -> Option<BasicType> {
                 match name { $($name => Some(BasicType::$variant),)* _ => None }
             }
@@ -92,30 +56,55 @@ macro_rules! basic_types {
             pub const fn gl_enum(self) -> u32 {
                 match self { $(BasicType::$variant => $gl,)* }
             }
+
+            /// On what terms a version has this type; `None` if it does not.
+            #[inline]
+            pub(crate) fn availability(self, version: Version) -> Option<Availability> {
+                match self {
+                    $($(BasicType::$variant if $availability.is_in(version) => Some($availability),)+)*
+                    _ => None,
+                }
+            }
+
+            /// The rest of its row, if it is a sampler.
+            pub(crate) const fn sampler(self) -> Option<Sampler> {
+                match self { $(BasicType::$variant => basic_types!(@sampler $kind $($target $precision)?),)* }
+            }
         }
     };
+    (@sampler Sampler $target:ident $precision:expr) => {
+        Some(Sampler { target: Target::$target, default_precision: $precision })
+    };
+    (@sampler Sampler) => { compile_error!("a sampler's row must say what it reads") };
+    (@sampler $kind:ident) => { None };
 }
 
+// The columns are the variant, the GLSL name, the kind of scalar, the columns and rows, the GL enum, and
+// the availability, of which there may be one for each range of versions. A sampler's row goes on with the
+// kind of texture that it reads and its default precision.
+// Add new rows at the end, because users can see the discriminants.
 basic_types! {
-    Float "float" Float 1 1 0x1406;
-    Vec2 "vec2" Float 1 2 0x8B50;
-    Vec3 "vec3" Float 1 3 0x8B51;
-    Vec4 "vec4" Float 1 4 0x8B52;
-    Int "int" Int 1 1 0x1404;
-    IVec2 "ivec2" Int 1 2 0x8B53;
-    IVec3 "ivec3" Int 1 3 0x8B54;
-    IVec4 "ivec4" Int 1 4 0x8B55;
-    Bool "bool" Bool 1 1 0x8B56;
-    BVec2 "bvec2" Bool 1 2 0x8B57;
-    BVec3 "bvec3" Bool 1 3 0x8B58;
-    BVec4 "bvec4" Bool 1 4 0x8B59;
-    Mat2 "mat2" Float 2 2 0x8B5A;
-    Mat3 "mat3" Float 3 3 0x8B5B;
-    Mat4 "mat4" Float 4 4 0x8B5C;
-    Sampler2D "sampler2D" Sampler 1 1 0x8B5E;
-    Sampler3D "sampler3D" Sampler 1 1 0x8B5F;
-    SamplerCube "samplerCube" Sampler 1 1 0x8B60;
-    SamplerExternal "samplerExternalOES" Sampler 1 1 0x8D66;
+    Float "float" Float 1 1 0x1406 [ALWAYS];
+    Vec2 "vec2" Float 1 2 0x8B50 [ALWAYS];
+    Vec3 "vec3" Float 1 3 0x8B51 [ALWAYS];
+    Vec4 "vec4" Float 1 4 0x8B52 [ALWAYS];
+    Int "int" Int 1 1 0x1404 [ALWAYS];
+    IVec2 "ivec2" Int 1 2 0x8B53 [ALWAYS];
+    IVec3 "ivec3" Int 1 3 0x8B54 [ALWAYS];
+    IVec4 "ivec4" Int 1 4 0x8B55 [ALWAYS];
+    Bool "bool" Bool 1 1 0x8B56 [ALWAYS];
+    BVec2 "bvec2" Bool 1 2 0x8B57 [ALWAYS];
+    BVec3 "bvec3" Bool 1 3 0x8B58 [ALWAYS];
+    BVec4 "bvec4" Bool 1 4 0x8B59 [ALWAYS];
+    Mat2 "mat2" Float 2 2 0x8B5A [ALWAYS];
+    Mat3 "mat3" Float 3 3 0x8B5B [ALWAYS];
+    Mat4 "mat4" Float 4 4 0x8B5C [ALWAYS];
+    Sampler2D "sampler2D" Sampler 1 1 0x8B5E [ALWAYS] reads Texture2D, Some(Precision::Low);
+    Sampler3D "sampler3D" Sampler 1 1 0x8B5F [ES_100.with(Extension::Texture3D)]
+        reads Texture3D, Some(Precision::Low);
+    SamplerCube "samplerCube" Sampler 1 1 0x8B60 [ALWAYS] reads Cube, Some(Precision::Low);
+    SamplerExternal "samplerExternalOES" Sampler 1 1 0x8D66 [ES_100.with(Extension::ImageExternal)]
+        reads Texture2D, Some(Precision::Low);
 }
 
 impl BasicType {
@@ -125,8 +114,16 @@ impl BasicType {
     }
 
     /// The scalar or vector of 1 to 4 floats, ints or bools.
+    #[inline]
     pub(crate) const fn vector(kind: ScalarKind, rows: usize) -> BasicType {
-        BasicType::ALL[kind as usize * 4 + rows - 1]
+        use BasicType::*;
+        let by_size = match kind {
+            ScalarKind::Float => &[Float, Vec2, Vec3, Vec4],
+            ScalarKind::Int => &[Int, IVec2, IVec3, IVec4],
+            ScalarKind::Bool => &[Bool, BVec2, BVec3, BVec4],
+            ScalarKind::Sampler => panic!("there are no vectors of samplers"),
+        };
+        by_size[rows - 1]
     }
 
     pub(crate) const fn is_matrix(self) -> bool {
@@ -141,5 +138,36 @@ impl BasicType {
 impl fmt::Display for BasicType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
+    }
+}
+
+/// The kind of texture that a lookup reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// `2D`, which also serves external images.
+    #[default]
+    Texture2D,
+    /// `3D`
+    Texture3D,
+    /// `CUBE`
+    Cube,
+}
+
+impl Target {
+    /// The kind of texture that a sampler type reads; `None` for any other type.
+    pub const fn of(sampler: BasicType) -> Option<Target> {
+        match sampler.sampler() {
+            Some(row) => Some(row.target),
+            None => None,
+        }
+    }
+
+    /// How many coordinates a lookup takes.
+    pub const fn dimensions(self) -> usize {
+        match self {
+            Target::Texture2D => 2,
+            Target::Texture3D | Target::Cube => 3,
+        }
     }
 }

@@ -5,48 +5,55 @@ use crate::BasicType;
 use crate::bits::Bits;
 use crate::il::{Opcode, eval};
 
+/// The machine whose lanes are constants.
 struct Constants;
 
-fn whole(opcode: Opcode, a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
-    eval::vector(opcode, [a, b, b].map(|source| source.map(Bits::from)))
-        .map(|it| eval::portable(opcode, it).float())
+/// Evaluates an opcode that reads two whole vectors.
+fn on_vectors(opcode: Opcode, a: [Bits; 4], b: [Bits; 4]) -> [Bits; 4] {
+    eval::vector(opcode, [a, b, b]).map(|result| eval::portable(opcode, result))
 }
 
 impl Machine for Constants {
-    type Lane = f32;
+    type Lane = Bits;
 
-    fn constant(&mut self, value: f32) -> f32 {
-        value
+    fn constant(&mut self, value: f32) -> Bits {
+        value.into()
     }
 
-    fn negate(&mut self, lane: f32) -> f32 {
-        -lane
+    fn negate(&mut self, lane: Bits) -> Bits {
+        lane.negated()
     }
 
-    fn absolute(&mut self, lane: f32) -> f32 {
-        lane.abs()
+    fn absolute(&mut self, lane: Bits) -> Bits {
+        lane.absolute()
     }
 
-    fn lanewise(&mut self, opcode: Opcode, width: usize, operands: &[[f32; 4]]) -> [f32; 4] {
-        let mut result = [0.0; 4];
+    fn lanewise(&mut self, opcode: Opcode, width: usize, operands: &[[Bits; 4]]) -> [Bits; 4] {
+        let mut result = [Bits::ZERO; 4];
         for (lane, result) in result[..width].iter_mut().enumerate() {
             let sources =
-                [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |operand| operand[lane]).into());
-            *result = eval::portable(opcode, eval::scalar(opcode, sources)).float();
+                [0, 1, 2].map(|index| operands.get(index).map_or(Bits::ZERO, |operand| operand[lane]));
+            *result = eval::portable(opcode, eval::scalar(opcode, sources));
         }
         result
     }
 
-    fn dot(&mut self, width: usize, a: [f32; 4], b: [f32; 4]) -> f32 {
-        whole([Opcode::Dp2, Opcode::Dp3, Opcode::Dp4][width - 2], a, b)[0]
+    fn dot(&mut self, width: usize, a: [Bits; 4], b: [Bits; 4]) -> Bits {
+        on_vectors([Opcode::Dp2, Opcode::Dp3, Opcode::Dp4][width - 2], a, b)[0]
     }
 
-    fn cross(&mut self, a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
-        whole(Opcode::Xpd, a, b)
+    fn cross(&mut self, a: [Bits; 4], b: [Bits; 4]) -> [Bits; 4] {
+        on_vectors(Opcode::Xpd, a, b)
     }
 }
 
 /// Evaluates a well-typed operation into `out`, which has room for exactly a `ty`.
-pub(crate) fn fold(operation: Operation, ty: BasicType, operands: &[Value<f32>], out: &mut [f32]) {
+pub(crate) fn fold(operation: Operation, ty: BasicType, operands: &[Value<Bits>], out: &mut [Bits]) {
     apply(&mut Constants, operation, ty, operands, out);
+}
+
+/// Whether two constant structs of one type are equal. Their bits do not tell, because the two zeros are
+/// equal and a NaN is equal to nothing.
+pub(crate) fn are_equal(a: &[Bits], b: &[Bits]) -> bool {
+    a.iter().zip(b).all(|(&a, &b)| eval::scalar(Opcode::Seq, [a, b, Bits::ZERO]) == Bits::from(true))
 }

@@ -6,11 +6,10 @@ mod signatures;
 mod trigonometry;
 mod variables;
 
-pub(crate) use crate::language::{Behavior, Behaviors, Extension};
 pub(crate) use definitions::{Machine, Value, apply, compare};
-pub(crate) use fold::fold;
-pub(crate) use signatures::{Action, FUNCTION_NAMES, Signature, signatures};
-pub(crate) use variables::{Meaning, draw_buffers, variables};
+pub(crate) use fold::{are_equal, fold};
+pub(crate) use signatures::{Action, Signature, function_names, signatures};
+pub(crate) use variables::{DEPTH_RANGE_TYPE, Meaning, draw_buffers, variable, variable_names};
 
 /// An operator, a constructor of a basic type, or a built-in function that reads no texture.
 ///

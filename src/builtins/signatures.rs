@@ -1,7 +1,7 @@
 //! The built-in functions' signatures, in the specification's notation.
 
 use super::{Detail, Detail::*, Lookup, Operation, Operation::*};
-use crate::language::{ALWAYS, Availability, ES_100, Extension::*};
+use crate::language::{ALWAYS, Availability, ES_100, Extension::*, Version};
 use crate::{BasicType, ScalarKind};
 
 /// What a built-in function does.
@@ -63,6 +63,18 @@ impl Signature {
     }
 }
 
+/// The overloads of the built-in function with this name; none if this version has no such function.
+/// Each still has to be asked for its availability, since the versions and stages differ in their overloads.
+pub(crate) fn signatures(name: &str, version: Version) -> &'static [Signature] {
+    let rows = rows(name);
+    if rows.iter().any(|row| row.availability.is_in(version)) { rows } else { &[] }
+}
+
+/// The name of every built-in function of a version.
+pub(crate) fn function_names<'n>(version: Version) -> impl Iterator<Item = &'n str> {
+    NAMES.iter().copied().filter(move |name| !signatures(name, version).is_empty())
+}
+
 #[rustfmt::skip]
 macro_rules! pattern {
     (genType) => { Pattern::Generic };
@@ -83,11 +95,10 @@ macro_rules! pattern {
 
 macro_rules! functions {
     ($($name:ident { $($result:ident($($parameter:ident),*) = $action:expr, $availability:expr;)* })*) => {
-        /// Every built-in function's name.
-        pub(crate) const FUNCTION_NAMES: &[&str] = &[$(stringify!($name)),*];
+        const NAMES: &[&str] = &[$(stringify!($name)),*];
 
-        /// The overloads of the built-in function with this name; none if there is no such function.
-        pub(crate) fn signatures(name: &str) -> &'static [Signature] {
+        /// The rows with this name, of every version.
+        fn rows(name: &str) -> &'static [Signature] {
             match name {
                 $(stringify!($name) => const {
                     &[$(Signature {

@@ -1,8 +1,11 @@
-//! The built-in variables, constants and type names.
+//! The built-in names other than those of functions.
+//!
+//! The table here has the constants and the one uniform. Inputs and outputs are rows of `il/built_in.rs`,
+//! and the types that extensions add are rows of `types.rs`.
 
 use crate::il::{BuiltIn, DEPTH_RANGE};
-use crate::language::{ALWAYS, Availability, ES_100, Extension};
-use crate::{BasicType, BasicType::*, Options};
+use crate::language::{ALWAYS, Availability, ES_100, Version};
+use crate::{BasicType, Options};
 
 /// What a built-in name other than a function's stands for.
 #[derive(Clone, Copy, Debug)]
@@ -14,25 +17,48 @@ pub(crate) enum Meaning {
     DepthRangeParameters,
     /// A `const mediump int`.
     Constant(fn(&Options) -> u32),
+    /// A type whose name is not a keyword, because it is free without its extension.
     Type(BasicType),
 }
+
+/// The name of the struct that `gl_DepthRange` is.
+pub(crate) const DEPTH_RANGE_TYPE: &str = "gl_DepthRangeParameters";
 
 /// The value of `gl_MaxDrawBuffers`.
 pub(crate) fn draw_buffers(options: &Options) -> u32 {
     if options.extensions.draw_buffers { options.limits.draw_buffers.max(1) } else { 1 }
 }
 
-/// Every built-in name other than a function's.
-pub(crate) fn variables() -> impl Iterator<Item = (&'static str, Meaning, &'static Availability)> {
-    let ports = BuiltIn::ALL
-        .iter()
-        .map(|&it| (it.name(), Meaning::InputOrOutput(it), &it.declaration().availability));
-    ports.chain(OTHERS.iter().map(|(name, meaning, availability)| (*name, *meaning, availability)))
+/// A built-in name, what it stands for, and which shaders have it.
+type Row = (&'static str, Meaning, Availability);
+
+/// The row for a name, if either stage of this version has one.
+pub(crate) fn variable(name: &str, version: Version) -> Option<Row> {
+    if let Some(built_in) = BuiltIn::from_name(name) {
+        let availability = built_in.declaration().availability;
+        return availability.is_in(version).then_some((
+            built_in.name(),
+            Meaning::InputOrOutput(built_in),
+            availability,
+        ));
+    }
+    if let Some(ty) = BasicType::from_name(name) {
+        return Some((ty.name(), Meaning::Type(ty), ty.availability(version)?));
+    }
+    OTHERS.iter().copied().find(|&(other, _, availability)| other == name && availability.is_in(version))
 }
 
-const OTHERS: &[(&str, Meaning, Availability)] = &[
+/// Every name for which [`variable`] finds a row.
+pub(crate) fn variable_names<'n>(version: Version) -> impl Iterator<Item = &'n str> {
+    let inputs_and_outputs = BuiltIn::ALL.iter().map(|built_in| built_in.name());
+    let others = OTHERS.iter().map(|&(name, ..)| name);
+    let types = BasicType::ALL.iter().map(|ty| ty.name());
+    inputs_and_outputs.chain(others).chain(types).filter(move |name| variable(name, version).is_some())
+}
+
+const OTHERS: &[Row] = &[
     (DEPTH_RANGE, Meaning::DepthRange, ALWAYS),
-    ("gl_DepthRangeParameters", Meaning::DepthRangeParameters, ALWAYS),
+    (DEPTH_RANGE_TYPE, Meaning::DepthRangeParameters, ALWAYS),
     ("gl_MaxVertexAttribs", Meaning::Constant(|o| o.limits.vertex_attribs), ALWAYS),
     ("gl_MaxVertexUniformVectors", Meaning::Constant(|o| o.limits.vertex_uniform_vectors), ALWAYS),
     ("gl_MaxVaryingVectors", Meaning::Constant(|o| o.limits.varying_vectors), ES_100),
@@ -41,5 +67,4 @@ const OTHERS: &[(&str, Meaning, Availability)] = &[
     ("gl_MaxTextureImageUnits", Meaning::Constant(|o| o.limits.texture_image_units), ALWAYS),
     ("gl_MaxFragmentUniformVectors", Meaning::Constant(|o| o.limits.fragment_uniform_vectors), ALWAYS),
     ("gl_MaxDrawBuffers", Meaning::Constant(draw_buffers), ALWAYS),
-    ("samplerExternalOES", Meaning::Type(SamplerExternal), ES_100.with(Extension::ImageExternal)),
 ];

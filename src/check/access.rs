@@ -138,20 +138,19 @@ impl<'a> Checker<'a, '_> {
             );
         }
         let mut kind = ExprKind::Index(base, index);
-        if let Some(&[place]) = index.constant() {
-            if !(0.0..count as f32).contains(&place) {
-                let code = if place < 0.0 { Code::NegativeIndex } else { Code::IndexTooLarge };
-                return self.fail(
-                    code,
-                    index.span,
-                    format!("the index {place} is outside `{}`", self.type_name(base.ty)),
-                );
+        if let Some(&[bits]) = index.constant() {
+            let encoding = self.encoding(BasicType::Int);
+            let number = encoding.number(bits);
+            if !(0.0..f64::from(count)).contains(&number) {
+                let code = if number < 0.0 { Code::NegativeIndex } else { Code::IndexTooLarge };
+                let (number, ty) = (encoding.whole_text(bits), self.type_name(base.ty));
+                return self.fail(code, index.span, format!("the index {number} is outside `{ty}`"));
             }
             if let Some(all) = base.constant() {
                 let size = all.len() / count as usize;
-                kind = ExprKind::Constant(&all[place as usize * size..][..size]);
+                kind = ExprKind::Constant(&all[number as usize * size..][..size]);
             } else if let ExprKind::Variable(id) = base.kind {
-                self.note_constant_index(id, place as u32, span);
+                self.note_constant_index(id, number as u32, span);
             }
         } else if self.options.restrictions.constant_indices && dependence > Dependence::LoopIndices {
             let is_uniform = base.root().is_some_and(|id| self.variable(id).storage == Storage::Uniform);

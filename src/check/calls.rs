@@ -6,6 +6,7 @@ use super::tree::{Element, Expr, ExprKind, FunctionId, Storage, StructId, Type};
 use super::{Checker, Dependence};
 use crate::builtins::{Action, Operation, Signature};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::language::Version;
 use crate::syntax::ast::{self, Identifier, List};
 use crate::{BasicType, ScalarKind, Stage};
 
@@ -125,7 +126,7 @@ impl<'a> Checker<'a, '_> {
         signatures: &'static [Signature],
         types: &[Type],
     ) -> Option<(&'static Signature, BasicType)> {
-        find_signature(signatures, types, self.stage)
+        find_signature(signatures, types, self.version, self.stage)
     }
 
     #[inline(never)]
@@ -238,7 +239,7 @@ impl<'a> Checker<'a, '_> {
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty).collect();
         let call = format!("`{name}({})`", list(&mut types.iter().copied()));
         let other = if self.stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
-        if find_signature(overloads.built_in, &types, other).is_some() {
+        if find_signature(overloads.built_in, &types, self.version, other).is_some() {
             let help = name
                 .ends_with("Lod")
                 .then(|| format!("`GL_EXT_shader_texture_lod` gives fragment shaders `{name}EXT`"));
@@ -249,7 +250,10 @@ impl<'a> Checker<'a, '_> {
             list(&mut self.functions.facts[id.0 as usize].parameters.iter().map(|parameter| parameter.ty))
         });
         let built_in = (overloads.built_in.iter())
-            .filter(|it| it.availability.includes(self.stage) && self.is_enabled(it.availability.extension))
+            .filter(|it| {
+                it.availability.includes(self.version, self.stage)
+                    && self.is_enabled(it.availability.extension)
+            })
             .map(|signature| signature.notation.join(", "));
         let known: Vec<_> =
             own.chain(built_in).take(LISTED).map(|parameters| format!("`({parameters})`")).collect();
@@ -266,6 +270,7 @@ impl<'a> Checker<'a, '_> {
 fn find_signature(
     signatures: &'static [Signature],
     types: &[Type],
+    version: Version,
     stage: Stage,
 ) -> Option<(&'static Signature, BasicType)> {
     let mut basic = [BasicType::Float; 4];
@@ -273,6 +278,6 @@ fn find_signature(
     for (basic, ty) in basic.iter_mut().zip(types) {
         *basic = ty.basic()?;
     }
-    let mut available = signatures.iter().filter(|signature| signature.availability.includes(stage));
+    let mut available = signatures.iter().filter(|signature| signature.availability.includes(version, stage));
     available.find_map(|signature| Some((signature, signature.accept(basic)?)))
 }

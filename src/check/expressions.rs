@@ -3,7 +3,7 @@
 use super::scope::Symbol;
 use super::tree::{Element, Expr, ExprKind, Storage, Type};
 use super::{Checker, Dependence, precision};
-use crate::builtins::{self, Operation, Value};
+use crate::builtins::{self, Operation};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::Operator;
 use crate::syntax::ast::{self, Identifier};
@@ -113,10 +113,6 @@ impl<'a> Checker<'a, '_> {
         Expr::error(span)
     }
 
-    fn scalar(&self, ty: BasicType, value: f32, span: Span) -> Expr<'a> {
-        Expr { kind: ExprKind::Constant(self.arena.alloc([value])), ty: ty.into(), precision: None, span }
-    }
-
     pub(super) fn name(&mut self, name: Identifier) -> Expr<'a> {
         let Symbol::Variable(id) = self.look_up(name) else {
             self.misused(name, "a variable");
@@ -134,41 +130,6 @@ impl<'a> Checker<'a, '_> {
         Expr { kind, ty: variable.ty, precision: variable.precision, span: name.span }
     }
 
-    /// A well-typed operation on basic types, folded if its operands are constant.
-    pub(super) fn apply(
-        &mut self,
-        operation: Operation,
-        ty: BasicType,
-        operands: &'a [Expr<'a>],
-        span: Span,
-    ) -> Expr<'a> {
-        let precision = precision::highest(operands);
-        let kind = if operands.iter().all(|operand| operand.constant().is_some()) {
-            let values = self.arena.alloc_slice_fill_iter(operands.iter().map(|operand| Value {
-                ty: operand.ty.basic().expect("only basic types are operands"),
-                lanes: operand.constant().unwrap_or_default(),
-            }));
-            let result = self.arena.alloc_slice_fill_copy(ty.components(), 0.0);
-            builtins::fold(operation, ty, values, result);
-            ExprKind::Constant(result)
-        } else {
-            operands.iter().for_each(|operand| self.check_range(operand, precision));
-            ExprKind::Apply(operation, operands)
-        };
-        Expr { kind, ty: ty.into(), precision, span }
-    }
-
-    /// Charges for folding a struct, whose size the length of its source does not bound.
-    pub(super) fn spend_on_constant(&mut self, components: u32, span: Span) -> bool {
-        let rest = self.constant_budget.checked_sub(components);
-        self.constant_budget = rest.unwrap_or(0);
-        if rest.is_none() {
-            let limit = self.options.limits.constant_components;
-            self.log.past_limit(span, "constant expressions are too large", "constant_components", limit);
-        }
-        rest.is_some()
-    }
-
     /// The value, as the type that is wanted of it. `None` if that is an error.
     #[inline]
     pub(super) fn convert(&mut self, value: Expr<'a>, wanted: Type, code: Code) -> Option<Expr<'a>> {
@@ -184,8 +145,8 @@ impl<'a> Checker<'a, '_> {
         let mut error =
             Diagnostic::error(code, format!("expected `{expected}`, found `{found}`")).at(value.span);
         let help = match (wanted.basic(), value.ty.basic(), value.constant()) {
-            (Some(BasicType::Float), Some(BasicType::Int), Some(&[number])) => {
-                Some(format!("write `{number}.0`"))
+            (Some(BasicType::Float), Some(BasicType::Int), Some(&[bits])) => {
+                Some(format!("write `{}.0`", self.encoding(BasicType::Int).whole_text(bits)))
             }
             (Some(to), Some(from), _) if !to.is_sampler() && !from.is_sampler() => {
                 let has_constructor = from.components() == 1 || from.components() >= to.components();
@@ -263,7 +224,8 @@ impl<'a> Checker<'a, '_> {
         };
         self.write(target);
         let kind = if is_prefix {
-            let value = self.arena.alloc(self.scalar(BasicType::vector(ty.kind(), 1), 1.0, span));
+            let one = self.scalar(BasicType::vector(ty.kind(), 1), self.encoding(ty).whole(1), span);
+            let value = self.arena.alloc(one);
             ExprKind::Assign { target, operation: Some(operation), value }
         } else {
             ExprKind::PostStep(target, operation)
@@ -308,7 +270,7 @@ impl<'a> Checker<'a, '_> {
     fn short_circuit(&mut self, is_and: bool, [left, right]: &'a [Expr<'a>; 2], span: Span) -> Expr<'a> {
         let kind = match (left.constant(), right.constant()) {
             (Some(first), Some(second)) => {
-                ExprKind::Constant(if (first[0] != 0.0) == is_and { second } else { first })
+                ExprKind::Constant(if (self.number(left) == Some(1.0)) == is_and { second } else { first })
             }
             _ if is_and => ExprKind::And(left, right),
             _ => ExprKind::Or(left, right),
@@ -326,7 +288,7 @@ impl<'a> Checker<'a, '_> {
         match operands.map(|operand| operand.constant()) {
             [Some(left), Some(right)] if self.spend_on_constant(left.len() as u32, span) => self.scalar(
                 BasicType::Bool,
-                f32::from((left == right) == (operation == Operation::Equal)),
+                (builtins::are_equal(left, right) == (operation == Operation::Equal)).into(),
                 span,
             ),
             _ => Expr {
@@ -428,8 +390,8 @@ impl<'a> Checker<'a, '_> {
         }
         let precision = precision::highest(&parts[1..]);
         let kind = match parts.map(|part| part.constant()) {
-            [Some(condition), Some(first), Some(second)] => {
-                ExprKind::Constant(if condition[0] != 0.0 { first } else { second })
+            [Some(_), Some(first), Some(second)] => {
+                ExprKind::Constant(if self.number(&parts[0]) == Some(1.0) { first } else { second })
             }
             _ => ExprKind::Choose(parts),
         };

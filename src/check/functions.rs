@@ -191,7 +191,7 @@ impl<'a> Checker<'a, '_> {
         let (built_in, older) = match self.symbols.find_in_this_scope(name.name).map(|binding| binding.symbol)
         {
             Some(Symbol::Functions(overloads)) => (overloads.built_in, overloads.newest),
-            _ => (builtins::signatures(function.name), None),
+            _ => (builtins::signatures(function.name, self.version), None),
         };
         if self
             .find_built_in(built_in, types)

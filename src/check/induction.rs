@@ -9,6 +9,8 @@ use crate::builtins::Operation;
 /// This is only its shape: the limit and step need not be constant, and the body may write the index.
 pub(crate) struct Induction<'a> {
     pub index: VariableId,
+    /// The type of the index, which is `int` or `float`.
+    pub ty: BasicType,
     /// With the index on the left.
     pub comparison: Operation,
     pub limit: &'a Expr<'a>,
@@ -54,8 +56,8 @@ impl<'a> Induction<'a> {
             (_, Some(id)) if id == index => (mirrored, left),
             _ => return None,
         };
-        let subtracts = operation == Subtract;
-        looped.tests_first.then_some(Induction { index, comparison, limit, step, subtracts })
+        let (ty, subtracts) = (limit.ty.basic()?, operation == Subtract);
+        looped.tests_first.then_some(Induction { index, ty, comparison, limit, step, subtracts })
     }
 
     /// The index that `i++`, `i += n` or `i = i + n` moves, which way, and by what.
@@ -123,8 +125,14 @@ mod tests {
 
     fn trips(start: f32, comparison: Operation, limit: f32, step: f32, mut fuel: u32) -> Trips {
         let unused = &Expr::error(Span::default());
-        let induction =
-            Induction { index: VariableId(0), comparison, limit: unused, step: None, subtracts: step < 0.0 };
+        let induction = Induction {
+            index: VariableId(0),
+            ty: BasicType::Float,
+            comparison,
+            limit: unused,
+            step: None,
+            subtracts: step < 0.0,
+        };
         induction.trips(start, limit, step.abs(), &mut fuel)
     }
 

@@ -4,6 +4,7 @@ use super::Checker;
 use super::induction::{Induction, Trips};
 use super::tree::{Expr, ExprKind, Loop, Stmt, Storage, VariableId};
 use crate::BasicType;
+use crate::bits::{Bits, Encoding};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Condition, LoopKind, StmtKind};
 
@@ -20,7 +21,7 @@ struct Observed<'a> {
     /// The one variable that a `for` declares, with its value.
     declared: Option<(VariableId, &'a Expr<'a>)>,
     /// The variables that the condition compares, with the constants that they hold before the loop.
-    starts: [Option<(VariableId, f32)>; 2],
+    starts: [Option<(VariableId, Bits)>; 2],
     /// When the body began.
     time: u32,
     /// The step was the body's last statement.
@@ -30,7 +31,7 @@ struct Observed<'a> {
 /// Why a loop is not counted: a code, the part to blame, and what to say of it.
 type Flaw = (Code, Span, &'static str);
 
-fn scalar(expr: &Expr) -> Option<f32> {
+fn scalar(expr: &Expr) -> Option<Bits> {
     expr.constant()?.first().copied()
 }
 
@@ -51,7 +52,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The variable that an expression names, and the constant that it is sure to hold here.
-    fn known_value(&self, expr: &Expr) -> Option<(VariableId, f32)> {
+    fn known_value(&self, expr: &Expr) -> Option<(VariableId, Bits)> {
         let ExprKind::Variable(id) = expr.kind else { return None };
         let facts = &self.facts[id.0 as usize];
         let (value, list) = facts.stored?;
@@ -77,7 +78,8 @@ impl<'a> Checker<'a, '_> {
         self.symbols.leave();
         looped.trips = self.judge(looped, &observed);
         self.statements.push(Stmt::Loop(looped));
-        let is_endless = looped.condition.as_ref().is_none_or(|condition| scalar(condition) == Some(1.0));
+        let is_endless =
+            looped.condition.as_ref().is_none_or(|condition| self.number(condition) == Some(1.0));
         !exits.has_break && (is_endless || !looped.tests_first && body_leaves && !exits.has_continue)
     }
 
@@ -196,7 +198,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn count(&mut self, looped: &Loop<'a>, observed: &Observed<'a>) -> Result<u32, Flaw> {
-        if looped.condition.as_ref().and_then(scalar) == Some(0.0) {
+        if looped.condition.as_ref().and_then(|condition| self.number(condition)) == Some(0.0) {
             return Ok(u32::from(!looped.tests_first));
         }
         let Some(induction) = Induction::of(looped) else {
@@ -214,8 +216,10 @@ impl<'a> Checker<'a, '_> {
         let start = start.ok_or((Code::LoopStart, start_span, "the loop's start is not constant"))?;
         let constant = |expr: &Expr, what| scalar(expr).ok_or((Code::LoopBound, expr.span, what));
         let limit = constant(induction.limit, "the loop's limit is not constant")?;
-        let step =
-            induction.step.map_or(Ok(1.0), |step| constant(step, "the loop's step is not constant"))?;
+        let encoding = self.encoding(induction.ty);
+        let step = induction
+            .step
+            .map_or(Ok(encoding.whole(1)), |step| constant(step, "the loop's step is not constant"))?;
         if self.facts(index).writes[usize::from(observed.step_was_moved)] > observed.time {
             return Err((Code::LoopIndexWritten, looped.span, "the loop's index is written in its body"));
         } else if self.is_exposed_since(index, observed.time) {
@@ -225,7 +229,12 @@ impl<'a> Checker<'a, '_> {
                 "the loop's index is a global, which a call in its body may write",
             ));
         }
-        match induction.trips(start, limit, step, &mut self.trip_fuel) {
+        let trips = match encoding {
+            Encoding::Float => {
+                induction.trips(start.float(), limit.float(), step.float(), &mut self.trip_fuel)
+            }
+        };
+        match trips {
             Trips::Exactly(trips) => Ok(trips),
             Trips::Endless => {
                 Err((Code::EndlessLoop, looped.span, "the loop's condition never becomes false"))

@@ -4,6 +4,7 @@
 
 mod access;
 mod calls;
+mod constants;
 mod declarations;
 mod expressions;
 mod functions;
@@ -18,8 +19,9 @@ mod statements;
 mod structs;
 pub(crate) mod tree;
 
-use crate::builtins::Behaviors;
+use crate::bits::Bits;
 use crate::diagnostic::{Code, Diagnostic, Log};
+use crate::language::{Behaviors, Version};
 use crate::syntax::{Names, Preprocessed, ast};
 use crate::{Options, Stage, stack};
 use bumpalo::Bump;
@@ -34,7 +36,7 @@ use tree::{Element, FunctionId, Stmt, Struct, Type, Unit, Variable, VariableId};
 #[derive(Clone, Copy, Default)]
 struct Facts<'a> {
     /// That of a `const` variable.
-    value: Option<&'a [f32]>,
+    value: Option<&'a [Bits]>,
     is_const_parameter: bool,
     is_built_in: bool,
     /// How many expressions name it.
@@ -44,7 +46,7 @@ struct Facts<'a> {
     /// The times of the last write to it, and of the one before.
     writes: [u32; 2],
     /// The constant that the last write stored, and the list of statements that did so.
-    stored: Option<(f32, u32)>,
+    stored: Option<(Bits, u32)>,
 }
 
 /// The most variable thing that an expression depends on.
@@ -62,6 +64,7 @@ struct Checker<'a, 'b> {
     names: &'b Names<'a>,
     options: &'b Options,
     log: &'b mut Log,
+    version: Version,
     stage: Stage,
     extensions: Behaviors,
     symbols: SymbolTable<'a>,
@@ -115,6 +118,7 @@ pub(crate) fn check<'a>(
         names: &input.names,
         options,
         log,
+        version: input.version,
         stage,
         extensions: input.extensions,
         symbols: SymbolTable::new(arena, count, stage),
@@ -143,6 +147,7 @@ pub(crate) fn check<'a>(
     checker.settle_outputs();
     let broadcasts_color = checker.broadcasts_color();
     Unit {
+        version: input.version,
         stage,
         structs: checker.structs.into_bump_slice(),
         variables: checker.variables.into_bump_slice(),

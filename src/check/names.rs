@@ -3,8 +3,9 @@
 use super::scope::{Overloads, Symbol};
 use super::tree::{Element, Storage, Type, Variable};
 use super::{Checker, Facts};
-use crate::builtins::{self, Behavior, Extension, Meaning};
+use crate::builtins::{self, Meaning};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::language::{Behavior, Extension};
 use crate::syntax::ast::Identifier;
 use crate::{BasicType, Precision, il};
 
@@ -53,6 +54,18 @@ pub(super) fn near_miss<'n>(name: &str, candidates: impl Iterator<Item = &'n str
     Some(format!("did you mean `{nearest}`?"))
 }
 
+const GL_PREFIX: &str = "gl_";
+const WEBGL_PREFIXES: [&str; 2] = ["webgl_", "_webgl_"];
+
+/// Whether some profile or extension reserves a name. Nearly no name is such, so this is asked first.
+#[inline]
+fn may_be_reserved(name: &str) -> bool {
+    name.starts_with(GL_PREFIX)
+        || WEBGL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || name.as_bytes().windows(2).any(|pair| pair == b"__")
+        || BasicType::from_name(name).is_some()
+}
+
 impl<'a> Checker<'a, '_> {
     /// What a name means. An undeclared one is reported the first time.
     #[inline]
@@ -65,12 +78,12 @@ impl<'a> Checker<'a, '_> {
 
     fn look_up_built_in(&mut self, Identifier { name, span }: Identifier) -> Symbol {
         let text = self.names.text(name);
-        let built_in = builtins::signatures(text);
+        let built_in = builtins::signatures(text, self.version);
         let symbol = if !built_in.is_empty() {
             Symbol::Functions(Overloads { built_in, newest: None })
         } else {
-            match builtins::variables().find(|(name, ..)| *name == text) {
-                Some((name, meaning, availability)) if availability.includes(self.stage) => {
+            match builtins::variable(text, self.version) {
+                Some((name, meaning, availability)) if availability.includes(self.version, self.stage) => {
                     self.require(availability.extension, name, span);
                     self.built_in(name, meaning)
                 }
@@ -105,7 +118,8 @@ impl<'a> Checker<'a, '_> {
                 (storage, Type { length, ..it.ty.into() }, precision)
             }
             Meaning::Constant(value) => {
-                facts.value = Some(self.arena.alloc([value(self.options) as f32]));
+                let bits = self.encoding(BasicType::Int).whole(value(self.options).into());
+                facts.value = Some(self.arena.alloc([bits]));
                 (Storage::Constant, BasicType::Int.into(), Some(Precision::Medium))
             }
         };
@@ -120,9 +134,7 @@ impl<'a> Checker<'a, '_> {
             return Symbol::Error;
         }
         let foreign = FOREIGN.iter().find(|(names, _)| names.split(' ').any(|each| each == name));
-        let built_in = (builtins::FUNCTION_NAMES.iter().copied())
-            .chain(builtins::variables().map(|(name, ..)| name))
-            .chain(BasicType::ALL.iter().map(|ty| ty.name()));
+        let built_in = builtins::function_names(self.version).chain(builtins::variable_names(self.version));
         let declared = self.symbols.declared_names().map(|name| self.names.text(name));
         let error = Diagnostic::error(Code::Undeclared, format!("`{name}` is not declared")).at(span);
         let help = foreign
@@ -188,7 +200,7 @@ impl<'a> Checker<'a, '_> {
     #[inline]
     pub(super) fn new_name(&mut self, name: Identifier) -> &'a str {
         let text = self.names.text(name.name);
-        if self.names.is_suspect(name.name) {
+        if may_be_reserved(text) {
             self.check_reserved(text, name.span);
         }
         text
@@ -199,13 +211,16 @@ impl<'a> Checker<'a, '_> {
         let error = |why: &str| {
             Diagnostic::error(Code::ReservedName, format!("`{name}` is reserved, as it {why}")).at(span)
         };
-        let prefixes = &["gl_", "webgl_", "_webgl_"]
-            [..if self.options.restrictions.reserved_webgl_names { 3 } else { 1 }];
-        if let Some(prefix) = prefixes.iter().find(|&prefix| name.starts_with(prefix)) {
+        let has_webgl_rules = self.options.restrictions.reserved_webgl_names;
+        let mut prefixes =
+            [GL_PREFIX].into_iter().chain(WEBGL_PREFIXES.into_iter().filter(|_| has_webgl_rules));
+        if let Some(prefix) = prefixes.find(|prefix| name.starts_with(prefix)) {
             self.log.report(error(&format!("starts with `{prefix}`")));
         } else if name.contains("__") {
             self.log.forgive(self.options.leniency.double_underscore, error("contains `__`"));
-        } else if name == BasicType::SamplerExternal.name() && self.is_enabled(Some(Extension::ImageExternal))
+        } else if let Some(availability) =
+            BasicType::from_name(name).and_then(|ty| ty.availability(self.version))
+            && self.is_enabled(availability.extension)
         {
             self.log.report(error("is a keyword of an extension"));
         }

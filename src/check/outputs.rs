@@ -2,8 +2,8 @@
 
 use super::Checker;
 use super::tree::{Storage, Variable, VariableId};
-use crate::builtins::Extension;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::language::Extension;
 
 /// What a fragment shader does with its colour outputs.
 #[derive(Default)]

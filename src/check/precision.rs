@@ -3,6 +3,7 @@
 use super::Checker;
 use super::qualifiers::{Qualified, Role};
 use super::tree::{Element, Expr, ExprKind, Type};
+use crate::bits::Bits;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast;
 use crate::{BasicType, Precision, ScalarKind, Stage};
@@ -96,19 +97,22 @@ impl<'a> Checker<'a, '_> {
             && value.precision.is_none_or(|own| own > precision)
         {
             let exponent = RANGES[usize::from(ty.kind() == ScalarKind::Int)][precision as usize];
-            if let Some(&outside) =
-                components.iter().find(|component| component.abs() > (1_u64 << exponent) as f32)
-            {
+            let (encoding, bound) = (self.encoding(ty), (1_i64 << exponent) as f64);
+            if let Some(&outside) = components.iter().find(|&&bits| encoding.number(bits).abs() > bound) {
                 self.out_of_range(outside, ty, precision, exponent, value.span);
             }
         }
     }
 
     #[cold]
-    fn out_of_range(&mut self, value: f32, ty: BasicType, precision: Precision, exponent: u32, span: Span) {
+    fn out_of_range(&mut self, value: Bits, ty: BasicType, precision: Precision, exponent: u32, span: Span) {
         let (keyword, scalar) = (precision.keyword(), BasicType::vector(ty.kind(), 1));
         let bound = if exponent > 16 { format!("2^{exponent}") } else { (1 << exponent).to_string() };
-        let value = if scalar == BasicType::Int { value.to_string() } else { format!("{value:?}") };
+        let value = if scalar == BasicType::Int {
+            self.encoding(ty).whole_text(value)
+        } else {
+            format!("{:?}", value.float())
+        };
         let message =
             format!("{value} is outside the range that `{keyword} {scalar}` guarantees, -{bound} to {bound}");
         self.log.report(Diagnostic::warning(Code::OutOfRange, message).at(span));

@@ -3,7 +3,6 @@
 use super::Checker;
 use super::scope::Symbol;
 use super::tree::{Element, Type};
-use crate::builtins::Extension;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Identifier, Specifier};
 use crate::syntax::{Kind, Qualifier};
@@ -36,7 +35,7 @@ impl<'a> Checker<'a, '_> {
     #[inline]
     pub(super) fn qualified(&mut self, ty: &ast::Type<'a>, role: Role) -> Qualified {
         let element = match ty.specifier {
-            Specifier::Basic(basic) if basic != BasicType::Sampler3D => Element::Basic(basic),
+            Specifier::Basic(basic) => self.basic_element(basic, ty.span),
             _ => self.element(ty, role),
         };
         let mut result = Qualified {
@@ -92,14 +91,21 @@ impl<'a> Checker<'a, '_> {
         self.log.report(Diagnostic::error(Code::Qualifier, message).at(span).with_optional_help(help));
     }
 
+    /// A type that is named by a keyword, which may still need an extension.
+    #[inline]
+    fn basic_element(&mut self, basic: BasicType, span: Span) -> Element {
+        if let Some(extension) = basic.availability(self.version).and_then(|it| it.extension) {
+            self.require(Some(extension), basic.name(), span);
+        }
+        Element::Basic(basic)
+    }
+
+    /// The type that any specifier names. It is out of line so that the usual case, a keyword, stays small.
     #[inline(never)]
     fn element(&mut self, ty: &ast::Type<'a>, role: Role) -> Element {
         match ty.specifier {
             Specifier::Void => Element::Void,
-            Specifier::Basic(basic) => {
-                self.require(Some(Extension::Texture3D), basic.name(), ty.span);
-                Element::Basic(basic)
-            }
+            Specifier::Basic(basic) => self.basic_element(basic, ty.span),
             Specifier::Named(name) => {
                 let name = Identifier { name, span: ty.span };
                 match self.look_up(name) {
@@ -141,9 +147,9 @@ impl<'a> Checker<'a, '_> {
 
     fn array_type(&mut self, element: Element, length: &ast::Expr<'a>) -> Type {
         let length = self.expr(length);
-        let (code, message) = match (length.ty.basic(), length.constant()) {
+        let (code, message) = match (length.ty.basic(), self.number(&length)) {
             _ if length.ty.is_error() || element == Element::Error => return Type::ERROR,
-            (Some(BasicType::Int), Some(&[count])) if count >= 1.0 => {
+            (Some(BasicType::Int), Some(count)) if count >= 1.0 => {
                 let ty = Type { element, length: count as u32 };
                 return if self.fits(ty.components(&self.structs), length.span) { ty } else { Type::ERROR };
             }

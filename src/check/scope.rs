@@ -37,8 +37,8 @@ pub(super) struct Binding<'a> {
     older: Option<&'a Binding<'a>>,
 }
 
-/// For float, int, and each type of sampler.
-type DefaultPrecisions = [Option<Precision>; 6];
+/// Indexed by `BasicType as usize`. Only `float`, `int` and the samplers have an entry.
+type DefaultPrecisions = [Option<Precision>; BasicType::ALL.len()];
 
 struct Scope<'a> {
     parent: Option<&'a Scope<'a>>,
@@ -54,22 +54,38 @@ pub(super) struct SymbolTable<'a> {
     scope: &'a Scope<'a>,
 }
 
-fn precision_slot(ty: BasicType) -> Option<usize> {
+/// The type whose default precision a type takes: `vec3` takes that of `float`.
+#[inline]
+fn precision_source(ty: BasicType) -> Option<BasicType> {
     match ty.kind() {
         ScalarKind::Bool => None,
-        ScalarKind::Float => Some(0),
-        ScalarKind::Int => Some(1),
-        ScalarKind::Sampler => Some(2 + ty as usize - BasicType::Sampler2D as usize),
+        ScalarKind::Float => Some(BasicType::Float),
+        ScalarKind::Int => Some(BasicType::Int),
+        ScalarKind::Sampler => Some(ty),
     }
+}
+
+/// The default precisions before any `precision` statement (section 4.5.3).
+const fn predeclared_precisions(float: Option<Precision>, int: Precision) -> DefaultPrecisions {
+    let mut precisions = [None; BasicType::ALL.len()];
+    precisions[BasicType::Float as usize] = float;
+    precisions[BasicType::Int as usize] = Some(int);
+    let mut types = BasicType::ALL;
+    while let [ty, rest @ ..] = types {
+        if let Some(sampler) = ty.sampler() {
+            precisions[*ty as usize] = sampler.default_precision;
+        }
+        types = rest;
+    }
+    precisions
 }
 
 impl<'a> SymbolTable<'a> {
     /// A table for this many names, in the global scope.
     pub fn new(arena: &'a Bump, names: usize, stage: Stage) -> SymbolTable<'a> {
-        let mut precisions = [Some(Precision::Low); 6];
-        [precisions[0], precisions[1]] = match stage {
-            Stage::Vertex => [Some(Precision::High); 2],
-            Stage::Fragment => [None, Some(Precision::Medium)],
+        let precisions = match stage {
+            Stage::Vertex => const { predeclared_precisions(Some(Precision::High), Precision::High) },
+            Stage::Fragment => const { predeclared_precisions(None, Precision::Medium) },
         };
         let scope =
             Scope { parent: None, level: 1, precisions: Cell::new(precisions), newest: Cell::new(None) };
@@ -123,14 +139,12 @@ impl<'a> SymbolTable<'a> {
     }
 
     pub fn default_precision(&self, ty: BasicType) -> Option<Precision> {
-        self.scope.precisions.get()[precision_slot(ty)?]
+        self.scope.precisions.as_array_of_cells()[precision_source(ty)? as usize].get()
     }
 
     pub fn set_default_precision(&mut self, ty: BasicType, precision: Precision) {
-        if let Some(slot) = precision_slot(ty) {
-            let mut precisions = self.scope.precisions.get();
-            precisions[slot] = Some(precision);
-            self.scope.precisions.set(precisions);
+        if let Some(source) = precision_source(ty) {
+            self.scope.precisions.as_array_of_cells()[source as usize].set(Some(precision));
         }
     }
 }

@@ -5,6 +5,7 @@ use super::qualifiers::Role;
 use super::scope::Symbol;
 use super::tree::{Element, Member, Struct, StructId, Type};
 use crate::BasicType;
+use crate::builtins::DEPTH_RANGE_TYPE;
 use crate::diagnostic::{Code, Span};
 use crate::il::DEPTH_RANGE_MEMBERS;
 use crate::syntax::ast::{self, Identifier};
@@ -125,8 +126,7 @@ impl<'a> Checker<'a, '_> {
             offset,
         });
         let members = self.arena.alloc(members);
-        let structure =
-            Struct { name: "gl_DepthRangeParameters", members, components: 3, has_sampler: false };
+        let structure = Struct { name: DEPTH_RANGE_TYPE, members, components: 3, has_sampler: false };
         self.add_struct(
             structure,
             StructFacts { members: &[], has_array: false, depth: 1, span: Span::default() },

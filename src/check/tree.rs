@@ -1,8 +1,10 @@
 //! The typed tree: what the checker hands to the code generator. It exists only for a valid shader.
 
+use crate::bits::Bits;
 use crate::builtins::{Lookup, Operation};
 use crate::diagnostic::Span;
 use crate::ids::id_type;
+use crate::language::Version;
 use crate::{BasicType, Precision, Stage};
 
 id_type! {
@@ -143,7 +145,7 @@ impl<'a> Expr<'a> {
     }
 
     /// The components of a constant.
-    pub fn constant(&self) -> Option<&'a [f32]> {
+    pub fn constant(&self) -> Option<&'a [Bits]> {
         match self.kind {
             ExprKind::Constant(components) => Some(components),
             _ => None,
@@ -167,8 +169,8 @@ impl<'a> Expr<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ExprKind<'a> {
-    /// Any constant expression, folded and flattened.
-    Constant(&'a [f32]),
+    /// Any constant expression, folded and flattened. [`Version::encoding`] says how each component is held.
+    Constant(&'a [Bits]),
     Variable(VariableId),
     /// A struct's member, by its place.
     Member(&'a Expr<'a>, u32),
@@ -248,6 +250,11 @@ pub(crate) struct Function<'a> {
 /// A whole checked shader.
 #[derive(Debug)]
 pub(crate) struct Unit<'a> {
+    #[allow(
+        dead_code,
+        reason = "the code generator needs it only once two versions hold an `int` differently"
+    )]
+    pub version: Version,
     pub stage: Stage,
     /// A struct's members use only earlier structs.
     pub structs: &'a [Struct<'a>],

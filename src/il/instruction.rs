@@ -1,7 +1,7 @@
 //! Instructions and their operands.
 
-use super::{Opcode, Shape};
-use crate::{BasicType, Precision};
+use super::{Opcode, Shape, Target};
+use crate::Precision;
 
 /// A family of registers, each with its own numbering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -174,36 +174,6 @@ pub struct Condition {
 
 impl Condition {
     pub(crate) const ALWAYS: Condition = Condition { test: Test::True, swizzle: Selector::IDENTITY };
-}
-
-/// The kind of texture that a lookup reads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Target {
-    /// `2D`, which also serves external images.
-    #[default]
-    Texture2D,
-    /// `3D`
-    Texture3D,
-    /// `CUBE`
-    Cube,
-}
-
-impl Target {
-    /// The kind of texture that a sampler type reads; `None` for any other type.
-    pub const fn of(sampler: BasicType) -> Option<Target> {
-        match sampler {
-            BasicType::Sampler2D | BasicType::SamplerExternal => Some(Target::Texture2D),
-            BasicType::Sampler3D => Some(Target::Texture3D),
-            BasicType::SamplerCube => Some(Target::Cube),
-            _ => None,
-        }
-    }
-
-    /// How many coordinates a lookup takes.
-    pub const fn dimensions(self) -> usize {
-        if matches!(self, Target::Texture2D) { 2 } else { 3 }
-    }
 }
 
 /// One statement of a shader. Fields that its opcode does not use keep their defaults.

@@ -15,12 +15,13 @@ pub(crate) mod text;
 mod usage;
 pub(crate) mod verify;
 
+pub use crate::types::Target;
 pub use built_in::BuiltIn;
 pub(crate) use built_in::{DEPTH_RANGE, DEPTH_RANGE_MEMBERS};
 pub use flow::{Block, Nesting, Region};
 pub(crate) use instruction::lanes;
 pub use instruction::{
-    Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Target, Test,
+    Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Test,
 };
 pub use interface::{Element, Member, Storage, Struct, Type, Variable};
 pub(crate) use layout::{Layout, Leaf, NameBudget, Owners};

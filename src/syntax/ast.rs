@@ -3,6 +3,7 @@
 use super::Name;
 use super::lexer::{Jump, Operator, Token};
 use crate::BasicType;
+use crate::bits::Bits;
 use crate::diagnostic::Span;
 use bumpalo::Bump;
 use std::cell::Cell;
@@ -194,7 +195,7 @@ pub(crate) struct Expr<'a> {
 
 pub(crate) enum ExprKind<'a> {
     Name(Name),
-    Literal(BasicType, f32),
+    Literal(BasicType, Bits),
     Parenthesized(&'a Expr<'a>),
     Construct(BasicType, List<'a, &'a Expr<'a>>),
     /// Of a function, or of a struct's constructor.

@@ -249,6 +249,7 @@ impl Token {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Lexer<'a>(logos::Lexer<'a, Kind>);
 
 impl<'a> Lexer<'a> {

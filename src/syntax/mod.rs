@@ -2,8 +2,10 @@
 
 pub(crate) mod ast;
 mod builder;
+mod keywords;
 mod lexer;
 mod names;
+mod numbers;
 mod parser;
 mod preprocessor;
 

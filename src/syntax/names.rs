@@ -1,7 +1,9 @@
 //! Each distinct word and number of a shader, stored and classified once.
 
-use super::lexer::{Jump, Kind, Qualifier, Token};
-use crate::{BasicType, Precision};
+use super::lexer::{Kind, Token};
+use super::{keywords, numbers};
+use crate::bits::Bits;
+use crate::language::Version;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -13,8 +15,8 @@ pub(super) struct Entry<'a> {
     pub text: &'a str,
     /// What the parser takes it for. A malformed number stays a [`Kind::Number`].
     pub kind: Kind,
-    /// Of a literal.
-    pub value: f32,
+    /// Its value, if it is a literal.
+    pub value: Bits,
     /// The preprocessor must look at it: it is or was a macro, or it is a mistake.
     pub is_special: bool,
     head: u64,
@@ -69,15 +71,18 @@ pub(crate) struct Names<'a> {
     /// Places in `entries`, by hash, with linear probing. A power of two long, and at most half full.
     slots: Vec<u32>,
     entries: Vec<Entry<'a>>,
+    /// It decides which words are keywords, and how a number is held.
+    version: Version,
 }
 
 const FREE: u32 = u32::MAX;
 
 impl<'a> Names<'a> {
-    pub(super) fn with_capacity(capacity: usize) -> Names<'a> {
+    pub(super) fn new(version: Version, capacity: usize) -> Names<'a> {
         Names {
             slots: vec![FREE; (2 * capacity).next_power_of_two().max(32)],
             entries: Vec::with_capacity(capacity),
+            version,
         }
     }
 
@@ -104,9 +109,9 @@ impl<'a> Names<'a> {
     #[inline]
     pub(super) fn add(&mut self, head: u64, slot: usize, text: &'a str, kind: Kind) -> Name {
         let (kind, value) = match kind {
-            Kind::Word => (keyword(text), f32::from(text == "true")),
-            Kind::Number => number(text).unwrap_or((Kind::Number, 0.0)),
-            other => (other, 0.0),
+            Kind::Word => (keywords::classify(text, self.version), Bits::from(text == "true")),
+            Kind::Number => numbers::literal(text, self.version).unwrap_or((Kind::Number, Bits::ZERO)),
+            other => (other, Bits::ZERO),
         };
         let name = Name(self.entries.len() as u32);
         self.slots[slot] = name.0;
@@ -143,13 +148,6 @@ impl<'a> Names<'a> {
         self.entry(name).text
     }
 
-    /// Whether a name could be a reserved one: a quick test that nearly all names pass.
-    pub fn is_suspect(&self, name: Name) -> bool {
-        let text = self.text(name).as_bytes();
-        matches!(text, [b'g', b'l', b'_', ..] | [b'w', b'e', b'b', ..] | [b'_', b'w', ..] | [b's', .., b'S'])
-            || text.windows(2).any(|pair| pair == b"__")
-    }
-
     /// A token's text, in two parts.
     pub(super) fn spelling(&self, token: Token) -> [&'a str; 2] {
         token.kind.punctuation().unwrap_or_else(|| [self.text(token.name), ""])
@@ -161,111 +159,5 @@ impl<'a> Names<'a> {
             (Kind::End, _) => "the end of the line".to_owned(),
             (_, [first, second]) => format!("`{first}{second}`"),
         }
-    }
-}
-
-/// What a word is in version 1.00. A later version's keywords belong here too.
-fn keyword(word: &str) -> Kind {
-    match word {
-        "attribute" => Kind::Qualifier(Qualifier::Attribute),
-        "const" => Kind::Qualifier(Qualifier::Const),
-        "uniform" => Kind::Qualifier(Qualifier::Uniform),
-        "varying" => Kind::Qualifier(Qualifier::Varying),
-        "invariant" => Kind::Qualifier(Qualifier::Invariant),
-        "in" => Kind::Qualifier(Qualifier::In),
-        "out" => Kind::Qualifier(Qualifier::Out),
-        "inout" => Kind::Qualifier(Qualifier::InOut),
-        "lowp" => Kind::Qualifier(Qualifier::Precision(Precision::Low)),
-        "mediump" => Kind::Qualifier(Qualifier::Precision(Precision::Medium)),
-        "highp" => Kind::Qualifier(Qualifier::Precision(Precision::High)),
-        "break" => Kind::Jump(Jump::Break),
-        "continue" => Kind::Jump(Jump::Continue),
-        "discard" => Kind::Jump(Jump::Discard),
-        "do" => Kind::Do,
-        "else" => Kind::Else,
-        "for" => Kind::For,
-        "if" => Kind::If,
-        "precision" => Kind::Precision,
-        "return" => Kind::Return,
-        "struct" => Kind::Struct,
-        "while" => Kind::While,
-        "true" | "false" => Kind::Literal(BasicType::Bool),
-        "void" => Kind::Type(None),
-        "asm"
-        | "class"
-        | "union"
-        | "enum"
-        | "typedef"
-        | "template"
-        | "this"
-        | "packed"
-        | "goto"
-        | "switch"
-        | "default"
-        | "inline"
-        | "noinline"
-        | "volatile"
-        | "public"
-        | "static"
-        | "extern"
-        | "external"
-        | "interface"
-        | "flat"
-        | "long"
-        | "short"
-        | "double"
-        | "half"
-        | "fixed"
-        | "unsigned"
-        | "superp"
-        | "input"
-        | "output"
-        | "hvec2"
-        | "hvec3"
-        | "hvec4"
-        | "dvec2"
-        | "dvec3"
-        | "dvec4"
-        | "fvec2"
-        | "fvec3"
-        | "fvec4"
-        | "sampler1D"
-        | "sampler1DShadow"
-        | "sampler2DShadow"
-        | "sampler2DRect"
-        | "sampler3DRect"
-        | "sampler2DRectShadow"
-        | "sizeof"
-        | "cast"
-        | "namespace"
-        | "using" => Kind::Reserved,
-        _ => match BasicType::from_name(word) {
-            // Without its extension that is a free name, so the checker decides.
-            Some(BasicType::SamplerExternal) | None => Kind::Identifier,
-            basic => Kind::Type(basic),
-        },
-    }
-}
-
-/// The value of a decimal, octal or hexadecimal integer; one too large is `i64::MAX`.
-pub(super) fn integer(text: &str) -> Option<i64> {
-    let (radix, digits) = match text.as_bytes() {
-        [b'0', b'x' | b'X', digits @ ..] if !digits.is_empty() => (16, digits),
-        digits @ [b'0', ..] => (8, digits),
-        digits => (10, digits),
-    };
-    digits.iter().try_fold(0_i64, |value, &digit| {
-        Some(value.saturating_mul(radix.into()).saturating_add(char::from(digit).to_digit(radix)?.into()))
-    })
-}
-
-fn number(text: &str) -> Option<(Kind, f32)> {
-    if let Some(value) = integer(text) {
-        return Some((Kind::Literal(BasicType::Int), value as f32));
-    }
-    match text.strip_suffix(['f', 'F']) {
-        Some(digits) => Some((Kind::SuffixedFloat, digits.parse().ok()?)),
-        None if text.bytes().all(|byte| byte.is_ascii_digit()) => None,
-        None => Some((Kind::Literal(BasicType::Float), text.parse().ok()?)),
     }
 }

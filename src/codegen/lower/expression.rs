@@ -19,9 +19,7 @@ impl Lowering<'_> {
         let precision = expr.precision.or(inherited);
         match expr.kind {
             ExprKind::Constant(values) => {
-                self.stack.extend(
-                    values.iter().map(|&value| self.builder.constant(crate::bits::Bits::from(value).float())),
-                );
+                self.stack.extend(values.iter().map(|&value| self.builder.constant(value.float())));
                 self.spend(values.len())
             }
             // Most operands are one of these two, and need no place.
@@ -216,10 +214,8 @@ impl Lowering<'_> {
             self.stack.truncate(top);
         }
         let [[sampler, ..], mut coordinate, third, fourth] = operands;
-        let target = match basic(&arguments[0]) {
-            BasicType::SamplerCube => Target::Cube,
-            BasicType::Sampler3D => Target::Texture3D,
-            _ => Target::Texture2D,
+        let Some(target) = Target::of(basic(&arguments[0])) else {
+            return Err(Diagnostic::internal("this lookup has no sampler").at(expr.span).into());
         };
         self.builder.offset = expr.span.start;
         let divisor = coordinate[basic(&arguments[1]).rows() - 1];

@@ -3,7 +3,7 @@
 use super::Preprocessor;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::lexer::{Kind, Operator, Token};
-use crate::syntax::names::integer;
+use crate::syntax::numbers::integer;
 
 /// Reads expressions from the rest of a directive. Each method gives `None` once it has logged an error.
 struct Evaluator {

@@ -1,9 +1,9 @@
 //! The lines that start with `#`, and the groups of lines that they skip.
 
 use super::Preprocessor;
-use crate::builtins::{Behavior, Extension};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::lexer::{Kind, Token};
+use crate::language::{Behavior, Extension, Version};
+use crate::syntax::lexer::{Kind, Lexer, Token};
 use crate::syntax::names::Key;
 
 /// An `#if` whose `#endif` is still to come.
@@ -44,6 +44,28 @@ impl Line<'_> {
     fn span(&self) -> Span {
         self.head.to(self.last())
     }
+}
+
+/// The version that a shader is written in. A word is classified once, by the version, when it is first
+/// seen, so this must be known before any word is read, even those of the caller's macros.
+///
+/// It moves the lexer past blank lines and comments only. The directive itself is left to be read in its
+/// turn, which reports whatever is wrong with it.
+pub(super) fn leading_version(lexer: &mut Lexer) -> Version {
+    let mut ahead = lexer.clone();
+    let mut first = ahead.token();
+    while first.kind == Kind::Newline {
+        *lexer = ahead.clone();
+        first = ahead.token();
+    }
+    let mut line = std::iter::from_fn(|| {
+        let token = ahead.token();
+        (!matches!(token.kind, Kind::Newline | Kind::End)).then(|| ahead.text(token.span))
+    });
+    if first.kind != Kind::Hash || line.next() != Some(b"version") {
+        return Version::default();
+    }
+    Version::named(&line.collect::<Vec<_>>()).unwrap_or_default()
 }
 
 impl<'a> Preprocessor<'a, '_> {
@@ -247,15 +269,21 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
+    /// Checks a `#version`. If it is right and comes first, [`leading_version`] has already obeyed it.
     fn version(&mut self, line: Line) {
         let error = |code, message: &str| Diagnostic::error(code, message).at(line.span());
-        match self.keep(&line)[..] {
-            [b"100"] if self.has_begun => {
+        let words = self.keep(&line);
+        let is_known = |number| Version::ALL.iter().any(|version| version.words()[0] == number);
+        match (Version::named(&words), &words[..]) {
+            (Some(version), _) if self.has_begun => {
                 let error = error(Code::LateVersion, "`#version` must come before everything but comments");
-                self.log.forgive(self.options.leniency.late_version, error);
+                // It is too late to change the version, so only the one in force can be forgiven.
+                self.log.forgive(self.options.leniency.late_version && version == self.output.version, error);
             }
-            [b"100"] => {}
-            [number, ref profile @ ..] if number != b"100" && number.iter().all(u8::is_ascii_digit) => {
+            (Some(_), _) => {}
+            (None, &[number, ref profile @ ..])
+                if !is_known(number) && number.iter().all(u8::is_ascii_digit) =>
+            {
                 let is_es = matches!(profile, [b"es"]);
                 let language = if is_es { "GLSL ES" } else { "GLSL" };
                 let message = format!("{language} version {} is not supported", number.escape_ascii());

@@ -1,8 +1,8 @@
 //! Defining and expanding macros.
 
 use super::{Expansion, Preprocessor};
-use crate::builtins::Extension;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::language::Extension;
 use crate::syntax::lexer::{Kind, Lexer, Token};
 use crate::syntax::names::{Key, Name};
 use rustc_hash::FxHashMap;
@@ -45,7 +45,7 @@ impl<'a> Preprocessor<'a, '_> {
         let body = match text {
             b"__LINE__" => Body::Line,
             b"__FILE__" => Body::File,
-            b"__VERSION__" => Body::Number(100),
+            b"__VERSION__" => Body::Number(self.output.version.number()),
             b"GL_ES" => Body::Number(1),
             b"GL_FRAGMENT_PRECISION_HIGH" if self.options.fragment_highp => Body::Number(1),
             _ if Extension::named(text).is_some_and(|it| it.is_offered(self.options)) => Body::Number(1),

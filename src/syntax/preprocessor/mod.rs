@@ -7,8 +7,8 @@ mod text;
 
 use super::lexer::{Kind, Lexer, Token, splice_lines};
 use super::names::{Key, Name, Names};
-use crate::builtins::Behaviors;
 use crate::diagnostic::{Code, Diagnostic, Log, Source, Span};
+use crate::language::{Behaviors, Version};
 use crate::{BasicType, Options, stack};
 use bumpalo::Bump;
 use directives::Group;
@@ -25,6 +25,7 @@ pub(crate) struct Preprocessed<'a> {
     pub arena: &'a Bump,
     pub(super) tokens: Vec<Token>,
     pub names: Names<'a>,
+    pub version: Version,
     pub extensions: Behaviors,
     /// `#pragma STDGL invariant(all)` was given.
     pub invariant_outputs: bool,
@@ -85,12 +86,14 @@ pub(crate) fn preprocess<'a>(
     // Enough that most shaders never grow a table.
     let (tokens, names) = (source.text().len() / 3, (source.text().len() / 12).min(896));
     let text = splice_lines(source.text(), arena);
+    let mut lexer = Lexer::new(text);
+    let version = directives::leading_version(&mut lexer);
     let mut preprocessor = Preprocessor {
         arena,
         source,
         options,
         log,
-        lexer: Lexer::new(text),
+        lexer,
         utf8: str::from_utf8(text).unwrap_or_default(),
         at_line_start: true,
         has_begun: false,
@@ -104,7 +107,8 @@ pub(crate) fn preprocess<'a>(
             source,
             arena,
             tokens: Vec::with_capacity(tokens),
-            names: Names::with_capacity(names),
+            names: Names::new(version, names),
+            version,
             extensions: Behaviors::default(),
             invariant_outputs: false,
             kept_directives: Vec::new(),

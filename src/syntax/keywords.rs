@@ -1,0 +1,79 @@
+//! The table of keywords and reserved words. The names of types are rows of `types.rs`.
+
+use super::lexer::{Jump, Kind, Qualifier};
+use crate::language::{ALWAYS, ES_100, Version};
+use crate::{BasicType, Precision};
+
+/// What kind of token a word is in a version of the language.
+pub(super) fn classify(word: &str, version: Version) -> Kind {
+    let kind = listed(word, version);
+    if matches!(kind, Kind::Identifier | Kind::Reserved)
+        && let Some(ty) = BasicType::from_name(word)
+        && let Some(availability) = ty.availability(version)
+        // An extension's type is a keyword only if the language reserves the word for it. Otherwise a
+        // shader without the extension may use it as a name, so the checker decides what it is.
+        && (availability.extension.is_none() || kind == Kind::Reserved)
+    {
+        return Kind::Type(Some(ty));
+    }
+    kind
+}
+
+/// Each row gives some words, their kind, and the versions in which they are of that kind. A word whose
+/// meaning changes has a row for each meaning. A word with no row in a version is an identifier there.
+macro_rules! keywords {
+    ($($($word:literal)+ => $kind:expr, $availability:expr;)*) => {
+        #[inline]
+        fn listed(word: &str, version: Version) -> Kind {
+            match word {
+                $($($word)|+ if $availability.is_in(version) => $kind,)*
+                _ => Kind::Identifier,
+            }
+        }
+    };
+}
+
+keywords! {
+    "attribute" => Kind::Qualifier(Qualifier::Attribute), ES_100;
+    "varying" => Kind::Qualifier(Qualifier::Varying), ES_100;
+    "const" => Kind::Qualifier(Qualifier::Const), ALWAYS;
+    "uniform" => Kind::Qualifier(Qualifier::Uniform), ALWAYS;
+    "invariant" => Kind::Qualifier(Qualifier::Invariant), ALWAYS;
+    "in" => Kind::Qualifier(Qualifier::In), ALWAYS;
+    "out" => Kind::Qualifier(Qualifier::Out), ALWAYS;
+    "inout" => Kind::Qualifier(Qualifier::InOut), ALWAYS;
+    "lowp" => Kind::Qualifier(Qualifier::Precision(Precision::Low)), ALWAYS;
+    "mediump" => Kind::Qualifier(Qualifier::Precision(Precision::Medium)), ALWAYS;
+    "highp" => Kind::Qualifier(Qualifier::Precision(Precision::High)), ALWAYS;
+
+    "break" => Kind::Jump(Jump::Break), ALWAYS;
+    "continue" => Kind::Jump(Jump::Continue), ALWAYS;
+    "discard" => Kind::Jump(Jump::Discard), ALWAYS;
+    "do" => Kind::Do, ALWAYS;
+    "else" => Kind::Else, ALWAYS;
+    "for" => Kind::For, ALWAYS;
+    "if" => Kind::If, ALWAYS;
+    "precision" => Kind::Precision, ALWAYS;
+    "return" => Kind::Return, ALWAYS;
+    "struct" => Kind::Struct, ALWAYS;
+    "while" => Kind::While, ALWAYS;
+
+    "true" "false" => Kind::Literal(BasicType::Bool), ALWAYS;
+    "void" => Kind::Type(None), ALWAYS;
+
+    "asm" "class" "union" "enum" "typedef" "template" "this" "goto" "inline" "noinline" "volatile" "public"
+    "static" "extern" "external" "interface" "long" "short" "double" "half" "fixed" "unsigned" "superp"
+    "input" "output" "hvec2" "hvec3" "hvec4" "dvec2" "dvec3" "dvec4" "fvec2" "fvec3" "fvec4" "sampler1D"
+    "sampler1DShadow" "sampler2DRect" "sampler3DRect" "sampler2DRectShadow" "sizeof" "cast" "namespace"
+    "using" => Kind::Reserved, ALWAYS;
+    "packed" "switch" "default" "flat" "sampler3D" "sampler2DShadow" => Kind::Reserved, ES_100;
+}
+
+#[test]
+fn a_type_of_an_extension_is_a_keyword_only_if_its_word_is_reserved() {
+    let kind = |word| classify(word, Version::Es100);
+    assert_eq!(kind("sampler2D"), Kind::Type(Some(BasicType::Sampler2D)));
+    assert_eq!(kind("sampler3D"), Kind::Type(Some(BasicType::Sampler3D)));
+    assert_eq!(kind("samplerExternalOES"), Kind::Identifier);
+    assert_eq!(kind("sampler1D"), Kind::Reserved);
+}

@@ -1,0 +1,53 @@
+//! The small enums that every module shares: stages, precisions and kinds of scalar.
+
+use std::fmt;
+
+/// Which part of the pipeline a shader runs in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// Runs once for each vertex.
+    Vertex,
+    /// Runs once for each fragment.
+    Fragment,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Stage::Vertex => "vertex",
+            Stage::Fragment => "fragment",
+        })
+    }
+}
+
+/// The least range and accuracy that a value needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Precision {
+    /// `lowp`
+    Low,
+    /// `mediump`
+    Medium,
+    /// `highp`
+    High,
+}
+
+impl Precision {
+    /// The GLSL qualifier.
+    pub fn keyword(self) -> &'static str {
+        ["lowp", "mediump", "highp"][self as usize]
+    }
+}
+
+/// What one component of a [`BasicType`](crate::BasicType) holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ScalarKind {
+    /// A 32-bit float.
+    Float,
+    /// An integer, held in a float and so exact up to 2^24.
+    Int,
+    /// A truth value, held as 0 or 1.
+    Bool,
+    /// A handle to a texture.
+    Sampler,
+}

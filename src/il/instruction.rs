@@ -1,6 +1,6 @@
 //! Instructions and their operands.
 
-use super::{Opcode, Shape, Target};
+use super::{Mask, Opcode, Shape, Target, lanes};
 use crate::Precision;
 
 /// A family of registers, each with its own numbering.
@@ -227,14 +227,11 @@ impl Instruction {
 
     /// The lanes of a source, after its swizzle, that the written result depends on; x in bit 0.
     pub fn lanes_read(&self, source: usize) -> u8 {
-        match self.opcode.shape() {
-            _ if source >= self.opcode.source_count() => 0,
-            Shape::Lanewise(_) => self.destination.mask,
-            Shape::Replicated(reads) | Shape::Fixed(reads) => reads[source],
-            Shape::Lookup(_, reads_w) => ((1 << self.target.dimensions()) - 1) | u8::from(reads_w) << 3,
-            Shape::Source(lanes) => lanes,
-            Shape::Conditional | Shape::Bare => 0,
-        }
+        let working = match self.opcode.shape() {
+            Shape::Lookup(..) => Mask::first(self.target.dimensions()),
+            _ => Mask::from_bits(self.destination.mask),
+        };
+        self.opcode.lanes_read(working).get(source).map_or(0, |read| read.bits())
     }
 
     /// The components of a source's register that the written result depends on; x in bit 0.
@@ -265,14 +262,4 @@ impl Instruction {
 /// The components that some lanes of a swizzle select.
 pub(super) fn components(swizzle: [Selector; 4], mask: u8) -> u8 {
     lanes(mask).fold(0, |components, lane| components | 1 << swizzle[lane] as u8) & 0b1111
-}
-
-/// The set bits of a four-lane mask, from x up.
-pub(crate) fn lanes(mask: u8) -> impl Iterator<Item = usize> + Clone {
-    let mut rest = mask;
-    std::iter::from_fn(move || {
-        let lane = (rest != 0).then(|| rest.trailing_zeros() as usize & 3);
-        rest &= rest.wrapping_sub(1);
-        lane
-    })
 }

@@ -6,6 +6,7 @@ mod flow;
 mod instruction;
 mod interface;
 mod layout;
+mod mask;
 mod opcode;
 #[cfg(test)]
 mod reference;
@@ -19,12 +20,12 @@ pub use crate::types::Target;
 pub use built_in::BuiltIn;
 pub(crate) use built_in::{DEPTH_RANGE, DEPTH_RANGE_MEMBERS};
 pub use flow::{Block, Nesting, Region};
-pub(crate) use instruction::lanes;
 pub use instruction::{
     Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Test,
 };
 pub use interface::{Element, Member, Storage, Struct, Type, Variable};
 pub(crate) use layout::{Layout, Leaf, NameBudget, Owners};
+pub(crate) use mask::{Mask, lanes};
 pub use opcode::Opcode;
 pub use row::Class;
 pub(crate) use row::{DataType, FormulaUser, Property, Shape};

@@ -6,6 +6,7 @@
 //! A formula sees one invocation, which has no neighbours. So that of a derivative is 0, and the executors
 //! work those out themselves.
 
+use super::Mask;
 use super::row::{Shape::*, *};
 use crate::bits::Bits;
 
@@ -175,6 +176,14 @@ impl Opcode {
     /// Whether it writes a register.
     pub const fn has_destination(self) -> bool {
         !matches!(self.shape(), Source(_) | Conditional | Bare)
+    }
+
+    /// The lanes that it reads of each source. `working` has the lanes that a lanewise opcode writes, or
+    /// those of a lookup's coordinates.
+    #[inline]
+    pub(crate) fn lanes_read(self, working: Mask) -> [Mask; 3] {
+        let Reads { always, if_working } = &self.row().reads;
+        [0, 1, 2].map(|source| always[source] | (if_working[source] & working))
     }
 
     pub(crate) fn source_type(self, source: usize) -> DataType {

@@ -13,6 +13,7 @@
 //!
 //! `T` is `f32`, `bool`, or `Bits` for a value that is only copied.
 
+use super::Mask;
 use crate::bits::Bits;
 
 /// The unit that would run an opcode.
@@ -117,6 +118,7 @@ impl Datum for Bits {
 pub(super) struct Row {
     pub class: Class,
     pub shape: Shape,
+    pub reads: Reads,
     /// The first so many; any others are floats.
     pub sources: &'static [DataType],
     pub result: DataType,
@@ -124,7 +126,39 @@ pub(super) struct Row {
 
 impl Row {
     pub const fn of_floats(class: Class, shape: Shape) -> Row {
-        Row { class, shape, sources: &[], result: DataType::Float }
+        Row { class, shape, reads: Reads::of(shape), sources: &[], result: DataType::Float }
+    }
+}
+
+/// The lanes that a shape reads of each source. The code generator asks this of each node in each pass, so it
+/// is worked out beforehand.
+pub(super) struct Reads {
+    pub always: [Mask; 3],
+    /// These are read only if the instruction works on them.
+    pub if_working: [Mask; 3],
+}
+
+impl Reads {
+    const fn of(shape: Shape) -> Reads {
+        let mut reads = Reads { always: [Mask::NONE; 3], if_working: [Mask::NONE; 3] };
+        let mut source = 0;
+        while source < 3 {
+            match shape {
+                Shape::Lanewise(count) | Shape::Lookup(count, _) if source < count as usize => {
+                    reads.if_working[source] = Mask::ALL;
+                    if matches!(shape, Shape::Lookup(_, true)) {
+                        reads.always[source] = Mask::W;
+                    }
+                }
+                Shape::Replicated(lanes) | Shape::Fixed(lanes) if source < lanes.len() => {
+                    reads.always[source] = Mask::from_bits(lanes[source]);
+                }
+                Shape::Source(lanes) if source == 0 => reads.always[source] = Mask::from_bits(lanes),
+                _ => {}
+            }
+            source += 1;
+        }
+        reads
     }
 }
 
@@ -152,7 +186,7 @@ macro_rules! row {
     (flow($shape:expr)) => { Row::of_floats(Class::Flow, $shape) };
     (@x $name:ident) => { X };
     (@typed $shape:expr, ($($ty:ident),*) -> $result:ident) => {
-        Row { class: Class::Alu, shape: $shape, sources: &[$(<$ty>::TYPE),*], result: <$result>::TYPE }
+        Row { sources: &[$(<$ty>::TYPE),*], result: <$result>::TYPE, ..Row::of_floats(Class::Alu, $shape) }
     };
 }
 pub(super) use row;

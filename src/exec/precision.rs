@@ -8,9 +8,22 @@ pub(super) fn round(value: f32, precision: Option<Precision>) -> f32 {
     match precision {
         Some(Precision::Low) if value.is_nan() => 0.0,
         Some(Precision::Low) => (value * 256.0).round_ties_even().clamp(-512.0, 512.0) / 256.0,
-        Some(Precision::Medium) => half::f16::from_f32(value).to_f32(),
+        Some(Precision::Medium) => nearest_half(value),
         Some(Precision::High) | None => value,
     }
+}
+
+/// The nearest half float, with ties to even. It has ten bits of fraction, and no exponent below -14.
+fn nearest_half(value: f32) -> f32 {
+    const EXPONENT_BITS: u32 = 0x7F80_0000;
+    const LEAST_NORMAL: f32 = 1.0 / 16384.0;
+    const LARGEST: f32 = 65504.0;
+    if !value.is_finite() {
+        return value;
+    }
+    let step = f32::from_bits(value.to_bits() & EXPONENT_BITS).max(LEAST_NORMAL) / 1024.0;
+    let rounded = (value / step).round_ties_even() * step;
+    if rounded.abs() > LARGEST { f32::INFINITY.copysign(value) } else { rounded }
 }
 
 /// The declared precision of each float among a shader's inputs or uniforms, by register and component.
@@ -30,4 +43,14 @@ pub(super) fn declared(shader: &Shader, storage: Storage) -> Vec<[Option<Precisi
         });
     }
     precisions
+}
+
+#[test]
+fn medium_precision_is_that_of_a_half_float() {
+    // Every half float and every tie between two has these low bits clear. Their neighbours are tried too.
+    for bits in (0..=u32::MAX).step_by(1 << 12).flat_map(|bits| [bits.wrapping_sub(1), bits, bits + 1]) {
+        let value = f32::from_bits(bits);
+        let (ours, theirs) = (nearest_half(value), half::f16::from_f32(value).to_f32());
+        assert!(ours.to_bits() == theirs.to_bits() || (ours.is_nan() && theirs.is_nan()), "{value:e}");
+    }
 }

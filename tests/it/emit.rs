@@ -345,6 +345,11 @@ fn extreme_il_is_written_or_refused() {
     for kind in ["vp", "fp"] {
         assert_eq!(exports(&il(kind, widest)), [false, true, true, true]);
     }
+    let constants: String = (0..65_535).map(|index| format!("PARAM c{index} = {{0, 0, 0, 0}};")).collect();
+    for (length, fits) in [(65_532, true), (65_533, false)] {
+        let text = format!("{constants} TEMP r0; ADDRESS a0; main: MOV r0, c0[a0.x of {length}];");
+        assert_eq!(emit::spirv(&il("vp", &text)).is_ok(), fits);
+    }
     let shared = "OUTPUT o0 : high float = gl_PointSize; OUTPUT o0.y : high float = v; main:";
     assert_eq!(exports(&il("vp", shared)), [false, false, true, true]);
 }

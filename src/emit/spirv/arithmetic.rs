@@ -1,8 +1,8 @@
 //! The arithmetic opcodes in SPIR-V, with the corner cases that Vulkan leaves open put back.
 
-use super::module::{Module, Value, ids};
+use super::module::{Module, Value};
 use crate::il::Opcode;
-use rspirv::spirv::{Capability, GlslStd450Op as Glsl, Op};
+use spirv::{Capability, GlslStd450Op as Glsl, Op};
 
 impl Module {
     /// An opcode's result from the lanes that it reads: those written if it works lane by lane,
@@ -43,7 +43,7 @@ impl Module {
                     self.lanewise(Op::FAdd, &[sum, product])
                 })
             }
-            Dp2 | Dp3 | Dp4 => self.float_op(Op::Dot, 1, ids([a.id, b.id])),
+            Dp2 | Dp3 | Dp4 => self.float_op(Op::Dot, 1, &[a.id, b.id]),
             Div => self.divide(a, b),
             Pow => self.power(a, b),
             Ddx | Ddy => {
@@ -114,8 +114,7 @@ impl Module {
 
     fn set(&mut self, comparison: Op, a: Value, b: Value) -> Value {
         let holds = self.compare(comparison, a, b);
-        let [one, zero] = [1.0, 0.0].map(|value| self.splat(value, a.width));
-        self.select(holds, one, zero)
+        self.truths_as_floats(holds)
     }
 
     /// `NaN` gives the lower bound.

@@ -2,9 +2,9 @@
 //! on, and the entry point kills it last. As in the executors, it never keeps its quad in a loop.
 
 use super::Writer;
-use super::module::{Id, Module, Value, ids};
+use super::module::{Id, Module, Value};
 use crate::il::{Instruction, Opcode, Shader};
-use rspirv::spirv::{Op, StorageClass};
+use spirv::{Op, StorageClass};
 
 pub(super) struct Discards {
     /// The variable that is set once the fragment is discarded.
@@ -36,7 +36,7 @@ impl Discards {
             }
         }
         let ty = module.bool_type(1);
-        let no = module.declare(Op::ConstantFalse, Some(ty), vec![]);
+        let no = module.truth(false).id;
         let flag = module.variable(StorageClass::Private, ty, Some(no), "discarded");
         Some(Discards { flag, first_affected, needs_quads: has(&[Ddx, Ddy, Tex, Txb, Txp]) })
     }
@@ -46,8 +46,7 @@ impl Discards {
     }
 
     fn is_discarded(&self, module: &mut Module) -> Value {
-        let ty = module.bool_type(1);
-        Value { id: module.op(Op::Load, ty, ids([self.flag])), width: 1 }
+        module.bool_op(Op::Load, &[self.flag])
     }
 
     /// Whether a fragment is wanted for a trip: it is not discarded, or helps one that is in the loop too.
@@ -56,22 +55,18 @@ impl Discards {
     /// Each live fragment counts its trips and a discarded one holds 0, so a derivative shows a live
     /// neighbour's count. One that has left the loop shows a stale or undefined count, not this trip's.
     pub fn stays(&self, module: &mut Module, trip: Id, [before, next_trip]: [Id; 2]) -> Value {
-        let bool = module.bool_type(1);
-        let not = |module: &mut Module, truth: Value| Value {
-            id: module.op(Op::LogicalNot, bool, ids([truth.id])),
-            width: 1,
-        };
+        let not = |module: &mut Module, truth: Value| module.bool_op(Op::LogicalNot, &[truth.id]);
         if !self.needs_quads {
             let is_discarded = self.is_discarded(module);
             return not(module, is_discarded);
         }
         let (float, count) = (module.float_type(1), Value { id: module.id(), width: 1 });
         let [zero, one] = [0.0, 1.0].map(|value| module.splat(value, 1));
-        let counted = module.float_op(Op::Phi, 1, ids([zero.id, before, count.id, next_trip]));
+        let counted = module.float_op(Op::Phi, 1, &[zero.id, before, count.id, next_trip]);
         let (is_discarded, one_more) =
             (self.is_discarded(module), module.lanewise(Op::FAdd, &[counted, one]));
-        module.define(count.id, Op::Select, float, ids([is_discarded.id, zero.id, one_more.id]));
-        let trip = module.float_op(Op::ConvertSToF, 1, ids([trip]));
+        module.define(count.id, Op::Select, float, &[is_discarded.id, zero.id, one_more.id]);
+        let trip = module.float_op(Op::ConvertSToF, 1, &[trip]);
         let current = module.lanewise(Op::FAdd, &[trip, one]);
 
         let (mut stays, mut shown) = (not(module, is_discarded), count);
@@ -105,6 +100,6 @@ impl Writer<'_> {
         let Some(discards) = &self.discards else { return };
         let is_discarded = discards.is_discarded(&mut self.module);
         let after = self.module.begin_selection(is_discarded, None);
-        self.module.end_block(Op::Kill, vec![], after);
+        self.module.end_block(Op::Kill, &[], after);
     }
 }

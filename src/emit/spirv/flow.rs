@@ -1,11 +1,11 @@
 //! The flow opcodes as structured control flow.
 
 use super::Writer;
-use super::module::{Id, Value, ids};
+use super::module::{Id, Value};
 use crate::Diagnostic;
 use crate::emit::inexpressible;
 use crate::il::{Condition, Instruction, Opcode, Test};
-use rspirv::spirv::{LoopControl, Op};
+use spirv::{LoopControl, Op};
 
 /// SPIR-V allows 1,023 levels, and a conditional jump takes one more.
 const MAX_NESTING: usize = 1022;
@@ -66,11 +66,7 @@ impl Writer<'_> {
             Test::Greater => Op::FOrdGreaterThan,
             Test::NotEqual => Op::FUnordNotEqual,
             Test::GreaterEqual => Op::FOrdGreaterThanEqual,
-            Test::False | Test::True => {
-                let op = if test == Test::True { Op::ConstantTrue } else { Op::ConstantFalse };
-                let ty = self.module.bool_type(1);
-                return Value { id: self.module.declare(op, Some(ty), vec![]), width: 1 };
-            }
+            Test::False | Test::True => return self.module.truth(test == Test::True),
         };
         let mut picks = swizzle.map(|selector| selector as usize).to_vec();
         picks.dedup();
@@ -101,14 +97,14 @@ impl Writer<'_> {
                 self.call(callee.into());
                 self.module.branch(after, after);
             }
-            (Opcode::Ret, _) => self.module.end_block(Op::Return, vec![], after),
+            (Opcode::Ret, _) => self.module.end_block(Op::Return, &[], after),
             _ => unreachable!("{opcode:?} is no jump, or is outside a loop"),
         }
     }
 
     pub fn call(&mut self, routine: usize) {
         let void = self.module.void_type();
-        self.module.op(Op::FunctionCall, void, ids([self.functions[routine]]));
+        self.module.op(Op::FunctionCall, void, &[self.functions[routine]]);
     }
 
     fn begin_loop(&mut self, index: usize) {
@@ -119,21 +115,21 @@ impl Writer<'_> {
         let (zero, trips) = (module.int(0), module.int(self.shader.trip_count(instruction)));
         let before = module.block;
         module.branch(header, header);
-        let trip = module.op(Op::Phi, int, ids([zero, before, trip_after, next_trip]));
+        let trip = module.op(Op::Phi, int, &[zero, before, trip_after, next_trip]);
         let discards = self.discards.as_ref().filter(|discards| discards.can_precede(index));
         let stays = discards.map(|discards| discards.stays(module, trip, [before, next_trip]));
-        let mut goes_on = module.op(Op::ULessThan, bool, ids([trip, trips]));
+        let mut goes_on = module.op(Op::ULessThan, bool, &[trip, trips]);
         if let Some(stays) = stays {
-            goes_on = module.op(Op::LogicalAnd, bool, ids([goes_on, stays.id]));
+            goes_on = module.op(Op::LogicalAnd, bool, &[goes_on, stays.id]);
         }
-        module.statement(Op::LoopMerge, [ids([merge, next_trip]), vec![LoopControl::NONE.into()]].concat());
-        module.end_block(Op::BranchConditional, ids([goes_on, body, merge]), body);
+        module.statement(Op::LoopMerge, &[merge, next_trip, LoopControl::NONE.bits()]);
+        module.end_block(Op::BranchConditional, &[goes_on, body, merge], body);
         self.open.push(Region::Loop { header, next_trip, merge, trip, trip_after });
 
         if instruction.opcode == Opcode::Loop {
             let [_, start, step, _] = self.shader.loop_control(instruction);
             let [start, step] = [start, step].map(|value| module.splat(value.floor(), 1));
-            let trip = module.float_op(Op::ConvertSToF, 1, ids([trip]));
+            let trip = module.float_op(Op::ConvertSToF, 1, &[trip]);
             let index = module.arithmetic(Opcode::Mad, &[trip, step, start]);
             let destination = instruction.destination;
             let index = module.pick(index, &[0; 4][..destination.mask.count_ones() as usize]);
@@ -151,7 +147,7 @@ impl Writer<'_> {
             Region::Loop { header, next_trip, merge, trip, trip_after } => {
                 module.branch(next_trip, next_trip);
                 let (int, one) = (module.int_type(), module.int(1));
-                module.define(trip_after, Op::IAdd, int, ids([trip, one]));
+                module.define(trip_after, Op::IAdd, int, &[trip, one]);
                 module.branch(header, merge);
             }
         }

@@ -1,12 +1,12 @@
 //! The entry point, which stands between Vulkan's conventions and those of OpenGL ES.
 
-use super::module::{Id, Value, ids};
+use super::module::{Id, Value};
 use super::{SpirvOptions, Writer};
 use crate::emit::layout::{MAX_PORTS, Port, Ports, Slot};
 use crate::emit::too_large;
 use crate::il::{File, Register, Source, Storage};
 use crate::{Diagnostic, Stage};
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 /// The attributes, and the varyings, that every device has.
 const PORTABLE_LOCATIONS: u32 = 16;
@@ -60,10 +60,10 @@ impl Writer<'_> {
 
     fn port(&mut self, slot: &Slot, class: StorageClass) -> Id {
         let module = &mut self.module;
-        let built_in = |built_in: BuiltIn| (Decoration::BuiltIn, built_in.into());
+        let built_in = |built_in: BuiltIn| (Decoration::BuiltIn, built_in as u32);
         let ((decoration, value), ty) = match slot.port {
             Port::Location(location) | Port::Color(location) => {
-                ((Decoration::Location, location.into()), module.float_type(4))
+                ((Decoration::Location, location), module.float_type(4))
             }
             Port::Position => (built_in(BuiltIn::Position), module.float_type(4)),
             Port::PointSize => (built_in(BuiltIn::PointSize), module.float_type(1)),
@@ -92,10 +92,8 @@ impl Writer<'_> {
         let module = &mut self.module;
         match port {
             Port::FrontFacing => {
-                let ty = module.bool_type(1);
-                let is_front = Value { id: module.op(Op::Load, ty, ids([variable])), width: 1 };
-                let [one, zero] = [1.0, 0.0].map(|value| module.splat(value, 1));
-                module.select(is_front, one, zero)
+                let is_front = module.bool_op(Op::Load, &[variable]);
+                module.truths_as_floats(is_front)
             }
             // OpenGL ES counts t from the side of higher y, and Vulkan from the side of lower y.
             Port::PointCoord => {
@@ -133,7 +131,7 @@ impl Writer<'_> {
         let module = &mut self.module;
         let (ty, one) = (module.float_type(1), module.splat(1.0, 1));
         let variable = module.variable(StorageClass::Output, ty, None, "gl_PointSize");
-        module.decorate(variable, Decoration::BuiltIn, Some(BuiltIn::PointSize.into()));
+        module.decorate(variable, Decoration::BuiltIn, Some(BuiltIn::PointSize as u32));
         module.store(variable, one);
         variable
     }

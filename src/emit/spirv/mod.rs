@@ -7,12 +7,13 @@ mod flow;
 mod interface;
 mod module;
 mod registers;
+mod words;
 
 use super::too_large;
 use crate::il::{Class, Instruction, Opcode, Register, Shader, Shape, Target, lanes};
 use crate::{Diagnostic, Limits, Precision, Stage};
-use module::{Id, Module, Value, ids};
-use rspirv::spirv::{ImageOperands, Op};
+use module::{Id, Module, Value};
+use spirv::{ImageOperands, Op};
 
 /// Bounds the memory taken, and is well within SPIR-V's own limit.
 const MAX_IDS: u32 = 500_000;
@@ -43,7 +44,7 @@ pub fn spirv(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
     spirv_with(shader, &SpirvOptions::default())
 }
 
-/// As [`spirv`], with options.
+/// As [`spirv()`], with options.
 pub fn spirv_with(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
     write(shader, options).map_err(|error| error.in_stage(shader.stage))
 }
@@ -165,7 +166,7 @@ impl Writer<'_> {
         };
         let is_explicit = detail.intersects(ImageOperands::LOD | ImageOperands::GRAD);
         let op = if is_explicit { Op::ImageSampleExplicitLod } else { Op::ImageSampleImplicitLod };
-        let detail = if arguments.is_empty() { vec![] } else { vec![detail.into()] };
-        module.float_op(op, 4, [ids([image, coordinate.id]), detail, ids(arguments)].concat())
+        let detail = if arguments.is_empty() { vec![] } else { vec![detail.bits()] };
+        module.float_op(op, 4, &[vec![image, coordinate.id], detail, arguments].concat())
     }
 }

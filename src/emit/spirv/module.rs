@@ -1,17 +1,16 @@
 //! A SPIR-V module under construction: its types and constants, each made once, and its blocks.
 
-use rspirv::binary::Assemble;
-use rspirv::dr::{self, Operand};
-use rspirv::spirv::{
+use super::words::{self, Section, string};
+use rustc_hash::FxHashMap;
+use spirv::{
     AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, GlslStd450Op,
     MemoryModel, Op, SelectionControl, StorageClass,
 };
-use rustc_hash::FxHashMap;
 
 pub(super) type Id = u32;
 
-/// Characters kept of a name. An instruction holds at most 65,535 words.
-const MAX_NAME: usize = 1024;
+/// The id of the GLSL instruction set, which is the first of every module.
+const GLSL: Id = 1;
 
 /// A float or a truth value, or a vector of them.
 #[derive(Clone, Copy)]
@@ -20,58 +19,46 @@ pub(super) struct Value {
     pub width: usize,
 }
 
-pub(super) fn ids(ids: impl IntoIterator<Item = Id>) -> Vec<Operand> {
-    ids.into_iter().map(Operand::IdRef).collect()
+fn ids(values: &[Value]) -> Vec<Id> {
+    values.iter().map(|value| value.id).collect()
 }
 
-fn text(name: &str) -> Operand {
-    Operand::LiteralString(name.chars().take(MAX_NAME).collect())
-}
-
+#[derive(Default)]
 pub(super) struct Module {
-    module: dr::Module,
-    /// The blocks of the function being written, and the instructions of its last one.
-    blocks: Vec<dr::Block>,
-    code: Vec<dr::Instruction>,
-    declared: FxHashMap<dr::Instruction, Id>,
+    capabilities: Vec<Capability>,
+    entry_point: Section,
+    names: Section,
+    decorations: Section,
+    /// Types, constants and global variables.
+    globals: Section,
+    functions: Section,
+    /// The blocks of the function being written.
+    body: Section,
+    /// The types and constants, by their opcode, type and operands.
+    declared: FxHashMap<(Op, Option<Id>, Vec<u32>), Id>,
     last_id: Id,
-    glsl: Id,
     /// The label of the block being written.
     pub block: Id,
-    /// Decorations for the arithmetic that follows.
+    /// The arithmetic that follows is decorated `RelaxedPrecision`.
     pub relaxed: bool,
+    /// The arithmetic that follows is decorated `NoContraction`.
     pub uncontracted: bool,
 }
 
 impl Module {
     pub fn new() -> Module {
-        let mut module = dr::Module::new();
-        let glsl = 1;
-        module.ext_inst_imports =
-            vec![dr::Instruction::new(Op::ExtInstImport, None, Some(glsl), vec![text("GLSL.std.450")])];
-        let model = vec![AddressingModel::Logical.into(), MemoryModel::GLSL450.into()];
-        module.memory_model = Some(statement(Op::MemoryModel, model));
-        let (blocks, code, declared) = Default::default();
-        let mut module = Module {
-            module,
-            blocks,
-            code,
-            declared,
-            last_id: glsl,
-            glsl,
-            block: 0,
-            relaxed: false,
-            uncontracted: false,
-        };
-        module.require(Capability::Shader);
-        module
+        Module { capabilities: vec![Capability::Shader], last_id: GLSL, ..Module::default() }
     }
 
-    pub fn finish(mut self) -> Vec<u32> {
-        let mut header = dr::ModuleHeader::new(self.last_id + 1);
-        header.set_version(1, 0);
-        self.module.header = Some(header);
-        self.module.assemble()
+    pub fn finish(self) -> Vec<u32> {
+        let mut head = Section::default();
+        for capability in self.capabilities {
+            head.push(Op::Capability, &[&[capability as u32]]);
+        }
+        head.push(Op::ExtInstImport, &[&[GLSL], &string("GLSL.std.450")]);
+        head.push(Op::MemoryModel, &[&[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32]]);
+        let sections = [head, self.entry_point, self.names, self.decorations, self.globals, self.functions];
+        words::module(self.last_id + 1, sections)
     }
 
     pub fn id(&mut self) -> Id {
@@ -84,9 +71,8 @@ impl Module {
     }
 
     pub fn require(&mut self, capability: Capability) {
-        let instruction = statement(Op::Capability, vec![capability.into()]);
-        if !self.module.capabilities.contains(&instruction) {
-            self.module.capabilities.push(instruction);
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
         }
     }
 
@@ -97,43 +83,38 @@ impl Module {
         interface: &[Id],
         modes: &[ExecutionMode],
     ) {
-        let operands =
-            [vec![model.into(), Operand::IdRef(function), text("main")], ids(interface.iter().copied())];
-        self.module.entry_points.push(statement(Op::EntryPoint, operands.concat()));
-        let set =
-            |&mode: &ExecutionMode| statement(Op::ExecutionMode, vec![Operand::IdRef(function), mode.into()]);
-        self.module.execution_modes.extend(modes.iter().map(set));
+        self.entry_point.push(Op::EntryPoint, &[&[model as u32, function], &string("main"), interface]);
+        for &mode in modes {
+            self.entry_point.push(Op::ExecutionMode, &[&[function, mode as u32]]);
+        }
     }
 
     pub fn name(&mut self, id: Id, name: &str) {
-        self.module.debug_names.push(statement(Op::Name, vec![Operand::IdRef(id), text(name)]));
+        self.names.push(Op::Name, &[&[id], &string(name)]);
     }
 
-    pub fn decorate(&mut self, id: Id, decoration: Decoration, value: Option<Operand>) {
-        let operands = [Operand::IdRef(id), decoration.into()].into_iter().chain(value);
-        self.module.annotations.push(statement(Op::Decorate, operands.collect()));
+    pub fn decorate(&mut self, id: Id, decoration: Decoration, value: Option<u32>) {
+        self.decorations.push(Op::Decorate, &[&[id, decoration as u32], value.as_slice()]);
     }
 
     /// Names a struct's member and gives it its offset in bytes.
     pub fn member(&mut self, ty: Id, member: u32, name: &str, offset: u32) {
-        let subject = [Operand::IdRef(ty), member.into()];
-        self.module.debug_names.push(statement(Op::MemberName, [&subject[..], &[text(name)]].concat()));
-        let offset = [&subject[..], &[Decoration::Offset.into(), offset.into()]].concat();
-        self.module.annotations.push(statement(Op::MemberDecorate, offset));
+        self.names.push(Op::MemberName, &[&[ty, member], &string(name)]);
+        self.decorations.push(Op::MemberDecorate, &[&[ty, member, Decoration::Offset as u32, offset]]);
     }
 
     /// A new type, constant or global variable.
-    pub fn declare_new(&mut self, op: Op, ty: Option<Id>, operands: Vec<Operand>) -> Id {
+    pub fn declare_new(&mut self, op: Op, ty: Option<Id>, operands: &[u32]) -> Id {
         let id = self.id();
-        self.module.types_global_values.push(dr::Instruction::new(op, ty, Some(id), operands));
+        self.globals.push(op, &[ty.as_slice(), &[id], operands]);
         id
     }
 
     /// A type or constant, which is made only the first time.
-    pub fn declare(&mut self, op: Op, ty: Option<Id>, operands: Vec<Operand>) -> Id {
-        let key = dr::Instruction::new(op, ty, None, operands);
+    pub fn declare(&mut self, op: Op, ty: Option<Id>, operands: &[u32]) -> Id {
+        let key = (op, ty, operands.to_vec());
         self.declared.get(&key).copied().unwrap_or_else(|| {
-            let id = self.declare_new(op, ty, key.operands.clone());
+            let id = self.declare_new(op, ty, operands);
             self.declared.insert(key, id);
             id
         })
@@ -142,55 +123,62 @@ impl Module {
     fn vector_type(&mut self, scalar: Id, width: usize) -> Id {
         match width {
             1 => scalar,
-            _ => self.declare(Op::TypeVector, None, vec![Operand::IdRef(scalar), (width as u32).into()]),
+            _ => self.declare(Op::TypeVector, None, &[scalar, width as u32]),
         }
     }
 
     pub fn float_type(&mut self, width: usize) -> Id {
-        let scalar = self.declare(Op::TypeFloat, None, vec![32u32.into()]);
+        let scalar = self.declare(Op::TypeFloat, None, &[32]);
         self.vector_type(scalar, width)
     }
 
     pub fn bool_type(&mut self, width: usize) -> Id {
-        let scalar = self.declare(Op::TypeBool, None, vec![]);
+        let scalar = self.declare(Op::TypeBool, None, &[]);
         self.vector_type(scalar, width)
     }
 
     pub fn int_type(&mut self) -> Id {
-        self.declare(Op::TypeInt, None, vec![32u32.into(), 1u32.into()])
+        let [bits, signed] = [32, 1];
+        self.declare(Op::TypeInt, None, &[bits, signed])
     }
 
     pub fn void_type(&mut self) -> Id {
-        self.declare(Op::TypeVoid, None, vec![])
+        self.declare(Op::TypeVoid, None, &[])
     }
 
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.declare(Op::TypePointer, None, vec![class.into(), Operand::IdRef(pointee)])
+        self.declare(Op::TypePointer, None, &[class as u32, pointee])
     }
 
     pub fn variable(&mut self, class: StorageClass, ty: Id, initial: Option<Id>, name: &str) -> Id {
         let pointer = self.pointer_type(class, ty);
-        let id = self.declare_new(Op::Variable, Some(pointer), [vec![class.into()], ids(initial)].concat());
+        let id =
+            self.declare_new(Op::Variable, Some(pointer), &[&[class as u32], initial.as_slice()].concat());
         self.name(id, name);
         id
     }
 
     pub fn int(&mut self, value: u32) -> Id {
         let ty = self.int_type();
-        self.declare(Op::Constant, Some(ty), vec![value.into()])
+        self.declare(Op::Constant, Some(ty), &[value])
+    }
+
+    pub fn truth(&mut self, value: bool) -> Value {
+        let ty = self.bool_type(1);
+        let op = if value { Op::ConstantTrue } else { Op::ConstantFalse };
+        Value { id: self.declare(op, Some(ty), &[]), width: 1 }
     }
 
     pub fn null(&mut self, ty: Id) -> Id {
-        self.declare(Op::ConstantNull, Some(ty), vec![])
+        self.declare(Op::ConstantNull, Some(ty), &[])
     }
 
     pub fn floats(&mut self, values: &[f32]) -> Value {
         let (scalar, width) = (self.float_type(1), values.len());
-        let scalar = |value: &f32| self.declare(Op::Constant, Some(scalar), vec![value.to_bits().into()]);
+        let scalar = |value: &f32| self.declare(Op::Constant, Some(scalar), &[value.to_bits()]);
         let parts: Vec<Id> = values.iter().map(scalar).collect();
         let ty = self.float_type(width);
-        let id =
-            if width == 1 { parts[0] } else { self.declare(Op::ConstantComposite, Some(ty), ids(parts)) };
+        let id = if width == 1 { parts[0] } else { self.declare(Op::ConstantComposite, Some(ty), &parts) };
         Value { id, width }
     }
 
@@ -199,23 +187,29 @@ impl Module {
     }
 
     /// An instruction with no result.
-    pub fn statement(&mut self, op: Op, operands: Vec<Operand>) {
-        self.code.push(statement(op, operands));
+    pub fn statement(&mut self, op: Op, operands: &[u32]) {
+        self.body.push(op, &[operands]);
     }
 
     /// An instruction whose result has an id that was taken beforehand.
-    pub fn define(&mut self, id: Id, op: Op, ty: Id, operands: Vec<Operand>) {
-        self.code.push(dr::Instruction::new(op, Some(ty), Some(id), operands));
+    pub fn define(&mut self, id: Id, op: Op, ty: Id, operands: &[u32]) {
+        self.body.push(op, &[&[ty, id], operands]);
     }
 
-    pub fn op(&mut self, op: Op, ty: Id, operands: Vec<Operand>) -> Id {
+    pub fn op(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
         let id = self.id();
         self.define(id, op, ty, operands);
         id
     }
 
+    /// An instruction that gives one truth value.
+    pub fn bool_op(&mut self, op: Op, operands: &[u32]) -> Value {
+        let ty = self.bool_type(1);
+        Value { id: self.op(op, ty, operands), width: 1 }
+    }
+
     /// An instruction that gives floats, at the current precision.
-    pub fn float_op(&mut self, op: Op, width: usize, operands: Vec<Operand>) -> Value {
+    pub fn float_op(&mut self, op: Op, width: usize, operands: &[u32]) -> Value {
         let ty = self.float_type(width);
         let id = self.op(op, ty, operands);
         if self.relaxed {
@@ -229,20 +223,18 @@ impl Module {
 
     /// An operation on floats, lane by lane. The result is as wide as the first operand.
     pub fn lanewise(&mut self, op: Op, operands: &[Value]) -> Value {
-        self.float_op(op, operands[0].width, ids(operands.iter().map(|value| value.id)))
+        self.float_op(op, operands[0].width, &ids(operands))
     }
 
     /// As [`Module::lanewise`], for a function of the GLSL instruction set.
     pub fn call(&mut self, function: GlslStd450Op, operands: &[Value]) -> Value {
-        let head = vec![Operand::IdRef(self.glsl), Operand::LiteralExtInstInteger(function as u32)];
-        let arguments = ids(operands.iter().map(|value| value.id));
-        self.float_op(Op::ExtInst, operands[0].width, [head, arguments].concat())
+        self.float_op(Op::ExtInst, operands[0].width, &[vec![GLSL, function as u32], ids(operands)].concat())
     }
 
     /// Compares floats, or combines truth values.
     pub fn compare(&mut self, op: Op, a: Value, b: Value) -> Value {
         let ty = self.bool_type(a.width);
-        Value { id: self.op(op, ty, ids([a.id, b.id])), width: a.width }
+        Value { id: self.op(op, ty, &[a.id, b.id]), width: a.width }
     }
 
     pub fn compare_with(&mut self, op: Op, a: Value, number: f32) -> Value {
@@ -251,30 +243,32 @@ impl Module {
     }
 
     pub fn any(&mut self, truths: Value) -> Value {
-        let ty = self.bool_type(1);
-        Value {
-            id: if truths.width == 1 { truths.id } else { self.op(Op::Any, ty, ids([truths.id])) },
-            width: 1,
-        }
+        if truths.width == 1 { truths } else { self.bool_op(Op::Any, &[truths.id]) }
     }
 
     pub fn select(&mut self, truths: Value, then: Value, otherwise: Value) -> Value {
         self.lanewise(Op::Select, &[truths, then, otherwise])
     }
 
+    /// Truth values as the IL holds them: 1 or 0.
+    pub fn truths_as_floats(&mut self, truths: Value) -> Value {
+        let [one, zero] = [1.0, 0.0].map(|value| self.splat(value, truths.width));
+        self.select(truths, one, zero)
+    }
+
     /// Picks lanes of `a`, and from its width on, of `b`. A scalar `a` is repeated.
     pub fn shuffle(&mut self, a: Value, b: Value, picks: &[usize]) -> Value {
         let width = picks.len();
         let ty = self.float_type(width);
-        let literals = picks.iter().map(|&pick| Operand::from(pick as u32));
         let id = match *picks {
             _ if picks.iter().copied().eq(0..a.width) => a.id,
-            _ if a.width == 1 => self.op(Op::CompositeConstruct, ty, ids(vec![a.id; width])),
-            [pick] if pick < a.width => {
-                self.op(Op::CompositeExtract, ty, vec![Operand::IdRef(a.id), (pick as u32).into()])
-            }
+            _ if a.width == 1 => self.op(Op::CompositeConstruct, ty, &[a.id; 4][..width]),
+            [pick] if pick < a.width => self.op(Op::CompositeExtract, ty, &[a.id, pick as u32]),
             [pick] => return self.shuffle(b, b, &[pick - a.width]),
-            _ => self.op(Op::VectorShuffle, ty, ids([a.id, b.id]).into_iter().chain(literals).collect()),
+            _ => {
+                let picks = picks.iter().map(|&pick| pick as u32);
+                self.op(Op::VectorShuffle, ty, &[a.id, b.id].into_iter().chain(picks).collect::<Vec<_>>())
+            }
         };
         Value { id, width }
     }
@@ -287,57 +281,53 @@ impl Module {
     pub fn join(&mut self, parts: &[Value]) -> Value {
         let width = parts.iter().map(|part| part.width).sum();
         let ty = self.float_type(width);
-        Value { id: self.op(Op::CompositeConstruct, ty, ids(parts.iter().map(|part| part.id))), width }
+        Value { id: self.op(Op::CompositeConstruct, ty, &ids(parts)), width }
     }
 
     pub fn load(&mut self, pointer: Id, width: usize) -> Value {
         let ty = self.float_type(width);
-        Value { id: self.op(Op::Load, ty, ids([pointer])), width }
+        Value { id: self.op(Op::Load, ty, &[pointer]), width }
     }
 
     pub fn store(&mut self, pointer: Id, value: Value) {
-        self.statement(Op::Store, ids([pointer, value.id]));
+        self.statement(Op::Store, &[pointer, value.id]);
+    }
+
+    fn begin_block(&mut self, label: Id) {
+        self.statement(Op::Label, &[label]);
+        self.block = label;
     }
 
     /// Ends the block being written, and starts the one with this label.
-    pub fn end_block(&mut self, terminator: Op, operands: Vec<Operand>, next: Id) {
+    pub fn end_block(&mut self, terminator: Op, operands: &[u32], next: Id) {
         self.statement(terminator, operands);
-        let label = Some(dr::Instruction::new(Op::Label, None, Some(self.block), vec![]));
-        self.blocks.push(dr::Block { label, instructions: std::mem::take(&mut self.code) });
-        self.block = next;
+        self.begin_block(next);
     }
 
     pub fn branch(&mut self, target: Id, next: Id) {
-        self.end_block(Op::Branch, ids([target]), next);
+        self.end_block(Op::Branch, &[target], next);
     }
 
     /// Starts the first arm of a selection, and gives the label where its arms meet.
     pub fn begin_selection(&mut self, condition: Value, otherwise: Option<Id>) -> Id {
         let (then, merge) = (self.id(), self.id());
-        self.statement(Op::SelectionMerge, vec![Operand::IdRef(merge), SelectionControl::NONE.into()]);
-        self.end_block(Op::BranchConditional, ids([condition.id, then, otherwise.unwrap_or(merge)]), then);
+        self.statement(Op::SelectionMerge, &[merge, SelectionControl::NONE.bits()]);
+        self.end_block(Op::BranchConditional, &[condition.id, then, otherwise.unwrap_or(merge)], then);
         merge
     }
 
     pub fn begin_function(&mut self) {
-        self.block = self.id();
+        let label = self.id();
+        self.begin_block(label);
     }
 
     pub fn end_function(&mut self, id: Id, name: &str) {
-        self.end_block(Op::Return, vec![], 0);
+        self.statement(Op::Return, &[]);
+        self.statement(Op::FunctionEnd, &[]);
         self.name(id, name);
         let void = self.void_type();
-        let ty = self.declare(Op::TypeFunction, None, ids([void]));
-        let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(ty)];
-        self.module.functions.push(dr::Function {
-            def: Some(dr::Instruction::new(Op::Function, Some(void), Some(id), operands)),
-            end: Some(statement(Op::FunctionEnd, vec![])),
-            parameters: Vec::new(),
-            blocks: std::mem::take(&mut self.blocks),
-        });
+        let ty = self.declare(Op::TypeFunction, None, &[void]);
+        self.functions.push(Op::Function, &[&[void, id, FunctionControl::NONE.bits(), ty]]);
+        self.functions.append(&mut self.body);
     }
-}
-
-fn statement(op: Op, operands: Vec<Operand>) -> dr::Instruction {
-    dr::Instruction::new(op, None, None, operands)
 }

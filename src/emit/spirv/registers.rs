@@ -1,17 +1,20 @@
 //! Registers as SPIR-V variables: one for each, or an array for a run that is indexed at run time.
 
 use super::Writer;
-use super::module::{Id, Module, Value, ids};
+use super::module::{Id, Module, Value};
+use super::words::MAX_WORDS;
 use crate::Diagnostic;
 use crate::emit::{Role, bindings, too_large};
 use crate::il::{File, Layout, Register, Relative, Runs, Selector, Shader, Source, Storage, Target, lanes};
-use rspirv::dr::Operand;
-use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use rustc_hash::FxHashMap;
+use spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 
 /// Within SPIR-V's limits of 16,383 members and 65,535 global variables, with room for the interface.
 const MAX_MEMBERS: usize = 16_383;
 const MAX_VARIABLES: usize = 60_000;
+
+/// One instruction lists all of a constant array's elements, after three other words.
+const MAX_CONSTANT_ARRAY: usize = MAX_WORDS - 3;
 
 /// The 16,384 bytes that a uniform block may have on every device.
 const PORTABLE_REGISTERS: usize = 1024;
@@ -34,18 +37,18 @@ pub(super) struct Registers {
 fn run_type(module: &mut Module, length: Option<usize>, in_block: bool) -> Id {
     let vec4 = module.float_type(4);
     let Some(length) = length else { return vec4 };
-    let operands = ids([vec4, module.int(length as u32)]);
+    let operands = &[vec4, module.int(length as u32)];
     if !in_block {
         return module.declare(Op::TypeArray, None, operands);
     }
     let array = module.declare_new(Op::TypeArray, None, operands);
-    module.decorate(array, Decoration::ArrayStride, Some(16u32.into()));
+    module.decorate(array, Decoration::ArrayStride, Some(16));
     array
 }
 
 fn bind(module: &mut Module, shader: &Shader, variable: Id, binding: usize) {
-    module.decorate(variable, Decoration::DescriptorSet, Some((shader.stage as u32).into()));
-    module.decorate(variable, Decoration::Binding, Some((binding as u32).into()));
+    module.decorate(variable, Decoration::DescriptorSet, Some(shader.stage as u32));
+    module.decorate(variable, Decoration::Binding, Some(binding as u32));
 }
 
 /// Declares the uniforms as they lie in their registers. Those packed together share a member.
@@ -75,7 +78,7 @@ fn uniform_block(shader: &Shader, module: &mut Module) -> Result<(Option<Id>, Ru
     }
     let types: Vec<Id> =
         members.0.iter().map(|run| run_type(module, Some(run.len()).filter(|&n| n > 1), true)).collect();
-    let ty = module.declare_new(Op::TypeStruct, None, ids(types));
+    let ty = module.declare_new(Op::TypeStruct, None, &types);
     module.name(ty, ["VertexUniforms", "FragmentUniforms"][shader.stage as usize]);
     module.decorate(ty, Decoration::Block, None);
     for (place, (run, names)) in members.0.iter().zip(names).enumerate() {
@@ -91,8 +94,13 @@ impl Registers {
         let (block, members) = uniform_block(shader, module)?;
         let samplers = bindings(shader)?.into_iter().filter(|binding| binding.role == Role::Sampler);
         let files = [File::Temp, File::Input, File::Output, File::Constant, File::Address];
+        let arrays: FxHashMap<_, _> =
+            files.into_iter().map(|file| (file, Runs::indexed(shader, file))).collect();
+        if arrays[&File::Constant].0.iter().any(|run| run.len() > MAX_CONSTANT_ARRAY) {
+            return Err(too_large("SPIR-V"));
+        }
         Ok(Registers {
-            arrays: files.into_iter().map(|file| (file, Runs::indexed(shader, file))).collect(),
+            arrays,
             variables: FxHashMap::default(),
             block,
             members,
@@ -116,8 +124,9 @@ impl Writer<'_> {
             let initial = match (file, length) {
                 (File::Constant, Some(length)) => {
                     let values = shader.constants[first..][..length].iter();
-                    let elements = ids(values.map(|bits| module.floats(&bits.map(f32::from_bits)).id));
-                    module.declare(Op::ConstantComposite, Some(ty), elements)
+                    let elements: Vec<Id> =
+                        values.map(|bits| module.floats(&bits.map(f32::from_bits)).id).collect();
+                    module.declare(Op::ConstantComposite, Some(ty), &elements)
                 }
                 _ => module.null(ty),
             };
@@ -140,11 +149,11 @@ impl Writer<'_> {
         let choice = self.choice(relative);
         let module = &mut self.module;
         let int = module.int_type();
-        let mut element = module.op(Op::ConvertFToS, int, ids([choice.id]));
+        let mut element = module.op(Op::ConvertFToS, int, &[choice.id]);
         for (op, operand, identity) in [(Op::IMul, relative.stride.into(), 1), (Op::IAdd, offset, 0)] {
             if operand != identity {
                 let operand = module.int(operand as u32);
-                element = module.op(op, int, ids([element, operand]));
+                element = module.op(op, int, &[element, operand]);
             }
         }
         element
@@ -167,7 +176,7 @@ impl Writer<'_> {
         };
         let vec4 = self.module.float_type(4);
         let ty = self.module.pointer_type(class, vec4);
-        self.module.op(Op::AccessChain, ty, ids(path))
+        self.module.op(Op::AccessChain, ty, &path)
     }
 
     /// The lanes of a source that are in `mask`, side by side.
@@ -214,7 +223,7 @@ impl Writer<'_> {
             4 => value,
             1 => {
                 let (old, ty) = (module.load(pointer, 4), module.float_type(4));
-                let operands = [ids([value.id, old.id]), vec![mask.trailing_zeros().into()]].concat();
+                let operands = &[value.id, old.id, mask.trailing_zeros()];
                 Value { id: module.op(Op::CompositeInsert, ty, operands), width: 4 }
             }
             _ => {
@@ -249,18 +258,17 @@ impl Writer<'_> {
             Target::Texture3D => Dim::Dim3D,
             Target::Cube => Dim::DimCube,
         };
-        let [depth, arrayed, multisampled, sampled] = [0u32, 0, 0, 1].map(Operand::from);
-        let texel = Operand::IdRef(module.float_type(1));
-        let format = ImageFormat::Unknown.into();
-        let operands = vec![texel, dimension.into(), depth, arrayed, multisampled, sampled, format];
+        let [depth, arrayed, multisampled, sampled] = [0, 0, 0, 1];
+        let (texel, format) = (module.float_type(1), ImageFormat::Unknown as u32);
+        let operands = &[texel, dimension as u32, depth, arrayed, multisampled, sampled, format];
         let image = module.declare(Op::TypeImage, None, operands);
-        let ty = module.declare(Op::TypeSampledImage, None, ids([image]));
+        let ty = module.declare(Op::TypeSampledImage, None, &[image]);
         let variable = *registers.variables.entry((File::Sampler, slot)).or_insert_with(|| {
             let name = registers.sampler_names.remove(&slot).unwrap_or_else(|| format!("s{slot}"));
             let variable = module.variable(StorageClass::UniformConstant, ty, None, &name);
             bind(module, shader, variable, 1 + slot);
             variable
         });
-        module.op(Op::Load, ty, ids([variable]))
+        module.op(Op::Load, ty, &[variable])
     }
 }

@@ -78,3 +78,8 @@ pub struct Variable {
     /// Its first sampler slot, or 0 if it holds no samplers.
     pub sampler: u16,
 }
+
+/// Writes a type as its GLSL name, for the tables that describe an interface in JSON.
+pub(crate) fn serialize_type<S: serde::Serializer>(ty: &BasicType, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(ty.name())
+}

@@ -3,6 +3,7 @@
 use super::{Element, File, Register, Shader, Storage, Struct, Type, Variable, lanes};
 use crate::{BasicType, Precision, Stage};
 use std::fmt::Write;
+use std::ops::Range;
 
 /// The registers and sampler slots that a type takes. Both saturate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +45,16 @@ pub(crate) struct Leaf {
     pub offset: Size,
 }
 
+impl Leaf {
+    /// Its first register within this variable, or its first sampler slot if it is a sampler.
+    pub fn start(&self, variable: &Variable) -> u32 {
+        match self.ty.is_sampler() {
+            true => u32::from(variable.sampler) + self.offset.samplers,
+            false => u32::from(variable.register) + self.offset.registers,
+        }
+    }
+}
+
 /// How many more bytes of flattened names one table may take. Deep structs in long arrays can ask for any amount.
 pub(crate) struct NameBudget(usize);
 
@@ -79,6 +90,12 @@ impl<'a> Layout<'a> {
             Element::Struct(index) => self.sizes[index as usize],
         };
         each.times(ty.length.unwrap_or(1))
+    }
+
+    /// The registers that a used variable takes in its file.
+    pub fn registers(&self, variable: &Variable) -> Range<usize> {
+        let first = usize::from(variable.register);
+        first..first + self.size(variable.ty).registers as usize
     }
 
     /// Visits the leaves of a type in order.
@@ -205,7 +222,7 @@ impl Shader {
         for variable in self.variables.iter().filter(|v| v.used && layout.size(v.ty).samplers > 0) {
             layout.leaves(variable.ty, |leaf| {
                 if leaf.ty.is_sampler() {
-                    let first = usize::from(variable.sampler) + leaf.offset.samplers as usize;
+                    let first = leaf.start(variable) as usize;
                     types[first..][..leaf.length.unwrap_or(1) as usize].fill(Some(leaf.ty));
                 }
             });

@@ -23,6 +23,7 @@ pub use flow::{Block, Nesting, Region};
 pub use instruction::{
     Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Test,
 };
+pub(crate) use interface::serialize_type;
 pub use interface::{Element, Member, Storage, Struct, Type, Variable};
 pub(crate) use layout::{Layout, Leaf, NameBudget, Owners};
 pub(crate) use mask::{Mask, lanes};

@@ -4,72 +4,45 @@
 //! instruction names are *idle*: they are not counted, and lie after the rest, even past the limit.
 
 use super::attributes;
+use super::limits::{Counts, Limit, within};
 use super::matching::{Pair, active};
 use super::pack::{self, Rectangle};
-use super::relocate::{Home, can_move_result, owners};
+use super::relocate::{Home, Relocation, can_move_result, owners};
 use crate::diagnostic::{Code, Log};
-use crate::il::{Element, File, Layout, Shader, Storage, Variable};
+use crate::il::{BuiltIn, Element, File, Layout, Shader, Storage, Variable};
 use crate::{Diagnostic, Limits, Options, Stage};
 use std::cell::LazyCell;
 
-/// Where one stage's variables are to live.
-pub(super) struct Plan {
-    /// By variable.
-    pub homes: Vec<Home>,
-    /// Each variable's first sampler slot, if any must move.
-    pub samplers: Option<Vec<u16>>,
-}
-
-/// Whether a stage's variable, given by its place, counts against a limit.
-pub(super) type Counts<'a> = &'a dyn Fn(Stage, usize) -> bool;
-
-/// A plan for each stage. They mean nothing if an error is logged.
-pub(super) fn plans(
+/// A relocation for each stage. They mean nothing if an error is logged.
+pub(super) fn relocations(
     shaders @ [vertex, fragment]: [&Shader; 2],
     pairs: &[Pair],
     bindings: &[(&str, u32)],
     options: &Options,
     log: &mut Log,
-) -> [Plan; 2] {
-    let mut plans =
-        shaders.map(|shader| Plan { homes: shader.variables.iter().map(Home::of).collect(), samplers: None });
+) -> [Relocation; 2] {
+    let mut relocations = shaders
+        .map(|shader| Relocation { homes: shader.variables.iter().map(Home::of).collect(), samplers: None });
     let named = LazyCell::new(|| shaders.map(Shader::variables_named));
-    let mut fit = |place: &mut dyn FnMut(Counts) -> Result<(), Diagnostic>| {
+    let mut fit = |attempt: &mut dyn FnMut(Counts) -> Result<(), Diagnostic>| {
         let result =
-            place(&|_, _| true).or_else(|error| match options.restrictions.limits_count_static_use {
+            attempt(&|_, _| true).or_else(|error| match options.restrictions.limits_count_static_use {
                 true => Err(error),
-                false => place(&|stage, variable| named[stage as usize][variable]),
+                false => attempt(&|stage, variable| named[stage as usize][variable]),
             });
         result.unwrap_or_else(|error| log.report(error));
     };
     let limits = &options.limits;
-    fit(&mut |counts| attributes::place(vertex, bindings, options, counts, &mut plans[0].homes));
-    fit(&mut |counts| varyings(shaders, pairs, options, counts, &mut plans));
+    fit(&mut |counts| attributes::locate(vertex, bindings, options, counts, &mut relocations[0].homes));
+    fit(&mut |counts| varyings(shaders, pairs, options, counts, &mut relocations));
     for (shader, limit) in [
         (vertex, ("vertex_uniform_vectors", limits.vertex_uniform_vectors)),
         (fragment, ("fragment_uniform_vectors", limits.fragment_uniform_vectors)),
     ] {
-        fit(&mut |counts| uniforms(shader, limit, counts, &mut plans[shader.stage as usize].homes));
+        fit(&mut |counts| uniforms(shader, limit, counts, &mut relocations[shader.stage as usize].homes));
     }
-    fit(&mut |counts| samplers(shaders, limits, counts, &mut plans));
-    plans
-}
-
-/// A field of `Limits`: its name and value.
-type Limit = (&'static str, u32);
-
-pub(super) fn within(
-    needed: u32,
-    (name, limit): Limit,
-    code: Code,
-    subject: &str,
-    unit: &str,
-) -> Result<(), Diagnostic> {
-    if needed <= limit {
-        return Ok(());
-    }
-    let error = Diagnostic::error(code, format!("{subject} need {needed} {unit}, and the limit is {limit}"));
-    Err(error.with_help(format!("the limit is `limits.{name}`")))
+    fit(&mut |counts| samplers(shaders, limits, counts, &mut relocations));
+    relocations
 }
 
 fn rectangle(layout: &Layout, variable: &Variable) -> Rectangle {
@@ -85,8 +58,8 @@ fn costly_to_move(vertex: &Shader) -> Vec<bool> {
     let mut costly = vec![false; vertex.variables.len()];
     for instruction in vertex.instructions.iter().filter(|instruction| !can_move_result(instruction)) {
         let destination = instruction.destination;
-        if let Some(place) = owners.of(destination.register, destination.mask) {
-            costly[place] = true;
+        if let Some(index) = owners.of(destination.register, destination.mask) {
+            costly[index] = true;
         }
     }
     costly
@@ -97,11 +70,11 @@ fn varyings(
     pairs: &[Pair],
     options: &Options,
     counts: Counts,
-    plans: &mut [Plan; 2],
+    relocations: &mut [Relocation; 2],
 ) -> Result<(), Diagnostic> {
-    let homes = plans.each_mut().map(|plan| &mut plan.homes);
+    let homes = relocations.each_mut().map(|relocation| &mut relocation.homes);
     let layout = Layout::new(&vertex.structs);
-    let room = |place: usize| rectangle(&layout, &vertex.variables[place]);
+    let room = |index: usize| rectangle(&layout, &vertex.variables[index]);
     let limit = options.limits.varying_vectors;
     // Only varyings that both stages use count against the limit.
     let (mut counted, mut idle): (Vec<Pair>, Vec<Pair>) = pairs.iter().partition(|pair| {
@@ -111,14 +84,14 @@ fn varyings(
     });
     idle.sort_by_key(|pair| !counts(Stage::Fragment, pair.fragment));
     let rooms = |pairs: &[Pair]| pairs.iter().map(|pair| room(pair.vertex)).collect::<Vec<_>>();
-    let (mut corners, needed) = pack::place_or_grow(&rooms(&counted), limit);
+    let (mut corners, needed) = pack::fit_or_grow(&rooms(&counted), limit);
     within(needed, ("varying_vectors", limit), Code::TooManyVaryings, "the varyings", "vectors")?;
     if corners.iter().any(|&(_, column)| column > 0) {
         let costly = costly_to_move(vertex);
         // Of equal rectangles, the first to be packed are the likeliest to start at x.
         counted.sort_by_key(|pair| !costly[pair.vertex]);
         let at_x = counted.partition_point(|pair| costly[pair.vertex]);
-        corners = pack::place_at_x(&rooms(&counted), at_x, limit).expect("their order does not matter");
+        corners = pack::fit_at_x(&rooms(&counted), at_x, limit).expect("their order does not matter");
     }
 
     let ends = corners.iter().zip(&counted).map(|((row, _), pair)| row + room(pair.vertex).rows);
@@ -135,15 +108,15 @@ fn varyings(
     }
 
     let mut next = end;
-    for (place, _) in active(fragment, Storage::Input).filter(|(_, input)| input.is_built_in()) {
-        homes[1][place] = Home::At(take(&mut next, 1), 0);
+    for (index, _) in active(fragment, Storage::Input).filter(|(_, input)| input.is_built_in()) {
+        homes[1][index] = Home::At(take(&mut next, 1), 0);
     }
-    let mut rest: Vec<_> = active(vertex, Storage::Output).filter(|&(place, _)| !is_paired[place]).collect();
-    rest.sort_by_key(|(_, output)| (output.name != "gl_Position", !output.is_built_in()));
-    for (place, output) in rest {
+    let mut rest: Vec<_> = active(vertex, Storage::Output).filter(|&(index, _)| !is_paired[index]).collect();
+    rest.sort_by_key(|(_, output)| (output.built_in() != Some(BuiltIn::Position), !output.is_built_in()));
+    for (index, output) in rest {
         let is_dropped = options.optimize && !output.is_built_in();
-        homes[0][place] =
-            if is_dropped { Home::Nowhere } else { Home::At(take(&mut end, room(place).rows), 0) };
+        homes[0][index] =
+            if is_dropped { Home::Nowhere } else { Home::At(take(&mut end, room(index).rows), 0) };
     }
     Ok(())
 }
@@ -156,7 +129,7 @@ fn uniforms(shader: &Shader, limit: Limit, counts: Counts, homes: &mut [Home]) -
     let layout = Layout::new(&shader.structs);
     let (counted, idle): (Vec<_>, Vec<_>) = active(shader, Storage::Uniform)
         .filter(|(_, uniform)| layout.size(uniform.ty).registers > 0)
-        .partition(|&(place, _)| counts(shader.stage, place));
+        .partition(|&(index, _)| counts(shader.stage, index));
     let (mut rectangles, mut leaves) = (Vec::new(), Vec::new());
     for (_, uniform) in &counted {
         rectangles.push(rectangle(&layout, uniform));
@@ -165,16 +138,16 @@ fn uniforms(shader: &Shader, limit: Limit, counts: Counts, homes: &mut [Home]) -
         });
     }
     let subject = ["the vertex shader's uniforms", "the fragment shader's uniforms"][shader.stage as usize];
-    within(pack::place_or_grow(&leaves, limit.1).1, limit, Code::TooManyUniforms, subject, "vectors")
+    within(pack::fit_or_grow(&leaves, limit.1).1, limit, Code::TooManyUniforms, subject, "vectors")
         .map_err(|error| error.in_stage(shader.stage))?;
     // A struct is counted by its packed members, but keeps its layout, so its registers may pass the limit.
-    let (corners, mut end) = (pack::place_or_grow(&rectangles, limit.1).0, 0);
-    for (((place, _), rectangle), (row, column)) in counted.into_iter().zip(rectangles).zip(corners) {
-        homes[place] = Home::At(row, column);
+    let (corners, mut end) = (pack::fit_or_grow(&rectangles, limit.1).0, 0);
+    for (((index, _), rectangle), (row, column)) in counted.into_iter().zip(rectangles).zip(corners) {
+        homes[index] = Home::At(row, column);
         end = end.max(row + rectangle.rows);
     }
-    for (place, uniform) in idle {
-        homes[place] = Home::At(take(&mut end, rectangle(&layout, uniform).rows), 0);
+    for (index, uniform) in idle {
+        homes[index] = Home::At(take(&mut end, rectangle(&layout, uniform).rows), 0);
     }
     Ok(())
 }
@@ -183,21 +156,21 @@ fn samplers(
     shaders: [&Shader; 2],
     limits: &Limits,
     counts: Counts,
-    plans: &mut [Plan; 2],
+    relocations: &mut [Relocation; 2],
 ) -> Result<(), Diagnostic> {
     let [first, second] = shaders.map(|shader| {
         let layout = Layout::new(&shader.structs);
         let sizes = active(shader, Storage::Uniform)
-            .map(|(place, uniform)| (place, layout.size(uniform.ty).samplers));
+            .map(|(index, uniform)| (index, layout.size(uniform.ty).samplers));
         let (counted, idle): (Vec<_>, Vec<_>) =
-            sizes.filter(|&(_, size)| size > 0).partition(|&(place, _)| counts(shader.stage, place));
+            sizes.filter(|&(_, size)| size > 0).partition(|&(index, _)| counts(shader.stage, index));
         if idle.is_empty() {
             return shader.register_count(File::Sampler) as u32;
         }
         let (slots, mut end) =
-            (plans[shader.stage as usize].samplers.insert(vec![0; shader.variables.len()]), 0);
-        for &(place, size) in counted.iter().chain(&idle) {
-            slots[place] = take(&mut end, size) as u16;
+            (relocations[shader.stage as usize].samplers.insert(vec![0; shader.variables.len()]), 0);
+        for &(index, size) in counted.iter().chain(&idle) {
+            slots[index] = take(&mut end, size) as u16;
         }
         counted.iter().map(|&(_, size)| size).sum()
     });

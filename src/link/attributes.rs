@@ -1,6 +1,6 @@
 //! Gives the attributes their locations.
 
-use super::allocate::{Counts, within};
+use super::limits::{Counts, within};
 use super::matching::active;
 use super::relocate::{Home, owners};
 use crate::diagnostic::Code;
@@ -14,7 +14,7 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 struct Attribute<'a> {
     /// Among the shader's variables.
-    place: usize,
+    index: usize,
     name: &'a str,
     columns: usize,
     binding: Option<u32>,
@@ -41,7 +41,7 @@ impl<'a> Locations<'a> {
 
     fn take(&mut self, attribute: Attribute<'a>, first: usize, homes: &mut [Home]) {
         self.taken[first..][..attribute.columns].fill(Some(attribute.name));
-        homes[attribute.place] = Home::At(first as u32, 0);
+        homes[attribute.index] = Home::At(first as u32, 0);
     }
 
     /// Gives each attribute the lowest free locations, or fails with the first that finds none.
@@ -66,7 +66,7 @@ fn no_gap(Attribute { name, columns, .. }: Attribute) -> Diagnostic {
     error(Code::TooManyAttributes, message)
 }
 
-pub(super) fn place(
+pub(super) fn locate(
     vertex: &Shader,
     bindings: &[(&str, u32)],
     options: &Options,
@@ -80,13 +80,13 @@ pub(super) fn place(
     } else {
         bindings.iter().copied().collect()
     };
-    let attributes = active(vertex, Storage::Input).map(|(place, input)| Attribute {
-        place,
+    let attributes = active(vertex, Storage::Input).map(|(index, input)| Attribute {
+        index,
         name: &input.name,
         columns: layout.size(input.ty).registers as usize,
         binding: bindings.get(&*input.name).copied(),
     });
-    let (counted, idle): (Vec<_>, Vec<_>) = attributes.partition(|each| counts(Stage::Vertex, each.place));
+    let (counted, idle): (Vec<_>, Vec<_>) = attributes.partition(|each| counts(Stage::Vertex, each.index));
 
     // The application may point an array at an idle attribute's binding, so the others avoid it if they can.
     let (bound, unbound): (Vec<_>, Vec<_>) = idle.iter().partition(|each| each.binding.is_some());

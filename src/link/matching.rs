@@ -1,24 +1,24 @@
 //! Whether two shaders agree about what they share (GLSL ES 1.00, sections 4.2.4, 4.3.5 and 4.6.4).
 
 use crate::diagnostic::{Code, Log};
-use crate::il::{Element, File, Layout, Shader, Storage, Type, Variable};
+use crate::il::{BuiltIn, Element, Instruction, Layout, Register, Shader, Storage, Type, Variable};
 use crate::{Diagnostic, Leniency, SourceLine, Stage};
 use rustc_hash::FxHashMap;
 
-/// A varying that the fragment shader uses, by its place among each stage's variables.
+/// A varying that the fragment shader uses, by its index among each stage's variables.
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
     pub vertex: usize,
     pub fragment: usize,
 }
 
-/// The places of a shader's variables of one storage.
+/// The indices of a shader's variables of one storage.
 pub(super) fn by_name(shader: &Shader, storage: Storage) -> FxHashMap<&str, usize> {
     let variables = shader.variables.iter().enumerate().filter(|(_, variable)| variable.storage == storage);
-    variables.map(|(place, variable)| (variable.name.as_str(), place)).collect()
+    variables.map(|(index, variable)| (variable.name.as_str(), index)).collect()
 }
 
-/// A shader's statically used variables of one storage, with their places.
+/// A shader's statically used variables of one storage, with their indices.
 pub(super) fn active(shader: &Shader, storage: Storage) -> impl Iterator<Item = (usize, &Variable)> {
     shader
         .variables
@@ -48,24 +48,32 @@ pub(super) fn check(vertex: &Shader, fragment: &Shader, leniency: &Leniency, log
     let mut matcher = Matcher { vertex, fragment, structs: FxHashMap::default(), log, searches_left: 100 };
     let (outputs, uniforms) = (by_name(vertex, Storage::Output), by_name(vertex, Storage::Uniform));
     let find =
-        |places: &FxHashMap<&str, usize>, name| places.get(name).map(|&place| &vertex.variables[place]);
+        |indices: &FxHashMap<&str, usize>, name| indices.get(name).map(|&index| &vertex.variables[index]);
     for variable in &fragment.variables {
-        match (variable.storage, variable.name.as_str()) {
-            (Storage::Input, "gl_FragCoord") => {
-                matcher.built_in(variable, "gl_Position", find(&outputs, "gl_Position"))
+        let name = variable.name.as_str();
+        match variable.storage {
+            _ if variable.is_built_in() => {
+                if let Some(output) = variable.built_in().and_then(source_of) {
+                    matcher.built_in(variable, output.name(), find(&outputs, output.name()));
+                }
             }
-            (Storage::Input, "gl_PointCoord") => {
-                matcher.built_in(variable, "gl_PointSize", find(&outputs, "gl_PointSize"));
-            }
-            _ if variable.is_built_in() => {}
-            (Storage::Input, name) => matcher.varying(find(&outputs, name), variable),
-            (Storage::Uniform, name) => {
+            Storage::Input => matcher.varying(find(&outputs, name), variable),
+            Storage::Uniform => {
                 if let Some(other) = find(&uniforms, name) {
                     matcher.uniform(other, variable, leniency);
                 }
             }
-            (Storage::Output, _) => {}
+            Storage::Output => {}
         }
+    }
+}
+
+/// The vertex output that must be invariant if a built-in fragment input is. Section 4.6.4 names only these two.
+fn source_of(input: BuiltIn) -> Option<BuiltIn> {
+    match input {
+        BuiltIn::FragCoord => Some(BuiltIn::Position),
+        BuiltIn::PointCoord => Some(BuiltIn::PointSize),
+        _ => None,
     }
 }
 
@@ -106,15 +114,11 @@ fn spell(shader: &Shader, ty: Type, with_precision: bool) -> String {
 
 /// The line of the first instruction that reads a variable's registers.
 fn first_read(shader: &Shader, variable: &Variable) -> Option<SourceLine> {
-    let count = Layout::new(&shader.structs).size(variable.ty).registers;
-    let file: File = variable.storage.file();
-    let registers = u32::from(variable.register)..u32::from(variable.register).saturating_add(count);
-    let reads = |source: &crate::il::Source| {
-        variable.used && source.register.file == file && registers.contains(&source.register.index.into())
-    };
-    shader.source_line(
-        shader.instructions.iter().position(|instruction| instruction.sources().iter().any(reads))?,
-    )
+    let (file, registers) = (variable.storage.file(), Layout::new(&shader.structs).registers(variable));
+    let is_in_variable =
+        |register: Register| register.file == file && registers.contains(&register.index.into());
+    let reads = |instruction: &Instruction| variable.used && instruction.registers().any(is_in_variable);
+    shader.source_line(shader.instructions.iter().position(reads)?)
 }
 
 impl Matcher<'_> {
@@ -227,8 +231,8 @@ impl Matcher<'_> {
         let (vertex, fragment) = (self.vertex, self.fragment);
         let lists = [&vertex.structs[first as usize].members, &fragment.structs[second as usize].members];
         let mut in_precision = None;
-        for place in 0..lists[0].len().max(lists[1].len()) {
-            let members = lists.map(|list| list.get(place));
+        for index in 0..lists[0].len().max(lists[1].len()) {
+            let members = lists.map(|list| list.get(index));
             let difference = match members {
                 [Some(first), Some(second)] if first.name == second.name => {
                     self.compare(first.ty, second.ty).map(|inner| Difference {
@@ -239,9 +243,9 @@ impl Matcher<'_> {
                 _ => {
                     let found = members.map(|member| match member {
                         Some(member) => {
-                            format!("a struct whose member {} is `{:.MAX_PATH$}`", place + 1, member.name)
+                            format!("a struct whose member {} is `{:.MAX_PATH$}`", index + 1, member.name)
                         }
-                        None => format!("a struct with no member {}", place + 1),
+                        None => format!("a struct with no member {}", index + 1),
                     });
                     Some(Difference { only_precision: false, path: String::new(), found })
                 }

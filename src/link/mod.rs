@@ -3,11 +3,13 @@
 mod allocate;
 mod attributes;
 mod binary;
+mod limits;
 mod matching;
 mod pack;
 mod program;
 mod reflect;
 mod relocate;
+mod rewrite;
 mod sweep;
 mod uniforms;
 
@@ -16,7 +18,7 @@ pub use reflect::{Attribute, Flags, Placement, Uniform, Varying};
 pub use uniforms::{GlError, UniformStore};
 
 use crate::diagnostic::{Log, Source};
-use crate::{Diagnostic, Options, Outcome, Shader};
+use crate::{Options, Outcome, Shader};
 
 /// Links a vertex and a fragment shader, as `glLinkProgram` does.
 ///
@@ -30,12 +32,7 @@ pub fn link(
 ) -> Outcome<Program> {
     let mut log = Log::new(options.limits.diagnostics);
     matching::check(vertex, fragment, &options.leniency, &mut log);
-    let program =
-        if log.has_errors() { Ok(None) } else { build(vertex, fragment, bindings, options, &mut log) };
-    let program = program.unwrap_or_else(|error| {
-        log.report(error);
-        None
-    });
+    let program = if log.has_errors() { None } else { build(vertex, fragment, bindings, options, &mut log) };
     log.finish(program, &Source::new(&[] as &[&[u8]]))
 }
 
@@ -46,18 +43,20 @@ fn build(
     bindings: &[(&str, u32)],
     options: &Options,
     log: &mut Log,
-) -> Result<Option<Program>, Diagnostic> {
+) -> Option<Program> {
     let varyings = matching::varyings(vertex, fragment);
     let mut vertex = vertex.clone();
     if options.optimize {
         sweep::remove_unread(&mut vertex, fragment, &varyings);
     }
-    let [vertex_plan, fragment_plan] =
-        allocate::plans([&vertex, fragment], &varyings, bindings, options, log);
+    let [for_vertex, for_fragment] =
+        allocate::relocations([&vertex, fragment], &varyings, bindings, options, log);
     if log.has_errors() {
-        return Ok(None);
+        return None;
     }
-    let shaders =
-        [relocate::apply(vertex, &vertex_plan)?, relocate::apply(fragment.clone(), &fragment_plan)?];
-    Program::new(shaders, options.limits.combined_texture_image_units, binary::fingerprint(options)).map(Some)
+    let mut report = |error| log.report(error);
+    let vertex = for_vertex.apply(vertex).map_err(&mut report).ok()?;
+    let fragment = for_fragment.apply(fragment.clone()).map_err(&mut report).ok()?;
+    let texture_units = options.limits.combined_texture_image_units;
+    Program::new([vertex, fragment], texture_units, binary::fingerprint(options)).map_err(report).ok()
 }

@@ -26,7 +26,7 @@ fn total_rows(rectangles: &[Rectangle]) -> u32 {
 }
 
 /// Gives each rectangle rows of its own, in order, if there are enough, and otherwise packs them.
-fn place(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
+fn fit(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
     if total_rows(rectangles) > rows {
         return pack(rectangles, rows);
     }
@@ -39,20 +39,20 @@ fn place(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
     Some(rectangles.iter().map(take).collect())
 }
 
-/// Places the rectangles, with the first `count` of them at column x if there is room for that.
-pub(super) fn place_at_x(rectangles: &[Rectangle], count: usize, rows: u32) -> Option<Vec<Corner>> {
-    let corners = place(rectangles, rows)?;
+/// Fits the rectangles, with the first `count` of them at column x if there is room for that.
+pub(super) fn fit_at_x(rectangles: &[Rectangle], count: usize, rows: u32) -> Option<Vec<Corner>> {
+    let corners = fit(rectangles, rows)?;
     if corners[..count].iter().all(|&(_, column)| column == 0) {
         return Some(corners);
     }
     let mut widened = rectangles.to_vec();
     widened[..count].iter_mut().for_each(|rectangle| rectangle.width = rectangle.width.max(3));
-    place(&widened, rows).or(Some(corners))
+    fit(&widened, rows).or(Some(corners))
 }
 
-/// Places the rectangles in `rows` rows, or else in as few more as it can. Also says how many that was.
-pub(super) fn place_or_grow(rectangles: &[Rectangle], rows: u32) -> (Vec<Corner>, u32) {
-    if let Some(corners) = place(rectangles, rows) {
+/// Fits the rectangles in `rows` rows, or else in as few more as it can. Also says how many that was.
+pub(super) fn fit_or_grow(rectangles: &[Rectangle], rows: u32) -> (Vec<Corner>, u32) {
+    if let Some(corners) = fit(rectangles, rows) {
         return (corners, rows);
     }
     let (mut too_few, mut enough) = (rows, total_rows(rectangles));
@@ -60,17 +60,17 @@ pub(super) fn place_or_grow(rectangles: &[Rectangle], rows: u32) -> (Vec<Corner>
         let middle = too_few.midpoint(enough);
         *(if pack(rectangles, middle).is_some() { &mut enough } else { &mut too_few }) = middle;
     }
-    (place(rectangles, enough).expect("that many rows were found to be enough"), enough)
+    (fit(rectangles, enough).expect("that many rows were found to be enough"), enough)
 }
 
 fn pack(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
     let mut order: Vec<usize> = (0..rectangles.len()).collect();
-    order.sort_by_key(|&place| Reverse((rectangles[place].width, rectangles[place].rows)));
+    order.sort_by_key(|&index| Reverse((rectangles[index].width, rectangles[index].rows)));
     // The free rows of each column, which always stay contiguous.
     let mut free = [0; 4].map(|top| top..rows);
     let mut corners = vec![(0, 0); rectangles.len()];
-    for place in order {
-        let Rectangle { rows, width } = rectangles[place];
+    for index in order {
+        let Rectangle { rows, width } = rectangles[index];
         let fits = |column: &usize| free[*column].len() >= rows as usize;
         let column = match width {
             1 => (0..4).filter(fits).min_by_key(|&column| free[column].len())?,
@@ -82,7 +82,7 @@ fn pack(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
         for free in &mut free[column..column + usize::from(width)] {
             *free = if from_bottom { free.start..first } else { first + rows..free.end };
         }
-        corners[place] = (first, column as u8);
+        corners[index] = (first, column as u8);
     }
     Some(corners)
 }
@@ -98,14 +98,14 @@ mod tests {
         let rectangles = sizes.map(|(rows, width)| Rectangle { rows, width });
         let corners = [(0, 0), (1, 0), (4, 0), (6, 2), (7, 0), (1, 3), (4, 2), (4, 3)];
         assert_eq!(pack(&rectangles, 8).unwrap(), corners);
-        assert_eq!(place_or_grow(&rectangles, 2).1, 8);
+        assert_eq!(fit_or_grow(&rectangles, 2).1, 8);
     }
 
     proptest! {
         #[test]
         fn rectangles_never_overlap(sizes in prop::collection::vec((1..5_u32, 1..5_u8), 0..24), rows in 0..20_u32) {
             let rectangles: Vec<_> = sizes.iter().map(|&(rows, width)| Rectangle { rows, width }).collect();
-            let (corners, rows) = place_or_grow(&rectangles, rows);
+            let (corners, rows) = fit_or_grow(&rectangles, rows);
             let mut grid = vec![[false; 4]; rows as usize];
             for (rectangle, (row, column)) in rectangles.iter().zip(corners) {
                 for cells in &mut grid[row as usize..(row + rectangle.rows) as usize] {

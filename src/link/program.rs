@@ -1,7 +1,7 @@
 //! A linked program, and the questions that GL asks of it.
 
 use super::{Attribute, Flags, Uniform, Varying, reflect};
-use crate::il::{BuiltIn, File, Shader};
+use crate::il::{BuiltIn, File, Layout, Shader};
 use crate::{BasicType, Diagnostic, Stage};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -25,9 +25,9 @@ pub(super) struct Linked {
     pub mixed_samplers: Vec<(Stage, usize, BasicType)>,
     attributes: Vec<Attribute>,
     uniforms: Vec<Uniform>,
-    /// For each location, its uniform's place.
+    /// For each location, its uniform's index.
     locations: Vec<u32>,
-    /// The places of the uniforms, in the order of their base names.
+    /// The indices of the uniforms, in the order of their base names.
     by_name: Vec<u32>,
     varyings: Vec<Varying>,
     varying_components: Vec<u8>,
@@ -56,8 +56,8 @@ impl Program {
         shaders.iter().for_each(Shader::debug_verify);
         let uniforms = reflect::uniforms(&shaders)?;
         let located = (0..).zip(&uniforms).filter(|(_, uniform)| uniform.location.is_some());
-        let mut by_name: Vec<u32> = located.clone().map(|(place, _)| place).collect();
-        by_name.sort_unstable_by_key(|&place| uniforms[place as usize].base_name());
+        let mut by_name: Vec<u32> = located.clone().map(|(index, _)| index).collect();
+        by_name.sort_unstable_by_key(|&index| uniforms[index as usize].base_name());
         let varyings = reflect::varyings(&shaders[1]);
         let ends =
             varyings.iter().map(|each| each.placement.register + each.placement.stride * each.size as usize);
@@ -77,7 +77,7 @@ impl Program {
             texture_units,
             fingerprint,
             attributes: reflect::attributes(&shaders[0]),
-            locations: located.flat_map(|(place, uniform)| (0..uniform.size).map(move |_| place)).collect(),
+            locations: located.flat_map(|(index, uniform)| (0..uniform.size).map(move |_| index)).collect(),
             by_name,
             uniforms,
             varyings,
@@ -121,8 +121,8 @@ impl Program {
     /// `glGetUniformLocation`, with `None` for -1. An array answers to `a`, `a[0]`, `a[1]` and so on.
     pub fn uniform_location(&self, name: &str) -> Option<i32> {
         let find = |base_name: &str| {
-            let uniform = |place: u32| &self.0.uniforms[place as usize];
-            let found = self.0.by_name.binary_search_by_key(&base_name, |&place| uniform(place).base_name());
+            let uniform = |index: u32| &self.0.uniforms[index as usize];
+            let found = self.0.by_name.binary_search_by_key(&base_name, |&index| uniform(index).base_name());
             found.ok().map(|found| uniform(self.0.by_name[found]))
         };
         let Some(indexed) = name.strip_suffix(']') else { return find(name)?.location };
@@ -160,9 +160,8 @@ impl Program {
     pub fn color_outputs(&self) -> Range<usize> {
         let mut variables = self.il(Stage::Fragment).variables().iter();
         let colors = variables.find(|each| each.used && each.built_in().is_some_and(BuiltIn::is_color));
-        colors.map_or(0..0, |colors| {
-            colors.register.into()..usize::from(colors.register) + colors.ty.length.unwrap_or(1) as usize
-        })
+        // A colour holds no struct, so the layout needs none.
+        colors.map_or(0..0, |colors| Layout::new(&[]).registers(colors))
     }
 
     /// The values of a stage's constant registers.

@@ -2,13 +2,12 @@
 
 use super::matching::{active, by_name};
 use crate::diagnostic::Code;
-use crate::il::{BuiltIn, Class, Element, File, Layout, Leaf, NameBudget, Opcode, Shader, Storage, Variable};
+use crate::il::{
+    BuiltIn, Class, Element, File, Layout, Leaf, NameBudget, Opcode, Property, Shader, Storage, Variable,
+    serialize_type,
+};
 use crate::{BasicType, Diagnostic, Precision, Stage};
 use serde::{Serialize, Serializer};
-
-fn type_name<S: Serializer>(ty: &BasicType, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(ty.name())
-}
 
 fn precision_name<S: Serializer>(precision: &Option<Precision>, serializer: S) -> Result<S::Ok, S::Error> {
     precision.map(Precision::keyword).serialize(serializer)
@@ -33,7 +32,7 @@ pub struct Attribute {
     /// The GLSL name.
     pub name: String,
     /// A float, vector or matrix type.
-    #[serde(rename = "type", serialize_with = "type_name")]
+    #[serde(rename = "type", serialize_with = "serialize_type")]
     pub ty: BasicType,
     /// Its declared precision.
     #[serde(serialize_with = "precision_name")]
@@ -41,7 +40,7 @@ pub struct Attribute {
     /// Its first location. The locations are the vertex shader's input registers.
     /// An attribute that no instruction reads can lie past `limits.vertex_attribs`.
     pub location: u32,
-    /// The same, as a place in registers.
+    /// The same, in registers.
     #[serde(flatten)]
     pub placement: Placement,
 }
@@ -53,7 +52,7 @@ pub struct Uniform {
     /// The name that `glGetActiveUniform` reports, such as `lights[1].weights[0]`.
     pub name: String,
     /// Its type, or that of its elements.
-    #[serde(rename = "type", serialize_with = "type_name")]
+    #[serde(rename = "type", serialize_with = "serialize_type")]
     pub ty: BasicType,
     /// The highest precision of the stages that use it. Truth values have none.
     #[serde(serialize_with = "precision_name")]
@@ -92,7 +91,7 @@ pub struct Varying {
     /// The GLSL name.
     pub name: String,
     /// Its type, or that of its elements.
-    #[serde(rename = "type", serialize_with = "type_name")]
+    #[serde(rename = "type", serialize_with = "serialize_type")]
     pub ty: BasicType,
     /// Its precision in the fragment shader.
     #[serde(serialize_with = "precision_name")]
@@ -101,7 +100,7 @@ pub struct Varying {
     pub size: u32,
     /// Whether it is declared `invariant`.
     pub invariant: bool,
-    /// Its place in the vertex shader's outputs, and equally in the fragment shader's inputs.
+    /// Where it lies in the vertex shader's outputs, and equally in the fragment shader's inputs.
     #[serde(flatten)]
     pub placement: Placement,
 }
@@ -147,12 +146,12 @@ pub(super) fn flags(
     [vertex, fragment]: &[Shader; 2],
     built_ins: &[Option<usize>; BuiltIn::ALL.len()],
 ) -> Flags {
-    let has = |opcodes: &[Opcode]| fragment.instructions.iter().any(|each| opcodes.contains(&each.opcode));
+    let has = |holds: fn(Opcode) -> bool| fragment.instructions.iter().any(|each| holds(each.opcode));
     let uses = |built_in: BuiltIn| built_ins[built_in as usize].is_some();
     Flags {
-        discards: has(&[Opcode::Kil]),
-        uses_derivatives: has(&[Opcode::Ddx, Opcode::Ddy]),
-        needs_quads: has(&[Opcode::Ddx, Opcode::Ddy, Opcode::Tex, Opcode::Txb, Opcode::Txp]),
+        discards: has(|opcode| opcode == Opcode::Kil),
+        uses_derivatives: has(|opcode| opcode.has(Property::ReadsQuad) && opcode.class() == Class::Alu),
+        needs_quads: has(|opcode| opcode.has(Property::ReadsQuad)),
         uses_frag_coord: uses(BuiltIn::FragCoord),
         uses_front_facing: uses(BuiltIn::FrontFacing),
         uses_point_coord: uses(BuiltIn::PointCoord),
@@ -200,17 +199,17 @@ pub(super) fn varyings(fragment: &Shader) -> Vec<Varying> {
 /// In the order of declaration, the vertex shader's first.
 pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic> {
     let layouts = shaders.each_ref().map(|shader| Layout::new(&shader.structs));
-    let places = shaders.each_ref().map(|shader| by_name(shader, Storage::Uniform));
+    let indices = shaders.each_ref().map(|shader| by_name(shader, Storage::Uniform));
     let mut table = UniformTable { uniforms: Vec::new(), next_location: 0 };
     let mut budgets = [NameBudget::new(), NameBudget::new()];
     for (stage, shader) in shaders.iter().enumerate() {
         for Variable { name, .. } in shader.variables.iter().filter(|v| v.storage.file() == File::Uniform) {
-            if stage == 1 && places[0].contains_key(name.as_str()) {
+            if stage == 1 && indices[0].contains_key(name.as_str()) {
                 continue;
             }
             let first = table.uniforms.len();
-            for ((shader, layout), places) in shaders.iter().zip(&layouts).zip(&places) {
-                let variable = places.get(name.as_str()).map(|&place| &shader.variables[place]);
+            for ((shader, layout), indices) in shaders.iter().zip(&layouts).zip(&indices) {
+                let variable = indices.get(name.as_str()).map(|&index| &shader.variables[index]);
                 let Some(variable) = variable.filter(|variable| variable.used) else { continue };
                 let leaves =
                     layout.named_leaves(variable, &mut budgets[shader.stage as usize]).ok_or_else(|| {
@@ -237,7 +236,7 @@ struct UniformTable {
 impl UniformTable {
     /// Records a stage's use of a leaf in an entry, which is new unless the other stage made it.
     fn add(&mut self, entry: usize, stage: Stage, variable: &Variable, mut name: String, leaf: Leaf) {
-        let Leaf { ty, precision, length, offset } = leaf;
+        let Leaf { ty, precision, length, .. } = leaf;
         if entry == self.uniforms.len() {
             name.extend(length.and(Some("[0]")));
             let size = length.unwrap_or(1);
@@ -245,11 +244,7 @@ impl UniformTable {
             self.next_location += location.map_or(0, |_| size as i32);
             self.uniforms.push(Uniform { name, ty, precision, size, location, vertex: None, fragment: None });
         }
-        let (register, component) = if ty.is_sampler() {
-            (usize::from(variable.sampler) + offset.samplers as usize, 0)
-        } else {
-            (usize::from(variable.register) + offset.registers as usize, variable.component.into())
-        };
+        let (register, component) = (leaf.start(variable) as usize, variable.component.into());
         let uniform = &mut self.uniforms[entry];
         uniform.precision = uniform.precision.max(precision);
         let placement = if stage == Stage::Vertex { &mut uniform.vertex } else { &mut uniform.fragment };

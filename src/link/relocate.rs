@@ -1,13 +1,20 @@
 //! Moves variables to other registers and components, and mends the code that uses them.
 
-use super::allocate::Plan;
 use crate::Diagnostic;
 use crate::diagnostic::Code;
 use crate::il::verify::MAX_REGISTERS;
 use crate::il::{
-    Class, Destination, File, Instruction, Layout, Opcode, Owners, Register, Selector, Shader, Shape, Source,
-    Variable, lanes,
+    Class, Destination, File, Instruction, Layout, Mask, Opcode, Owners, Register, Selector, Shader, Shape,
+    Source, Variable,
 };
+
+/// Where one stage's variables are to live.
+pub(super) struct Relocation {
+    /// By variable.
+    pub homes: Vec<Home>,
+    /// Each variable's first sampler slot, if any must move.
+    pub samplers: Option<Vec<u16>>,
+}
 
 /// Where a variable is to live.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,79 +44,61 @@ pub(super) fn can_move_result(instruction: &Instruction) -> bool {
 fn move_samplers(shader: &mut Shader, slots: &[u16]) {
     let owners = owners(shader);
     for lookup in shader.instructions.iter_mut().filter(|each| each.opcode.class() == Class::Texture) {
-        let place = owners.of(lookup.sampler, 1).expect("a lookup names a variable");
-        lookup.sampler.index = lookup.sampler.index - shader.variables[place].sampler + slots[place];
+        let owner = owners.of(lookup.sampler, 1).expect("a lookup names a variable");
+        lookup.sampler.index = lookup.sampler.index - shader.variables[owner].sampler + slots[owner];
     }
     shader.variables.iter_mut().zip(slots).for_each(|(variable, &slot)| variable.sampler = slot);
 }
 
-pub(super) fn apply(mut shader: Shader, Plan { homes, samplers }: &Plan) -> Result<Shader, Diagnostic> {
-    if let Some(slots) = samplers {
-        move_samplers(&mut shader, slots);
-    }
-    if shader.variables.iter().map(Home::of).eq(homes.iter().copied()) {
-        return Ok(shader);
-    }
-    let layout = Layout::new(&shader.structs);
-    let mut mover = Mover {
-        owners: owners(&shader),
-        variables: &shader.variables,
-        sizes: shader.variables.iter().map(|variable| layout.size(variable.ty).registers).collect(),
-        homes,
-        demoted: vec![None; homes.len()],
-        scratch: None,
-        temps: shader.temps.into(),
-    };
-    let mut additions = Vec::new();
-    for (index, instruction) in shader.instructions.iter_mut().enumerate() {
-        additions.extend(mover.instruction(instruction).map(|copy| (index, copy)));
-    }
-
-    let overflow = || {
-        let message =
-            format!("the linked {} shader needs more than 65535 registers of one kind", shader.stage);
-        Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage)
-    };
-    let Mover { sizes, temps, .. } = mover;
-    shader.temps = temps.try_into().map_err(|_| overflow())?;
-    for ((variable, &home), size) in shader.variables.iter_mut().zip(homes).zip(sizes) {
-        (variable.used, variable.register, variable.component) = match home {
-            Home::At(first, _) if first.saturating_add(size) > MAX_REGISTERS => return Err(overflow()),
-            Home::At(first, component) => (true, first as u16, component),
-            Home::Nowhere => (false, 0, 0),
-        };
-    }
-    if !additions.is_empty() {
-        let mut additions = additions.into_iter().peekable();
-        shader.replace_instructions(|index, instruction| {
-            [Some(instruction), additions.next_if(|&(after, _)| after == index).map(|(_, copy)| copy)]
-        });
-    }
-    if let Some(excess) = shader.excess() {
-        let message = format!("the linked {} shader is too large: {excess}", shader.stage);
-        return Err(Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage));
-    }
-    Ok(shader)
-}
-
-impl Shader {
-    /// Puts up to two instructions in the place of each, keeping the routines and the line table in step.
-    pub(super) fn replace_instructions(
-        &mut self,
-        mut replace: impl FnMut(usize, Instruction) -> [Option<Instruction>; 2],
-    ) {
-        let (mut instructions, mut lines) = (Vec::with_capacity(self.instructions.len()), Vec::new());
-        for routine in &mut self.routines {
-            let start = instructions.len();
-            for index in routine.instructions.clone() {
-                for instruction in replace(index, self.instructions[index]).into_iter().flatten() {
-                    instructions.push(instruction);
-                    lines.extend(self.lines.0.get(index));
-                }
-            }
-            routine.instructions = start..instructions.len();
+impl Relocation {
+    pub fn apply(&self, mut shader: Shader) -> Result<Shader, Diagnostic> {
+        let Relocation { homes, samplers } = self;
+        if let Some(slots) = samplers {
+            move_samplers(&mut shader, slots);
         }
-        (self.instructions, self.lines.0) = (instructions, lines);
+        if shader.variables.iter().map(Home::of).eq(homes.iter().copied()) {
+            return Ok(shader);
+        }
+        let layout = Layout::new(&shader.structs);
+        let mut mover = Mover {
+            owners: owners(&shader),
+            variables: &shader.variables,
+            sizes: shader.variables.iter().map(|variable| layout.size(variable.ty).registers).collect(),
+            homes,
+            demoted: vec![None; homes.len()],
+            scratch: None,
+            temps: shader.temps.into(),
+        };
+        let mut additions = Vec::new();
+        for (index, instruction) in shader.instructions.iter_mut().enumerate() {
+            additions.extend(mover.instruction(instruction).map(|copy| (index, copy)));
+        }
+
+        let overflow = || {
+            let message =
+                format!("the linked {} shader needs more than 65535 registers of one kind", shader.stage);
+            Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage)
+        };
+        let Mover { sizes, temps, .. } = mover;
+        shader.temps = temps.try_into().map_err(|_| overflow())?;
+        for ((variable, &home), size) in shader.variables.iter_mut().zip(homes).zip(sizes) {
+            (variable.used, variable.register, variable.component) = match home {
+                Home::At(first, _) if first.saturating_add(size) > MAX_REGISTERS => return Err(overflow()),
+                Home::At(first, component) => (true, first as u16, component),
+                Home::Nowhere => (false, 0, 0),
+            };
+        }
+        if !additions.is_empty() {
+            let mut additions = additions.into_iter().peekable();
+            shader.replace_instructions(|index, instruction| {
+                [Some(instruction), additions.next_if(|&(after, _)| after == index).map(|(_, copy)| copy)]
+            });
+        }
+        if let Some(excess) = shader.excess() {
+            let message = format!("the linked {} shader is too large: {excess}", shader.stage);
+            return Err(Diagnostic::error(Code::LimitExceeded, message).in_stage(shader.stage));
+        }
+        Ok(shader)
     }
 }
 
@@ -128,15 +117,15 @@ struct Mover<'a> {
 impl Mover<'_> {
     /// Moves an operand's register, and says by how many components its variable moves, modulo 4.
     fn register(&mut self, register: &mut Register, components: u8) -> usize {
-        let Some(place) = self.owners.of(*register, components) else { return 0 };
-        let variable = &self.variables[place];
-        let (first, component) = match self.homes[place] {
+        let Some(owner) = self.owners.of(*register, components) else { return 0 };
+        let variable = &self.variables[owner];
+        let (first, component) = match self.homes[owner] {
             Home::At(first, component) => (first, component),
             Home::Nowhere => {
                 register.file = File::Temp;
-                let first = self.demoted[place].get_or_insert_with(|| {
-                    self.temps += self.sizes[place];
-                    self.temps - self.sizes[place]
+                let first = self.demoted[owner].get_or_insert_with(|| {
+                    self.temps += self.sizes[owner];
+                    self.temps - self.sizes[owner]
                 });
                 (*first, variable.component)
             }
@@ -148,9 +137,9 @@ impl Mover<'_> {
     /// Gives an instruction to follow this one, if it cannot write its result's new home itself.
     fn instruction(&mut self, instruction: &mut Instruction) -> Option<Instruction> {
         let mut has_shifted = false;
-        for place in 0..instruction.opcode.source_count() {
-            let components = instruction.components_read(place);
-            let source = &mut instruction.sources[place];
+        for index in 0..instruction.opcode.source_count() {
+            let components = instruction.components_read(index);
+            let source = &mut instruction.sources[index];
             let shift = self.register(&mut source.register, components);
             let shifted =
                 |old: Selector| old.component().map_or(old, |old| Selector::IDENTITY[(old + shift) % 4]);
@@ -180,7 +169,7 @@ impl Mover<'_> {
 }
 
 fn shift_result(instruction: &mut Instruction, shift: usize) {
-    let rotate = |mask: u8| lanes(mask).fold(0, |rotated, lane| rotated | 1 << ((lane + shift) % 4));
+    let rotate = |bits| Mask::from_bits(bits).iter().map(|lane| (lane + shift) % 4).collect::<Mask>().bits();
     instruction.destination.mask = rotate(instruction.destination.mask);
     if let Shape::Lanewise(count) = instruction.opcode.shape() {
         for source in &mut instruction.sources[..count.into()] {

@@ -5,11 +5,12 @@
 //! nothing's life. Nor does it walk the registers that a relative operand reaches: see [`Array`].
 
 use super::matching::{Pair, active};
-use crate::il::{Class, File, Instruction, Layout, Opcode, Register, Runs, Shader, Shape, Storage, lanes};
+use crate::il::{File, Instruction, Layout, Mask, Nesting, Opcode, Register, Runs, Shader, Shape, Storage};
 use std::ops::Range;
 
 /// A loop that has not settled after so many passes is kept whole.
 const MAX_LOOP_PASSES: usize = 16;
+/// The condition code's index in [`Sweep::live`].
 const CONDITION: usize = 0;
 
 pub(super) fn remove_unread(vertex: &mut Shader, fragment: &Shader, pairs: &[Pair]) {
@@ -20,39 +21,37 @@ pub(super) fn remove_unread(vertex: &mut Shader, fragment: &Shader, pairs: &[Pai
     let mut sweep = Sweep::new(vertex);
     let (layout, read) = (Layout::new(&vertex.structs), fragment.components_named(File::Input));
     for (_, output) in active(vertex, Storage::Output).filter(|(_, output)| output.is_built_in()) {
-        sweep.need(Register::new(File::Output, output.register), output.mask());
+        sweep.need(Register::new(File::Output, output.register), Mask::from_bits(output.mask()));
     }
     for pair in pairs.iter().filter(|pair| vertex.variables[pair.vertex].used) {
         let (output, input) = (&vertex.variables[pair.vertex], &fragment.variables[pair.fragment]);
-        for row in 0..layout.size(output.ty).registers as usize {
-            let components = (read[usize::from(input.register) + row] & input.mask()) >> input.component;
-            sweep.need(
-                Register::new(File::Output, output.register + row as u16),
-                components << output.component,
-            );
+        for (written, read) in layout.registers(output).zip(&read[input.register.into()..]) {
+            let components = (read & input.mask()) >> input.component << output.component;
+            sweep.need(Register::new(File::Output, written as u16), Mask::from_bits(components));
         }
     }
     sweep.run();
     let kept = sweep.kept;
     if kept.iter().zip(&vertex.instructions).any(|(kept, original)| kept.as_ref() != Some(original)) {
         vertex.replace_instructions(|index, _| [kept[index], None]);
-        drop_unused_registers(vertex);
+        vertex.drop_unused_registers();
     }
 }
 
 struct Sweep<'a> {
     code: &'a [Instruction],
+    regions: Vec<Nesting>,
     /// What becomes of each instruction.
     kept: Vec<Option<Instruction>>,
     /// Components still to be read: of the condition code, then temporaries, outputs and addresses.
-    live: Vec<u8>,
+    live: Vec<Mask>,
     outputs: usize,
     addresses: usize,
     arrays: Vec<Array>,
-    /// For each place in `live`, the array that its register is in.
+    /// For each index in `live`, the array that its register is in.
     array_of: Vec<Option<u32>>,
     /// Components whose life a write has ended.
-    ended: Vec<(usize, u8)>,
+    ended: Vec<(usize, Mask)>,
     has_grown: bool,
 }
 
@@ -60,16 +59,9 @@ struct Sweep<'a> {
 #[derive(Clone, Default)]
 struct Array {
     /// Components that a relative operand reads, which are live in every register.
-    everywhere: u8,
+    everywhere: Mask,
     /// Components that any operand reads, which a relative write must keep.
-    somewhere: u8,
-}
-
-/// An `IF` whose `ENDIF` the sweep has passed.
-struct Branch {
-    end: usize,
-    other_arm: Option<usize>,
-    ended_before: usize,
+    somewhere: Mask,
 }
 
 impl<'a> Sweep<'a> {
@@ -86,8 +78,9 @@ impl<'a> Sweep<'a> {
         }
         Sweep {
             code: &shader.instructions,
+            regions: shader.regions(),
             kept: vec![None; shader.instructions.len()],
-            live: vec![0; slots],
+            live: vec![Mask::NONE; slots],
             arrays,
             array_of,
             outputs,
@@ -109,7 +102,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The components of a destination that may yet be read.
-    fn needed(&self, register: Register) -> u8 {
+    fn needed(&self, register: Register) -> Mask {
         let slot = self.slot(register).expect("a destination can be written");
         match self.array_of[slot].map(|array| &self.arrays[array as usize]) {
             Some(array) if register.relative.is_some() => array.somewhere,
@@ -118,7 +111,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn need(&mut self, register: Register, components: u8) {
+    fn need(&mut self, register: Register, components: Mask) {
         let Some(slot) = self.slot(register) else { return };
         let mut live = &mut self.live[slot];
         if let Some(array) = self.array_of[slot].map(|array| &mut self.arrays[array as usize]) {
@@ -127,13 +120,13 @@ impl<'a> Sweep<'a> {
                 live = &mut array.everywhere;
             }
         }
-        self.has_grown |= components & !*live != 0;
+        self.has_grown |= !live.covers(components);
         *live |= components;
     }
 
-    fn end_life(&mut self, slot: usize, components: u8) {
+    fn end_life(&mut self, slot: usize, components: Mask) {
         self.ended.push((slot, self.live[slot] & components));
-        self.live[slot] &= !components;
+        self.live[slot] -= components;
     }
 
     /// Undoes the writes logged since `mark`, which some path skips.
@@ -144,41 +137,40 @@ impl<'a> Sweep<'a> {
     }
 
     fn run(&mut self) {
-        let mut branches: Vec<Branch> = Vec::new();
+        // For each `IF` that the sweep is in, the length of `ended` at its `ENDIF`.
+        let mut marks: Vec<usize> = Vec::new();
         let (mut index, mut first_kept) = (self.code.len(), self.code.len());
         while index > 0 {
             index -= 1;
-            match self.code[index].opcode {
-                Opcode::EndIf => {
-                    branches.push(Branch { end: index, other_arm: None, ended_before: self.ended.len() })
-                }
-                Opcode::Else => {
-                    let branch = branches.last_mut().expect("regions nest");
-                    branch.other_arm = Some(index).filter(|_| first_kept < branch.end);
-                    self.revive(branch.ended_before);
-                }
-                Opcode::If => {
-                    let branch = branches.pop().expect("regions nest");
-                    self.revive(branch.ended_before);
-                    if first_kept < branch.end {
-                        for part in [index, branch.end].into_iter().chain(branch.other_arm) {
-                            self.keep(part, self.code[part]);
-                        }
+            match (self.code[index].opcode, self.regions[index].own) {
+                (Opcode::EndIf, _) => marks.push(self.ended.len()),
+                (Opcode::Else, Some(branch)) => {
+                    self.revive(*marks.last().expect("regions nest"));
+                    if first_kept < branch.closer {
+                        self.keep_whole(index);
                     }
                 }
-                Opcode::EndRep | Opcode::EndLoop => {
-                    let end = index + 1;
-                    index = self.loop_start(index);
-                    if self.code[index..end].iter().any(|instruction| instruction.opcode == Opcode::Ret) {
-                        self.leave(&mut branches);
+                (Opcode::If, Some(branch)) => {
+                    self.revive(marks.pop().expect("regions nest"));
+                    if first_kept < branch.closer {
+                        self.keep_whole(index);
+                        self.keep_whole(branch.closer);
                     }
-                    self.whole_loop(index..end);
                 }
-                Opcode::Ret => {
-                    self.leave(&mut branches);
-                    self.keep(index, self.code[index]);
+                // The end of a loop, which is taken all at once.
+                (_, Some(region)) => {
+                    index = region.opener;
+                    let range = index..region.closer + 1;
+                    if self.code[range.clone()].iter().any(|instruction| instruction.opcode == Opcode::Ret) {
+                        self.leave(&mut marks);
+                    }
+                    self.whole_loop(range);
                 }
-                _ => self.straight(index),
+                (Opcode::Ret, None) => {
+                    self.leave(&mut marks);
+                    self.keep_whole(index);
+                }
+                (_, None) => self.straight(index),
             }
             if self.kept[index].is_some() {
                 first_kept = index;
@@ -187,21 +179,11 @@ impl<'a> Sweep<'a> {
     }
 
     /// A return may skip every write after it.
-    fn leave(&mut self, branches: &mut [Branch]) {
+    fn leave(&mut self, marks: &mut [usize]) {
         self.revive(0);
-        for branch in branches.iter_mut().rev().take_while(|branch| branch.ended_before > 0) {
-            branch.ended_before = 0;
+        for mark in marks.iter_mut().rev().take_while(|mark| **mark > 0) {
+            *mark = 0;
         }
-    }
-
-    fn loop_start(&self, end: usize) -> usize {
-        let mut depth = 0;
-        let is_start = |instruction: &Instruction| {
-            depth += usize::from(matches!(instruction.opcode, Opcode::EndRep | Opcode::EndLoop));
-            depth -= usize::from(matches!(instruction.opcode, Opcode::Rep | Opcode::Loop));
-            depth == 0
-        };
-        self.code[..=end].iter().rposition(is_start).expect("regions nest")
     }
 
     /// Keeps all of a loop's control flow, or none of the loop.
@@ -223,19 +205,18 @@ impl<'a> Sweep<'a> {
                 return;
             }
         }
-        range.for_each(|index| self.keep(index, self.code[index]));
+        range.for_each(|index| self.keep_whole(index));
     }
 
     fn straight(&mut self, index: usize) {
         let Some(instruction) = self.narrowed(index) else { return };
-        let (register, mask) = (instruction.destination.register, instruction.destination.mask);
-        if instruction.opcode == Opcode::Scc {
-            self.end_life(CONDITION, 0b1111);
-        } else if let (Some(slot), None) = (self.slot(register), register.relative) {
-            self.end_life(slot, mask);
+        if let Some((register, mask)) = instruction.writes()
+            && let (Some(slot), None) = (self.slot(register), register.relative)
+        {
+            self.end_life(slot, Mask::from_bits(mask));
         }
-        if instruction.sets_condition {
-            self.end_life(CONDITION, mask);
+        if instruction.condition_written() != 0 {
+            self.end_life(CONDITION, Mask::from_bits(instruction.condition_written()));
         }
         self.keep(index, instruction);
     }
@@ -243,19 +224,15 @@ impl<'a> Sweep<'a> {
     /// The instruction writing only what is live, unless that is nothing.
     fn narrowed(&self, index: usize) -> Option<Instruction> {
         let mut instruction = self.code[index];
-        if instruction.opcode == Opcode::Scc {
-            return (self.live[CONDITION] != 0).then_some(instruction);
-        }
-        let Instruction { destination, sets_condition, .. } = &mut instruction;
-        if destination.mask == 0 {
+        let tested = self.live[CONDITION] & Mask::from_bits(instruction.condition_written());
+        let Some((register, mask)) = instruction.writes() else {
+            return (!tested.is_empty()).then_some(instruction);
+        };
+        let mask = Mask::from_bits(mask) & (tested | self.needed(register));
+        if mask.is_empty() {
             return None;
         }
-        let tested = if *sets_condition { self.live[CONDITION] & destination.mask } else { 0 };
-        destination.mask &= tested | self.needed(destination.register);
-        *sets_condition = tested != 0;
-        if destination.mask == 0 {
-            return None;
-        }
+        (instruction.destination.mask, instruction.sets_condition) = (mask.bits(), !tested.is_empty());
         if instruction != self.code[index] {
             instruction.tidy_swizzles();
             if instruction.components_read(0) == 0 {
@@ -265,66 +242,22 @@ impl<'a> Sweep<'a> {
         Some(instruction)
     }
 
+    fn keep_whole(&mut self, index: usize) {
+        self.keep(index, self.code[index]);
+    }
+
     /// Records the instruction, and that what it reads is live.
-    fn keep(&mut self, index: usize, mut instruction: Instruction) {
+    fn keep(&mut self, index: usize, instruction: Instruction) {
         self.kept[index] = Some(instruction);
-        for (place, source) in instruction.sources().iter().enumerate() {
-            self.need(source.register, instruction.components_read(place));
+        for (register, components) in instruction.reads() {
+            self.need(register, Mask::from_bits(components));
         }
+        // Unlike `condition_read`, this counts the lanes of a test that always or never passes.
+        // Leaving them out would be sound, but would change the code of programs that linked before.
         if instruction.opcode.shape() == Shape::Conditional {
-            let swizzle = instruction.condition.swizzle;
-            let tested = lanes(0b1111).fold(0, |mask, lane| mask | 1 << swizzle[lane] as u8);
-            self.has_grown |= tested & !self.live[CONDITION] != 0;
+            let tested: Mask = instruction.condition.swizzle.iter().filter_map(|it| it.component()).collect();
+            self.has_grown |= !self.live[CONDITION].covers(tested);
             self.live[CONDITION] |= tested;
         }
-        for relative in registers(&mut instruction).filter_map(|register| register.relative) {
-            self.need(Register::new(File::Address, relative.address), 1 << relative.component);
-        }
     }
-}
-
-/// The registers of all of an instruction's operands.
-fn registers(instruction: &mut Instruction) -> impl Iterator<Item = &mut Register> {
-    let Instruction { opcode, destination, sampler, sources, .. } = instruction;
-    let sources = sources[..opcode.source_count()].iter_mut().map(|source| &mut source.register);
-    let destination = opcode.has_destination().then_some(&mut destination.register);
-    sources.chain(destination).chain((opcode.class() == Class::Texture).then_some(sampler))
-}
-
-fn drop_unused_registers(shader: &mut Shader) {
-    shader.temps = close_gaps(shader, File::Temp).len() as u16;
-    shader.addresses = close_gaps(shader, File::Address).len() as u16;
-    shader.constants =
-        close_gaps(shader, File::Constant).into_iter().map(|old| shader.constants[old]).collect();
-}
-
-/// Renumbers the registers of a file that are still in use, and gives the old number of each.
-fn close_gaps(shader: &mut Shader, file: File) -> Vec<usize> {
-    // For each register, the end of the longest run of registers that an operand spans from it.
-    let mut reach = vec![0; shader.register_count(file)];
-    for register in shader.instructions.iter_mut().flat_map(registers) {
-        if register.file == file {
-            let first = usize::from(register.index);
-            let span = register.relative.map_or(0, |by| usize::from(by.length - 1) * usize::from(by.stride));
-            reach[first] = reach[first].max(first + span + 1);
-        } else if let (File::Address, Some(relative)) = (file, register.relative) {
-            reach[usize::from(relative.address)] = usize::from(relative.address) + 1;
-        }
-    }
-    let mut end = 0;
-    let is_used = |&old: &usize| {
-        end = reach[old].max(end);
-        old < end
-    };
-    let used: Vec<usize> = (0..reach.len()).filter(is_used).collect();
-    let renumber =
-        |number: &mut u16| *number = used.partition_point(|&old| old < usize::from(*number)) as u16;
-    for register in shader.instructions.iter_mut().flat_map(registers) {
-        if register.file == file {
-            renumber(&mut register.index);
-        } else if let (File::Address, Some(relative)) = (file, &mut register.relative) {
-            renumber(&mut relative.address);
-        }
-    }
-    used
 }

@@ -2,51 +2,33 @@
 //!
 //! Every expansion writes its destination last, since a source may be the same register.
 
-use super::lower::{Lowering, Place};
-use super::{lane, negated};
-use crate::il::{Instruction, Opcode, Opcode::*, Selector, Source, lanes};
+use super::builder::Builder;
+use super::hints::Hints;
+use super::operand::{Sink, lane, lanes_read, magnitude, negated};
+use crate::il::{Instruction, Mask, Opcode, Opcode::*, Selector, Source};
 use std::f32::consts::TAU;
 
 /// Larger than any value that a vertex program's selects carry, and finite when doubled.
 const HUGE: f32 = (1u128 << 126) as f32;
 /// `sin(TAU * u) / u` on -0.25..=0.25 in powers of `u * u`, highest first.
 const SINE: [f32; 5] = [39.759_827, -76.581_17, 81.602_48, -41.341_68, TAU];
+const XYZ: Mask = Mask::first(3);
 
-/// What the code around an instruction says about it.
-#[derive(Clone, Copy)]
-pub(super) struct Hints {
-    /// An error in the last place of the result would show.
-    pub exact: bool,
-    /// The first source, or a projective lookup's divisor, is not negative.
-    pub non_negative: bool,
-    /// The result reaches an invariant output.
-    pub invariant: bool,
-}
-
-impl Hints {
-    /// An invariant output must be computed alike in every program, so the code around it has no say.
-    pub const INVARIANT: Hints = Hints { exact: true, non_negative: false, invariant: true };
-}
-
-fn magnitude(source: Source) -> Source {
-    Source { absolute: true, negate: 0, ..source }
-}
-
-impl Lowering<'_> {
+impl Builder {
     /// Translates one of the shader's instructions, whose operands are already ARB's.
-    pub fn translate(&mut self, to: Place, instruction: &Instruction, hints: Hints) {
+    pub fn translate(&mut self, to: Sink, instruction: &Instruction, hints: Hints) {
         let [a, b, _] = instruction.sources;
         match instruction.opcode {
             _ if to.saturate && self.is_vertex() => {
                 let raw = self.scratch(to.mask);
                 self.translate(raw, instruction, hints);
-                let [zero, one] = [0.0, 1.0].map(|bound| self.number(bound));
+                let [zero, one] = [0.0, 1.0].map(|bound| self.pool.number(bound));
                 self.put(raw, Max, &[raw.read(), zero]);
-                self.put(Place { saturate: false, ..to }, Min, &[raw.read(), one]);
+                self.put(Sink { saturate: false, ..to }, Min, &[raw.read(), one]);
             }
             // ARB_fragment_program, section 3.11.6.2: TXP is undefined unless w is positive.
             Txp if !hints.non_negative => {
-                let mask = instruction.lanes_read(0) & 0b0111;
+                let mask = lanes_read(instruction, 0) & XYZ;
                 let scale = self.compute(mask, Rcp, &[lane(a, 3)]);
                 self.put(scale, Mul, &[scale.read(), a]);
                 self.lookup(to, Tex, scale.read(), instruction);
@@ -63,12 +45,12 @@ impl Lowering<'_> {
     }
 
     /// Whether the IL fuses these steps depends on their other uses, and a driver may round a fused one less.
-    fn unfused(&mut self, to: Place, instruction: &Instruction) {
+    fn unfused(&mut self, to: Sink, instruction: &Instruction) {
         let [a, b, mut c] = instruction.sources;
-        let terms = instruction.lanes_read(0);
+        let terms = lanes_read(instruction, 0);
         let products = self.compute(terms, Mul, &[a, b]);
         if instruction.opcode == Lrp {
-            let one = self.number(1.0);
+            let one = self.pool.number(1.0);
             let rest = self.compute(terms, Sub, &[one, a]);
             self.put(rest, Mul, &[rest.read(), c]);
             c = rest.read();
@@ -76,32 +58,39 @@ impl Lowering<'_> {
         if matches!(instruction.opcode, Mad | Lrp) {
             return self.put(to, Add, &[products.read(), c]);
         }
-        let mut addends: Vec<Source> = lanes(terms).skip(1).map(|term| lane(products.read(), term)).collect();
+        let mut addends: Vec<Source> = terms.iter().skip(1).map(|term| lane(products.read(), term)).collect();
         addends.extend((instruction.opcode == Dph).then(|| lane(b, 3)));
-        for (place, &addend) in addends.iter().enumerate() {
-            let sum = if place + 1 == addends.len() { to } else { products.only(1) };
+        for (index, &addend) in addends.iter().enumerate() {
+            let sum = if index + 1 == addends.len() { to } else { products.only(Mask::X) };
             self.put(sum, Add, &[lane(products.read(), 0), addend]);
         }
     }
 
-    fn lookup(&mut self, to: Place, opcode: Opcode, coordinate: Source, original: &Instruction) {
+    fn lookup(&mut self, to: Sink, opcode: Opcode, coordinate: Source, original: &Instruction) {
         let Instruction { sampler, target, .. } = *original;
-        self.push(Instruction { sampler, target, ..self.build(to, opcode, &[coordinate]) });
+        self.push(Instruction { sampler, target, ..to.instruction(opcode, &[coordinate]) });
     }
 
     /// Appends an operation, expanded if the profile lacks it.
-    pub fn put(&mut self, to: Place, opcode: Opcode, sources: &[Source]) {
-        self.scoped(|lowering| lowering.expand(to, opcode, sources));
+    pub fn put(&mut self, to: Sink, opcode: Opcode, sources: &[Source]) {
+        self.scoped(|builder| builder.expand(to, opcode, sources));
     }
 
-    fn expand(&mut self, to: Place, opcode: Opcode, sources: &[Source]) {
-        let [a, b, c] = [0, 1, 2].map(|place| sources[place.min(sources.len() - 1)]);
+    /// Computes some lanes into a new scratch register.
+    pub fn compute(&mut self, mask: Mask, opcode: Opcode, sources: &[Source]) -> Sink {
+        let to = self.scratch(mask);
+        self.put(to, opcode, sources);
+        to
+    }
+
+    fn expand(&mut self, to: Sink, opcode: Opcode, sources: &[Source]) {
+        let [a, b, c] = [0, 1, 2].map(|index| sources[index.min(sources.len() - 1)]);
         let mask = to.mask;
         match opcode {
             Mov if a.absolute && a.negate == 0 => self.put(to, Abs, &[a]),
             Abs | Rsq if a.absolute => self.put(to, opcode, &[Source { absolute: false, ..a }]),
             Sfl | Str => {
-                let truth = self.number(f32::from(opcode == Str));
+                let truth = self.pool.number(f32::from(opcode == Str));
                 self.put(to, Mov, &[truth]);
             }
             Sgt => self.put(to, Slt, &[b, a]),
@@ -111,11 +100,11 @@ impl Lowering<'_> {
                 if opcode == Seq {
                     return self.put(to, Mul, &[at_least, at_most]);
                 }
-                let one = self.number(1.0);
+                let one = self.pool.number(1.0);
                 self.put(to, Mad, &[negated(at_least), at_most, one]);
             }
             Ssg => {
-                let zero = self.number(0.0);
+                let zero = self.pool.number(0.0);
                 let signs = [[zero, a], [a, zero]].map(|pair| self.compute(mask, Slt, &pair).read());
                 self.put(to, Sub, &signs);
             }
@@ -124,7 +113,7 @@ impl Lowering<'_> {
                 self.put(to, Cmp, &[a, negated(whole), whole]);
             }
             Dp2 => {
-                let products = self.compute(0b0011, Mul, &[a, b]).read();
+                let products = self.compute(Mask::first(2), Mul, &[a, b]).read();
                 self.put(to, Add, &[lane(products, 0), lane(products, 1)]);
             }
             // `a * RSQ(a)` would be NaN at 0.
@@ -137,30 +126,29 @@ impl Lowering<'_> {
             Exp | Log => self.exponent_parts(to, opcode, lane(a, 0)),
             Cmp if self.is_vertex() => self.select(to, a, b, c),
             Lrp if self.is_vertex() => {
-                let one = self.number(1.0);
+                let one = self.pool.number(1.0);
                 let rest = self.compute(mask, Sub, &[one, a]);
                 self.put(rest, Mul, &[rest.read(), c]);
                 self.put(to, Mad, &[a, b, rest.read()]);
             }
             Sin | Cos if self.is_vertex() => self.wave(to, a, if opcode == Sin { -0.25 } else { 0.0 }),
-            _ => self.push(self.build(to, opcode, sources)),
+            _ => self.push(to.instruction(opcode, sources)),
         }
     }
 
     /// A scalar opcode on each lane, once for lanes that read the same component.
-    fn each_lane(&mut self, to: Place, opcode: Opcode, a: Source) {
+    fn each_lane(&mut self, to: Sink, opcode: Opcode, a: Source) {
         let mut left = to.mask;
-        while let Some(first) = lanes(left).next() {
-            let alike = lanes(left).filter(|&other| a.swizzle[other] == a.swizzle[first]);
-            let mask = alike.fold(0, |mask, other| mask | 1 << other);
-            self.put(to.only(mask), opcode, &[lane(a, first)]);
-            left &= !mask;
+        while let Some(first) = left.iter().next() {
+            let alike = left.filter(|other| a.swizzle[other] == a.swizzle[first]);
+            self.put(to.only(alike), opcode, &[lane(a, first)]);
+            left -= alike;
         }
     }
 
     /// `test < 0 ? a : b` by `MIN` and `MAX`. Multiplying by 0 and 1 would let an untaken infinity in.
-    fn select(&mut self, to: Place, test: Source, a: Source, b: Source) {
-        let [zero, span, low] = [0.0, 2.0 * HUGE, -HUGE].map(|value| self.number(value));
+    fn select(&mut self, to: Sink, test: Source, a: Source, b: Source) {
+        let [zero, span, low] = [0.0, 2.0 * HUGE, -HUGE].map(|value| self.pool.number(value));
         let bound = self.compute(to.mask, Slt, &[test, zero]);
         self.put(bound, Mad, &[bound.read(), span, low]);
         let first = self.compute(to.mask, Min, &[a, bound.read()]);
@@ -169,17 +157,17 @@ impl Lowering<'_> {
     }
 
     /// `41 * RCP(41)` is below 1. So where it would show, the nearest whole number is tried first.
-    fn divide(&mut self, to: Place, a: Source, b: Source, hints: Hints) {
+    fn divide(&mut self, to: Sink, a: Source, b: Source, hints: Hints) {
         let mask = to.mask;
         let quotient = self.scratch(mask);
-        let first = lanes(mask).next().expect("something is written");
-        let divisors =
-            self.constant(b).map(|all| [0, 1, 2, 3].map(|n| all[if mask >> n & 1 == 1 { n } else { first }]));
+        let written_or_first =
+            [0, 1, 2, 3].map(|lane| if mask.contains(lane) { lane } else { mask.lowest() });
+        let divisors = self.pool.value(b).map(|all| written_or_first.map(|lane| all[lane]));
         let is_power_of_two = |value: &f32| value.to_bits() << 9 == 0;
         let is_scaling = divisors.is_some_and(|divisors| divisors.iter().all(is_power_of_two));
         // In another program the divisor may share a temporary, and the driver's `RCP` may round otherwise.
         let reciprocal = match divisors.filter(|_| is_scaling || !hints.invariant) {
-            Some(divisors) => self.vector(divisors.map(f32::recip)),
+            Some(divisors) => self.pool.vector(divisors.map(f32::recip)),
             None => {
                 self.each_lane(quotient, Rcp, b);
                 quotient.read()
@@ -189,7 +177,7 @@ impl Lowering<'_> {
             return self.put(to, Mul, &[a, reciprocal]);
         }
         self.put(quotient, Mul, &[a, reciprocal]);
-        let half = self.number(0.5);
+        let half = self.pool.number(0.5);
         let whole = self.compute(mask, Add, &[quotient.read(), half]);
         self.put(whole, Flr, &[whole.read()]);
         let remainder = self.compute(mask, Mad, &[negated(whole.read()), b, a]);
@@ -198,19 +186,19 @@ impl Lowering<'_> {
     }
 
     /// ARB's `POW` may go through a logarithm, where a negative base has no whole powers.
-    fn signed_power(&mut self, to: Place, base: Source, exponent: Source) {
-        let known = self.constant(exponent).map(|values| values[0]);
+    fn signed_power(&mut self, to: Sink, base: Source, exponent: Source) {
+        let known = self.pool.value(exponent).map(|values| values[0]);
         match known {
             Some(value) if value.fract() != 0.0 => return self.put(to, Pow, &[base, exponent]),
             Some(value) if value % 2.0 == 0.0 => return self.put(to, Pow, &[magnitude(base), exponent]),
             _ => {}
         }
-        let power = lane(self.compute(1, Pow, &[magnitude(base), exponent]).read(), 0);
+        let power = lane(self.compute(Mask::X, Pow, &[magnitude(base), exponent]).read(), 0);
         let mut if_negative = negated(power);
         if known.is_none() {
             // Half the exponent has a fraction of 0 or 0.5, which gives a sign of 1 or -1.
-            let [half, slope, one] = [0.5, -4.0, 1.0].map(|value| self.number(value));
-            let sign = self.compute(1, Mul, &[exponent, half]);
+            let [half, slope, one] = [0.5, -4.0, 1.0].map(|value| self.pool.number(value));
+            let sign = self.compute(Mask::X, Mul, &[exponent, half]);
             self.put(sign, Frc, &[sign.read()]);
             self.put(sign, Mad, &[sign.read(), slope, one]);
             self.put(sign, Mul, &[sign.read(), power]);
@@ -220,18 +208,18 @@ impl Lowering<'_> {
     }
 
     /// The cosine of `angle.x` plus `shift` turns, folded onto a quarter turn of the sine.
-    fn wave(&mut self, to: Place, angle: Source, shift: f32) {
+    fn wave(&mut self, to: Sink, angle: Source, shift: f32) {
         let [per_radian, shift, half, quarter] =
-            [1.0 / TAU, shift, 0.5, 0.25].map(|value| self.number(value));
-        let turns = self.compute(1, Mad, &[angle, per_radian, shift]);
+            [1.0 / TAU, shift, 0.5, 0.25].map(|value| self.pool.number(value));
+        let turns = self.compute(Mask::X, Mad, &[angle, per_radian, shift]);
         let u = lane(turns.read(), 0);
         self.put(turns, Frc, &[u]);
         self.put(turns, Sub, &[u, half]);
         self.put(turns, Sub, &[magnitude(u), quarter]);
-        let square = self.compute(1, Mul, &[u, u]).read();
-        let (sum, mut so_far) = (self.scratch(1), self.number(SINE[0]));
+        let square = self.compute(Mask::X, Mul, &[u, u]).read();
+        let (sum, mut so_far) = (self.scratch(Mask::X), self.pool.number(SINE[0]));
         for &coefficient in &SINE[1..] {
-            let coefficient = self.number(coefficient);
+            let coefficient = self.pool.number(coefficient);
             self.put(sum, Mad, &[so_far, square, coefficient]);
             so_far = lane(sum.read(), 0);
         }
@@ -239,26 +227,26 @@ impl Lowering<'_> {
     }
 
     /// ARB leaves undefined the lanes that are 0 in the IL, and its `SCS` takes only small angles.
-    fn with_zero_lanes(&mut self, to: Place, opcode: Opcode, a: Source, b: Source) {
-        if opcode == Xpd && to.mask & 0b1000 == 0 {
+    fn with_zero_lanes(&mut self, to: Sink, opcode: Opcode, a: Source, b: Source) {
+        if opcode == Xpd && XYZ.covers(to.mask) {
             return self.put(to, Xpd, &[a, b]);
         }
-        let result = self.scratch(0b0111);
+        let result = self.scratch(XYZ);
         let mut swizzle = [Selector::X, Selector::Y, Selector::Z, Selector::Zero];
         if opcode == Xpd {
             self.put(result, Xpd, &[a, b]);
         } else {
-            self.put(result.only(0b0001), Cos, &[a]);
-            self.put(result.only(0b0010), Sin, &[a]);
+            self.put(result.only(Mask::X), Cos, &[a]);
+            self.put(result.only(Mask::only(1)), Sin, &[a]);
             swizzle[2] = Selector::Zero;
         }
         self.put(to, Swz, &[Source { swizzle, ..result.read() }]);
     }
 
-    fn exponent_parts(&mut self, to: Place, opcode: Opcode, a: Source) {
-        let parts = self.scratch(0b0111);
-        let [x, y, z] = [0, 1, 2].map(|place| parts.only(1 << place));
-        let part = |place| lane(parts.read(), place);
+    fn exponent_parts(&mut self, to: Sink, opcode: Opcode, a: Source) {
+        let parts = self.scratch(XYZ);
+        let [x, y, z] = [0, 1, 2].map(|index| parts.only(Mask::only(index)));
+        let part = |index| lane(parts.read(), index);
         if opcode == Exp {
             self.put(x, Flr, &[a]);
             self.put(x, Ex2, &[part(0)]);

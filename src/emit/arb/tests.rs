@@ -1,8 +1,11 @@
 //! Lowered code is still IL, so the reference interpreter can check it against the original.
 
+use super::builder::Lowered;
+use super::operand::{Components, Sink, components_read};
+use super::profile::{Support, indirections, support};
 use super::*;
 use crate::exec::{Engine, Executor};
-use crate::il::{Register, Routine};
+use crate::il::{Class, File, Mask, Opcode, Register, Routine};
 
 const SHARED: &str =
     "ABS ADD DP3 DP4 DPH DST EX2 FLR FRC LG2 MAD MAX MIN MOV MUL POW RCP RSQ SGE SLT SUB SWZ XPD";
@@ -30,7 +33,7 @@ fn lowered(shader: &Shader) -> Shader {
         .iter()
         .map(|bits| bits.map(|bits| if f32::from_bits(bits).is_finite() { bits } else { 0 }))
         .collect();
-    let mut written = facts::Components::default();
+    let mut written = Components::default();
     for instruction in &instructions {
         let name = instruction.opcode.mnemonic();
         assert!(
@@ -38,16 +41,17 @@ fn lowered(shader: &Shader) -> Shader {
             "{name}"
         );
         assert!(!(is_vertex && instruction.saturate));
-        for (place, source) in instruction.sources().iter().enumerate() {
+        for (index, source) in instruction.sources().iter().enumerate() {
             let Register { file, relative, .. } = source.register;
             assert!(!source.absolute && file != File::Output && (is_vertex || relative.is_none()));
             assert!(
-                file != File::Temp || instruction.components_read(place) & !written.get(source.register) == 0
+                file != File::Temp
+                    || written.get(source.register).covers(components_read(instruction, index))
             );
         }
-        written.set(instruction.destination.register, instruction.destination.mask, true);
+        written.insert(instruction.destination.register, Sink::of(instruction).mask);
     }
-    assert_eq!(written.get(Register::new(File::Output, 0)), 0b1111);
+    assert_eq!(written.get(Register::new(File::Output, 0)), Mask::ALL);
     let routines = vec![Routine { name: "main".into(), instructions: 0..instructions.len() }];
     Shader { instructions, constants, routines, temps: 32, lines: Default::default(), ..shader.clone() }
 }
@@ -78,9 +82,14 @@ fn check(body: &str, uniforms: &[[f32; 4]], tolerance: f32) {
 #[test]
 fn every_arithmetic_opcode_keeps_its_meaning() {
     let values = [[-2.75, 0.0, 3.0, 0.4], [3.0, 0.0, -1.5, 7.0], [0.25, -6.0, 2.0, 1.0]];
-    let is_plain =
-        |opcode: &&Opcode| !matches!(opcode, Opcode::Arl | Opcode::Ddx | Opcode::Ddy | Opcode::Swz);
-    for opcode in Opcode::ALL.iter().filter(|opcode| opcode.class() == Class::Alu).filter(is_plain) {
+    let is_plain = |&opcode: &Opcode| {
+        opcode.class() == Class::Alu
+            && !matches!(opcode, Opcode::Arl | Opcode::Swz)
+            && support(opcode, Stage::Fragment) != Support::Missing
+    };
+    let opcodes: Vec<Opcode> = Opcode::ALL.iter().copied().filter(is_plain).collect();
+    assert!(opcodes.len() >= 41, "only {} opcodes can be written", opcodes.len());
+    for opcode in opcodes {
         for (suffix, result, operands) in [
             ("", "r0", ["r0", "p1", "p2"]),
             ("_SAT", "r0.yw", ["r0.xzyw", "-p1.z", "|p2|"]),

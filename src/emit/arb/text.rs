@@ -1,22 +1,24 @@
 //! Spells a lowered program.
 
-use super::{ArbUsage, Program};
+use super::assembly::Assembly;
+use super::usage::ArbUsage;
 use crate::Stage;
-use crate::emit::layout::Port;
-use crate::emit::{Binding, Role};
-use crate::il::{Class, File, Instruction, Opcode, Register, Selector, Shape, Source, Target, lanes};
+use crate::emit::bindings::{Binding, Role};
+use crate::emit::built_ins::Port;
+use crate::emit::targets::Texture;
+use crate::il::{BuiltIn, Class, File, Instruction, Mask, Opcode, Register, Selector, Shape, Source};
 use std::fmt::{self, Write};
 
 const NAMES_PER_LINE: usize = 16;
 
-pub(super) fn write(program: &Program, bindings: &[Binding], usage: ArbUsage) -> String {
-    let mut writer = Writer { program, out: String::new() };
+pub(super) fn write(assembly: &Assembly, bindings: &[Binding], usage: ArbUsage) -> String {
+    let mut writer = Writer { assembly, out: String::new() };
     writer.program(bindings, usage).expect("a string takes any text");
     writer.out
 }
 
 struct Writer<'p> {
-    program: &'p Program<'p>,
+    assembly: &'p Assembly<'p>,
     out: String,
 }
 
@@ -37,11 +39,11 @@ fn range(first: usize, count: usize) -> String {
 
 impl Writer<'_> {
     fn is_vertex(&self) -> bool {
-        self.program.shader.stage == Stage::Vertex
+        self.assembly.shader.stage == Stage::Vertex
     }
 
     fn has_draw_buffers(&self) -> bool {
-        self.program.outputs.iter().any(|(_, slot)| slot.port == Port::Color(1))
+        self.assembly.outputs.has(Port::Color(1))
     }
 
     fn program(&mut self, bindings: &[Binding], usage: ArbUsage) -> fmt::Result {
@@ -52,8 +54,8 @@ impl Writer<'_> {
             self.out.push_str("OPTION ARB_draw_buffers;\n");
         }
         self.declarations()?;
-        self.program.code.instructions.iter().try_for_each(|instruction| self.instruction(instruction))?;
-        if let Some(port) = self.program.unnamed_result() {
+        self.assembly.code.instructions.iter().try_for_each(|instruction| self.instruction(instruction))?;
+        if let Some(port) = self.assembly.unnamed_result() {
             writeln!(self.out, "MOV {}, {{0, 0, 0, 0}};", self.port(port, File::Output))?;
         }
         self.out.write_str("END\n")
@@ -97,26 +99,22 @@ impl Writer<'_> {
             Port::Location(location) => format!("fragment.texcoord[{location}]"),
             Port::Color(buffer) if self.has_draw_buffers() => format!("result.color[{buffer}]"),
             Port::Color(_) => "result.color".into(),
-            Port::Position => "result.position".into(),
-            Port::PointSize => "result.pointsize".into(),
-            Port::FragCoord => "fragment.position".into(),
-            Port::FragDepth => "result.depth".into(),
-            Port::FrontFacing | Port::PointCoord => unreachable!("lowering refuses to read {port:?}"),
+            Port::BuiltIn(built_in) => built_in.arb.expect("the profile has the variable").into(),
         }
     }
 
     fn declarations(&mut self) -> fmt::Result {
-        let program = self.program;
+        let assembly = self.assembly;
         for (keyword, file, ports) in
-            [("ATTRIB v", File::Input, &program.inputs), ("OUTPUT o", File::Output, &program.outputs)]
+            [("ATTRIB v", File::Input, &assembly.inputs), ("OUTPUT o", File::Output, &assembly.outputs)]
         {
-            for (index, slot) in ports.iter().filter(|&(index, _)| program.declared.contains(&(file, index)))
-            {
-                writeln!(self.out, "{keyword}{index} = {};", self.port(slot.port, file))?;
+            for index in assembly.declared(file) {
+                let port = ports.port(index).expect("operands lie in variables");
+                writeln!(self.out, "{keyword}{index} = {};", self.port(port, file))?;
             }
         }
-        for index in program.declared(File::Uniform) {
-            match program.arrays.uniforms.find(index) {
+        for index in assembly.declared(File::Uniform) {
+            match assembly.arrays.find(File::Uniform, index) {
                 Some(run) => {
                     let locals = range(run.start, run.len());
                     writeln!(self.out, "PARAM p{index}[{}] = {{program.local[{locals}]}};", run.len())?;
@@ -124,9 +122,10 @@ impl Writer<'_> {
                 None => writeln!(self.out, "PARAM p{index} = program.local[{index}];")?,
             }
         }
-        let constant = |index: usize| format!("{{{}}}", program.code.constants[index].map(number).join(", "));
-        for index in program.declared(File::Constant) {
-            match program.arrays.constants.find(index) {
+        let constant =
+            |index: usize| format!("{{{}}}", assembly.code.constants[index].map(number).join(", "));
+        for index in assembly.declared(File::Constant) {
+            match assembly.arrays.find(File::Constant, index) {
                 Some(run) => {
                     let elements: Vec<_> = run.map(constant).collect();
                     writeln!(self.out, "PARAM c{index}[{}] = {{{}}};", elements.len(), elements.join(", "))?;
@@ -134,28 +133,26 @@ impl Writer<'_> {
                 None => writeln!(self.out, "PARAM c{index} = {};", constant(index.into()))?,
             }
         }
-        let temps: Vec<_> = program.declared(File::Temp).map(|index| format!("r{index}")).collect();
+        let temps: Vec<_> = assembly.declared(File::Temp).map(|index| format!("r{index}")).collect();
         for line in temps.chunks(NAMES_PER_LINE) {
             writeln!(self.out, "TEMP {};", line.join(", "))?;
         }
-        program.declared(File::Address).try_for_each(|index| writeln!(self.out, "ADDRESS a{index};"))
+        assembly.declared(File::Address).try_for_each(|index| writeln!(self.out, "ADDRESS a{index};"))
     }
 
     fn instruction(&mut self, instruction: &Instruction) -> fmt::Result {
         let mut instruction = *instruction;
         instruction.tidy_swizzles();
-        let Instruction { opcode, destination, saturate, .. } = instruction;
+        let Instruction { opcode, saturate, .. } = instruction;
         write!(self.out, "{}{} ", opcode.mnemonic(), if saturate { "_SAT" } else { "" })?;
         let mut operands = Vec::new();
-        if opcode.has_destination() {
-            let register = destination.register;
-            let slot =
-                self.program.outputs.get(register.index.into()).filter(|_| register.file == File::Output);
+        if let Some((register, mask)) = instruction.writes() {
+            let port = self.assembly.outputs.port(register.index).filter(|_| register.file == File::Output);
             // ARB takes the depth from z. It is always a copy of one lane.
-            let is_depth = slot.is_some_and(|slot| slot.port == Port::FragDepth);
-            operands.push(match if is_depth { 0b0100 } else { destination.mask } {
-                0b1111 => self.register(register),
-                mask => format!("{}.{}", self.register(register), letters(lanes(mask))),
+            let is_depth = port.is_some_and(|port| port.is(BuiltIn::FragDepth));
+            operands.push(match if is_depth { Mask::only(2) } else { Mask::from_bits(mask) } {
+                Mask::ALL => self.register(register),
+                mask => format!("{}.{mask}", self.register(register)),
             });
         }
         let is_scalar = opcode == Opcode::Arl || matches!(opcode.shape(), Shape::Replicated([1, ..]));
@@ -167,11 +164,7 @@ impl Writer<'_> {
             });
         }
         if opcode.class() == Class::Texture {
-            let target = match instruction.target {
-                Target::Texture2D => "2D",
-                Target::Texture3D => "3D",
-                Target::Cube => "CUBE",
-            };
+            let target = Texture::of(instruction.target).arb.expect("the profile has the target");
             operands.push(format!("texture[{}], {target}", instruction.sampler.index));
         }
         writeln!(self.out, "{};", operands.join(", "))
@@ -179,7 +172,7 @@ impl Writer<'_> {
 
     fn register(&self, Register { file, index, relative }: Register) -> String {
         let letter = char::from(file.letter());
-        let Some(array) = self.program.arrays.of(file).find(index) else { return format!("{letter}{index}") };
+        let Some(array) = self.assembly.arrays.find(file, index) else { return format!("{letter}{index}") };
         match (relative, usize::from(index) - array.start) {
             (None, offset) => format!("{letter}{}[{offset}]", array.start),
             (Some(_), 0) => format!("{letter}{}[a0.x]", array.start),
@@ -203,7 +196,7 @@ impl Writer<'_> {
         let selectors = [0, 1, 2, 3].map(|lane| {
             format!(
                 "{}{}",
-                if source.negate >> lane & 1 == 0 { "" } else { "-" },
+                if Mask::from_bits(source.negate).contains(lane) { "-" } else { "" },
                 letters([source.swizzle[lane] as usize])
             )
         });

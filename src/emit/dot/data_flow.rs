@@ -1,7 +1,7 @@
 //! Which writes reach which reads, component by component, and the graph of that.
 
-use super::{ControlFlow, MAX_NAME};
-use crate::il::{Class, File, Instruction, Opcode, Owners, Register, Shader, Shape, Test, lanes};
+use super::control_flow::{ControlFlow, MAX_NAME};
+use crate::il::{Class, File, Instruction, Mask, Owners, Register, Shader, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
@@ -18,16 +18,22 @@ pub(super) enum Node {
 impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Node::Variable(place) => write!(f, "v{place}"),
-            Node::Instruction(place) => write!(f, "i{place}"),
+            Node::Variable(index) => write!(f, "v{index}"),
+            Node::Instruction(index) => write!(f, "i{index}"),
         }
     }
 }
 
-/// One component of a register, or with no file one lane of the condition code.
-type Cell = (Option<File>, usize, usize);
+/// Something that holds one number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Cell {
+    /// A register's file and number, or nothing for the condition code.
+    register: Option<(File, usize)>,
+    component: usize,
+}
+
 /// For each pair of nodes, the components that pass between them.
-type Edges = BTreeMap<(Node, Node), u8>;
+type Edges = BTreeMap<(Node, Node), Mask>;
 
 /// The writes to a cell in one block that no later one there surely replaces.
 #[derive(Default)]
@@ -45,38 +51,22 @@ struct DataFlow<'f> {
     steps_left: usize,
 }
 
-fn cells(register: Register, mask: u8) -> impl Iterator<Item = Cell> {
-    register
-        .candidates()
-        .flat_map(move |index| lanes(mask).map(move |lane| (Some(register.file), index, lane)))
+fn cells_of(register: Option<(File, usize)>, components: u8) -> impl Iterator<Item = Cell> {
+    Mask::from_bits(components).iter().map(move |component| Cell { register, component })
+}
+
+/// Every cell that an operand can reach.
+fn operand_cells((register, components): (Register, u8)) -> impl Iterator<Item = Cell> {
+    register.candidates().flat_map(move |index| cells_of(Some((register.file, index)), components))
 }
 
 fn cells_read(instruction: &Instruction) -> impl Iterator<Item = Cell> {
-    let sources = instruction.sources().iter().enumerate();
-    let values =
-        sources.flat_map(|(place, source)| cells(source.register, instruction.components_read(place)));
-    let registers = instruction
-        .sources()
-        .iter()
-        .map(|source| source.register)
-        .chain([instruction.destination.register, instruction.sampler]);
-    let indices = registers.filter_map(|register| register.relative);
-    let is_tested = !matches!(instruction.condition.test, Test::True | Test::False);
-    let tested = instruction.condition.swizzle.into_iter().filter(move |_| is_tested);
-    values
-        .chain(cells(instruction.sampler, u8::from(instruction.opcode.class() == Class::Texture)))
-        .chain(indices.map(|index| (Some(File::Address), index.address.into(), index.component.into())))
-        .chain(tested.map(|lane| (None, 0, lane as usize)))
+    instruction.reads().flat_map(operand_cells).chain(cells_of(None, instruction.condition_read()))
 }
 
 fn cells_written(instruction: &Instruction) -> impl Iterator<Item = Cell> {
-    let destination = instruction.destination;
-    let condition = match instruction.opcode {
-        Opcode::Scc => 0b1111,
-        _ if instruction.sets_condition => destination.mask,
-        _ => 0,
-    };
-    cells(destination.register, destination.mask).chain(lanes(condition).map(|lane| (None, 0, lane)))
+    let condition = cells_of(None, instruction.condition_written());
+    instruction.writes().into_iter().flat_map(operand_cells).chain(condition)
 }
 
 /// `None` if there are too many.
@@ -106,7 +96,7 @@ impl<'f> DataFlow<'f> {
     fn join(&mut self, block: usize, cell: Cell, reader: Node) -> Option<bool> {
         let Some(writes) = self.writes.get(&(block, cell)) else { return self.spend(1).map(|()| true) };
         for &writer in &writes.instructions {
-            *self.edges.entry((Node::Instruction(writer), reader)).or_default() |= 1 << cell.2;
+            *self.edges.entry((Node::Instruction(writer), reader)).or_default() |= Mask::only(cell.component);
         }
         let (steps, replace) = (4 * writes.instructions.len(), writes.replace);
         self.spend(steps).map(|()| !replace)
@@ -121,14 +111,13 @@ impl<'f> DataFlow<'f> {
                 let (instruction, reader) = (&shader.instructions[index], Node::Instruction(index));
                 for cell in cells_read(instruction) {
                     self.spend(1)?;
-                    match cell {
-                        (Some(File::Constant), ..) => {}
-                        (Some(file @ (File::Input | File::Uniform | File::Sampler)), register, lane) => {
-                            let variable = Node::Variable(
-                                owners.at(file, register, lane).expect("operands lie in variables"),
-                            );
-                            let lanes = u8::from(file != File::Sampler) << lane;
-                            *self.edges.entry((variable, reader)).or_default() |= lanes;
+                    match cell.register {
+                        Some((File::Constant, _)) => {}
+                        Some((file @ (File::Input | File::Uniform | File::Sampler), register)) => {
+                            let owner = owners.at(file, register, cell.component);
+                            let variable = Node::Variable(owner.expect("operands lie in variables"));
+                            *self.edges.entry((variable, reader)).or_default() |=
+                                Mask::only_if(file != File::Sampler, cell.component);
                         }
                         _ if self.join(block.number, cell, reader)? => {
                             from_earlier_blocks.push((block.number, cell, reader))
@@ -139,7 +128,7 @@ impl<'f> DataFlow<'f> {
                 for cell in cells_written(instruction) {
                     self.spend(4)?;
                     let writes = self.writes.entry((block.number, cell)).or_default();
-                    if cell.0.is_none() || instruction.destination.register.relative.is_none() {
+                    if cell.register.is_none() || instruction.destination.register.relative.is_none() {
                         writes.instructions.clear();
                         writes.replace = true;
                     }
@@ -149,18 +138,20 @@ impl<'f> DataFlow<'f> {
         }
         if !shader.routines.is_empty() {
             for register in 0..shader.register_count(File::Output) {
-                let held = (0..4).filter_map(|lane| Some((lane, owners.at(File::Output, register, lane)?)));
-                from_earlier_blocks.extend(held.map(|(lane, variable)| {
-                    (self.flow.blocks.len(), (Some(File::Output), register, lane), Node::Variable(variable))
-                }));
+                for component in 0..4 {
+                    if let Some(variable) = owners.at(File::Output, register, component) {
+                        let cell = Cell { register: Some((File::Output, register)), component };
+                        from_earlier_blocks.push((self.flow.blocks.len(), cell, Node::Variable(variable)));
+                    }
+                }
             }
         }
         for (block, cell, reader) in from_earlier_blocks {
             let (mut seen, mut pending) = (FxHashSet::default(), vec![block]);
             while let Some(block) = pending.pop() {
                 self.spend(self.predecessors[block].len())?;
-                for place in 0..self.predecessors[block].len() {
-                    let before = self.predecessors[block][place];
+                for index in 0..self.predecessors[block].len() {
+                    let before = self.predecessors[block][index];
                     if seen.insert(before) && self.join(before, cell, reader)? {
                         pending.push(before);
                     }
@@ -172,15 +163,15 @@ impl<'f> DataFlow<'f> {
 }
 
 pub(super) fn draw(shader: &Shader, edges: &Edges, out: &mut String) -> fmt::Result {
-    for (place, variable) in shader.variables.iter().enumerate().filter(|(_, variable)| variable.used) {
+    for (index, variable) in shader.variables.iter().enumerate().filter(|(_, variable)| variable.used) {
         writeln!(
             out,
             "  {} [label=\"{:.MAX_NAME$}\", shape=ellipse];",
-            Node::Variable(place),
+            Node::Variable(index),
             variable.name
         )?;
     }
-    for (place, instruction) in shader.instructions.iter().enumerate() {
+    for (index, instruction) in shader.instructions.iter().enumerate() {
         let opcode = instruction.opcode;
         if opcode.shape() == Shape::Bare {
             continue;
@@ -190,16 +181,15 @@ pub(super) fn draw(shader: &Shader, edges: &Edges, out: &mut String) -> fmt::Res
             Class::Texture => "palegreen",
             Class::Flow => "orange",
         };
-        let text = shader.instruction_text(place);
+        let text = shader.instruction_text(index);
         writeln!(
             out,
             "  {} [label=\"{text:.200}\", style=filled, fillcolor={color}];",
-            Node::Instruction(place)
+            Node::Instruction(index)
         )?;
     }
     for (&(from, to), &mask) in edges {
-        let letters: String = lanes(mask).map(|lane| char::from(b"xyzw"[lane])).collect();
-        writeln!(out, "  {from} -> {to} [label=\"{letters}\"];")?;
+        writeln!(out, "  {from} -> {to} [label=\"{mask}\"];")?;
     }
     Ok(())
 }

@@ -3,8 +3,8 @@
 
 use super::Writer;
 use super::module::{Id, Module, Value};
-use crate::il::{Instruction, Opcode, Shader};
-use spirv::{Op, StorageClass};
+use crate::il::{Mask, Nesting, Opcode, Property, Shader};
+use spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 
 pub(super) struct Discards {
     /// The variable that is set once the fragment is discarded.
@@ -17,28 +17,20 @@ pub(super) struct Discards {
 
 impl Discards {
     /// `None` if the shader never discards.
-    pub fn new(shader: &Shader, module: &mut Module) -> Option<Discards> {
-        use Opcode::*;
-        let has = |opcodes: &[Opcode]| shader.instructions.iter().any(|each| opcodes.contains(&each.opcode));
-        if !has(&[Kil]) {
-            return None;
+    pub fn new(shader: &Shader, regions: &[Nesting], module: &mut Module) -> Option<Discards> {
+        let opcodes = || shader.instructions.iter().map(|instruction| instruction.opcode);
+        let first_kill = opcodes().position(|opcode| opcode == Opcode::Kil)?;
+        // A call may lead to a `KIL`, and a loop around either runs its earlier instructions again.
+        let mut first_affected =
+            opcodes().take(first_kill).position(|opcode| opcode == Opcode::Cal).unwrap_or(first_kill);
+        while let Some(around) = regions[first_affected].innermost_loop {
+            first_affected = around.opener;
         }
-        let (mut first_affected, mut loops) = (0, 0);
-        for (index, instruction) in shader.instructions.iter().enumerate() {
-            if loops == 0 {
-                first_affected = index;
-            }
-            match instruction.opcode {
-                Kil | Cal => break,
-                Rep | Loop => loops += 1,
-                EndRep | EndLoop => loops -= 1,
-                _ => {}
-            }
-        }
+        let needs_quads = opcodes().any(|opcode| opcode.has(Property::ReadsQuad));
         let ty = module.bool_type(1);
         let no = module.truth(false).id;
         let flag = module.variable(StorageClass::Private, ty, Some(no), "discarded");
-        Some(Discards { flag, first_affected, needs_quads: has(&[Ddx, Ddy, Tex, Txb, Txp]) })
+        Some(Discards { flag, first_affected, needs_quads })
     }
 
     pub fn can_precede(&self, instruction: usize) -> bool {
@@ -70,13 +62,13 @@ impl Discards {
         let current = module.lanewise(Op::FAdd, &[trip, one]);
 
         let (mut stays, mut shown) = (not(module, is_discarded), count);
-        for derivative in [Opcode::Ddx, Opcode::Ddy] {
-            let difference = module.arithmetic(derivative, &[shown]);
-            let seen = module.arithmetic(Opcode::Abs, &[difference]);
+        for derivative in [Op::DPdxFine, Op::DPdyFine] {
+            let difference = module.derivative(derivative, shown);
+            let seen = module.call(Glsl::FAbs, &[difference]);
             let helps = module.compare(Op::FOrdEqual, seen, current);
             stays = module.compare(Op::LogicalOr, stays, helps);
             // Passing the count on reaches the fragment across the diagonal.
-            if derivative == Opcode::Ddx {
+            if derivative == Op::DPdxFine {
                 let passed = module.select(helps, current, zero);
                 shown = module.select(is_discarded, passed, count);
             }
@@ -86,9 +78,10 @@ impl Discards {
 }
 
 impl Writer<'_> {
-    pub fn discard(&mut self, instruction: &Instruction) {
-        let source = instruction.sources[0];
-        let tested = self.read(source, if source.swizzle == [source.swizzle[0]; 4] { 1 } else { 0b1111 });
+    pub fn discard(&mut self, index: usize) {
+        let source = self.shader.instructions[index].sources[0];
+        let tested =
+            self.read(source, if source.swizzle == [source.swizzle[0]; 4] { Mask::X } else { Mask::ALL });
         let (module, discards) = (&mut self.module, self.discards.as_ref().expect("the shader has a `KIL`"));
         let negative = module.compare_with(Op::FOrdLessThan, tested, 0.0);
         let (now, before) = (module.any(negative), discards.is_discarded(module));

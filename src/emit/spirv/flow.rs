@@ -3,59 +3,60 @@
 use super::Writer;
 use super::module::{Id, Value};
 use crate::Diagnostic;
-use crate::emit::inexpressible;
-use crate::il::{Condition, Instruction, Opcode, Test};
+use crate::emit::errors::inexpressible;
+use crate::il::{Condition, Mask, Property, Region, Test};
+use rustc_hash::FxHashMap;
 use spirv::{LoopControl, Op};
 
 /// SPIR-V allows 1,023 levels, and a conditional jump takes one more.
 const MAX_NESTING: usize = 1022;
 
-/// An `IF` or a loop whose end is yet to come.
-pub(super) enum Region {
-    /// `otherwise` is the label of the second arm, until that starts.
-    If {
-        otherwise: Option<Id>,
-        merge: Id,
-    },
-    Loop {
-        header: Id,
-        next_trip: Id,
-        merge: Id,
-        trip: Id,
-        trip_after: Id,
-    },
+/// The ids that the later instructions of each region need, by the index of its opener.
+#[derive(Default)]
+pub(super) struct Labels {
+    branches: FxHashMap<usize, BranchIds>,
+    loops: FxHashMap<usize, LoopIds>,
+}
+
+#[derive(Clone, Copy)]
+struct BranchIds {
+    other_arm: Id,
+    merge: Id,
+}
+
+#[derive(Clone, Copy)]
+struct LoopIds {
+    header: Id,
+    next_trip: Id,
+    merge: Id,
+    /// How many trips came before this one.
+    trip: Id,
+    /// One more than that, which the block `next_trip` works out.
+    trip_after: Id,
 }
 
 impl Writer<'_> {
-    pub fn flow(&mut self, index: usize) -> Result<(), Diagnostic> {
-        let instruction = &self.shader.instructions[index];
-        match instruction.opcode {
-            Opcode::Scc => {
-                let value = self.read(instruction.sources[0], 0b1111);
-                self.set_condition(0b1111, value);
-            }
-            Opcode::Kil => self.discard(instruction),
-            Opcode::If => {
-                let (condition, otherwise) = (self.holds(instruction.condition), Some(self.module.id()));
-                let merge = self.module.begin_selection(condition, otherwise);
-                self.open.push(Region::If { otherwise, merge });
-            }
-            Opcode::Else => {
-                let Some(Region::If { otherwise, merge }) = self.open.last_mut() else {
-                    unreachable!("regions nest")
-                };
-                self.module.branch(*merge, otherwise.take().expect("an `IF` has one `ELSE`"));
-            }
-            Opcode::Rep | Opcode::Loop => self.begin_loop(index),
-            Opcode::EndIf | Opcode::EndRep | Opcode::EndLoop => self.end_region(),
-            _ => self.jump(instruction),
+    pub fn check_nesting(&self, index: usize) -> Result<(), Diagnostic> {
+        let opens = self.shader.instructions[index].opcode.has(Property::Opens);
+        if opens && self.regions[index].depth >= MAX_NESTING {
+            return Err(inexpressible(format!(
+                "SPIR-V allows only {MAX_NESTING} levels of branches and loops"
+            )));
         }
-        match self.open.len() > MAX_NESTING {
-            true => {
-                Err(inexpressible(format!("SPIR-V allows only {MAX_NESTING} levels of branches and loops")))
-            }
-            false => Ok(()),
-        }
+        Ok(())
+    }
+
+    fn own_region(&self, index: usize) -> Region {
+        self.regions[index].own.expect("the instruction divides or closes a region")
+    }
+
+    fn innermost_loop(&self, index: usize) -> LoopIds {
+        self.labels.loops[&self.regions[index].innermost_loop.expect("the jump is in a loop").opener]
+    }
+
+    pub fn set_whole_condition(&mut self, index: usize) {
+        let value = self.read(self.shader.instructions[index].sources[0], Mask::ALL);
+        self.set_condition(Mask::ALL, value);
     }
 
     fn holds(&mut self, Condition { test, swizzle }: Condition) -> Value {
@@ -77,37 +78,28 @@ impl Writer<'_> {
         self.module.any(passes)
     }
 
-    /// `BRK`, `CONT`, `CAL` and `RET`. Even a jump that always happens sits in a selection, which
-    /// leaves a reachable block for whatever follows it.
-    fn jump(&mut self, instruction: &Instruction) {
-        let Instruction { opcode, condition, callee, .. } = *instruction;
-        if opcode == Opcode::Cal && condition.test == Test::True {
-            return self.call(callee.into());
-        }
-        let holds = self.holds(condition);
-        let after = self.module.begin_selection(holds, None);
-        let innermost_loop = self.open.iter().rev().find_map(|region| match *region {
-            Region::Loop { next_trip, merge, .. } => Some((next_trip, merge)),
-            Region::If { .. } => None,
-        });
-        match (opcode, innermost_loop) {
-            (Opcode::Brk, Some((_, merge))) => self.module.branch(merge, after),
-            (Opcode::Cont, Some((next_trip, _))) => self.module.branch(next_trip, after),
-            (Opcode::Cal, _) => {
-                self.call(callee.into());
-                self.module.branch(after, after);
-            }
-            (Opcode::Ret, _) => self.module.end_block(Op::Return, &[], after),
-            _ => unreachable!("{opcode:?} is no jump, or is outside a loop"),
-        }
+    pub fn begin_branch(&mut self, index: usize) {
+        let holds = self.holds(self.shader.instructions[index].condition);
+        let other_arm = self.module.id();
+        let merge = self.module.begin_selection(holds, Some(other_arm));
+        self.labels.branches.insert(index, BranchIds { other_arm, merge });
     }
 
-    pub fn call(&mut self, routine: usize) {
-        let void = self.module.void_type();
-        self.module.op(Op::FunctionCall, void, &[self.functions[routine]]);
+    pub fn begin_other_arm(&mut self, index: usize) {
+        let BranchIds { other_arm, merge } = self.labels.branches[&self.own_region(index).opener];
+        self.module.branch(merge, other_arm);
     }
 
-    fn begin_loop(&mut self, index: usize) {
+    pub fn end_branch(&mut self, index: usize) {
+        let region = self.own_region(index);
+        if region.otherwise.is_none() {
+            self.begin_other_arm(index);
+        }
+        let merge = self.labels.branches[&region.opener].merge;
+        self.module.branch(merge, merge);
+    }
+
+    pub fn begin_loop(&mut self, index: usize) {
         let instruction = &self.shader.instructions[index];
         let module = &mut self.module;
         let [header, body, next_trip, merge, trip_after] = [(); 5].map(|()| module.id());
@@ -124,32 +116,63 @@ impl Writer<'_> {
         }
         module.statement(Op::LoopMerge, &[merge, next_trip, LoopControl::NONE.bits()]);
         module.end_block(Op::BranchConditional, &[goes_on, body, merge], body);
-        self.open.push(Region::Loop { header, next_trip, merge, trip, trip_after });
+        self.labels.loops.insert(index, LoopIds { header, next_trip, merge, trip, trip_after });
 
-        if instruction.opcode == Opcode::Loop {
+        // A `LOOP` gives its counter to an address register.
+        if let Some((register, mask)) = instruction.writes() {
+            let mask = Mask::from_bits(mask);
             let [_, start, step, _] = self.shader.loop_control(instruction);
             let [start, step] = [start, step].map(|value| module.splat(value.floor(), 1));
             let trip = module.float_op(Op::ConvertSToF, 1, &[trip]);
-            let index = module.arithmetic(Opcode::Mad, &[trip, step, start]);
-            let destination = instruction.destination;
-            let index = module.pick(index, &[0; 4][..destination.mask.count_ones() as usize]);
-            self.write(destination.register, destination.mask, index);
+            let counter = module.multiply_add(trip, step, start);
+            let counter = module.pick(counter, &[0; 4][..mask.len()]);
+            self.write(register, mask, counter);
         }
     }
 
-    fn end_region(&mut self) {
+    pub fn end_loop(&mut self, index: usize) {
+        let LoopIds { header, next_trip, merge, trip, trip_after } =
+            self.labels.loops[&self.own_region(index).opener];
         let module = &mut self.module;
-        match self.open.pop().expect("regions nest") {
-            Region::If { otherwise, merge } => {
-                otherwise.into_iter().for_each(|empty_arm| module.branch(merge, empty_arm));
-                module.branch(merge, merge);
-            }
-            Region::Loop { header, next_trip, merge, trip, trip_after } => {
-                module.branch(next_trip, next_trip);
-                let (int, one) = (module.int_type(), module.int(1));
-                module.define(trip_after, Op::IAdd, int, &[trip, one]);
-                module.branch(header, merge);
-            }
+        module.branch(next_trip, next_trip);
+        let (int, one) = (module.int_type(), module.int(1));
+        module.define(trip_after, Op::IAdd, int, &[trip, one]);
+        module.branch(header, merge);
+    }
+
+    /// Starts the block that runs if a jump's condition holds, and gives the label of what follows the jump.
+    /// Even a jump that always happens sits in a selection, so that what follows it has a reachable block.
+    fn begin_jump(&mut self, index: usize) -> Id {
+        let holds = self.holds(self.shader.instructions[index].condition);
+        self.module.begin_selection(holds, None)
+    }
+
+    pub fn break_loop(&mut self, index: usize) {
+        let after = self.begin_jump(index);
+        self.module.branch(self.innermost_loop(index).merge, after);
+    }
+
+    pub fn continue_loop(&mut self, index: usize) {
+        let after = self.begin_jump(index);
+        self.module.branch(self.innermost_loop(index).next_trip, after);
+    }
+
+    pub fn leave_routine(&mut self, index: usize) {
+        let after = self.begin_jump(index);
+        self.module.end_block(Op::Return, &[], after);
+    }
+
+    pub fn call_routine(&mut self, index: usize) {
+        let instruction = &self.shader.instructions[index];
+        let after = (instruction.condition.test != Test::True).then(|| self.begin_jump(index));
+        self.call(instruction.callee.into());
+        if let Some(after) = after {
+            self.module.branch(after, after);
         }
+    }
+
+    pub fn call(&mut self, routine: usize) {
+        let void = self.module.void_type();
+        self.module.op(Op::FunctionCall, void, &[self.functions[routine]]);
     }
 }

@@ -2,14 +2,32 @@
 
 use super::module::{Id, Value};
 use super::{SpirvOptions, Writer};
-use crate::emit::layout::{MAX_PORTS, Port, Ports, Slot};
-use crate::emit::too_large;
-use crate::il::{File, Register, Source, Storage};
+use crate::emit::built_ins::{BuiltInPort, Conversion, Port};
+use crate::emit::errors::too_large;
+use crate::emit::ports::{MAX_PORTS, PortRegister, Ports};
+use crate::il::{BuiltIn, File, Mask, Register, Source, Storage};
 use crate::{Diagnostic, Stage};
-use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 /// The attributes, and the varyings, that every device has.
 const PORTABLE_LOCATIONS: u32 = 16;
+
+impl Port {
+    /// How many lanes its SPIR-V variable has.
+    fn width(self) -> usize {
+        match self {
+            Port::Location(_) | Port::Color(_) => 4,
+            Port::BuiltIn(built_in) => built_in.ty.rows(),
+        }
+    }
+
+    fn conversion(self) -> Conversion {
+        match self {
+            Port::Location(_) | Port::Color(_) => Conversion::Copy,
+            Port::BuiltIn(built_in) => built_in.conversion,
+        }
+    }
+}
 
 impl Writer<'_> {
     pub fn entry_point(&mut self, options: &SpirvOptions) -> Result<(), Diagnostic> {
@@ -18,37 +36,41 @@ impl Writer<'_> {
             (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, options.draw_buffers)?);
         // What nothing reads must not take a location that a device lacks.
         let read = shader.components_named(File::Input);
-        let is_kept = |(register, slot): &(u16, &Slot)| {
-            read[usize::from(*register)] != 0 || !matches!(slot.port, Port::Location(PORTABLE_LOCATIONS..))
+        let is_kept = |(index, input): &(u16, &PortRegister)| {
+            read[usize::from(*index)] != 0 || !matches!(input.port, Port::Location(PORTABLE_LOCATIONS..))
         };
         if inputs.iter().filter(is_kept).count().max(outputs.iter().count()) > MAX_PORTS {
             return Err(too_large("SPIR-V"));
         }
         let (function, mut interface) = (self.module.id(), Vec::new());
         self.module.begin_function();
-        for (register, slot) in inputs.iter().filter(is_kept) {
-            let variable = self.port(slot, StorageClass::Input);
-            let value = self.input(slot.port, variable);
-            self.write(Register::new(File::Input, register), (1 << value.width) - 1, value);
+        for (index, input) in inputs.iter().filter(is_kept) {
+            let variable = self.port_variable(input, StorageClass::Input);
+            let ty = self.port_type(input.port);
+            let given = Value { id: self.module.op(Op::Load, ty, &[variable]), width: input.port.width() };
+            let value = self.convert(given, input.port.conversion());
+            self.write(Register::new(File::Input, index), Mask::first(value.width), value);
             interface.push(variable);
         }
         if !self.functions.is_empty() {
             self.call(0);
         }
         self.kill_if_discarded();
-        for (_, slot) in outputs.iter() {
-            let variable = self.port(slot, StorageClass::Output);
-            let value = self.output(slot.port, Source::new(Register::new(File::Output, slot.register)));
+        for (_, output) in outputs.iter() {
+            let variable = self.port_variable(output, StorageClass::Output);
+            let source = Source::new(Register::new(File::Output, output.held_in));
+            let held = self.read(source, Mask::first(output.port.width()));
+            let value = self.convert(held, output.port.conversion());
             self.module.store(variable, value);
             interface.push(variable);
         }
-        let writes = |port| outputs.iter().any(|(_, slot)| slot.port == port);
-        if options.always_write_point_size && shader.stage == Stage::Vertex && !writes(Port::PointSize) {
+        let writes = |built_in| outputs.has(Port::of(built_in, 0));
+        if options.always_write_point_size && shader.stage == Stage::Vertex && !writes(BuiltIn::PointSize) {
             interface.push(self.default_point_size());
         }
         self.module.end_function(function, "main");
 
-        let writes_depth = writes(Port::FragDepth);
+        let writes_depth = writes(BuiltIn::FragDepth);
         let fragment_modes = [ExecutionMode::OriginUpperLeft, ExecutionMode::DepthReplacing];
         let (model, modes) = match shader.stage {
             Stage::Vertex => (ExecutionModel::Vertex, &[][..]),
@@ -58,80 +80,60 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn port(&mut self, slot: &Slot, class: StorageClass) -> Id {
-        let module = &mut self.module;
-        let built_in = |built_in: BuiltIn| (Decoration::BuiltIn, built_in as u32);
-        let ((decoration, value), ty) = match slot.port {
-            Port::Location(location) | Port::Color(location) => {
-                ((Decoration::Location, location), module.float_type(4))
-            }
-            Port::Position => (built_in(BuiltIn::Position), module.float_type(4)),
-            Port::PointSize => (built_in(BuiltIn::PointSize), module.float_type(1)),
-            Port::FragCoord => (built_in(BuiltIn::FragCoord), module.float_type(4)),
-            Port::FrontFacing => (built_in(BuiltIn::FrontFacing), module.bool_type(1)),
-            Port::PointCoord => (built_in(BuiltIn::PointCoord), module.float_type(2)),
-            Port::FragDepth => (built_in(BuiltIn::FragDepth), module.float_type(1)),
+    fn port_type(&mut self, port: Port) -> Id {
+        match port.conversion() {
+            Conversion::FromTruth => self.module.bool_type(port.width()),
+            _ => self.module.float_type(port.width()),
+        }
+    }
+
+    fn port_variable(&mut self, register: &PortRegister, class: StorageClass) -> Id {
+        let (decoration, value) = match register.port {
+            Port::Location(location) | Port::Color(location) => (Decoration::Location, location),
+            Port::BuiltIn(BuiltInPort { spirv, .. }) => (Decoration::BuiltIn, spirv as u32),
         };
-        let variable = module.variable(class, ty, None, &slot.name());
+        let ty = self.port_type(register.port);
+        let module = &mut self.module;
+        let variable = module.variable(class, ty, None, &register.name());
         module.decorate(variable, decoration, Some(value));
         // Precision may differ between the stages, but the decorations of a varying's two ends may not.
         let is_varying = (self.shader.stage == Stage::Vertex) == (class == StorageClass::Output);
-        if decoration == Decoration::Location && !is_varying && slot.is_relaxed() {
+        if decoration == Decoration::Location && !is_varying && register.is_relaxed() {
             module.decorate(variable, Decoration::RelaxedPrecision, None);
         }
         if is_varying
             && class == StorageClass::Output
-            && (slot.is_invariant() || self.shader.invariant_outputs)
+            && (register.is_invariant() || self.shader.invariant_outputs)
         {
             module.decorate(variable, Decoration::Invariant, None);
         }
         variable
     }
 
-    fn input(&mut self, port: Port, variable: Id) -> Value {
+    fn convert(&mut self, value: Value, conversion: Conversion) -> Value {
         let module = &mut self.module;
-        match port {
-            Port::FrontFacing => {
-                let is_front = module.bool_op(Op::Load, &[variable]);
-                module.truths_as_floats(is_front)
-            }
-            // OpenGL ES counts t from the side of higher y, and Vulkan from the side of lower y.
-            Port::PointCoord => {
-                let given = module.load(variable, 2);
+        match conversion {
+            Conversion::Copy => value,
+            Conversion::FromTruth => module.truths_as_floats(value),
+            Conversion::FlipT => {
                 let [scale, offset] = [[1.0, -1.0], [0.0, 1.0]].map(|values| module.floats(&values));
-                let scaled = module.lanewise(Op::FMul, &[given, scale]);
-                module.lanewise(Op::FAdd, &[scaled, offset])
+                module.multiply_add(value, scale, offset)
             }
-            _ => module.load(variable, 4),
-        }
-    }
-
-    fn output(&mut self, port: Port, register: Source) -> Value {
-        match port {
-            Port::PointSize => self.read(register, 0b0001),
-            // OpenGL ES clamps it, and Vulkan leaves a depth outside 0..=1 undefined.
-            Port::FragDepth => {
-                let depth = self.read(register, 0b0001);
-                self.module.clamp(depth, 1.0)
-            }
-            // Vulkan clips z to 0..=w where OpenGL ES clips it to -w..=w.
-            Port::Position => {
-                let position = self.read(register, 0b1111);
-                let module = &mut self.module;
-                let [xy, z, w] = [&[0, 1][..], &[2], &[3]].map(|picks| module.pick(position, picks));
+            Conversion::Clamp => module.clamp(value, 1.0),
+            Conversion::RescaleZ => {
+                let [xy, z, w] = [&[0, 1][..], &[2], &[3]].map(|picks| module.pick(value, picks));
                 let (sum, half) = (module.lanewise(Op::FAdd, &[z, w]), module.splat(0.5, 1));
                 let z = module.lanewise(Op::FMul, &[sum, half]);
                 module.join(&[xy, z, w])
             }
-            _ => self.read(register, 0b1111),
         }
     }
 
     fn default_point_size(&mut self) -> Id {
         let module = &mut self.module;
         let (ty, one) = (module.float_type(1), module.splat(1.0, 1));
-        let variable = module.variable(StorageClass::Output, ty, None, "gl_PointSize");
-        module.decorate(variable, Decoration::BuiltIn, Some(BuiltIn::PointSize as u32));
+        let variable = module.variable(StorageClass::Output, ty, None, BuiltIn::PointSize.name());
+        module.decorate(variable, Decoration::BuiltIn, Some(spirv::BuiltIn::PointSize as u32));
         module.store(variable, one);
         variable
     }

@@ -4,10 +4,12 @@ use super::Writer;
 use super::module::{Id, Module, Value};
 use super::words::MAX_WORDS;
 use crate::Diagnostic;
-use crate::emit::{Role, bindings, too_large};
-use crate::il::{File, Layout, Register, Relative, Runs, Selector, Shader, Source, Storage, Target, lanes};
+use crate::emit::bindings::{Role, bindings};
+use crate::emit::errors::too_large;
+use crate::emit::targets::Texture;
+use crate::il::{File, Layout, Mask, Register, Relative, Runs, Selector, Shader, Source, Storage, Target};
 use rustc_hash::FxHashMap;
-use spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
+use spirv::{Decoration, GlslStd450Op as Glsl, ImageFormat, Op, StorageClass};
 
 /// Within SPIR-V's limits of 16,383 members and 65,535 global variables, with room for the interface.
 const MAX_MEMBERS: usize = 16_383;
@@ -56,10 +58,7 @@ fn uniform_block(shader: &Shader, module: &mut Module) -> Result<(Option<Id>, Ru
     let layout = Layout::new(&shader.structs);
     let uniforms =
         shader.variables.iter().filter(|variable| variable.used && variable.storage == Storage::Uniform);
-    let extents = uniforms.map(|variable| {
-        let first = usize::from(variable.register);
-        (variable, first..first + layout.size(variable.ty).registers as usize)
-    });
+    let extents = uniforms.map(|variable| (variable, layout.registers(variable)));
     let mut members = Runs::new(extents.clone().map(|(_, extent)| extent));
     // What nothing reads must not make the block too large for a device.
     let read = shader.components_named(File::Uniform);
@@ -71,18 +70,17 @@ fn uniform_block(shader: &Shader, module: &mut Module) -> Result<(Option<Id>, Ru
     }
     let mut names = vec![Vec::new(); members.0.len()];
     for (variable, _) in extents.filter(|(_, extent)| !extent.is_empty()) {
-        members
-            .position(variable.register)
-            .into_iter()
-            .for_each(|place| names[place].push(variable.name.as_str()));
+        if let Some(member) = members.position(variable.register) {
+            names[member].push(variable.name.as_str());
+        }
     }
     let types: Vec<Id> =
         members.0.iter().map(|run| run_type(module, Some(run.len()).filter(|&n| n > 1), true)).collect();
     let ty = module.declare_new(Op::TypeStruct, None, &types);
     module.name(ty, ["VertexUniforms", "FragmentUniforms"][shader.stage as usize]);
     module.decorate(ty, Decoration::Block, None);
-    for (place, (run, names)) in members.0.iter().zip(names).enumerate() {
-        module.member(ty, place as u32, &names.join("_"), 16 * run.start as u32);
+    for (member, (run, names)) in members.0.iter().zip(names).enumerate() {
+        module.member(ty, member as u32, &names.join("_"), 16 * run.start as u32);
     }
     let block = module.variable(StorageClass::Uniform, ty, None, &format!("{}_uniforms", shader.stage));
     bind(module, shader, block, 0);
@@ -138,11 +136,11 @@ impl Writer<'_> {
     /// The clamped choice of a relative operand, as a float.
     pub fn choice(&mut self, relative: Relative) -> Value {
         let address = Source::new(Register::new(File::Address, relative.address));
-        let choice = self.read(address, 1 << relative.component);
+        let choice = self.read(address, Mask::only(relative.component.into()));
         self.module.clamp(choice, f32::from(relative.length - 1))
     }
 
-    /// The place of a register in the array that starts at `first`.
+    /// The index of a register in the array that starts at `first`.
     fn element(&mut self, register: Register, first: usize) -> Id {
         let offset = usize::from(register.index) - first;
         let Some(relative) = register.relative else { return self.module.int(offset as u32) };
@@ -162,10 +160,10 @@ impl Writer<'_> {
     fn pointer(&mut self, register: Register) -> Id {
         let Register { file, index, .. } = register;
         let (class, path) = if file == File::Uniform {
-            let place = self.registers.members.position(index).expect("operands lie in variables");
-            let run = self.registers.members.0[place].clone();
+            let member = self.registers.members.position(index).expect("operands lie in variables");
+            let run = self.registers.members.0[member].clone();
             let mut path =
-                vec![self.registers.block.expect("there are uniforms"), self.module.int(place as u32)];
+                vec![self.registers.block.expect("there are uniforms"), self.module.int(member as u32)];
             path.extend((run.len() > 1).then(|| self.element(register, run.start)));
             (StorageClass::Uniform, path)
         } else if let Some(run) = self.registers.arrays[&file].find(index) {
@@ -180,31 +178,32 @@ impl Writer<'_> {
     }
 
     /// The lanes of a source that are in `mask`, side by side.
-    pub fn read(&mut self, source: Source, mask: u8) -> Value {
+    pub fn read(&mut self, source: Source, mask: Mask) -> Value {
         // A `SWZ` of zeros and ones reads nothing, and its uniform may have been left out.
-        let is_numbers = lanes(mask).all(|lane| source.swizzle[lane].component().is_none());
+        let is_numbers = mask.iter().all(|lane| source.swizzle[lane].component().is_none());
         let values = match is_numbers {
             true => Source { register: Register::new(File::Constant, 0), ..source }.constant_value(&[[0; 4]]),
             false => source.constant_value(&self.shader.constants),
         };
         if let Some(values) = values {
-            return self.module.floats(&lanes(mask).map(|lane| values[lane]).collect::<Vec<_>>());
+            return self.module.floats(&mask.iter().map(|lane| values[lane]).collect::<Vec<_>>());
         }
         let pointer = self.pointer(source.register);
         let module = &mut self.module;
         let whole = module.load(pointer, 4);
-        let picks: Vec<usize> = lanes(mask).map(|lane| source.swizzle[lane] as usize).collect();
+        let picks: Vec<usize> = mask.iter().map(|lane| source.swizzle[lane] as usize).collect();
         let has_numbers = picks.iter().any(|&pick| pick >= Selector::Zero as usize);
         let numbers = if has_numbers { module.floats(&[0.0, 1.0]) } else { whole };
         let mut value = module.shuffle(whole, numbers, &picks);
         if source.absolute {
-            value = module.arithmetic(crate::il::Opcode::Abs, &[value]);
+            value = module.call(Glsl::FAbs, &[value]);
         }
-        if source.negate & mask == mask {
+        let negated = Mask::from_bits(source.negate) & mask;
+        if negated == mask {
             value = module.lanewise(Op::FNegate, &[value]);
-        } else if source.negate & mask != 0 {
+        } else if !negated.is_empty() {
             let signs: Vec<f32> =
-                lanes(mask).map(|lane| [1.0, -1.0][usize::from(source.negate >> lane & 1)]).collect();
+                mask.iter().map(|lane| if negated.contains(lane) { -1.0 } else { 1.0 }).collect();
             let signs = module.floats(&signs);
             value = module.lanewise(Op::FMul, &[value, signs]);
         }
@@ -212,24 +211,24 @@ impl Writer<'_> {
     }
 
     /// Stores the lanes of `value` in the components that are in `mask`.
-    pub fn write(&mut self, register: Register, mask: u8, value: Value) {
+    pub fn write(&mut self, register: Register, mask: Mask, value: Value) {
         let pointer = self.pointer(register);
         self.store_lanes(pointer, mask, value);
     }
 
-    fn store_lanes(&mut self, pointer: Id, mask: u8, value: Value) {
+    fn store_lanes(&mut self, pointer: Id, mask: Mask, value: Value) {
         let module = &mut self.module;
         let merged = match value.width {
             4 => value,
             1 => {
                 let (old, ty) = (module.load(pointer, 4), module.float_type(4));
-                let operands = &[value.id, old.id, mask.trailing_zeros()];
+                let operands = &[value.id, old.id, mask.lowest() as u32];
                 Value { id: module.op(Op::CompositeInsert, ty, operands), width: 4 }
             }
             _ => {
                 let old = module.load(pointer, 4);
                 let mut picks = [0, 1, 2, 3];
-                lanes(mask).enumerate().for_each(|(place, lane)| picks[lane] = 4 + place);
+                mask.iter().enumerate().for_each(|(index, lane)| picks[lane] = 4 + index);
                 module.shuffle(old, value, &picks)
             }
         };
@@ -246,18 +245,14 @@ impl Writer<'_> {
         })
     }
 
-    pub fn set_condition(&mut self, mask: u8, value: Value) {
+    pub fn set_condition(&mut self, mask: Mask, value: Value) {
         let condition = self.condition();
         self.store_lanes(condition, mask, value);
     }
 
     pub fn sampled_image(&mut self, slot: usize, target: Target) -> Id {
         let Writer { module, shader, registers, .. } = self;
-        let dimension = match target {
-            Target::Texture2D => Dim::Dim2D,
-            Target::Texture3D => Dim::Dim3D,
-            Target::Cube => Dim::DimCube,
-        };
+        let dimension = Texture::of(target).spirv;
         let [depth, arrayed, multisampled, sampled] = [0, 0, 0, 1];
         let (texel, format) = (module.float_type(1), ImageFormat::Unknown as u32);
         let operands = &[texel, dimension as u32, depth, arrayed, multisampled, sampled, format];

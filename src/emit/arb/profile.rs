@@ -1,0 +1,85 @@
+//! What the plain ARB profiles have. Whatever is not listed here is refused.
+
+use crate::emit::built_ins::{BuiltInPort, Port};
+use crate::emit::errors::inexpressible;
+use crate::emit::ports::{PortRegister, Ports};
+use crate::emit::targets::Texture;
+use crate::il::{self, Class, File, Instruction, Opcode, Property};
+use crate::{Diagnostic, Stage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Support {
+    /// The profile has an instruction of this name.
+    Native,
+    /// `expand` writes it in terms of those.
+    Expanded,
+    Missing,
+}
+
+pub(super) fn support(opcode: Opcode, stage: Stage) -> Support {
+    use Opcode::*;
+    match (opcode, stage) {
+        (Abs | Add | Dp3 | Dp4 | Dph | Dst | Ex2 | Flr | Frc | Lg2 | Mad | Max, _)
+        | (Min | Mov | Mul | Pow | Rcp | Rsq | Sge | Slt | Sub | Swz | Xpd, _)
+        | (Arl, Stage::Vertex)
+        | (Cmp | Cos | Kil | Lrp | Sin | Tex | Txb | Txp, Stage::Fragment) => Support::Native,
+        (Arl | Cmp | Cos | Div | Dp2 | Exp | Log | Lrp | Scc | Scs | Seq, _)
+        | (Sfl | Sgt | Sin | Sle | Sne | Sqrt | Ssg | Str | Trunc, _) => Support::Expanded,
+        _ => Support::Missing,
+    }
+}
+
+/// ARB counts `KIL` among its texture instructions.
+pub(super) fn is_texture_instruction(instruction: &Instruction) -> bool {
+    instruction.opcode.class() == Class::Texture || instruction.opcode == Opcode::Kil
+}
+
+pub(super) fn indirections(code: &[Instruction]) -> usize {
+    1 + il::new_indirections(code).count()
+}
+
+fn lacks(stage: Stage, what: &str) -> Diagnostic {
+    inexpressible(format!("ARB {stage} programs have no {what}"))
+}
+
+/// For what ARB lacks, but flat code never needs.
+fn needs_flat(stage: Stage, what: &str) -> Diagnostic {
+    lacks(stage, what).with_help("compile from GLSL with the `flat` option, as `--emit arb` does")
+}
+
+/// Names a missing opcode as the shader's author would, where there is such a name.
+fn missing(opcode: Opcode, stage: Stage) -> Diagnostic {
+    match (opcode, opcode.class()) {
+        _ if opcode.ends_block() => needs_flat(stage, "branches, loops or calls"),
+        (_, Class::Texture) if stage == Stage::Vertex => lacks(stage, "texture lookups"),
+        (_, Class::Alu) if opcode.has(Property::ReadsQuad) => lacks(stage, "derivatives"),
+        (Opcode::Txl, _) => lacks(stage, "lookup at a given level of detail"),
+        (Opcode::Txd, _) => lacks(stage, "lookup with given gradients"),
+        _ => lacks(stage, &format!("`{}`", opcode.mnemonic())),
+    }
+}
+
+pub(super) fn check_port(register: &PortRegister, stage: Stage) -> Result<(), Diagnostic> {
+    match register.port {
+        Port::BuiltIn(BuiltInPort { arb: None, .. }) => Err(lacks(stage, &format!("`{}`", register.name()))),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses an instruction that no expansion can give.
+pub(super) fn check(instruction: &Instruction, inputs: &Ports, stage: Stage) -> Result<(), Diagnostic> {
+    if support(instruction.opcode, stage) == Support::Missing {
+        return Err(missing(instruction.opcode, stage));
+    }
+    if instruction.sampler.relative.is_some() {
+        return Err(needs_flat(stage, "run-time choice of sampler"));
+    }
+    instruction.registers().try_for_each(|register| match register.file {
+        File::Temp | File::Output if register.relative.is_some() => Err(needs_flat(stage, "writable arrays")),
+        File::Input => inputs.get(register.index).map_or(Ok(()), |input| check_port(input, stage)),
+        File::Sampler if Texture::of(instruction.target).arb.is_none() => {
+            Err(lacks(stage, "lookup in this kind of texture"))
+        }
+        _ => Ok(()),
+    })
+}

@@ -1,0 +1,76 @@
+//! Where a shader's variables lie for a driver. The ARB and SPIR-V writers share one numbering.
+
+use super::built_ins::Port;
+use super::errors::too_large;
+use super::ports::Ports;
+use crate::il::{Layout, NameBudget, Shader, Storage, serialize_type};
+use crate::{BasicType, Diagnostic, Stage};
+use serde::Serialize;
+
+/// What a [`Binding`]'s slot counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// `vertex.attrib[slot]` in ARB; an input's `Location` in SPIR-V.
+    Attribute,
+    /// `texcoord[slot]` in ARB; a `Location` in SPIR-V.
+    Varying,
+    /// `program.local[slot]` in ARB; byte `16 * slot` of the block at binding 0 in SPIR-V.
+    Uniform,
+    /// `texture[slot]` in ARB; the combined image sampler at binding `1 + slot` in SPIR-V.
+    Sampler,
+}
+
+/// Where a driver finds a variable, or one member of a struct.
+///
+/// Each element of an array and each column of a matrix takes the next slot. Ints and bools are floats.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The name, such as `lights[1].color`. An array's has no `[0]`.
+    pub name: String,
+    /// Its type, or that of the array's elements.
+    #[serde(rename = "type", serialize_with = "serialize_type")]
+    pub ty: BasicType,
+    /// For an array, its length.
+    pub length: Option<u32>,
+    /// The kind of slot.
+    pub role: Role,
+    /// Its first slot.
+    pub slot: u32,
+    /// Its first component in each of its slots, 0 to 3.
+    pub component: u8,
+}
+
+/// Lists what a shader uses, in the order of declaration. Built-in inputs and outputs are left out.
+pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
+    let layout = Layout::new(&shader.structs);
+    let (inputs, outputs) = (Ports::new(shader, Storage::Input)?, Ports::new(shader, Storage::Output)?);
+    let (mut bindings, mut budget) = (Vec::new(), NameBudget::new());
+    for variable in shader.variables.iter().filter(|variable| variable.used) {
+        let (role, ports) = match (variable.storage, shader.stage) {
+            (Storage::Uniform, _) => (Role::Uniform, None),
+            (Storage::Input, Stage::Vertex) => (Role::Attribute, Some(&inputs)),
+            (Storage::Input, Stage::Fragment) => (Role::Varying, Some(&inputs)),
+            (Storage::Output, _) => (Role::Varying, Some(&outputs)),
+        };
+        let location = match ports.and_then(|ports| ports.port(variable.register)) {
+            Some(Port::Location(location)) => Some(location),
+            Some(Port::Color(_) | Port::BuiltIn(_)) => continue,
+            None => None,
+        };
+        let leaves =
+            layout.named_leaves(variable, &mut budget).ok_or_else(|| too_large("a table of bindings"))?;
+        bindings.extend(leaves.into_iter().map(|(name, leaf)| Binding {
+            name,
+            ty: leaf.ty,
+            length: leaf.length,
+            role: if leaf.ty.is_sampler() { Role::Sampler } else { role },
+            // An input or output is never a struct, so it is its only leaf.
+            slot: location.unwrap_or_else(|| leaf.start(variable)),
+            component: variable.component,
+        }));
+    }
+    Ok(bindings)
+}

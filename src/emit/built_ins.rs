@@ -1,0 +1,61 @@
+//! What each built-in variable is in ARB and in SPIR-V. A new one needs an arm in [`Port::of`].
+
+use crate::BasicType;
+use crate::il::BuiltIn;
+
+/// What an input or output register is to the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Port {
+    /// The attribute or varying with this number.
+    Location(u32),
+    /// The colour for the draw buffer with this number.
+    Color(u32),
+    BuiltIn(BuiltInPort),
+}
+
+/// A built-in variable other than a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct BuiltInPort {
+    pub ty: BasicType,
+    /// Its name in ARB assembly, if that has it.
+    pub arb: Option<&'static str>,
+    pub spirv: spirv::BuiltIn,
+    pub conversion: Conversion,
+}
+
+/// What a SPIR-V entry point does to a value on its way between Vulkan and the IL's register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Conversion {
+    /// Both have the same floats.
+    Copy,
+    /// Vulkan has a truth value where the IL has 1 or 0.
+    FromTruth,
+    /// OpenGL ES counts t from the side of higher y, and Vulkan from the side of lower y.
+    FlipT,
+    /// OpenGL ES clamps a depth, and Vulkan leaves one outside 0..=1 undefined.
+    Clamp,
+    /// Vulkan clips z to 0..=w where OpenGL ES clips it to -w..=w.
+    RescaleZ,
+}
+
+impl Port {
+    /// The port of a built-in variable, or of one element if it is an array.
+    pub fn of(built_in: BuiltIn, element: u32) -> Port {
+        use Conversion::*;
+        use spirv::BuiltIn as Spirv;
+        let (arb, spirv, conversion) = match built_in {
+            BuiltIn::FragColor | BuiltIn::FragData => return Port::Color(element),
+            BuiltIn::Position => (Some("result.position"), Spirv::Position, RescaleZ),
+            BuiltIn::PointSize => (Some("result.pointsize"), Spirv::PointSize, Copy),
+            BuiltIn::FragCoord => (Some("fragment.position"), Spirv::FragCoord, Copy),
+            BuiltIn::FrontFacing => (None, Spirv::FrontFacing, FromTruth),
+            BuiltIn::PointCoord => (None, Spirv::PointCoord, FlipT),
+            BuiltIn::FragDepth => (Some("result.depth"), Spirv::FragDepth, Clamp),
+        };
+        Port::BuiltIn(BuiltInPort { ty: built_in.declaration().ty, arb, spirv, conversion })
+    }
+
+    pub fn is(self, built_in: BuiltIn) -> bool {
+        self == Port::of(built_in, 0)
+    }
+}

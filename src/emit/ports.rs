@@ -1,0 +1,126 @@
+//! Which port each of a shader's input and output registers is, and which variables lie in it.
+
+use super::built_ins::Port;
+use super::errors::inexpressible;
+use crate::il::{BuiltIn, Element, Layout, Mask, Shader, Storage, Variable};
+use crate::{Diagnostic, Precision};
+
+/// Far more inputs, or outputs, than any device has.
+pub(super) const MAX_PORTS: usize = 2048;
+
+/// An input or output register that holds some variables.
+#[derive(Clone)]
+pub(super) struct PortRegister<'s> {
+    pub port: Port,
+    /// The register that holds its value: its own, but for the copies of a broadcast colour.
+    pub held_in: u16,
+    /// The components that the variables take.
+    pub components: Mask,
+    /// The first four variables, each with which of its registers this is, if it has several.
+    parts: Vec<(&'s Variable, Option<u32>)>,
+}
+
+impl PortRegister<'_> {
+    pub fn name(&self) -> String {
+        let names = self.parts.iter().map(|(variable, row)| match row {
+            Some(row) => format!("{:.256}_{row}", variable.name),
+            None => format!("{:.256}", variable.name),
+        });
+        names.collect::<Vec<_>>().join("_")
+    }
+
+    pub fn is_invariant(&self) -> bool {
+        self.parts.iter().any(|(variable, _)| variable.invariant)
+    }
+
+    pub fn is_relaxed(&self) -> bool {
+        let is_low = |element| matches!(element, Element::Basic(_, Some(Precision::Low | Precision::Medium)));
+        self.parts.iter().all(|(variable, _)| is_low(variable.ty.element))
+    }
+}
+
+/// A shader's inputs, or its outputs, by register.
+pub(super) struct Ports<'s>(Vec<Option<PortRegister<'s>>>);
+
+impl<'s> Ports<'s> {
+    pub fn new(shader: &'s Shader, storage: Storage) -> Result<Ports<'s>, Diagnostic> {
+        let layout = Layout::new(&shader.structs);
+        let mut ports = Ports(vec![None; shader.register_count(storage.file())]);
+        for variable in shader.variables.iter().filter(|each| each.used && each.storage == storage) {
+            let registers = layout.registers(variable);
+            let has_several = registers.len() > 1;
+            for (row, index) in (0..).zip(registers) {
+                let port = variable.built_in().map_or(Port::Location(0), |built_in| Port::of(built_in, row));
+                let empty =
+                    PortRegister { port, held_in: index as u16, components: Mask::NONE, parts: Vec::new() };
+                let register = ports.0[index].get_or_insert(empty);
+                if register.port != port {
+                    let (name, other) = (&variable.name, register.name());
+                    return Err(inexpressible(format!("`{name}` cannot share a register with `{other}`")));
+                }
+                register.components |= Mask::from_bits(variable.mask());
+                if register.parts.len() < 4 {
+                    register.parts.push((variable, has_several.then_some(row)));
+                }
+            }
+        }
+        ports.number_locations();
+        Ok(ports)
+    }
+
+    /// A location is a register's number, not counting the built-in variables before it.
+    fn number_locations(&mut self) {
+        let mut next = 0;
+        for register in &mut self.0 {
+            match register {
+                Some(PortRegister { port: Port::Location(location), .. }) => *location = next,
+                None => {}
+                Some(_) => continue,
+            }
+            next += 1;
+        }
+    }
+
+    /// The outputs. A colour that goes to every draw buffer has a copy for each, after the registers.
+    pub fn outputs(shader: &'s Shader, draw_buffers: u32) -> Result<Ports<'s>, Diagnostic> {
+        let mut ports = Ports::new(shader, Storage::Output)?;
+        let is_color = |each: &&Variable| each.used && each.built_in() == Some(BuiltIn::FragColor);
+        if shader.broadcasts_color
+            && let Some(color) = shader.variables.iter().find(is_color)
+        {
+            if ports.registers().saturating_add(draw_buffers as usize) > MAX_PORTS {
+                let name = &color.name;
+                return Err(inexpressible(format!("`{name}` cannot go to {draw_buffers} draw buffers")));
+            }
+            ports.0.extend((1..draw_buffers).map(|buffer| {
+                Some(PortRegister {
+                    port: Port::Color(buffer),
+                    held_in: color.register,
+                    components: Mask::ALL,
+                    parts: vec![(color, Some(buffer))],
+                })
+            }));
+        }
+        Ok(ports)
+    }
+
+    pub fn registers(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn get(&self, register: u16) -> Option<&PortRegister<'s>> {
+        self.0.get(usize::from(register))?.as_ref()
+    }
+
+    pub fn port(&self, register: u16) -> Option<Port> {
+        self.get(register).map(|register| register.port)
+    }
+
+    pub fn has(&self, port: Port) -> bool {
+        self.iter().any(|(_, register)| register.port == port)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u16, &PortRegister<'s>)> {
+        self.0.iter().enumerate().filter_map(|(index, register)| Some((index as u16, register.as_ref()?)))
+    }
+}

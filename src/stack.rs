@@ -6,7 +6,8 @@ pub(crate) const SHALLOW: u32 = if cfg!(debug_assertions) { 16 } else { 96 };
 const BYTES_PER_LEVEL: usize = if cfg!(debug_assertions) { 16 << 10 } else { 3 << 10 };
 const BASE_BYTES: usize = 256 << 10;
 
-/// Runs `walk`, which recurses at most `depth` levels. Pages that it never touches cost nothing.
+/// Runs `walk`, which recurses at most `depth` levels, on a stack of its own if that is deep. Such a stack
+/// may be generous, because pages that are never touched cost nothing.
 pub(crate) fn with_depth<T>(depth: u32, walk: impl FnOnce() -> T) -> T {
     if depth <= SHALLOW { walk() } else { stacker::grow(BASE_BYTES + depth as usize * BYTES_PER_LEVEL, walk) }
 }
@@ -14,9 +15,11 @@ pub(crate) fn with_depth<T>(depth: u32, walk: impl FnOnce() -> T) -> T {
 /// Tells a walk that cannot know its depth beforehand when it has used up its room.
 #[derive(Clone, Copy)]
 pub(crate) struct Gauge {
+    /// The lowest [`height`] that the walk may reach.
     floor: usize,
 }
 
+/// About where the top of the stack is: the address of a local. It falls as the stack grows.
 #[inline(always)]
 fn height() -> usize {
     let local = std::mem::MaybeUninit::<u8>::uninit();

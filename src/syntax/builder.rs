@@ -1,8 +1,9 @@
 //! The grammar's actions: they make the tree's nodes, and measure its depth as they go.
 
 use super::ast::*;
-use super::lexer::{Kind, Operator, Qualifier, Token};
-use super::{Names, Preprocessed};
+use super::names::Names;
+use super::preprocessor::Preprocessed;
+use super::token::{Kind, Operator, Qualifier, Token};
 use crate::diagnostic::{Code, Diagnostic, Log, Span};
 use bumpalo::Bump;
 
@@ -18,13 +19,14 @@ pub(super) struct Builder<'a, 'b> {
     names: &'a Names<'a>,
     pub log: &'b mut Log,
     nesting_limit: u32,
-    /// In the item being parsed.
+    /// The depth of the deepest expression in the item being parsed.
     deepest_expression: u32,
     pub deepest_item: u32,
 }
 
-/// Where one of the tokens is among them.
-pub(super) fn place_of(token: &Token, tokens: &[Token]) -> usize {
+/// The index of a token in the slice that it is borrowed from. The parser passes tokens by reference and
+/// keeps no positions, so this is worked out from the address.
+pub(super) fn index_of(token: &Token, tokens: &[Token]) -> usize {
     (std::ptr::from_ref(token).addr() - tokens.as_ptr().addr()) / size_of::<Token>()
 }
 
@@ -71,7 +73,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     /// The tokens from the first qualifier, if there is one, up to the specifier.
     fn qualifiers(&self, first: Option<Terminal>, specifier: Terminal) -> &'a [Token] {
         first
-            .map_or(&[], |first| &self.tokens[place_of(first, self.tokens)..place_of(specifier, self.tokens)])
+            .map_or(&[], |first| &self.tokens[index_of(first, self.tokens)..index_of(specifier, self.tokens)])
     }
 
     #[inline]
@@ -230,7 +232,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         })
     }
 
-    /// A loop counts as two levels, for walks take more stack there.
+    /// A loop counts as two levels, because the walks of the tree take more stack there.
     pub fn looped(&self, head: &'a LoopHead<'a>, body: &'a Stmt<'a>) -> &'a Stmt<'a> {
         self.keep(Stmt { kind: StmtKind::Loop(head, body), depth: body.depth + 2 })
     }
@@ -299,7 +301,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.with_arguments(arguments, callee.span.to(end.span), |all| ExprKind::Call(name, all))
     }
 
-    /// `f(void)`.
+    /// A call written as `f(void)`. The grammar lets any type keyword through.
     pub fn call_with_void(&mut self, callee: Node<'a>, ty: Terminal, end: Terminal) -> Node<'a> {
         if ty.kind != Kind::Type(None) {
             self.log.error(Code::Syntax, ty.span, "expected an expression, found a type");

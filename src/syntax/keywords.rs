@@ -1,6 +1,6 @@
 //! The table of keywords and reserved words. The names of types are rows of `types.rs`.
 
-use super::lexer::{Jump, Kind, Qualifier};
+use super::token::{Jump, Kind, Qualifier};
 use crate::language::{ALWAYS, ES_100, Version};
 use crate::{BasicType, Precision};
 

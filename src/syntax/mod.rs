@@ -4,12 +4,14 @@ pub(crate) mod ast;
 mod builder;
 mod keywords;
 mod lexer;
+mod list;
 mod names;
 mod numbers;
 mod parser;
 mod preprocessor;
+mod token;
 
-pub(crate) use lexer::{Jump, Kind, Operator, Qualifier};
-pub(crate) use names::{Name, Names};
+pub(crate) use names::Names;
 pub(crate) use parser::parse;
 pub(crate) use preprocessor::{Preprocessed, preprocess};
+pub(crate) use token::{Jump, Kind, Name, Operator, Qualifier};

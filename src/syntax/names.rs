@@ -1,15 +1,11 @@
-//! Each distinct word and number of a shader, stored and classified once.
+//! The hash table that stores each distinct word and number of a shader, so that it is classified only once.
 
-use super::lexer::{Kind, Token};
+use super::token::{Kind, Name, Token};
 use super::{keywords, numbers};
 use crate::bits::Bits;
 use crate::language::Version;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
-
-/// A place in [`Names`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Name(pub u32);
 
 pub(super) struct Entry<'a> {
     pub text: &'a str,
@@ -19,6 +15,7 @@ pub(super) struct Entry<'a> {
     pub value: Bits,
     /// The preprocessor must look at it: it is or was a macro, or it is a mistake.
     pub is_special: bool,
+    /// See [`Key::head`].
     head: u64,
 }
 
@@ -36,7 +33,8 @@ impl<'a> Key<'a> {
         Key { bytes, head: bytes.iter().take(8).rfold(0, |head, &byte| head << 8 | u64::from(byte)) }
     }
 
-    /// The same but faster, given a longer text that starts with those bytes.
+    /// Does what [`Key::of`] does, but faster, given a longer text that starts with the same bytes. It reads
+    /// eight bytes of that at once, and masks off those past the end of the word.
     #[inline(always)]
     pub fn new(bytes: &'a [u8], longer: &[u8]) -> Key<'a> {
         const MASKS: [u64; 9] = [0, 0xFF, 0xFFFF, 0xFF_FFFF, 0xFFFF_FFFF, !0 >> 24, !0 >> 16, !0 >> 8, !0];
@@ -48,6 +46,7 @@ impl<'a> Key<'a> {
 
     #[inline(always)]
     fn hash(self) -> usize {
+        // Multiplying by a large odd number and folding the product spreads every bit into the low ones.
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
         let word = if self.bytes.len() <= 8 { self.head } else { hash_long(self.bytes) };
         let product = u128::from(word) * u128::from(ODD);
@@ -66,15 +65,18 @@ fn hash_long(bytes: &[u8]) -> u64 {
     FxBuildHasher.hash_one(bytes)
 }
 
-/// A table of its own, because finding a word in a general one took a sixth of the front end's time.
+/// The words and numbers of one shader. This is a hash table of its own, because finding a word in a
+/// general one took a sixth of the front end's time.
 pub(crate) struct Names<'a> {
-    /// Places in `entries`, by hash, with linear probing. A power of two long, and at most half full.
+    /// Indices into `entries`, by hash, with linear probing. Its length is a power of two, and it is at
+    /// most half full.
     slots: Vec<u32>,
     entries: Vec<Entry<'a>>,
     /// It decides which words are keywords, and how a number is held.
     version: Version,
 }
 
+/// An empty slot. It is past the end of `entries`, so the bounds check there also detects it.
 const FREE: u32 = u32::MAX;
 
 impl<'a> Names<'a> {
@@ -92,14 +94,14 @@ impl<'a> Names<'a> {
         let mut slot = key.hash();
         loop {
             slot &= self.slots.len() - 1;
-            let place = self.slots[slot];
-            let entry = self.entries.get(place as usize).ok_or(slot)?;
+            let index = self.slots[slot];
+            let entry = self.entries.get(index as usize).ok_or(slot)?;
             let length = key.bytes.len();
             if entry.head == key.head
                 && entry.text.len() == length
                 && (length <= 8 || is_same(entry.text, key.bytes))
             {
-                return Ok(Name(place));
+                return Ok(Name(index));
             }
             slot += 1;
         }
@@ -125,19 +127,19 @@ impl<'a> Names<'a> {
     #[cold]
     fn grow(&mut self) {
         self.slots = vec![FREE; self.slots.len() * 4];
-        for (place, entry) in (0..).zip(&self.entries) {
+        for (index, entry) in (0..).zip(&self.entries) {
             if let Err(slot) = self.find(Key { bytes: entry.text.as_bytes(), head: entry.head }) {
-                self.slots[slot] = place;
+                self.slots[slot] = index;
             }
         }
     }
 
     pub(super) fn entry(&self, name: Name) -> &Entry<'a> {
-        &self.entries[name.0 as usize]
+        &self.entries[name]
     }
 
     pub(super) fn mark_special(&mut self, name: Name) {
-        self.entries[name.0 as usize].is_special = true;
+        self.entries[name].is_special = true;
     }
 
     pub fn count(&self) -> usize {
@@ -148,7 +150,7 @@ impl<'a> Names<'a> {
         self.entry(name).text
     }
 
-    /// A token's text, in two parts.
+    /// A token's text, in the two parts that [`Kind::punctuation`] gives.
     pub(super) fn spelling(&self, token: Token) -> [&'a str; 2] {
         token.kind.punctuation().unwrap_or_else(|| [self.text(token.name), ""])
     }

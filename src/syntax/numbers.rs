@@ -1,6 +1,6 @@
 //! The values of numbers as they are written.
 
-use super::lexer::Kind;
+use super::token::Kind;
 use crate::bits::Bits;
 use crate::language::Version;
 use crate::{BasicType, ScalarKind};

@@ -1,9 +1,9 @@
 //! The integer expressions of `#if` and `#line`.
 
-use super::Preprocessor;
+use super::state::Preprocessor;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::lexer::{Kind, Operator, Token};
 use crate::syntax::numbers::integer;
+use crate::syntax::token::{Kind, Operator, Token};
 
 /// Reads expressions from the rest of a directive. Each method gives `None` once it has logged an error.
 struct Evaluator {
@@ -134,7 +134,8 @@ impl Evaluator {
     }
 }
 
-/// A prefix operator has 0 on its left.
+/// An operator's result, if it has one. For a prefix operator, pass 0 as `left`: `-x` is `0 - x`, and `!x` is
+/// `0 == x`.
 fn apply(operator: Operator, left: i64, right: i64) -> Option<i64> {
     use Operator::*;
     Some(match operator {

@@ -1,36 +1,17 @@
 //! The lines that start with `#`, and the groups of lines that they skip.
 
-use super::Preprocessor;
+use super::state::{Branch, Group, Preprocessor};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::language::{Behavior, Extension, Version};
-use crate::syntax::lexer::{Kind, Lexer, Token};
+use crate::syntax::lexer::Lexer;
 use crate::syntax::names::Key;
-
-/// An `#if` whose `#endif` is still to come.
-pub(super) struct Group {
-    span: Span,
-    state: State,
-    /// Where its `#else` was.
-    otherwise: Option<Span>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
-    /// This branch is being read.
-    Taken,
-    /// No branch has been taken yet.
-    Waiting,
-    /// An earlier branch was taken.
-    Done,
-    /// The whole group is in a skipped branch.
-    Buried,
-}
+use crate::syntax::token::{Kind, Token};
 
 /// One directive.
 struct Line<'t> {
-    /// Of the `#` and the directive's name.
+    /// The span of the `#` and the directive's name.
     head: Span,
-    /// Those after the name.
+    /// The tokens after the directive's name.
     tokens: &'t mut [Token],
     /// Where the line's end is.
     end: u32,
@@ -99,7 +80,7 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
-    /// Hands over the tokens before the line's end, and returns that.
+    /// Passes each remaining token of the line to `take`, and returns the token that ends the line.
     fn rest_of_line(&mut self, mut take: impl FnMut(Token)) -> Token {
         loop {
             let token = self.lexer.token();
@@ -112,13 +93,13 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn is_skipping(&self) -> bool {
-        self.groups.last().is_some_and(|group| group.state != State::Taken)
+        self.groups.last().is_some_and(|group| group.state != Branch::Taken)
     }
 
     fn directive(&mut self, name: &[u8], mut line: Line) {
         match name {
             b"if" | b"ifdef" | b"ifndef" => {
-                let state = if self.is_skipping() { State::Buried } else { self.test(name, &mut line) };
+                let state = if self.is_skipping() { Branch::Buried } else { self.test(name, &mut line) };
                 self.groups.push(Group { span: line.head, state, otherwise: None });
             }
             b"elif" | b"else" | b"endif" => self.continue_group(name, line),
@@ -189,25 +170,26 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     /// Whether a branch is taken. After an error none of its group is, since each could be wrong.
-    fn test(&mut self, directive: &[u8], line: &mut Line) -> State {
+    fn test(&mut self, directive: &[u8], line: &mut Line) -> Branch {
         let holds = if matches!(directive, b"if" | b"elif") {
             self.name_tokens(line);
             self.evaluate(line.tokens, line.last(), 1, Code::Preprocessor).map(|values| values[0] != 0)
         } else {
             self.only_macro_name(line).map(|name| self.macro_of(name).is_some() == (directive == b"ifdef"))
         };
-        holds.map_or(State::Done, |holds| if holds { State::Taken } else { State::Waiting })
+        holds.map_or(Branch::Done, |holds| if holds { Branch::Taken } else { Branch::Waiting })
     }
 
     fn continue_group(&mut self, directive: &[u8], mut line: Line) {
         let error = |span, what: &str| {
-            Diagnostic::error(Code::Preprocessor, format!("`#{}` {what}", directive.escape_ascii())).at(span)
+            Diagnostic::error(Code::Preprocessor, format!("`#{}` {what}", String::from_utf8_lossy(directive)))
+                .at(span)
         };
         let Some(mut group) = self.groups.pop() else {
             return self.log.report(error(line.head, "has no `#if`"));
         };
         if let Some(extra) =
-            line.tokens.first().filter(|_| directive != b"elif" && group.state != State::Buried)
+            line.tokens.first().filter(|_| directive != b"elif" && group.state != Branch::Buried)
         {
             let error = error(extra.span.to(line.last()), "must be alone on its line")
                 .with_help("make this a comment");
@@ -223,10 +205,10 @@ impl<'a> Preprocessor<'a, '_> {
             group.otherwise = Some(line.head);
         }
         group.state = match group.state {
-            State::Waiting if directive == b"else" => State::Taken,
-            State::Waiting => self.test(directive, &mut line),
-            State::Taken | State::Done => State::Done,
-            State::Buried => State::Buried,
+            Branch::Waiting if directive == b"else" => Branch::Taken,
+            Branch::Waiting => self.test(directive, &mut line),
+            Branch::Taken | Branch::Done => Branch::Done,
+            Branch::Buried => Branch::Buried,
         };
         self.groups.push(group);
     }
@@ -257,7 +239,7 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
-    /// The text of each token of a directive that is not expanded, and that stays in preprocessed text.
+    /// Keeps a directive for the preprocessed text, and gives the text of each of its tokens, unexpanded.
     fn keep(&mut self, line: &Line) -> Vec<&'a [u8]> {
         self.output.kept_directives.push((line.head.start, self.lexer.text(line.span())));
         line.tokens.iter().map(|token| self.lexer.text(token.span)).collect()
@@ -286,7 +268,8 @@ impl<'a> Preprocessor<'a, '_> {
             {
                 let is_es = matches!(profile, [b"es"]);
                 let language = if is_es { "GLSL ES" } else { "GLSL" };
-                let message = format!("{language} version {} is not supported", number.escape_ascii());
+                let message =
+                    format!("{language} version {} is not supported", String::from_utf8_lossy(number));
                 let error =
                     error(Code::UnsupportedVersion, &(message + ": only GLSL ES 1.00 (`#version 100`) is"));
                 self.log.stop(error);
@@ -334,7 +317,7 @@ impl<'a> Preprocessor<'a, '_> {
             None => {
                 let error = error(
                     Code::Extension,
-                    &format!("the extension `{}` is not supported", name.escape_ascii()),
+                    &format!("the extension `{}` is not supported", String::from_utf8_lossy(name)),
                 );
                 self.log.report(if is_required { error } else { error.into_warning() });
             }

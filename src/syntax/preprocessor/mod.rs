@@ -1,80 +1,32 @@
 //! Directives and macros: from source text to the tokens that the parser reads.
+//!
+//! The main loop is here. The methods in the other files call one another, because a directive may expand
+//! macros, and a macro's arguments may hold directives.
 
 mod condition;
+mod definition;
 mod directives;
-mod macros;
+mod expansion;
+mod naming;
+mod output;
+mod reader;
+mod splice;
+mod state;
 mod text;
 
-use super::lexer::{Kind, Lexer, Token, splice_lines};
-use super::names::{Key, Name, Names};
-use crate::diagnostic::{Code, Diagnostic, Log, Source, Span};
-use crate::language::{Behaviors, Version};
-use crate::{BasicType, Options, stack};
+pub(crate) use output::Preprocessed;
+
+use super::lexer::Lexer;
+use super::names::Names;
+use super::token::{Kind, Name, Token};
+use crate::diagnostic::{Code, Diagnostic, Log, Source};
+use crate::language::Behaviors;
+use crate::{BasicType, Options};
 use bumpalo::Bump;
-use directives::Group;
-use macros::Macro;
+use naming::NOT_UTF8;
 use rustc_hash::FxHashMap;
-
-/// The text given to a token whose bytes are not UTF-8.
-const NOT_UTF8: &str = "\u{FFFD}";
-
-/// A shader's tokens, and what its directives said.
-pub(crate) struct Preprocessed<'a> {
-    pub source: &'a Source<'a>,
-    /// Where the trees that are made from the tokens live.
-    pub arena: &'a Bump,
-    pub(super) tokens: Vec<Token>,
-    pub names: Names<'a>,
-    pub version: Version,
-    pub extensions: Behaviors,
-    /// `#pragma STDGL invariant(all)` was given.
-    pub invariant_outputs: bool,
-    /// The directives that still mean something after preprocessing, each with where it starts.
-    kept_directives: Vec<(u32, &'a [u8])>,
-    /// The outermost macro calls, in order.
-    expansions: Vec<Expansion>,
-}
-
-struct Expansion {
-    call: Span,
-    name: Name,
-    definition: Span,
-}
-
-impl Preprocessed<'_> {
-    /// Points each diagnostic that lies in a macro's call at that macro too.
-    pub fn label_macros(&self, log: &mut Log) {
-        log.label_each(|span| {
-            let before = self.expansions.partition_point(|expansion| expansion.call.start <= span.start);
-            let expansion = self.expansions[..before].last().filter(|last| span.end <= last.call.end)?;
-            Some((expansion.definition, format!("`{}` is this macro", self.names.text(expansion.name))))
-        });
-    }
-}
-
-struct Preprocessor<'a, 'b> {
-    arena: &'a Bump,
-    source: &'a Source<'a>,
-    options: &'a Options,
-    log: &'b mut Log,
-    lexer: Lexer<'a>,
-    /// The lexer's text if it is all UTF-8, which spares checking each word; else empty.
-    utf8: &'a str,
-    /// Nothing but white space has been read on this line.
-    at_line_start: bool,
-    /// A token or a directive has been read, so it is too late for `#version`.
-    has_begun: bool,
-    groups: Vec<Group>,
-    macros: FxHashMap<Name, &'a Macro<'a>>,
-    /// Tokens to read before the lexer's, the next one last.
-    pending: Vec<Token>,
-    /// The macro of each [`Kind::MacroEnd`] in `pending`.
-    active: Vec<&'a Macro<'a>>,
-    /// What is left of `limits.macro_expansion`.
-    budget: u32,
-    nesting: u32,
-    output: Preprocessed<'a>,
-}
+use splice::splice_lines;
+use state::Preprocessor;
 
 /// Expands a shader's directives and macros. The result is of use only if no error was logged.
 pub(crate) fn preprocess<'a>(
@@ -83,7 +35,7 @@ pub(crate) fn preprocess<'a>(
     options: &'a Options,
     log: &mut Log,
 ) -> Preprocessed<'a> {
-    // Enough that most shaders never grow a table.
+    // These estimates are large enough that most shaders never grow a table.
     let (tokens, names) = (source.text().len() / 3, (source.text().len() / 12).min(896));
     let text = splice_lines(source.text(), arena);
     let mut lexer = Lexer::new(text);
@@ -122,7 +74,7 @@ pub(crate) fn preprocess<'a>(
     preprocessor.output
 }
 
-impl<'a> Preprocessor<'a, '_> {
+impl Preprocessor<'_, '_> {
     fn run(&mut self) {
         loop {
             let next = self.next_pending().or_else(|| {
@@ -164,7 +116,8 @@ impl<'a> Preprocessor<'a, '_> {
     #[inline(never)]
     fn pass_plain_tokens(&mut self) -> Token {
         let mut tokens = std::mem::take(&mut self.output.tokens);
-        // How many tokens there were when the line began.
+        // How many tokens there were when the line began. If none has been added since, a `#` starts a
+        // directive.
         let mut line_start = if self.at_line_start { tokens.len() } else { usize::MAX };
         let stopper = loop {
             let (kind, name) = match self.lexer.advance() {
@@ -231,133 +184,5 @@ impl<'a> Preprocessor<'a, '_> {
                 self.log.report(error(format!("stray `{text}`")).with_help("a directive must start its line"))
             }
         }
-    }
-
-    /// The next token, after expanding any macros that it starts.
-    fn next_expanded(&mut self) -> Token {
-        loop {
-            let token = self.next();
-            match self.macro_of(token) {
-                Some(definition) if !token.frozen && self.expand(token, definition) => {}
-                _ => return token,
-            }
-        }
-    }
-
-    fn macro_of(&self, token: Token) -> Option<&'a Macro<'a>> {
-        if token.kind == Kind::Word { self.macros.get(&token.name).copied() } else { None }
-    }
-
-    /// The next token as it stands, after obeying any directives before it.
-    fn next(&mut self) -> Token {
-        let mut next = self.next_pending();
-        loop {
-            if let Some(token) = next {
-                return token;
-            }
-            let token = self.lexer.token();
-            next = self.admit(token);
-        }
-    }
-
-    /// Names a token from the lexer, or deals with it if it is not one for a macro or the parser.
-    fn admit(&mut self, token: Token) -> Option<Token> {
-        match token.kind {
-            Kind::Newline => self.at_line_start = true,
-            Kind::Hash if self.at_line_start => self.directives(token),
-            Kind::UnclosedComment => self.report_unclosed_comment(token),
-            _ => {
-                (self.at_line_start, self.has_begun) = (false, true);
-                return Some(self.named(token, self.lexer.key()));
-            }
-        }
-        None
-    }
-
-    fn next_pending(&mut self) -> Option<Token> {
-        loop {
-            let mut token = self.pending.pop()?;
-            if token.kind != Kind::MacroEnd {
-                token.frozen |= self.macro_of(token).is_some_and(|definition| definition.is_active.get());
-                return Some(token);
-            }
-            self.active.pop().expect("each marker has its macro").is_active.set(false);
-        }
-    }
-
-    fn report_unclosed_comment(&mut self, comment: Token) {
-        let opening = Span { start: comment.span.start, end: comment.span.start + 2 };
-        self.log.stop(Diagnostic::error(Code::Syntax, "this comment is never closed").at(opening));
-    }
-
-    /// Gives a token the name of its text, unless it is punctuation.
-    fn named(&mut self, mut token: Token, key: Key<'a>) -> Token {
-        if matches!(token.kind, Kind::Word | Kind::Number | Kind::Unknown) {
-            token.name = self.name_of(token.kind, token.span, key);
-        }
-        token
-    }
-
-    #[inline(always)]
-    fn name_of(&mut self, kind: Kind, span: Span, key: Key<'a>) -> Name {
-        self.output
-            .names
-            .find(key)
-            .unwrap_or_else(|slot| self.add_name(kind, span, key.bytes, key.head, slot))
-    }
-
-    #[inline(never)]
-    fn add_name(&mut self, kind: Kind, span: Span, bytes: &'a [u8], head: u64, slot: usize) -> Name {
-        let limit = self.options.limits.token_length;
-        if bytes.len() > limit as usize && kind != Kind::Unknown {
-            self.log.past_limit(
-                span,
-                &format!("this token has {} characters", bytes.len()),
-                "token_length",
-                limit,
-            );
-        }
-        let text = self.utf8.get(span.range()).filter(|text| std::ptr::eq(text.as_bytes(), bytes));
-        let Some(text) = text.or_else(|| str::from_utf8(bytes).ok()) else {
-            return self.named(Token::new(kind, span), Key::of(NOT_UTF8.as_bytes())).name;
-        };
-        let name = self.output.names.add(head, slot, text, kind);
-        if matches!(bytes, [b'G' | b'_', b'L' | b'_', ..]) {
-            self.predefine(name, bytes);
-        }
-        name
-    }
-
-    /// Reads `tokens` with `read`, which sees them end in a [`Kind::End`] at `end`.
-    fn reading<T>(&mut self, tokens: &[Token], end: Span, read: impl FnOnce(&mut Self) -> T) -> T {
-        let floor = self.pending.len();
-        self.pending.push(Token::new(Kind::End, end));
-        self.pending.extend(tokens.iter().rev());
-        let result = read(self);
-        while self.pending.len() > floor {
-            self.next_pending();
-        }
-        result
-    }
-
-    /// Runs something that recurses, unless it is already too deep.
-    fn nested<T>(&mut self, span: Span, walk: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        /// Levels that any thread's stack has room for.
-        const SHALLOW: u32 = 12;
-        let limit = self.options.limits.preprocessor_nesting.min(1 << 16);
-        if self.nesting >= limit {
-            self.log.past_limit(
-                span,
-                "this is nested too deeply for the preprocessor",
-                "preprocessor_nesting",
-                limit,
-            );
-            return None;
-        }
-        self.nesting += 1;
-        let result =
-            if self.nesting == SHALLOW { stack::with_depth(limit, || walk(self)) } else { walk(self) };
-        self.nesting -= 1;
-        result
     }
 }

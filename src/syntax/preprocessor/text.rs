@@ -1,8 +1,8 @@
 //! Preprocessed tokens as source text again.
 
-use super::Preprocessed;
+use super::output::Preprocessed;
 use crate::diagnostic::{Source, SourceLine};
-use crate::syntax::lexer::{Kind, Token};
+use crate::syntax::token::{Kind, Token};
 
 struct Writer<'s> {
     source: &'s Source<'s>,

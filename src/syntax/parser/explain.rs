@@ -1,0 +1,127 @@
+//! Turns a syntax error into a message.
+//!
+//! The parser says only which terminals its state could take. What would help the reader is guessed here from
+//! the tokens before the error, so a new construct in the grammar may need a new case in [`closer`].
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::names::Names;
+use crate::syntax::token::{Kind, Token};
+
+/// The error for the token with index `at`, or for the end of the shader if there is none there.
+/// `expected` is the parser's list of the terminals that it could have taken.
+pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &Names) -> Diagnostic {
+    use Kind::*;
+    let expected = summarize(expected, &tokens[..at]).unwrap_or("something else");
+    let Some(&token) = tokens.get(at) else {
+        let message = format!("expected {expected}, but the shader ends here");
+        return Diagnostic::error(Code::Syntax, message).at(tokens[at - 1].span);
+    };
+    let found = names.describe(token);
+    let (code, message) = match token.kind {
+        Reserved => (Code::ReservedWord, format!("{found} is a reserved word")),
+        Number => (Code::Syntax, format!("{found} is not a valid number")),
+        _ => (Code::Syntax, format!("expected {expected}, found {found}")),
+    };
+    let error = Diagnostic::error(code, message).at(token.span);
+    let [third, second, last] =
+        [3, 2, 1].map(|distance| at.checked_sub(distance).map_or(End, |at| tokens[at].kind));
+    let text_before = |distance: usize| names.text(tokens[at - distance].name);
+    let help = match (third, second, last, token.kind) {
+        (.., Reserved) => match names.text(token.name) {
+            "switch" | "default" => "`switch` is GLSL ES 3.00; use `if` and `else`",
+            "flat" => "`flat` is GLSL ES 3.00",
+            "half" | "double" | "fixed" => "as a type, write `float` with a precision qualifier",
+            _ => return error,
+        },
+        (.., Number) if names.text(token.name).ends_with(['u', 'U']) => "unsigned integers are GLSL ES 3.00",
+        (.., Number) if names.text(token.name).bytes().all(|byte| byte.is_ascii_digit()) => {
+            "a leading 0 makes an integer octal"
+        }
+        (.., Identifier, OpenParenthesis) if text_before(1) == "layout" => "`layout` is GLSL ES 3.00",
+        (_, Type(_) | Identifier, Identifier, OpenParenthesis) => {
+            "a function can be declared only at global scope; is a `}` missing before this?"
+        }
+        (.., Identifier, OpenParenthesis) => {
+            "outside a function, this would declare one, which needs a return type"
+        }
+        (_, OpenParenthesis, Type(_), CloseParenthesis) => {
+            "there are no casts; use a constructor, as in `float(x)`"
+        }
+        (.., Type(_), OpenBracket) => {
+            "array types are GLSL ES 3.00; put the length after the variable's name"
+        }
+        (.., CloseBracket, OpenBracket) => "there are no arrays of arrays",
+        (.., Equals, OpenBrace) => {
+            "there are no initialiser lists; use a constructor, or assign each element"
+        }
+        (_, Qualifier(_), Identifier, OpenBrace) => "interface blocks are GLSL ES 3.00",
+        (Struct, Identifier, OpenBrace, CloseBrace) => "a struct needs at least one member",
+        _ if expected == "`;`" => {
+            return error.with_label(tokens[at - 1].span, "it may be missing after this");
+        }
+        _ => return error,
+    };
+    error.with_help(help)
+}
+
+/// Says in a few words what should have followed the tokens `before`. The parser's own list is too long and
+/// too wide to print, because one of its states serves several contexts.
+fn summarize(expected: &[String], before: &[Token]) -> Option<&'static str> {
+    let has = |terminal: &str| expected.iter().any(|each| each.trim_matches('"') == terminal);
+    let braces = |kind| before.iter().filter(|token| token.kind == kind).count();
+    // If an operator could follow, an expression is complete, and what is missing is its end.
+    if has("infix") {
+        return Some(closer(before));
+    } else if has("precision") && braces(Kind::OpenBrace) == braces(Kind::CloseBrace) {
+        return Some("a declaration");
+    }
+    /// The first row whose terminals are all expected is taken.
+    const SUMMARIES: &[(&[&str], &str)] = &[
+        (&["if", "}"], "a statement or `}`"),
+        (&["if"], "a statement"),
+        (&["literal"], "an expression"),
+        (&["type_keyword"], "a type"),
+        (&[";", "{"], "`;` or `{`"),
+        (&["name"], "a name"),
+        (&[";"], "`;`"),
+        (&[")"], "`)`"),
+        (&["]"], "`]`"),
+        (&[":"], "`:`"),
+        (&["{"], "`{`"),
+        (&["("], "`(`"),
+        (&["="], "`=`"),
+        (&["while"], "`while`"),
+    ];
+    SUMMARIES
+        .iter()
+        .find(|(terminals, _)| terminals.iter().all(|each| has(each)))
+        .map(|&(_, summary)| summary)
+}
+
+/// The token that would end the expression that the last of these tokens is in. It looks backwards for an
+/// unclosed `(`, `[` or `?`.
+fn closer(before: &[Token]) -> &'static str {
+    // The brackets and `:`s that were passed and whose partners are still to come, and the `;`s passed. Up
+    // to two `;`s may be those in the head of a `for`, whose third part ends in `)`.
+    let (mut closed, mut colons, mut semicolons) = (0, 0, 0);
+    for (index, token) in before.iter().enumerate().rev() {
+        match token.kind {
+            Kind::CloseParenthesis | Kind::CloseBracket => closed += 1,
+            Kind::OpenParenthesis | Kind::OpenBracket if closed > 0 => closed -= 1,
+            Kind::OpenParenthesis if semicolons < 2 && index > 0 && before[index - 1].kind == Kind::For => {
+                break;
+            }
+            Kind::OpenParenthesis if semicolons == 0 || index > 0 && before[index - 1].kind == Kind::For => {
+                return "`)`";
+            }
+            Kind::OpenBracket if semicolons == 0 => return "`]`",
+            Kind::Colon if closed == 0 => colons += 1,
+            Kind::Question if closed == 0 && colons > 0 => colons -= 1,
+            Kind::Question if closed == 0 && semicolons == 0 => return "`:`",
+            Kind::Semicolon if semicolons < 2 => semicolons += 1,
+            Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace => break,
+            _ => {}
+        }
+    }
+    "`;`"
+}

@@ -1,0 +1,97 @@
+//! Going on after a syntax error.
+//!
+//! LALRPOP's recursive ascent has no recovery of its own. So the parser is run again from the next statement,
+//! after made-up tokens that put it inside as many blocks as are open there. The tree of such a run is thrown
+//! away; only its errors are wanted.
+//!
+//! The next statement is found by counting braces, not by the grammar. A new construct whose braces are not
+//! a block needs a case in [`next_statement`].
+
+use crate::diagnostic::Span;
+use crate::syntax::token::{Kind, Token};
+
+/// Each restart opens its blocks again, so none is tried inside more than this many.
+const MOST_OPEN_BLOCKS: usize = 1_000;
+
+/// Where a run of the parser starts.
+#[derive(Clone, Copy)]
+pub(super) struct Restart {
+    /// The index of its first token.
+    pub token: usize,
+    /// How many blocks are open there, of which the outermost is a function's body.
+    open_blocks: usize,
+}
+
+impl Restart {
+    pub const BEGINNING: Restart = Restart { token: 0, open_blocks: 0 };
+
+    /// The made-up tokens that the parser reads first, in reverse: `void f() {`, and a `{` for each further
+    /// open block.
+    pub fn opening(self) -> Vec<&'static Token> {
+        const fn made_up(kind: Kind) -> Token {
+            Token::new(kind, Span { start: 0, end: 0 })
+        }
+        const BRACE: &Token = &made_up(Kind::OpenBrace);
+        const PROTOTYPE: &[Token] = &[
+            made_up(Kind::Type(None)),
+            made_up(Kind::Identifier),
+            made_up(Kind::OpenParenthesis),
+            made_up(Kind::CloseParenthesis),
+        ];
+        let mut opening = vec![BRACE; self.open_blocks];
+        if self.open_blocks > 0 {
+            opening.extend(PROTOTYPE.iter().rev());
+        }
+        opening
+    }
+
+    /// Whether the error at the token with this index may only be due to the restart. An `else` or a `}`
+    /// may have lost its partner to it, and the shader may seem to end too early.
+    pub fn may_have_caused(self, tokens: &[Token], error: usize) -> bool {
+        self.token > 0
+            && tokens.get(error).is_none_or(|token| match token.kind {
+                Kind::Else => true,
+                Kind::CloseBrace => error == self.token,
+                _ => false,
+            })
+    }
+
+    /// Where to go on after this run met an error at the token with this index, if anywhere.
+    pub fn after(self, tokens: &[Token], error: usize) -> Option<Restart> {
+        next_statement(tokens, self, error).filter(|next| next.open_blocks <= MOST_OPEN_BLOCKS)
+    }
+}
+
+/// Finds the first statement after an error, counting the open blocks from the last restart on. The members
+/// of a struct, an initialiser list and the head of a `for` are skipped whole, as their `;` and `}` end no
+/// statement.
+fn next_statement(tokens: &[Token], last: Restart, error: usize) -> Option<Restart> {
+    let mut blocks = last.open_blocks;
+    // The open braces that are not blocks, and the open parentheses in the head of a `for`.
+    let (mut lists, mut for_parentheses) = (0_usize, 0_usize);
+    for index in last.token..tokens.len() {
+        let before = |distance: usize| index.checked_sub(distance).map(|index| tokens[index].kind);
+        let opens_list =
+            lists > 0 || before(1) == Some(Kind::Equals) || [1, 2].map(before).contains(&Some(Kind::Struct));
+        match tokens[index].kind {
+            Kind::OpenParenthesis if for_parentheses > 0 || before(1) == Some(Kind::For) => {
+                for_parentheses += 1
+            }
+            Kind::CloseParenthesis => for_parentheses = for_parentheses.saturating_sub(1),
+            Kind::OpenBrace if opens_list => lists += 1,
+            Kind::CloseBrace if lists > 0 => lists -= 1,
+            kind @ (Kind::OpenBrace | Kind::CloseBrace) => {
+                blocks = if kind == Kind::OpenBrace { blocks + 1 } else { blocks.saturating_sub(1) };
+                for_parentheses = 0;
+                if index >= error {
+                    return Some(Restart { token: index + 1, open_blocks: blocks });
+                }
+            }
+            Kind::Semicolon if index >= error && lists + for_parentheses == 0 => {
+                return Some(Restart { token: index + 1, open_blocks: blocks });
+            }
+            _ => {}
+        }
+    }
+    None
+}

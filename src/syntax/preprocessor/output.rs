@@ -1,0 +1,42 @@
+//! What the preprocessor hands to the parser and the checker.
+
+use crate::diagnostic::{Log, Source, Span};
+use crate::language::{Behaviors, Version};
+use crate::syntax::names::Names;
+use crate::syntax::token::{Name, Token};
+use bumpalo::Bump;
+
+/// A shader's tokens, and what its directives said.
+pub(crate) struct Preprocessed<'a> {
+    pub source: &'a Source<'a>,
+    /// Where the trees that are made from the tokens live.
+    pub arena: &'a Bump,
+    pub(in crate::syntax) tokens: Vec<Token>,
+    pub names: Names<'a>,
+    pub version: Version,
+    pub extensions: Behaviors,
+    /// `#pragma STDGL invariant(all)` was given.
+    pub invariant_outputs: bool,
+    /// The directives that still mean something after preprocessing, each with where it starts.
+    pub(super) kept_directives: Vec<(u32, &'a [u8])>,
+    /// The outermost macro calls, in order.
+    pub(super) expansions: Vec<Expansion>,
+}
+
+/// One call of a macro in the source.
+pub(super) struct Expansion {
+    pub call: Span,
+    pub name: Name,
+    pub definition: Span,
+}
+
+impl Preprocessed<'_> {
+    /// Points each diagnostic that lies in a macro's call at that macro too.
+    pub fn label_macros(&self, log: &mut Log) {
+        log.label_each(|span| {
+            let before = self.expansions.partition_point(|expansion| expansion.call.start <= span.start);
+            let expansion = self.expansions[..before].last().filter(|last| span.end <= last.call.end)?;
+            Some((expansion.definition, format!("`{}` is this macro", self.names.text(expansion.name))))
+        });
+    }
+}

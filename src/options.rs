@@ -1,5 +1,6 @@
 //! What the caller can choose: the dialect, the device to mimic, and how hard to optimise.
 
+use crate::diagnostic::{Tolerance, did_you_mean, escape_controls};
 use crate::{Precision, ScalarKind, Stage};
 use std::fmt;
 
@@ -39,7 +40,7 @@ pub struct Options {
     pub restrictions: Restrictions,
     /// The mistakes to forgive.
     pub leniency: Leniency,
-    /// By stage, then float or int, then precision.
+    /// Indexed by the stage, then by float or int, then by the precision.
     precision_formats: [[[PrecisionFormat; 3]; 2]; 2],
 }
 
@@ -136,10 +137,9 @@ pub struct UnknownOption(String);
 
 impl fmt::Display for UnknownOption {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "there is no option called `{}`", self.0.escape_debug())?;
-        let likeness = |name: &&str| (strsim::sorensen_dice(name, &self.0) * 100.0) as u32;
-        match Options::names().max_by_key(likeness).filter(|name| likeness(name) >= 50) {
-            Some(name) => write!(f, "; did you mean `{name}`?"),
+        write!(f, "there is no option called `{}`", escape_controls(&self.0))?;
+        match did_you_mean(&self.0, Options::names(), Tolerance::Half) {
+            Some(question) => write!(f, "; {question}"),
             None => Ok(()),
         }
     }

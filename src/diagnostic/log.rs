@@ -66,7 +66,7 @@ impl Log {
         self.report(error.with_help(help));
     }
 
-    /// Adds to each diagnostic the label that `label` finds for its place, unless it has that one.
+    /// Adds to each diagnostic the label that `label` finds for its span, unless it has that one.
     pub fn label_each(&mut self, label: impl Fn(Span) -> Option<(Span, String)>) {
         for diagnostic in &mut self.diagnostics {
             if let Some(range) = diagnostic.location().and_then(|location| location.range.clone())

@@ -1,17 +1,22 @@
-//! Coded messages about a shader, and the places that they point to.
+//! Coded messages about a shader, and the locations that they point to.
 
 mod codes;
+mod escape;
+mod excerpt;
 mod log;
 mod report;
 mod source;
+mod suggest;
 
 pub(crate) use codes::Code;
+pub use escape::escape_controls;
+pub(crate) use escape::printable;
 pub(crate) use log::Log;
 pub use report::Reporter;
 pub(crate) use source::Source;
+pub(crate) use suggest::{Tolerance, did_you_mean, nearest};
 
 use crate::Stage;
-use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
@@ -43,7 +48,7 @@ pub struct SourceLine {
     pub line: u32,
 }
 
-/// The place that a diagnostic points to.
+/// Where in the source a diagnostic points.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
@@ -73,7 +78,7 @@ impl From<SourceLine> for Location {
     }
 }
 
-/// Another place that explains a diagnostic, such as an earlier declaration.
+/// Another location that explains a diagnostic, such as an earlier declaration.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Label {
@@ -115,40 +120,6 @@ struct Details {
     location: Option<Location>,
     related: Vec<Label>,
     help: Option<String>,
-}
-
-/// Whether a character could move the cursor, or reorder the text around it.
-pub(crate) fn is_unprintable(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Spells out each character that could act on a terminal: the controls, tabs and line ends among them, and
-/// the marks that reorder text. Diagnostics and the library's other errors have been through this already.
-///
-/// ```
-/// assert_eq!(esslc::escape_controls("é\x1b[2J\u{202e}\n"), r"é\u{1b}[2J\u{202e}\n");
-/// ```
-pub fn escape_controls(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
-        return text.into();
-    }
-    let mut escaped = String::new();
-    for character in text.chars() {
-        if is_unprintable(character) {
-            escaped.extend(character.escape_default());
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped.into()
-}
-
-/// Makes a message that may quote a user's text fit to print: escaped, and of a bounded length.
-pub(crate) fn printable(text: &str) -> String {
-    const LONGEST: usize = 600;
-    let (kept, cut) = text.split_at(text.ceil_char_boundary(LONGEST));
-    escape_controls(kept).into_owned() + if cut.is_empty() { "" } else { "..." }
 }
 
 impl Diagnostic {
@@ -205,7 +176,7 @@ impl Diagnostic {
         self
     }
 
-    /// Adds a related place, unless the span is empty, as those of built-in things are.
+    /// Adds a related location, unless the span is empty, as those of built-in things are.
     pub(crate) fn with_label(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
         if span.start < span.end {
             self.0.related.push(Label { message: printable(&message.into()), location: span.into() });
@@ -242,12 +213,12 @@ impl Diagnostic {
         self.0.stage
     }
 
-    /// Where it is wrong, if that is any one place.
+    /// Where it is wrong, if that is any one location.
     pub fn location(&self) -> Option<&Location> {
         self.0.location.as_ref()
     }
 
-    /// Other places that explain it.
+    /// Other locations that explain it.
     pub fn related(&self) -> &[Label] {
         &self.0.related
     }

@@ -64,8 +64,8 @@ impl<'s> Source<'s> {
             Cow::Borrowed(&only[..length_without_nuls(only)])
         } else {
             let mut text = Vec::new();
-            for (place, string) in strings.iter().enumerate() {
-                if place > 0 {
+            for (index, string) in strings.iter().enumerate() {
+                if index > 0 {
                     string_starts.push(text.len() as u32);
                 }
                 let string = decode(string.as_ref());
@@ -122,12 +122,12 @@ impl<'s> Source<'s> {
     }
 
     fn line_at(&self, offset: u32) -> Line {
-        let (lines, mut place) = (self.lines(), self.recent.get());
-        if offset < lines[place].start || lines.get(place + 1).is_some_and(|next| next.start <= offset) {
-            place = lines.partition_point(|line| line.start <= offset) - 1;
-            self.recent.set(place);
+        let (lines, mut index) = (self.lines(), self.recent.get());
+        if offset < lines[index].start || lines.get(index + 1).is_some_and(|next| next.start <= offset) {
+            index = lines.partition_point(|line| line.start <= offset) - 1;
+            self.recent.set(index);
         }
-        lines[place]
+        lines[index]
     }
 
     /// The line that a byte is on, whatever `#line` says.

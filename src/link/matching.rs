@@ -1,6 +1,6 @@
 //! Whether two shaders agree about what they share (GLSL ES 1.00, sections 4.2.4, 4.3.5 and 4.6.4).
 
-use crate::diagnostic::{Code, Log};
+use crate::diagnostic::{Code, Log, Tolerance, nearest};
 use crate::il::{BuiltIn, Element, Instruction, Layout, Register, Shader, Storage, Type, Variable};
 use crate::{Diagnostic, Leniency, SourceLine, Stage};
 use rustc_hash::FxHashMap;
@@ -185,11 +185,7 @@ impl Matcher<'_> {
     fn near_miss(&self, name: &str) -> Option<&str> {
         let outputs =
             self.vertex.variables.iter().filter(|v| v.storage == Storage::Output && !v.is_built_in());
-        let is_near = |other: &&str| {
-            other.eq_ignore_ascii_case(name)
-                || (name.len().max(other.len()) < 64 && strsim::osa_distance(name, other) <= name.len() / 4)
-        };
-        outputs.take(64).map(|output| output.name.as_str()).find(is_near)
+        nearest(name, outputs.take(64).map(|output| output.name.as_str()), Tolerance::Slip)
     }
 
     fn uniform(&mut self, first: &Variable, second: &Variable, leniency: &Leniency) {

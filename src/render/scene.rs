@@ -2,6 +2,7 @@
 
 use super::RenderError;
 use crate::Limits;
+use crate::diagnostic::{Tolerance, did_you_mean};
 use crate::exec::{Filter, Wrap};
 use crate::il::Target;
 use serde::Deserialize;
@@ -170,14 +171,10 @@ pub(super) fn check_size([width, height]: [u32; 2], limits: &Limits) -> Result<(
 /// serde's complaint about a key or keyword quotes the unknown word, then those that it knows.
 fn with_suggestion(message: String) -> String {
     let mut words = message.split('`').skip(1).step_by(2);
-    let Some(unknown) = words.next().filter(|word| message.starts_with("unknown ") && word.len() < 100)
-    else {
+    let Some(unknown) = words.next().filter(|_| message.starts_with("unknown ")) else {
         return message;
     };
-    let likeness = |word| (strsim::normalized_damerau_levenshtein(&unknown.to_lowercase(), word), word);
-    let nearest =
-        words.map(likeness).filter(|&(likeness, _)| likeness >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0));
-    let help = nearest.map(|(_, word)| format!("; did you mean `{word}`?")).unwrap_or_default();
+    let help = did_you_mean(unknown, words, Tolerance::Half).map(|it| format!("; {it}")).unwrap_or_default();
     message.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1)
         + &help
 }

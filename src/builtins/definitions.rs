@@ -1,120 +1,13 @@
 //! Each operation, written once in IL opcodes, over constants or over the code generator's values.
 
-use super::{Operation, trigonometry};
+use super::machine::{Lanes, Machine, Value, Vector};
+use super::operation::Operation;
+use super::trigonometry;
 use crate::il::Opcode;
 use crate::{BasicType, ScalarKind};
 use std::f32::consts::{LN_2, LOG2_E, PI};
 
-/// Up to four lanes of a [`Machine`]. Those past the width in use hold anything.
-pub(crate) type Vector<M> = [<M as Machine>::Lane; 4];
-
-/// Something that can carry out IL arithmetic.
-pub(crate) trait Machine {
-    /// One scalar.
-    type Lane: Copy;
-
-    fn constant(&mut self, value: f32) -> Self::Lane;
-    fn negate(&mut self, lane: Self::Lane) -> Self::Lane;
-    fn absolute(&mut self, lane: Self::Lane) -> Self::Lane;
-    /// Applies an opcode that [`scalar`](crate::il::eval::scalar) knows to each of `width` lanes.
-    fn lanewise(&mut self, opcode: Opcode, width: usize, operands: &[Vector<Self>]) -> Vector<Self>;
-    fn dot(&mut self, width: usize, a: Vector<Self>, b: Vector<Self>) -> Self::Lane;
-    fn cross(&mut self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
-
-    /// How many moves it would take to bring some lanes into one register.
-    fn scatter(&self, _lanes: &[Self::Lane]) -> usize {
-        0
-    }
-}
-
-/// An operand: its type, and its components, matrices by column.
-#[derive(Clone, Copy)]
-pub(crate) struct Value<'v, Lane> {
-    pub ty: BasicType,
-    pub lanes: &'v [Lane],
-}
-
-impl<Lane: Copy> Value<'_, Lane> {
-    /// A scalar stands for every component of every column.
-    fn column(&self, column: usize) -> [Lane; 4] {
-        let (first, last) = (column * self.ty.rows(), self.lanes.len() - 1);
-        [0, 1, 2, 3].map(|row| self.lanes[(first + row).min(last)])
-    }
-}
-
-macro_rules! opcode_methods {
-    ($($name:ident $opcode:ident($($operand:ident),*);)*) => {
-        $(pub fn $name(&mut self, $($operand: Vector<M>),*) -> Vector<M> {
-            self.machine.lanewise(Opcode::$opcode, self.width, &[$($operand),*])
-        })*
-    };
-}
-
-/// A machine working on vectors of one width, so that formulas read as formulas.
-pub(super) struct Lanes<'m, M> {
-    machine: &'m mut M,
-    width: usize,
-}
-
 impl<M: Machine> Lanes<'_, M> {
-    opcode_methods! {
-        add Add(a, b);
-        mul Mul(a, b);
-        div Div(a, b);
-        min Min(a, b);
-        max Max(a, b);
-        less Slt(a, b);
-        sqrt Sqrt(a);
-        floor Flr(a);
-        if_negative Cmp(test, then, otherwise);
-    }
-
-    pub fn op(&mut self, opcode: Opcode, operands: &[Vector<M>]) -> Vector<M> {
-        self.machine.lanewise(opcode, self.width, operands)
-    }
-
-    pub fn splat(&mut self, value: f32) -> Vector<M> {
-        [self.machine.constant(value); 4]
-    }
-
-    pub fn neg(&mut self, a: Vector<M>) -> Vector<M> {
-        a.map(|lane| self.machine.negate(lane))
-    }
-
-    pub fn abs(&mut self, a: Vector<M>) -> Vector<M> {
-        a.map(|lane| self.machine.absolute(lane))
-    }
-
-    pub fn sub(&mut self, a: Vector<M>, b: Vector<M>) -> Vector<M> {
-        let b = self.neg(b);
-        self.add(a, b)
-    }
-
-    pub fn with(&mut self, opcode: Opcode, a: Vector<M>, constant: f32) -> Vector<M> {
-        let constant = self.splat(constant);
-        self.op(opcode, &[a, constant])
-    }
-
-    /// `constant - a`.
-    pub fn taken_from(&mut self, constant: f32, a: Vector<M>) -> Vector<M> {
-        let a = self.neg(a);
-        self.with(Opcode::Add, a, constant)
-    }
-
-    fn mad(&mut self, a: Vector<M>, b: Vector<M>, c: Vector<M>) -> Vector<M> {
-        let product = self.mul(a, b);
-        self.add(product, c)
-    }
-
-    fn dot(&mut self, a: Vector<M>, b: Vector<M>) -> Vector<M> {
-        if self.width == 1 { [self.mul(a, b)[0]; 4] } else { [self.machine.dot(self.width, a, b); 4] }
-    }
-
-    /// Works on one lane, and gives it to all.
-    fn once(&mut self, formula: impl FnOnce(&mut Lanes<M>) -> Vector<M>) -> Vector<M> {
-        [formula(&mut Lanes { machine: self.machine, width: 1 })[0]; 4]
-    }
-
     fn length(&mut self, a: Vector<M>) -> Vector<M> {
         if self.width == 1 {
             return self.abs(a);
@@ -123,7 +16,8 @@ impl<M: Machine> Lanes<'_, M> {
         self.once(|m| m.sqrt(square))
     }
 
-    /// Compares with a constant how many of some truth values hold.
+    /// Counts the truth values that hold, and compares the count with a constant. Each is 0 or 1, so their
+    /// dot product with themselves is the count.
     fn count(&mut self, truths: Vector<M>, comparison: Opcode, constant: f32) -> Vector<M> {
         let count = self.dot(truths, truths);
         self.once(|m| m.with(comparison, count, constant))
@@ -158,9 +52,10 @@ impl<M: Machine> Lanes<'_, M> {
     }
 
     /// One column of any operation but a constructor, a matrix product or a whole comparison.
+    #[inline]
     fn column(&mut self, operation: Operation, kind: ScalarKind, operands: &[Vector<M>]) -> Vector<M> {
         use {Opcode as Il, Operation::*};
-        let [a, b, c] = [0, 1, 2].map(|place| operands[place.min(operands.len() - 1)]);
+        let [a, b, c] = [0, 1, 2].map(|index| operands[index.min(operands.len() - 1)]);
         match operation {
             Construct => unreachable!("constructors are not applied by column"),
             Negate => self.neg(a),
@@ -298,15 +193,17 @@ impl<M: Machine> Lanes<'_, M> {
     }
 }
 
+/// A constructor of a basic type (section 5.4).
 fn construct<M: Machine>(machine: &mut M, ty: BasicType, operands: &[Value<M::Lane>], out: &mut [M::Lane]) {
     if let [only] = operands
         && ty.is_matrix()
         && (only.ty.is_matrix() || only.lanes.len() == 1)
     {
+        // A scalar fills the diagonal. A matrix fills the corner that it covers, and the identity the rest.
         let (size, from) = (ty.rows(), only.ty.rows());
         let diagonal = if from == 1 { only.lanes[0] } else { machine.constant(1.0) };
-        for (place, lane) in out.iter_mut().enumerate() {
-            *lane = match (place / size, place % size) {
+        for (index, lane) in out.iter_mut().enumerate() {
+            *lane = match (index / size, index % size) {
                 (column, row) if from > 1 && column.max(row) < from => only.lanes[column * from + row],
                 (column, row) if column == row => diagonal,
                 _ => machine.constant(0.0),
@@ -326,11 +223,12 @@ fn construct<M: Machine>(machine: &mut M, ty: BasicType, operands: &[Value<M::La
             }
         }
     }
+    // Only a lone scalar leaves components unfilled, and it stands for them all.
     let first = out[0];
     out[filled..].fill(first);
 }
 
-/// Whether two flattened values of one type are equal, or with `Sne` unequal.
+/// Compares two flattened values of one type as wholes. `opcode` is `Seq` for `==`, or `Sne` for `!=`.
 pub(crate) fn compare<M: Machine>(machine: &mut M, opcode: Opcode, a: &[M::Lane], b: &[M::Lane]) -> M::Lane {
     if let ([a], [b]) = (a, b) {
         return machine.lanewise(opcode, 1, &[[*a; 4], [*b; 4]])[0];

@@ -1,6 +1,8 @@
 //! Operations on constants, with the results that the IL would give.
 
-use super::{Machine, Operation, Value, apply};
+use super::definitions::apply;
+use super::machine::{Machine, Value};
+use super::operation::Operation;
 use crate::BasicType;
 use crate::bits::Bits;
 use crate::il::{Opcode, eval};

@@ -1,115 +1,20 @@
 //! The language's operators, built-in functions and built-in variables. It knows no syntax tree.
+//!
+//! A built-in function is a row in `signatures.rs`, which names an [`Operation`], whose formula is in
+//! `definitions.rs`. A formula runs on a [`Machine`]: on constants it folds, and on the code generator's
+//! values it makes code.
 
 mod definitions;
 mod fold;
+mod machine;
+mod operation;
 mod signatures;
 mod trigonometry;
 mod variables;
 
-pub(crate) use definitions::{Machine, Value, apply, compare};
+pub(crate) use definitions::{apply, compare};
 pub(crate) use fold::{are_equal, fold};
+pub(crate) use machine::{Machine, Value};
+pub(crate) use operation::{Detail, Lookup, Operation};
 pub(crate) use signatures::{Action, Signature, function_names, signatures};
 pub(crate) use variables::{DEPTH_RANGE_TYPE, Meaning, draw_buffers, variable, variable_names};
-
-/// An operator, a constructor of a basic type, or a built-in function that reads no texture.
-///
-/// Where the language lets a scalar stand for a vector or matrix, so does the operation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operation {
-    /// Also every conversion.
-    Construct,
-    Negate,
-    /// `!` and `not`.
-    Not,
-    Add,
-    Subtract,
-    /// `*`, with its linear algebra.
-    Multiply,
-    Divide,
-    Xor,
-    /// `<` and `lessThan`; likewise the next three.
-    Less,
-    LessEqual,
-    Greater,
-    GreaterEqual,
-    /// `==` and `equal`, told apart by the result's type; likewise `NotEqual`.
-    Equal,
-    NotEqual,
-    Radians,
-    Degrees,
-    Sin,
-    Cos,
-    Tan,
-    Asin,
-    Acos,
-    /// With one argument or two.
-    Atan,
-    Pow,
-    Exp,
-    Log,
-    Exp2,
-    Log2,
-    Sqrt,
-    InverseSqrt,
-    Abs,
-    Sign,
-    Floor,
-    Ceil,
-    Fract,
-    Mod,
-    Min,
-    Max,
-    Clamp,
-    Mix,
-    Step,
-    SmoothStep,
-    Length,
-    Distance,
-    Dot,
-    Cross,
-    Normalize,
-    FaceForward,
-    Reflect,
-    Refract,
-    MatrixCompMult,
-    Any,
-    All,
-    Ddx,
-    Ddy,
-    Fwidth,
-}
-
-impl Operation {
-    /// Whether other versions of GLSL have this built-in function for ints, with an int as its result.
-    pub fn has_int_form(self) -> bool {
-        use Operation::*;
-        matches!(self, Abs | Sign | Min | Max | Clamp)
-    }
-
-    /// Whether its formula passes through values other than its operands and its result.
-    pub fn has_intermediates(self) -> bool {
-        use Operation::*;
-        matches!(self, Radians | Degrees | Tan | Asin | Acos | Atan | Exp | Log | Mod | SmoothStep)
-            || matches!(self, Length | Distance | Normalize | FaceForward | Reflect | Refract | Fwidth)
-    }
-}
-
-/// Where a texture function's level of detail comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Detail {
-    Implicit,
-    /// The third argument is added to it.
-    Bias,
-    /// It is the third argument.
-    Level,
-    /// The third and fourth arguments are the coordinate's derivatives.
-    Gradients,
-}
-
-/// A texture function. The sampler's type gives the target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Lookup {
-    /// The coordinate is divided by its last component.
-    pub projective: bool,
-    pub detail: Detail,
-}

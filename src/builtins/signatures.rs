@@ -1,6 +1,6 @@
 //! The built-in functions' signatures, in the specification's notation.
 
-use super::{Detail, Detail::*, Lookup, Operation, Operation::*};
+use super::operation::{Detail, Detail::*, Lookup, Operation, Operation::*};
 use crate::language::{ALWAYS, Availability, ES_100, Extension::*, Version};
 use crate::{BasicType, ScalarKind};
 
@@ -11,7 +11,7 @@ pub(crate) enum Action {
     Lookup(Lookup),
 }
 
-/// A parameter's or result's type. Those of one signature that have a choice of size agree in it.
+/// A parameter's or result's type. In one signature, all that leave the size open have the same size.
 #[derive(Clone, Copy, Debug)]
 enum Pattern {
     Exactly(BasicType),

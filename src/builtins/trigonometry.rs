@@ -1,6 +1,6 @@
 //! The inverse trigonometric functions, which the IL lacks, as minimax polynomials.
 
-use super::definitions::{Lanes, Machine, Vector};
+use super::machine::{Lanes, Machine, Vector};
 use crate::il::Opcode;
 use std::f32::consts::{FRAC_PI_2, PI};
 

@@ -1,0 +1,119 @@
+//! What the formulas of `definitions.rs` run on, and the short names that they are written with.
+
+use crate::BasicType;
+use crate::il::Opcode;
+
+/// Up to four lanes of a [`Machine`]. Those past the width in use hold anything.
+pub(crate) type Vector<M> = [<M as Machine>::Lane; 4];
+
+/// Something that can carry out IL arithmetic.
+pub(crate) trait Machine {
+    /// One scalar.
+    type Lane: Copy;
+
+    /// A float that a formula names.
+    fn constant(&mut self, value: f32) -> Self::Lane;
+    fn negate(&mut self, lane: Self::Lane) -> Self::Lane;
+    fn absolute(&mut self, lane: Self::Lane) -> Self::Lane;
+    /// Applies an opcode that [`scalar`](crate::il::eval::scalar) knows to each of `width` lanes.
+    fn lanewise(&mut self, opcode: Opcode, width: usize, operands: &[Vector<Self>]) -> Vector<Self>;
+    fn dot(&mut self, width: usize, a: Vector<Self>, b: Vector<Self>) -> Self::Lane;
+    fn cross(&mut self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
+
+    /// How many moves it would take to bring some lanes into one register.
+    fn scatter(&self, _lanes: &[Self::Lane]) -> usize {
+        0
+    }
+}
+
+/// An operand: its type, and its components, matrices by column.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'v, Lane> {
+    pub ty: BasicType,
+    pub lanes: &'v [Lane],
+}
+
+impl<Lane: Copy> Value<'_, Lane> {
+    /// One column of a matrix, or the whole of a vector. A scalar is repeated, whichever column is asked for.
+    #[inline]
+    pub(super) fn column(&self, column: usize) -> [Lane; 4] {
+        let (first, last) = (column * self.ty.rows(), self.lanes.len() - 1);
+        [0, 1, 2, 3].map(|row| self.lanes[(first + row).min(last)])
+    }
+}
+
+macro_rules! opcode_methods {
+    ($($name:ident $opcode:ident($($operand:ident),*);)*) => {
+        $(pub fn $name(&mut self, $($operand: Vector<M>),*) -> Vector<M> {
+            self.machine.lanewise(Opcode::$opcode, self.width, &[$($operand),*])
+        })*
+    };
+}
+
+/// A machine working on vectors of one width, so that formulas read as formulas.
+pub(super) struct Lanes<'m, M> {
+    pub machine: &'m mut M,
+    pub width: usize,
+}
+
+impl<M: Machine> Lanes<'_, M> {
+    opcode_methods! {
+        add Add(a, b);
+        mul Mul(a, b);
+        div Div(a, b);
+        min Min(a, b);
+        max Max(a, b);
+        less Slt(a, b);
+        sqrt Sqrt(a);
+        floor Flr(a);
+        if_negative Cmp(test, then, otherwise);
+    }
+
+    pub fn op(&mut self, opcode: Opcode, operands: &[Vector<M>]) -> Vector<M> {
+        self.machine.lanewise(opcode, self.width, operands)
+    }
+
+    pub fn splat(&mut self, value: f32) -> Vector<M> {
+        [self.machine.constant(value); 4]
+    }
+
+    pub fn neg(&mut self, a: Vector<M>) -> Vector<M> {
+        a.map(|lane| self.machine.negate(lane))
+    }
+
+    pub fn abs(&mut self, a: Vector<M>) -> Vector<M> {
+        a.map(|lane| self.machine.absolute(lane))
+    }
+
+    pub fn sub(&mut self, a: Vector<M>, b: Vector<M>) -> Vector<M> {
+        let b = self.neg(b);
+        self.add(a, b)
+    }
+
+    /// Applies an opcode to a vector and a constant.
+    pub fn with(&mut self, opcode: Opcode, a: Vector<M>, constant: f32) -> Vector<M> {
+        let constant = self.splat(constant);
+        self.op(opcode, &[a, constant])
+    }
+
+    /// `constant - a`.
+    pub fn taken_from(&mut self, constant: f32, a: Vector<M>) -> Vector<M> {
+        let a = self.neg(a);
+        self.with(Opcode::Add, a, constant)
+    }
+
+    pub fn mad(&mut self, a: Vector<M>, b: Vector<M>, c: Vector<M>) -> Vector<M> {
+        let product = self.mul(a, b);
+        self.add(product, c)
+    }
+
+    /// The dot product, in every lane.
+    pub fn dot(&mut self, a: Vector<M>, b: Vector<M>) -> Vector<M> {
+        if self.width == 1 { [self.mul(a, b)[0]; 4] } else { [self.machine.dot(self.width, a, b); 4] }
+    }
+
+    /// Works a formula out on the first lane alone, and copies its result to every lane.
+    pub fn once(&mut self, formula: impl FnOnce(&mut Lanes<M>) -> Vector<M>) -> Vector<M> {
+        [formula(&mut Lanes { machine: self.machine, width: 1 })[0]; 4]
+    }
+}

@@ -1,13 +1,12 @@
-//! Parts of values: members, swizzles and indices, and which of them can be written.
+//! Parts of values: members, swizzles and indices.
 
-use super::names::near_miss;
-use super::tree::{Element, Expr, ExprKind, Storage, StructId, Type, VariableId};
+use super::tree::{Element, Expr, ExprKind, Storage, StructId, Type};
 use super::{Checker, Dependence};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, Tolerance, did_you_mean};
 use crate::syntax::ast::{self, Identifier};
 use crate::{BasicType, Stage};
 
-/// Which of the sets `xyzw`, `rgba` and `stpq` a letter is in, and its place there.
+/// Which of the sets `xyzw`, `rgba` and `stpq` a letter is in, and its index there.
 fn component(letter: u8) -> Option<(u8, u8)> {
     Some(match letter {
         b'x' | b'y' | b'z' => (0, letter - b'x'),
@@ -40,27 +39,26 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn member(&mut self, base: &'a Expr<'a>, id: StructId, name: Identifier, span: Span) -> Expr<'a> {
-        let members = self.structs[id.0 as usize].members;
-        let Some(place) = self.find_member(id, name) else {
+        let members = self.structs[id].members;
+        let Some(index) = self.find_member(id, name) else {
             let text = self.names.text(name.name);
             let error = Diagnostic::error(
                 Code::Field,
                 format!("`{}` has no member `{text}`", self.type_name(base.ty)),
             );
-            let error = error.at(name.span).with_label(self.struct_facts[id.0 as usize].span, "defined here");
+            let error = error.at(name.span).with_label(self.struct_facts[id].span, "defined here");
             if !self.log.is_stopped() {
-                self.log.report(
-                    error.with_optional_help(near_miss(text, members.iter().map(|member| member.name))),
-                );
+                let help = did_you_mean(text, members.iter().map(|member| member.name), Tolerance::Slip);
+                self.log.report(error.with_optional_help(help));
             }
             return Expr::error(span);
         };
-        let member = &members[place as usize];
+        let member = &members[index as usize];
         let kind = match base.constant() {
             Some(all) => ExprKind::Constant(
                 &all[member.offset as usize..][..member.ty.components(&self.structs) as usize],
             ),
-            None => ExprKind::Member(base, place),
+            None => ExprKind::Member(base, index),
         };
         Expr { kind, ty: member.ty, precision: member.precision, span }
     }
@@ -68,7 +66,7 @@ impl<'a> Checker<'a, '_> {
     fn swizzle(&mut self, base: &'a Expr<'a>, ty: BasicType, name: Identifier, span: Span) -> Expr<'a> {
         let text = self.names.text(name.name);
         let (mut components, mut first_set) = ([0; 4], None);
-        for (place, letter) in text.bytes().enumerate() {
+        for (index, letter) in text.bytes().enumerate() {
             match component(letter) {
                 Some((set, _)) if *first_set.get_or_insert(set) != set => {
                     return self.fail(
@@ -77,10 +75,10 @@ impl<'a> Checker<'a, '_> {
                         format!("`{text}` mixes letters of `xyzw`, `rgba` and `stpq`"),
                     );
                 }
-                Some((_, component)) if usize::from(component) < ty.rows() && place < 4 => {
-                    components[place] = component
+                Some((_, component)) if usize::from(component) < ty.rows() && index < 4 => {
+                    components[index] = component
                 }
-                Some(_) if place == 4 => {
+                Some(_) if index == 4 => {
                     return self.fail(Code::Field, name.span, "a swizzle has at most four components");
                 }
                 _ => {
@@ -94,7 +92,7 @@ impl<'a> Checker<'a, '_> {
         }
         let kind = match base.constant() {
             Some(all) => ExprKind::Constant(
-                &self.arena.alloc(components.map(|place| all[usize::from(place)]))[..text.len()],
+                &self.arena.alloc(components.map(|component| all[usize::from(component)]))[..text.len()],
             ),
             None => ExprKind::Swizzle(base, components),
         };
@@ -107,6 +105,7 @@ impl<'a> Checker<'a, '_> {
         self.finish_index(base, index, dependence, span)
     }
 
+    /// This is apart from [`Checker::index`] so that its locals are not on the stack during the recursion.
     #[inline(never)]
     fn finish_index(
         &mut self,
@@ -153,7 +152,7 @@ impl<'a> Checker<'a, '_> {
                 self.note_constant_index(id, number as u32, span);
             }
         } else if self.options.restrictions.constant_indices && dependence > Dependence::LoopIndices {
-            let is_uniform = base.root().is_some_and(|id| self.variable(id).storage == Storage::Uniform);
+            let is_uniform = base.root().is_some_and(|id| self.variables[id].storage == Storage::Uniform);
             if !is_uniform || self.stage != Stage::Vertex || self.has_sampler(ty) {
                 self.log.error(
                     Code::VariableIndex,
@@ -163,50 +162,5 @@ impl<'a> Checker<'a, '_> {
             }
         }
         Expr { kind, ty, precision: base.precision, span }
-    }
-
-    /// Checks and notes that an expression is written.
-    pub(super) fn write(&mut self, target: &Expr<'a>) {
-        self.dependence = Dependence::Anything;
-        let mut part = target;
-        let (code, message) = loop {
-            match part.kind {
-                _ if part.ty.is_error() => return,
-                ExprKind::Variable(id) => return self.write_variable(id, target.span),
-                ExprKind::Swizzle(base, components) => {
-                    let count = part.ty.basic().map_or(0, BasicType::rows);
-                    let mask = components[..count].iter().fold(0_u8, |mask, component| mask | 1 << component);
-                    if mask.count_ones() as usize != count {
-                        break (
-                            Code::RepeatedComponent,
-                            "a swizzle that repeats a component cannot be written",
-                        );
-                    }
-                    part = base;
-                }
-                ExprKind::Member(base, _) | ExprKind::Index(base, _) => part = base,
-                ExprKind::Constant(_) => break (Code::NotAnLValue, "a constant cannot be written"),
-                _ => break (Code::NotAnLValue, "only a variable, or a part of one, can be written"),
-            }
-        };
-        self.log.error(code, target.span, message);
-    }
-
-    fn write_variable(&mut self, id: VariableId, span: Span) {
-        self.note_write(id);
-        let variable = &self.variables[id.0 as usize];
-        let what = match (variable.storage, self.stage) {
-            (Storage::Uniform, _) => "a uniform",
-            (Storage::Input, Stage::Vertex) => "an attribute",
-            (Storage::Input, Stage::Fragment) => "an input of the fragment shader",
-            (Storage::Output, Stage::Fragment) => return self.write_fragment_output(variable.name, span),
-            (Storage::In, _) if self.facts[id.0 as usize].is_const_parameter => "a `const` parameter",
-            _ => return,
-        };
-        let error = Diagnostic::error(
-            Code::NotAnLValue,
-            format!("`{}` is {what}, so it cannot be written", variable.name),
-        );
-        self.log.report(error.at(span).with_label(variable.span, "declared here"));
     }
 }

@@ -1,109 +1,25 @@
-//! Calls of functions and constructors.
+//! Calls, and the choice between the overloads of a function.
 
-use super::expressions::as_float;
+use super::conversions::as_float;
 use super::scope::{Overloads, Symbol};
-use super::tree::{Element, Expr, ExprKind, FunctionId, Storage, StructId, Type};
+use super::tree::{Expr, ExprKind, FunctionId, Storage, Type};
 use super::{Checker, Dependence};
-use crate::builtins::{Action, Operation, Signature};
+use crate::builtins::{Action, Signature};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::language::Version;
 use crate::syntax::ast::{self, Identifier, List};
 use crate::{BasicType, ScalarKind, Stage};
 
-type Arguments<'a> = List<'a, &'a ast::Expr<'a>>;
+pub(super) type Arguments<'a> = List<'a, &'a ast::Expr<'a>>;
 
 /// How many of a name's overloads are tried when none matches exactly.
 const INEXACT_CANDIDATES: usize = 256;
 
 impl<'a> Checker<'a, '_> {
-    /// `None` if one of them is in error.
-    fn arguments(&mut self, arguments: &Arguments<'a>) -> Option<&'a mut [Expr<'a>]> {
+    /// Checks each argument; `None` if one of them is in error.
+    pub(super) fn arguments(&mut self, arguments: &Arguments<'a>) -> Option<&'a mut [Expr<'a>]> {
         let arguments = arguments.map_in(self.arena, |argument| self.expr(argument));
         arguments.iter().all(|argument| !argument.ty.is_error()).then_some(arguments)
-    }
-
-    pub(super) fn construct(&mut self, ty: BasicType, arguments: &Arguments<'a>, span: Span) -> Expr<'a> {
-        let Some(arguments) = self.arguments(arguments) else { return Expr::error(span) };
-        self.construct_basic(ty, arguments, span)
-    }
-
-    /// Section 5.4.
-    #[inline(never)]
-    fn construct_basic(&mut self, ty: BasicType, arguments: &'a [Expr<'a>], span: Span) -> Expr<'a> {
-        if ty.is_sampler() {
-            return self.fail(Code::ConstructorArguments, span, "a sampler has no constructor");
-        }
-        let (wanted, mut given) = (ty.components(), 0);
-        for argument in arguments {
-            let Some(from) = argument.ty.basic().filter(|from| !from.is_sampler()) else {
-                let message = format!("a `{ty}` cannot be made from `{}`", self.type_name(argument.ty));
-                return self.fail(Code::ConstructorArguments, argument.span, message);
-            };
-            if ty.is_matrix() && from.is_matrix() {
-                if arguments.len() > 1 {
-                    return self.fail(
-                        Code::ConstructorArguments,
-                        span,
-                        "a matrix made from a matrix takes no other argument",
-                    );
-                }
-                given = wanted;
-            } else if given >= wanted {
-                return self.fail(
-                    Code::UnusedArgument,
-                    argument.span,
-                    format!("the `{ty}` is complete without this argument"),
-                );
-            }
-            given += from.components();
-        }
-        if given < wanted && given != 1 {
-            return self.fail(
-                Code::TooFewArguments,
-                span,
-                format!("`{ty}` needs {wanted} components, and these make {given}"),
-            );
-        }
-        self.apply(Operation::Construct, ty, arguments, span)
-    }
-
-    fn construct_struct(&mut self, id: StructId, arguments: &'a mut [Expr<'a>], span: Span) -> Expr<'a> {
-        let (ty, members) = (Type::of(Element::Struct(id)), self.structs[id.0 as usize].members);
-        if let Some(why) = self.why_opaque(ty) {
-            return self.fail(
-                Code::ConstructorArguments,
-                span,
-                format!("`{}` {why}, so it has no constructor", self.type_name(ty)),
-            );
-        } else if arguments.len() != members.len() {
-            let code =
-                if arguments.len() < members.len() { Code::TooFewArguments } else { Code::UnusedArgument };
-            let message = format!(
-                "`{}` needs an argument for each of its members: {}, not {}",
-                self.type_name(ty),
-                members.len(),
-                arguments.len()
-            );
-            return self.fail(code, span, message);
-        }
-        for (argument, member) in arguments.iter_mut().zip(members) {
-            let Some(converted) = self.convert(*argument, member.ty, Code::StructArguments) else {
-                return Expr::error(span);
-            };
-            self.check_range(&converted, member.precision);
-            *argument = converted;
-        }
-        let components = ty.components(&self.structs);
-        let kind = if arguments.iter().all(|argument| argument.constant().is_some())
-            && self.spend_on_constant(components, span)
-        {
-            let mut all = bumpalo::collections::Vec::with_capacity_in(components as usize, self.arena);
-            arguments.iter().flat_map(Expr::constant).for_each(|part| all.extend_from_slice_copy(part));
-            ExprKind::Constant(all.into_bump_slice())
-        } else {
-            ExprKind::Aggregate(arguments)
-        };
-        Expr { kind, ty, precision: None, span }
     }
 
     pub(super) fn call(&mut self, name: Identifier, arguments: &Arguments<'a>, span: Span) -> Expr<'a> {
@@ -162,24 +78,24 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn call_function(&mut self, id: FunctionId, arguments: &'a [Expr<'a>], span: Span) -> Expr<'a> {
-        for (argument, parameter) in arguments.iter().zip(self.functions.facts[id.0 as usize].parameters) {
+        for (argument, parameter) in arguments.iter().zip(self.functions.facts[id].parameters) {
             match parameter.storage {
                 Storage::In => self.check_range(argument, parameter.precision),
                 _ => self.write(argument),
             }
         }
         self.functions.calls.push((id, span));
-        (self.dependence, self.last_call) = (Dependence::Anything, self.tick());
-        let function = &self.functions.list[id.0 as usize];
+        self.dependence = Dependence::Anything;
+        self.stores.note_call();
+        let function = &self.functions.list[id];
         Expr { kind: ExprKind::Call(id, arguments), ty: function.result, precision: function.precision, span }
     }
 
     fn own_overloads(&self, overloads: Overloads) -> impl Iterator<Item = FunctionId> {
-        std::iter::successors(overloads.newest, |id| self.functions.facts[id.0 as usize].older)
-            .take(INEXACT_CANDIDATES)
+        std::iter::successors(overloads.newest, |&id| self.functions.facts[id].older).take(INEXACT_CANDIDATES)
     }
 
-    /// A call that matches no overload as it stands: it may once its ints are floats.
+    /// Checks a call that matches no overload as it stands, but may once its ints are converted to floats.
     #[cold]
     fn call_inexact(
         &mut self,
@@ -188,7 +104,7 @@ impl<'a> Checker<'a, '_> {
         arguments: &'a mut [Expr<'a>],
         span: Span,
     ) -> Expr<'a> {
-        let parameters = |id: FunctionId| self.functions.facts[id.0 as usize].parameters;
+        let parameters = |id: FunctionId| self.functions.facts[id].parameters;
         if self.log.is_stopped()
             || self.own_overloads(overloads).flat_map(parameters).any(|it| it.ty.is_error())
         {
@@ -246,9 +162,9 @@ impl<'a> Checker<'a, '_> {
             let error = Diagnostic::error(Code::NoOverload, format!("only a {other} shader can call {call}"));
             return error.with_optional_help(help.filter(|_| !name.contains("3D")));
         }
-        let own = self.own_overloads(overloads).map(|id| {
-            list(&mut self.functions.facts[id.0 as usize].parameters.iter().map(|parameter| parameter.ty))
-        });
+        let own = self
+            .own_overloads(overloads)
+            .map(|id| list(&mut self.functions.facts[id].parameters.iter().map(|parameter| parameter.ty)));
         let built_in = (overloads.built_in.iter())
             .filter(|it| {
                 it.availability.includes(self.version, self.stage)
@@ -261,7 +177,7 @@ impl<'a> Checker<'a, '_> {
         let error = Diagnostic::error(Code::NoOverload, format!("there is no function {call}"))
             .with_optional_help(help);
         error.with_label(
-            overloads.newest.map_or(Span::default(), |id| self.functions.list[id.0 as usize].span),
+            overloads.newest.map_or(Span::default(), |id| self.functions.list[id].span),
             "declared here",
         )
     }

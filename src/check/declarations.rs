@@ -3,15 +3,16 @@
 use super::qualifiers::{Qualified, Role};
 use super::scope::Symbol;
 use super::tree::{Element, Expr, Stmt, Storage, Type, Variable, VariableId};
-use super::{Checker, Dependence, Facts};
+use super::{Checker, Dependence, VariableFacts};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Declarator, Identifier, Specifier};
 use crate::syntax::{Kind, Qualifier};
-use crate::{ScalarKind, Stage};
+use crate::{BuiltIn, ScalarKind, Stage};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn declaration(&mut self, declaration: &ast::Declaration<'a>) {
         let ty = declaration.ty;
+        // This is `invariant a, b;`, in which the parser took `a` for a type.
         if let (false, Specifier::Named(name), [only]) = (declaration.has_first, ty.specifier, ty.qualifiers)
             && only.kind == Kind::Qualifier(Qualifier::Invariant)
         {
@@ -31,6 +32,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// The storage that the qualifiers ask for, after reporting any that is not allowed here.
     fn storage(&mut self, qualified: &Qualified) -> Storage {
         let (is_global, span) = (self.symbols.is_global(), qualified.span);
         if let Some(span) = qualified.invariant {
@@ -40,17 +42,18 @@ impl<'a> Checker<'a, '_> {
                 self.log.error(Code::CannotBeInvariant, span, "only a varying can be declared `invariant`");
             }
         }
-        let (storage, code, what) = match (qualified.storage, self.stage) {
+        let (storage, code_if_local, what) = match (qualified.storage, self.stage) {
             (None, _) => return if is_global { Storage::Global } else { Storage::Local },
             (Some(Qualifier::Attribute), _) => (Storage::Input, Code::LocalAttribute, "an attribute"),
             (Some(Qualifier::Uniform), _) => (Storage::Uniform, Code::LocalUniform, "a uniform"),
             (Some(Qualifier::Varying), Stage::Vertex) => (Storage::Output, Code::LocalVarying, "a varying"),
             (Some(Qualifier::Varying), Stage::Fragment) => (Storage::Input, Code::LocalVarying, "a varying"),
+            // The only other storage qualifier is `const`.
             (Some(_), _) => return Storage::Constant,
         };
         if !is_global {
-            self.log.error(code, span, format!("{what} cannot be declared inside a function"));
-        } else if code == Code::LocalAttribute && self.stage == Stage::Fragment {
+            self.log.error(code_if_local, span, format!("{what} cannot be declared inside a function"));
+        } else if qualified.storage == Some(Qualifier::Attribute) && self.stage == Stage::Fragment {
             let error =
                 Diagnostic::error(Code::FragmentAttribute, "a fragment shader cannot have attributes");
             self.log.report(error.at(span).with_help("pass the value on through a `varying`"));
@@ -79,7 +82,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(value) = &value {
             self.check_range(value, precision);
         }
-        let mut facts = Facts::default();
+        let mut facts = VariableFacts::default();
         if storage == Storage::Constant {
             facts.value = value.and_then(|value| value.constant());
             if declarator.value.is_none() && !ty.is_error() {
@@ -101,7 +104,7 @@ impl<'a> Checker<'a, '_> {
             let value = value.map(|value| &*self.arena.alloc(value));
             self.statements.push(Stmt::Declare(id, value));
             if let Some(value) = value {
-                self.note_write(id);
+                self.stores.note_write(id);
                 self.note_stored(id, value);
             }
         }
@@ -174,9 +177,11 @@ impl<'a> Checker<'a, '_> {
             return self.local_invariant(name.span);
         }
         let Symbol::Variable(id) = self.look_up(name) else { return self.misused(name, "a variable") };
-        let variable = &mut self.variables[id.0 as usize];
+        let variable = &mut self.variables[id];
         let why = match (variable.storage, self.stage) {
-            _ if variable.name == "gl_FrontFacing" => "it is as invariant as `gl_Position`",
+            _ if self.facts[id].built_in == Some(BuiltIn::FrontFacing) => {
+                "it is as invariant as `gl_Position`"
+            }
             (Storage::Output, _) | (Storage::Input, Stage::Fragment) if variable.used => {
                 "it has already been used"
             }
@@ -191,6 +196,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Takes `S;` and `S, a, b = c;`, which were parsed as expressions, for the declarations that they are.
+    /// It gives false, and does nothing, if the expression does not start with a struct's name.
     pub(super) fn declaration_in_disguise(&mut self, mut expr: &'a ast::Expr<'a>) -> bool {
         let mut rest = Vec::new();
         while let ast::ExprKind::Sequence(first, last) = expr.kind {

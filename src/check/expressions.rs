@@ -1,5 +1,6 @@
-//! Expressions: operators, conversions and constant folding.
+//! Expressions: which method checks each kind, and the operators.
 
+use super::conversions::as_float;
 use super::scope::Symbol;
 use super::tree::{Element, Expr, ExprKind, Storage, Type};
 use super::{Checker, Dependence, precision};
@@ -56,22 +57,14 @@ fn result_type(operator: Operator, left: BasicType, right: BasicType) -> Option<
     }
 }
 
-/// The type that an int or a vector of them would be converted to; any other type itself.
-pub(super) fn as_float(ty: Type) -> Type {
-    match ty.basic() {
-        Some(basic) if basic.kind() == ScalarKind::Int => {
-            BasicType::vector(ScalarKind::Float, basic.rows()).into()
-        }
-        _ => ty,
-    }
-}
-
 impl<'a> Checker<'a, '_> {
+    /// Checks an expression, and keeps the result in the arena.
     pub(super) fn kept_expr(&mut self, expr: &ast::Expr<'a>) -> &'a Expr<'a> {
         let expr = self.expr(expr);
         self.arena.alloc(expr)
     }
 
+    /// Checks an expression. A name is the commonest kind, so it is dealt with before the general case.
     #[inline]
     pub(super) fn expr(&mut self, expr: &ast::Expr<'a>) -> Expr<'a> {
         match expr.kind {
@@ -118,58 +111,16 @@ impl<'a> Checker<'a, '_> {
             self.misused(name, "a variable");
             return Expr::error(name.span);
         };
-        let (variable, facts) = (&mut self.variables[id.0 as usize], &mut self.facts[id.0 as usize]);
+        let (variable, facts) = (&mut self.variables[id], &mut self.facts[id]);
         (variable.used, facts.uses) = (true, facts.uses + 1);
         self.dependence = self.dependence.max(match variable.storage {
             Storage::Constant => Dependence::Constants,
-            Storage::Uniform | Storage::Global if !facts.is_built_in => Dependence::Globals,
+            Storage::Uniform | Storage::Global if !facts.is_built_in_uniform => Dependence::Globals,
             _ if facts.is_loop_index => Dependence::LoopIndices,
             _ => Dependence::Anything,
         });
         let kind = facts.value.map_or(ExprKind::Variable(id), ExprKind::Constant);
         Expr { kind, ty: variable.ty, precision: variable.precision, span: name.span }
-    }
-
-    /// The value, as the type that is wanted of it. `None` if that is an error.
-    #[inline]
-    pub(super) fn convert(&mut self, value: Expr<'a>, wanted: Type, code: Code) -> Option<Expr<'a>> {
-        if value.ty == wanted { Some(value) } else { self.convert_mismatched(value, wanted, code) }
-    }
-
-    #[cold]
-    fn convert_mismatched(&mut self, value: Expr<'a>, wanted: Type, code: Code) -> Option<Expr<'a>> {
-        if value.ty.is_error() || wanted.is_error() {
-            return None;
-        }
-        let (expected, found) = (self.type_name(wanted), self.type_name(value.ty));
-        let mut error =
-            Diagnostic::error(code, format!("expected `{expected}`, found `{found}`")).at(value.span);
-        let help = match (wanted.basic(), value.ty.basic(), value.constant()) {
-            (Some(BasicType::Float), Some(BasicType::Int), Some(&[bits])) => {
-                Some(format!("write `{}.0`", self.encoding(BasicType::Int).whole_text(bits)))
-            }
-            (Some(to), Some(from), _) if !to.is_sampler() && !from.is_sampler() => {
-                let has_constructor = from.components() == 1 || from.components() >= to.components();
-                has_constructor.then(|| format!("convert it with `{to}(...)`"))
-            }
-            _ if expected == found => Some("they are different structs with the same name".to_owned()),
-            _ => None,
-        };
-        error = error.with_optional_help(help);
-        let Some(ty) = wanted.basic().filter(|_| as_float(value.ty) == wanted) else {
-            self.log.report(error);
-            return None;
-        };
-        self.log.forgive(self.options.leniency.int_to_float, error);
-        self.has_conversions = true;
-        let is_forgiven = self.options.leniency.int_to_float;
-        is_forgiven.then(|| self.apply(Operation::Construct, ty, self.arena.alloc([value]), value.span))
-    }
-
-    /// Converts an int that stands beside a float.
-    fn convert_to_float(&mut self, value: &mut Expr<'a>, code: Code) -> bool {
-        *value = self.convert(*value, as_float(value.ty), code).unwrap_or(Expr::error(value.span));
-        !value.ty.is_error()
     }
 
     /// Reports operands that an operator does not take.
@@ -311,9 +262,9 @@ impl<'a> Checker<'a, '_> {
         let operands = self.arena.alloc(operands);
         let Expr { ty, mut precision, .. } = operands[0];
         if let Some(operator) = operator {
-            // Only the value may be converted.
-            let is_int = as_float(ty) != ty && as_float(operands[1].ty) == operands[1].ty;
-            if is_int || self.binary_type(operator, operands).map(Type::from) != Some(ty) {
+            // Only the value may be converted, so an int cannot be the target of a float's operation.
+            let would_convert_target = as_float(ty) != ty && as_float(operands[1].ty) == operands[1].ty;
+            if would_convert_target || self.binary_type(operator, operands).map(Type::from) != Some(ty) {
                 return self.bad_compound(operator, operands, span);
             }
             precision = precision::highest(operands);
@@ -356,6 +307,7 @@ impl<'a> Checker<'a, '_> {
         self.finish_choice(parts, span)
     }
 
+    /// This is apart from [`Checker::choose`] so that its locals are not on the stack during the recursion.
     #[inline(never)]
     fn finish_choice(&mut self, parts: &'a mut [Expr<'a>; 3], span: Span) -> Expr<'a> {
         let [condition, first, second] = parts;

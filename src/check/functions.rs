@@ -1,9 +1,9 @@
-//! Declarations and definitions of functions, and the graph of their calls.
+//! Declarations and definitions of functions.
 
 use super::qualifiers::Role;
 use super::scope::{Overloads, Symbol};
 use super::tree::{Element, Function, FunctionId, Storage, Type, Variable, VariableId};
-use super::{Checker, Facts};
+use super::{Checker, VariableFacts};
 use crate::Precision;
 use crate::builtins;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -21,7 +21,8 @@ pub(super) struct Parameter {
     is_const: bool,
 }
 
-type Call = (FunctionId, Span);
+/// The function that is called, and where.
+pub(super) type Call = (FunctionId, Span);
 
 /// What the checker knows of a function, beyond what the tree says.
 pub(super) struct FunctionFacts<'a> {
@@ -30,20 +31,22 @@ pub(super) struct FunctionFacts<'a> {
     pub older: Option<FunctionId>,
     /// Where its prototype is, if it has one apart from its definition.
     prototype: Option<Span>,
-    calls: &'a [Call],
-    /// Of its own body.
-    depth: u32,
+    /// The calls that its body makes.
+    pub calls: &'a [Call],
+    /// The depth of its own body, without what it calls.
+    pub depth: u32,
 }
 
 pub(super) struct Functions<'a> {
     pub list: ArenaVec<'a, Function<'a>>,
     pub facts: ArenaVec<'a, FunctionFacts<'a>>,
     pub by_signature: FxHashMap<(Name, &'a [Type]), FunctionId>,
-    /// Those of the globals' initialisers, then those of the body being checked.
+    /// The calls in the globals' initialisers, followed by those in the body being checked.
     pub calls: ArenaVec<'a, Call>,
-    /// Once it has a body.
+    /// It is set once `main` has a body.
     pub main: Option<FunctionId>,
-    initializer_depth: u32,
+    /// The depth of the deepest declaration at global scope.
+    pub initializer_depth: u32,
 }
 
 impl<'a> Functions<'a> {
@@ -67,17 +70,8 @@ impl<'a> Functions<'a> {
     }
 }
 
-/// How far the search of the call graph has got with a function.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Visit {
-    NotYet,
-    Open,
-    /// With its depth through its calls.
-    Done(u32),
-}
-
 impl<'a> Checker<'a, '_> {
-    /// A prototype, or with a body a definition.
+    /// Checks a prototype, or a definition if there is a body.
     pub(super) fn function(
         &mut self,
         prototype: &ast::Prototype<'a>,
@@ -109,8 +103,8 @@ impl<'a> Checker<'a, '_> {
         let variables = prototype.parameters.map_in(self.arena, |parameter| {
             self.declare_parameter(parameter, checked.next().expect("there is one for each"))
         });
-        let (place, first_call) = (id.0 as usize, self.functions.calls.len());
-        self.functions.list[place] =
+        let first_call = self.functions.calls.len();
+        self.functions.list[id] =
             Function { name, result, precision, parameters: variables, body: None, span };
         (self.function, self.has_return) = (Some(id), false);
         let (body, always_leaves) = self.list(|this| this.body(body));
@@ -127,9 +121,9 @@ impl<'a> Checker<'a, '_> {
             });
         }
 
-        self.functions.list[place].body = Some(body);
-        self.functions.facts[place].calls = self.arena.alloc_slice_copy(&self.functions.calls[first_call..]);
-        self.functions.facts[place].depth = depth;
+        self.functions.list[id].body = Some(body);
+        self.functions.facts[id].calls = self.arena.alloc_slice_copy(&self.functions.calls[first_call..]);
+        self.functions.facts[id].depth = depth;
         self.functions.calls.truncate(first_call);
         if name == "main" {
             self.functions.main = Some(id);
@@ -163,7 +157,8 @@ impl<'a> Checker<'a, '_> {
         let (name, span) =
             written.name.map_or(("", written.ty.span), |name| (self.names.text(name.name), name.span));
         let variable = Variable { name, ty, precision, storage, invariant: false, used: false, span };
-        let id = self.add_variable(variable, Facts { is_const_parameter: is_const, ..Facts::default() });
+        let facts = VariableFacts { is_const_parameter: is_const, ..VariableFacts::default() };
+        let id = self.add_variable(variable, facts);
         if let Some(name) = written.name {
             self.declare(name, Symbol::Variable(id));
         }
@@ -184,7 +179,7 @@ impl<'a> Checker<'a, '_> {
         let prototype = (!has_body).then_some(name.span);
         if known != id && !types.contains(&Type::ERROR) {
             self.compare_with_earlier(known, &function, parameters, has_body);
-            let facts = &mut self.functions.facts[known.0 as usize];
+            let facts = &mut self.functions.facts[known];
             facts.prototype = facts.prototype.or(prototype);
             return known;
         }
@@ -221,7 +216,7 @@ impl<'a> Checker<'a, '_> {
         parameters: &[Parameter],
         has_body: bool,
     ) {
-        let (old, facts) = (&self.functions.list[id.0 as usize], &self.functions.facts[id.0 as usize]);
+        let (old, facts) = (&self.functions.list[id], &self.functions.facts[id]);
         let qualifiers = |parameter: &Parameter| (parameter.storage, parameter.is_const);
         let (code, what, first) = match facts.prototype {
             _ if has_body && old.body.is_some() => {
@@ -246,75 +241,5 @@ impl<'a> Checker<'a, '_> {
         };
         let error = Diagnostic::error(code, format!("`{}` {what}", new.name)).at(new.span);
         self.log.report(error.with_label(first, "first declared here"));
-    }
-
-    /// Reports recursion and missing bodies, and bounds the depth of the shader with its calls inlined.
-    pub(super) fn check_calls(&mut self) -> u32 {
-        let visits = self.arena.alloc_slice_fill_copy(self.functions.list.len(), Visit::NotYet);
-        let main = self.functions.main.map(|main| (main, Span::default()));
-        let roots = self.arena.alloc_slice_copy(&self.functions.calls);
-        let mut depth = self.functions.initializer_depth;
-        for &call in &*roots {
-            depth = depth.max(self.functions.initializer_depth + self.visit(call, visits, true));
-        }
-        let all = (0..visits.len() as u32).map(|place| (FunctionId(place), Span::default()));
-        for (call, is_reachable) in
-            main.map(|call| (call, true)).into_iter().chain(all.map(|call| (call, false)))
-        {
-            depth = depth.max(self.visit(call, visits, is_reachable));
-        }
-        depth
-    }
-
-    /// Searches depth first from one call, without recursing itself, and gives that call's depth.
-    fn visit(&mut self, root: Call, visits: &mut [Visit], is_reachable: bool) -> u32 {
-        // Each open function, the calls that it has yet to follow, and its deepest callee so far.
-        let mut path: Vec<(usize, &[Call], u32)> = Vec::new();
-        let mut next = Some(root);
-        loop {
-            let depth = match next {
-                Some((FunctionId(place), span)) => {
-                    let (place, function) = (place as usize, &self.functions.list[place as usize]);
-                    let error = |code, what| {
-                        let error = Diagnostic::error(code, format!("`{}` {what}", function.name));
-                        error.at(span).with_label(function.span, "declared here")
-                    };
-                    match visits[place] {
-                        Visit::Done(depth) => depth,
-                        Visit::Open => {
-                            self.log.report(error(
-                                Code::Recursion,
-                                "is called from within itself, which GLSL does not allow",
-                            ));
-                            0
-                        }
-                        Visit::NotYet => {
-                            if is_reachable && function.body.is_none() {
-                                self.log.report(error(Code::MissingBody, "is called, but never defined"));
-                            }
-                            visits[place] = Visit::Open;
-                            path.push((place, self.functions.facts[place].calls, 0));
-                            0
-                        }
-                    }
-                }
-                None => {
-                    let (place, _, deepest) = path.pop().expect("a function is open");
-                    let (depth, limit) = (
-                        self.functions.facts[place].depth.saturating_add(deepest),
-                        self.options.limits.nesting,
-                    );
-                    if depth > limit && !self.log.is_stopped() {
-                        let what = "statements, expressions and calls are nested too deeply in this";
-                        self.log.past_limit(self.functions.list[place].span, what, "nesting", limit);
-                    }
-                    visits[place] = Visit::Done(depth);
-                    depth
-                }
-            };
-            let Some((_, calls, deepest)) = path.last_mut() else { return depth };
-            *deepest = depth.max(*deepest);
-            next = calls.split_off_first().copied();
-        }
     }
 }

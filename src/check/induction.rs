@@ -11,10 +11,10 @@ pub(crate) struct Induction<'a> {
     pub index: VariableId,
     /// The type of the index, which is `int` or `float`.
     pub ty: BasicType,
-    /// With the index on the left.
+    /// The comparison, turned round if need be so that the index is on its left.
     pub comparison: Operation,
     pub limit: &'a Expr<'a>,
-    /// `None` is 1.
+    /// What is added or subtracted; `None` for `++` and `--`.
     pub step: Option<&'a Expr<'a>>,
     pub subtracts: bool,
 }

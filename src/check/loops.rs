@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::induction::{Induction, Trips};
+use super::stores::Time;
 use super::tree::{Expr, ExprKind, Loop, Stmt, Storage, VariableId};
 use crate::BasicType;
 use crate::bits::{Bits, Encoding};
@@ -23,7 +24,7 @@ struct Observed<'a> {
     /// The variables that the condition compares, with the constants that they hold before the loop.
     starts: [Option<(VariableId, Bits)>; 2],
     /// When the body began.
-    time: u32,
+    time: Time,
     /// The step was the body's last statement.
     step_was_moved: bool,
 }
@@ -31,44 +32,43 @@ struct Observed<'a> {
 /// Why a loop is not counted: a code, the part to blame, and what to say of it.
 type Flaw = (Code, Span, &'static str);
 
+/// The bits of a constant scalar.
 fn scalar(expr: &Expr) -> Option<Bits> {
     expr.constant()?.first().copied()
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn note_write(&mut self, id: VariableId) {
-        let (time, facts) = (self.tick(), self.facts(id));
-        (facts.writes, facts.stored) = ([time, facts.writes[0]], None);
-    }
-
     /// Notes that the statement just checked leaves this value in a variable.
     pub(super) fn note_stored(&mut self, id: VariableId, value: &Expr) {
-        self.facts(id).stored = scalar(value).map(|value| (value, self.list));
+        if let Some(constant) = scalar(value) {
+            self.stores.note_constant(id, constant);
+        }
     }
 
     /// Whether a function that was called after `time` could have written a variable.
-    fn is_exposed_since(&self, id: VariableId, time: u32) -> bool {
-        matches!(self.variable(id).storage, Storage::Global | Storage::Output) && self.last_call > time
+    fn is_exposed_since(&self, id: VariableId, time: Time) -> bool {
+        matches!(self.variables[id].storage, Storage::Global | Storage::Output)
+            && self.stores.has_call_since(time)
     }
 
     /// The variable that an expression names, and the constant that it is sure to hold here.
     fn known_value(&self, expr: &Expr) -> Option<(VariableId, Bits)> {
         let ExprKind::Variable(id) = expr.kind else { return None };
-        let facts = &self.facts[id.0 as usize];
-        let (value, list) = facts.stored?;
-        (list == self.list && !self.is_exposed_since(id, facts.writes[0])).then_some((id, value))
+        let value = self.stores.constant(id)?;
+        (!self.is_exposed_since(id, self.stores.last_write(id))).then_some((id, value))
     }
 
+    /// Checks a loop, and tells whether the statement after it can never be reached.
     pub(super) fn looped(&mut self, head: &ast::LoopHead<'a>, body: &ast::Stmt<'a>) -> bool {
         self.symbols.enter();
         let (looped, mut observed) = self.loop_head(head);
         let index = observed.declared.map(|(id, _)| id);
-        index.inspect(|&id| self.facts(id).is_loop_index = true);
+        index.inspect(|&id| self.facts[id].is_loop_index = true);
         let outer = self.exits.replace(Exits::default());
         let (body, body_leaves) =
             self.list(|this| if looped.tests_first { this.body(body) } else { this.scoped(body) });
         let exits = std::mem::replace(&mut self.exits, outer).unwrap_or_default();
-        index.inspect(|&id| self.facts(id).is_loop_index = false);
+        index.inspect(|&id| self.facts[id].is_loop_index = false);
         looped.body = body;
         if !looped.tests_first {
             looped.condition = head.condition.map(|condition| self.loop_condition(condition));
@@ -105,7 +105,8 @@ impl<'a> Checker<'a, '_> {
         self.loops += 1;
         let looped =
             self.arena.alloc(Loop { condition, tests_first, step, body: &[], trips: None, number, span });
-        (looped, Observed { kind: head.kind, declared, starts, time: self.tick(), step_was_moved: false })
+        let time = self.stores.now();
+        (looped, Observed { kind: head.kind, declared, starts, time, step_was_moved: false })
     }
 
     fn loop_condition(&mut self, condition: Condition<'a>) -> Expr<'a> {
@@ -164,7 +165,7 @@ impl<'a> Checker<'a, '_> {
         None
     }
 
-    /// The rules of Appendix A that being counted does not already imply.
+    /// Checks the rules of Appendix A that being counted does not already imply.
     fn check_appendix_form(&self, looped: &Loop<'a>, observed: &Observed<'a>) -> Result<(), Flaw> {
         if observed.kind != LoopKind::For {
             return Err((Code::WhileLoop, looped.span, "`while` and `do` loops are not allowed"));
@@ -179,7 +180,7 @@ impl<'a> Checker<'a, '_> {
         if !matches!(start.ty.basic(), Some(BasicType::Int | BasicType::Float)) {
             return Err((
                 Code::LoopIndexType,
-                self.variable(index).span,
+                self.variables[index].span,
                 "the loop's index must be an `int` or a `float`",
             ));
         }
@@ -197,6 +198,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// How often the body runs unless it jumps out, or why that is not known.
     fn count(&mut self, looped: &Loop<'a>, observed: &Observed<'a>) -> Result<u32, Flaw> {
         if looped.condition.as_ref().and_then(|condition| self.number(condition)) == Some(0.0) {
             return Ok(u32::from(!looped.tests_first));
@@ -220,7 +222,13 @@ impl<'a> Checker<'a, '_> {
         let step = induction
             .step
             .map_or(Ok(encoding.whole(1)), |step| constant(step, "the loop's step is not constant"))?;
-        if self.facts(index).writes[usize::from(observed.step_was_moved)] > observed.time {
+        // A step that was moved out of the body was the body's last write to the index, and does not count.
+        let last_other_write = if observed.step_was_moved {
+            self.stores.write_before_last(index)
+        } else {
+            self.stores.last_write(index)
+        };
+        if last_other_write > observed.time {
             return Err((Code::LoopIndexWritten, looped.span, "the loop's index is written in its body"));
         } else if self.is_exposed_since(index, observed.time) {
             return Err((

@@ -1,12 +1,19 @@
 //! Scopes, types, precision, constants and loop bounds: from the syntax tree to a typed tree.
 //!
 //! Whatever has been reported gets the type [`Type::ERROR`], about which nothing more is said.
+//!
+//! Most files here add methods to the one [`Checker`]. Section numbers are those of the GLSL ES 1.00
+//! specification.
 
 mod access;
+mod call_graph;
 mod calls;
 mod constants;
+mod constructors;
+mod conversions;
 mod declarations;
 mod expressions;
+mod extensions;
 mod functions;
 pub(crate) mod induction;
 mod loops;
@@ -14,47 +21,51 @@ mod names;
 mod outputs;
 mod precision;
 mod qualifiers;
+mod reserved;
 mod scope;
 mod statements;
+mod stores;
 mod structs;
 pub(crate) mod tree;
+mod undeclared;
+mod writes;
 
 use crate::bits::Bits;
 use crate::diagnostic::{Code, Diagnostic, Log};
 use crate::language::{Behaviors, Version};
 use crate::syntax::{Names, Preprocessed, ast};
-use crate::{Options, Stage, stack};
+use crate::{BuiltIn, Options, Stage, stack};
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
 use functions::Functions;
 use loops::Exits;
 use scope::SymbolTable;
+use stores::Stores;
 use structs::StructFacts;
 use tree::{Element, FunctionId, Stmt, Struct, Type, Unit, Variable, VariableId};
 
 /// What the checker knows of a variable, beyond what the tree says.
 #[derive(Clone, Copy, Default)]
-struct Facts<'a> {
-    /// That of a `const` variable.
+struct VariableFacts<'a> {
+    /// Its value, if it is a `const` variable.
     value: Option<&'a [Bits]>,
     is_const_parameter: bool,
-    is_built_in: bool,
+    /// Which built-in input or output it is, if it is one.
+    built_in: Option<BuiltIn>,
+    /// It is `gl_DepthRange`, which a global's initialiser may not read even where it may read uniforms.
+    is_built_in_uniform: bool,
     /// How many expressions name it.
     uses: u32,
-    /// It counts a loop that encloses the statement being checked.
+    /// It is the index of a loop that encloses the statement being checked.
     is_loop_index: bool,
-    /// The times of the last write to it, and of the one before.
-    writes: [u32; 2],
-    /// The constant that the last write stored, and the list of statements that did so.
-    stored: Option<(Bits, u32)>,
 }
 
-/// The most variable thing that an expression depends on.
+/// The most variable thing that an expression depends on. Each allows for those before it too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Dependence {
     Constants,
     LoopIndices,
-    /// The shader's own uniforms too.
+    /// The shader's own uniforms and other globals.
     Globals,
     Anything,
 }
@@ -68,26 +79,28 @@ struct Checker<'a, 'b> {
     stage: Stage,
     extensions: Behaviors,
     symbols: SymbolTable<'a>,
+    /// Indexed by [`tree::StructId`], as is `struct_facts`.
     structs: ArenaVec<'a, Struct<'a>>,
     struct_facts: ArenaVec<'a, StructFacts<'a>>,
+    /// Indexed by [`VariableId`], as is `facts`.
     variables: ArenaVec<'a, Variable<'a>>,
-    facts: ArenaVec<'a, Facts<'a>>,
+    facts: ArenaVec<'a, VariableFacts<'a>>,
     functions: Functions<'a>,
-    /// Those of every list that is being built, the innermost last.
+    /// The statements of every list that is being built, those of the innermost list last.
     statements: ArenaVec<'a, Stmt<'a>>,
-    /// The time at which the innermost list began, which names it.
-    list: u32,
-    /// Advances with each write, call and list, in the order of the source.
-    clock: u32,
-    last_call: u32,
+    stores: Stores<'a>,
+    /// The function whose body is being checked.
     function: Option<FunctionId>,
+    /// That body has had a `return`.
     has_return: bool,
-    /// Those of the innermost loop.
+    /// The jumps seen so far in the innermost loop; `None` outside any loop.
     exits: Option<Exits>,
+    /// What the expressions checked so far depend on. See [`Checker::tracking`].
     dependence: Dependence,
     colors: outputs::Colors,
     /// What is left of `limits.constant_components`.
     constant_budget: u32,
+    /// What is left of [`induction::TRIP_FUEL`].
     trip_fuel: u32,
     /// How many loops have begun.
     loops: u32,
@@ -100,7 +113,7 @@ struct Checker<'a, 'b> {
 #[derive(Default)]
 struct Reported {
     missing_precision: bool,
-    /// A bit for each extension.
+    /// Bit `extension as u32` is set once the first use of that extension has been dealt with.
     extensions: u32,
 }
 
@@ -128,9 +141,7 @@ pub(crate) fn check<'a>(
         facts: ArenaVec::with_capacity_in(count, arena),
         functions: Functions::new(arena),
         statements: ArenaVec::with_capacity_in(count, arena),
-        list: 0,
-        clock: 0,
-        last_call: 0,
+        stores: Stores::with_capacity(count, arena),
         function: None,
         has_return: false,
         exits: None,
@@ -179,22 +190,11 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn tick(&mut self) -> u32 {
-        self.clock += 1;
-        self.clock
-    }
-
-    fn variable(&self, id: VariableId) -> &Variable<'a> {
-        &self.variables[id.0 as usize]
-    }
-
-    fn facts(&mut self, id: VariableId) -> &mut Facts<'a> {
-        &mut self.facts[id.0 as usize]
-    }
-
-    fn add_variable(&mut self, variable: Variable<'a>, facts: Facts<'a>) -> VariableId {
+    #[inline]
+    fn add_variable(&mut self, variable: Variable<'a>, facts: VariableFacts<'a>) -> VariableId {
         self.variables.push(variable);
         self.facts.push(facts);
+        self.stores.add_variable();
         VariableId(self.variables.len() as u32 - 1)
     }
 
@@ -212,8 +212,8 @@ impl<'a> Checker<'a, '_> {
         let element = match ty.element {
             Element::Void | Element::Error => "void",
             Element::Basic(basic) => basic.name(),
-            Element::Struct(id) if self.structs[id.0 as usize].name.is_empty() => "struct",
-            Element::Struct(id) => self.structs[id.0 as usize].name,
+            Element::Struct(id) if self.structs[id].name.is_empty() => "struct",
+            Element::Struct(id) => self.structs[id].name,
         };
         if ty.length == 0 { element.to_owned() } else { format!("{element}[{}]", ty.length) }
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast;
 use crate::{BasicType, Precision, ScalarKind, Stage};
 
-/// The base-2 logarithm of the greatest magnitude guaranteed, for floats and for ints.
+/// The base-2 logarithm of the greatest magnitude guaranteed: for floats, then for ints, each from `lowp` up.
 const RANGES: [[u32; 3]; 2] = [[1, 14, 62], [8, 10, 16]];
 
 /// The highest of the operands' precisions. A truth value has none, whatever it was computed at.
@@ -76,7 +76,7 @@ impl<'a> Checker<'a, '_> {
         self.highest_precision()
     }
 
-    /// A `precision` statement.
+    /// Obeys a `precision` statement.
     pub(super) fn default_precision(&mut self, ty: &ast::Type<'a>) {
         let qualified = self.qualified(ty, Role::Result);
         let (Element::Basic(basic), Some(precision)) = (qualified.element, qualified.precision) else {

@@ -21,7 +21,7 @@ pub(super) enum Role {
 #[derive(Clone, Copy)]
 pub(super) struct Qualified {
     pub element: Element,
-    /// As written; see [`Checker::precision_of`].
+    /// The precision that is written, if any. [`Checker::precision_of`] falls back on the default.
     pub precision: Option<Precision>,
     pub invariant: Option<Span>,
     /// `const`, `attribute`, `uniform` or `varying`.
@@ -46,6 +46,7 @@ impl<'a> Checker<'a, '_> {
             direction: None,
             span: ty.span,
         };
+        // Qualifiers must come in the order of their ranks, with at most one of each rank.
         let mut next_rank = 0;
         for token in ty.qualifiers {
             let Kind::Qualifier(qualifier) = token.kind else { continue };
@@ -66,8 +67,10 @@ impl<'a> Checker<'a, '_> {
                 Qualifier::Precision(precision) => {
                     result.precision = self.written_precision(precision, element, token.span)
                 }
-                _ if rank == 1 => result.storage = Some(qualifier),
-                _ => result.direction = Some(qualifier),
+                Qualifier::Const | Qualifier::Attribute | Qualifier::Uniform | Qualifier::Varying => {
+                    result.storage = Some(qualifier)
+                }
+                Qualifier::In | Qualifier::Out | Qualifier::InOut => result.direction = Some(qualifier),
             }
         }
         result
@@ -75,8 +78,12 @@ impl<'a> Checker<'a, '_> {
 
     #[cold]
     fn misplaced_qualifier(&mut self, keyword: &str, span: Span, role: Role, is_allowed: bool) {
-        let subject =
-            ["a variable", "a parameter", "a struct's member", "a function's result"][role as usize];
+        let subject = match role {
+            Role::Variable => "a variable",
+            Role::Parameter => "a parameter",
+            Role::Member => "a struct's member",
+            Role::Result => "a function's result",
+        };
         let (message, help) = match role {
             Role::Variable if !is_allowed => (
                 format!("only a parameter can be `{keyword}`"),

@@ -21,7 +21,7 @@ pub(super) enum Symbol {
 #[derive(Clone, Copy)]
 pub(super) struct Overloads {
     pub built_in: &'static [Signature],
-    /// The last that the shader declared; each leads to the one before.
+    /// The last overload that the shader declared. Each leads to the one before, by `FunctionFacts::older`.
     pub newest: Option<FunctionId>,
 }
 
@@ -29,11 +29,11 @@ pub(super) struct Binding<'a> {
     pub symbol: Symbol,
     pub span: Span,
     name: Name,
-    /// That of its scope; 0 for built-in names, which lie outside the global scope.
+    /// How deep its scope is: 1 for the global scope, and 0 for built-in names, which lie outside it.
     level: u32,
     /// What the name meant before.
     hidden: Option<&'a Binding<'a>>,
-    /// The one made before it in the same scope.
+    /// The binding that was made before it in the same scope.
     older: Option<&'a Binding<'a>>,
 }
 
@@ -101,7 +101,7 @@ impl<'a> SymbolTable<'a> {
 
     pub fn leave(&mut self) {
         for binding in std::iter::successors(self.scope.newest.get(), |binding| binding.older) {
-            self.visible[binding.name.0 as usize] = binding.hidden;
+            self.visible[binding.name] = binding.hidden;
         }
         self.scope = self.scope.parent.expect("the global scope is never left");
     }
@@ -111,7 +111,7 @@ impl<'a> SymbolTable<'a> {
     }
 
     pub fn find(&self, name: Name) -> Option<&'a Binding<'a>> {
-        self.visible[name.0 as usize]
+        self.visible[name]
     }
 
     pub fn find_in_this_scope(&self, name: Name) -> Option<&'a Binding<'a>> {
@@ -122,13 +122,13 @@ impl<'a> SymbolTable<'a> {
         let (level, hidden, older) = (self.scope.level, self.find(name), self.scope.newest.get());
         let binding = &*self.arena.alloc(Binding { symbol, span, name, level, hidden, older });
         self.scope.newest.set(Some(binding));
-        self.visible[name.0 as usize] = Some(binding);
+        self.visible[name] = Some(binding);
     }
 
     /// Gives a name that means nothing a meaning outside every scope.
     pub fn bind_outermost(&mut self, name: Name, symbol: Symbol) {
         let binding = Binding { symbol, span: Span::default(), name, level: 0, hidden: None, older: None };
-        self.visible[name.0 as usize] = Some(self.arena.alloc(binding));
+        self.visible[name] = Some(self.arena.alloc(binding));
     }
 
     /// The names that the shader has declared, from the innermost scope out.

@@ -12,16 +12,15 @@ use crate::{BasicType, Stage};
 impl<'a> Checker<'a, '_> {
     /// Makes a list of the statements that `check` adds.
     pub(super) fn list<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (&'a [Stmt<'a>], T) {
-        let (first, outer) = (self.statements.len(), self.list);
-        self.list = self.tick();
+        let (first, outer) = (self.statements.len(), self.stores.enter_list());
         let result = check(self);
         let list = self.arena.alloc_slice_copy(&self.statements[first..]);
         self.statements.truncate(first);
-        self.list = outer;
+        self.stores.leave_list(outer);
         (list, result)
     }
 
-    /// A statement whose braces, if it has any, start no scope.
+    /// Checks a statement in the current scope, even if it is a block.
     pub(super) fn body(&mut self, statement: &ast::Stmt<'a>) -> bool {
         match &statement.kind {
             StmtKind::Block(statements) => {
@@ -31,6 +30,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Checks a statement in a scope of its own.
     pub(super) fn scoped(&mut self, statement: &ast::Stmt<'a>) -> bool {
         self.symbols.enter();
         let leaves = self.body(statement);
@@ -127,7 +127,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn return_statement(&mut self, value: Option<&ast::Expr<'a>>, span: Span) {
-        let function = &self.functions.list[self.function.expect("statements are in functions").0 as usize];
+        let function = &self.functions.list[self.function.expect("statements are in functions")];
         let (name, result, precision) = (function.name, function.result, function.precision);
         self.has_return = true;
         let value = match (value.map(|value| self.expr(value)), result.element) {

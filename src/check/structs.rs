@@ -11,12 +11,21 @@ use crate::il::DEPTH_RANGE_MEMBERS;
 use crate::syntax::ast::{self, Identifier};
 use bumpalo::collections::Vec as ArenaVec;
 
+/// How a struct's members are found by name.
+#[derive(Clone, Copy)]
+enum MemberNames<'a> {
+    /// Each member's name and index, sorted by name.
+    Declared(&'a [(Identifier, u32)]),
+    /// The struct is that of `gl_DepthRange`. The source need not mention its members, so they are found by
+    /// their text.
+    DepthRange,
+}
+
 /// What the checker knows of a struct, beyond what the tree says.
 pub(super) struct StructFacts<'a> {
-    /// Each member's name and place, sorted by name.
-    members: &'a [(Identifier, u32)],
+    members: MemberNames<'a>,
     has_array: bool,
-    /// Levels of structs, itself included.
+    /// How many levels of structs it has, counting itself.
     depth: u32,
     pub span: Span,
 }
@@ -24,7 +33,7 @@ pub(super) struct StructFacts<'a> {
 impl<'a> Checker<'a, '_> {
     fn facts_of(&self, ty: Type) -> Option<&StructFacts<'a>> {
         let Element::Struct(id) = ty.element else { return None };
-        Some(&self.struct_facts[id.0 as usize])
+        Some(&self.struct_facts[id])
     }
 
     /// Whether a type is an array, or has one inside.
@@ -48,19 +57,24 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// The index of a struct's member.
     pub(super) fn find_member(&self, id: StructId, name: Identifier) -> Option<u32> {
-        let members = self.struct_facts[id.0 as usize].members;
-        if members.is_empty() {
-            let text = self.names.text(name.name);
-            return DEPTH_RANGE_MEMBERS.iter().position(|&member| member == text).map(|place| place as u32);
+        match self.struct_facts[id].members {
+            MemberNames::Declared(members) => {
+                let found = members.binary_search_by_key(&name.name, |(member, _)| member.name).ok()?;
+                Some(members[found].1)
+            }
+            MemberNames::DepthRange => {
+                let text = self.names.text(name.name);
+                DEPTH_RANGE_MEMBERS.iter().position(|&member| member == text).map(|index| index as u32)
+            }
         }
-        members.binary_search_by_key(&name.name, |(member, _)| member.name).ok().map(|found| members[found].1)
     }
 
     pub(super) fn define_struct(&mut self, definition: &ast::Struct<'a>, span: Span) -> Element {
         let count = definition.members.iter().count();
         let mut members = ArenaVec::with_capacity_in(count, self.arena);
-        let mut places = ArenaVec::with_capacity_in(count, self.arena);
+        let mut by_name = ArenaVec::with_capacity_in(count, self.arena);
         let (mut components, mut has_sampler, mut has_array, mut depth) = (0_u32, false, false, 1);
         let mut is_valid = true;
         for declaration in definition.members.iter() {
@@ -76,7 +90,7 @@ impl<'a> Checker<'a, '_> {
                 }
                 let (name, ty) =
                     (self.new_name(declarator.name), self.declared_type(&qualified, declarator.length));
-                places.push((declarator.name, members.len() as u32));
+                by_name.push((declarator.name, members.len() as u32));
                 members.push(Member { name, ty, precision, offset: components });
                 components = components.saturating_add(ty.components(&self.structs));
                 has_sampler |= self.has_sampler(ty);
@@ -85,8 +99,8 @@ impl<'a> Checker<'a, '_> {
                 is_valid &= !ty.is_error();
             }
         }
-        places.sort_unstable_by_key(|&(member, place)| (member.name, place));
-        for pair in places.windows(2).filter(|pair| pair[0].0.name == pair[1].0.name) {
+        by_name.sort_unstable_by_key(|&(member, index)| (member.name, index));
+        for pair in by_name.windows(2).filter(|pair| pair[0].0.name == pair[1].0.name) {
             self.redeclared(Code::VariableRedefined, pair[1].0, pair[0].0.span);
         }
         let limit = self.options.limits.struct_nesting.min(crate::il::verify::MAX_STRUCT_DEPTH);
@@ -95,7 +109,12 @@ impl<'a> Checker<'a, '_> {
         }
         let name = definition.name.map_or("", |name| self.new_name(name));
         let id = (is_valid && self.fits(components, span)).then(|| {
-            let facts = StructFacts { members: places.into_bump_slice(), has_array, depth, span };
+            let facts = StructFacts {
+                members: MemberNames::Declared(by_name.into_bump_slice()),
+                has_array,
+                depth,
+                span,
+            };
             self.add_struct(
                 Struct { name, members: members.into_bump_slice(), components, has_sampler },
                 facts,
@@ -113,10 +132,12 @@ impl<'a> Checker<'a, '_> {
         StructId(self.structs.len() as u32 - 1)
     }
 
-    /// The one built-in struct. Its members' names need not be in the source, so its facts list none.
+    /// The one built-in struct, which is made when it is first needed.
     pub(super) fn depth_range_struct(&mut self) -> StructId {
-        if let Some(place) = self.struct_facts.iter().position(|facts| facts.members.is_empty()) {
-            return StructId(place as u32);
+        if let Some(index) =
+            self.struct_facts.iter().position(|facts| matches!(facts.members, MemberNames::DepthRange))
+        {
+            return StructId(index as u32);
         }
         let (ty, precision) = (BasicType::Float.into(), Some(self.highest_precision()));
         let members = [0, 1, 2].map(|offset| Member {
@@ -129,7 +150,12 @@ impl<'a> Checker<'a, '_> {
         let structure = Struct { name: DEPTH_RANGE_TYPE, members, components: 3, has_sampler: false };
         self.add_struct(
             structure,
-            StructFacts { members: &[], has_array: false, depth: 1, span: Span::default() },
+            StructFacts {
+                members: MemberNames::DepthRange,
+                has_array: false,
+                depth: 1,
+                span: Span::default(),
+            },
         )
     }
 }

@@ -27,7 +27,7 @@ pub(crate) enum Element {
     Void,
     Basic(BasicType),
     Struct(StructId),
-    /// Of something already reported, so that nothing more is said about it.
+    /// The type of something already reported, so that nothing more is said about it.
     Error,
 }
 
@@ -68,7 +68,7 @@ impl Type {
         let each = match self.element {
             Element::Void | Element::Error => 0,
             Element::Basic(basic) => basic.components() as u32,
-            Element::Struct(id) => structs[id.0 as usize].components,
+            Element::Struct(id) => structs[id].components,
         };
         each.saturating_mul(self.length.max(1))
     }
@@ -77,7 +77,7 @@ impl Type {
         match self.element {
             Element::Void | Element::Error => false,
             Element::Basic(basic) => basic.is_sampler(),
-            Element::Struct(id) => structs[id.0 as usize].has_sampler,
+            Element::Struct(id) => structs[id].has_sampler,
         }
     }
 }
@@ -87,7 +87,7 @@ pub(crate) struct Member<'a> {
     pub name: &'a str,
     pub ty: Type,
     pub precision: Option<Precision>,
-    /// Components before it in the struct.
+    /// How many components come before it in the struct.
     pub offset: u32,
 }
 
@@ -116,7 +116,7 @@ pub(crate) enum Storage {
     InOut,
 }
 
-/// Built-in variables are here too, once they are used or declared invariant.
+/// A variable or a parameter. A built-in variable has one too, once it is used or declared invariant.
 #[derive(Debug)]
 pub(crate) struct Variable<'a> {
     pub name: &'a str,
@@ -125,7 +125,7 @@ pub(crate) struct Variable<'a> {
     pub precision: Option<Precision>,
     pub storage: Storage,
     pub invariant: bool,
-    /// Named by any expression, even one that never runs.
+    /// It is named by some expression, even one that never runs.
     pub used: bool,
     pub span: Span,
 }
@@ -172,11 +172,11 @@ pub(crate) enum ExprKind<'a> {
     /// Any constant expression, folded and flattened. [`Version::encoding`] says how each component is held.
     Constant(&'a [Bits]),
     Variable(VariableId),
-    /// A struct's member, by its place.
+    /// A struct's member, by its index.
     Member(&'a Expr<'a>, u32),
     /// An array's element, a matrix's column or a vector's component.
     Index(&'a Expr<'a>, &'a Expr<'a>),
-    /// As many of the components as the result has.
+    /// The indices of the components that are chosen. Only as many as the result has are meaningful.
     Swizzle(&'a Expr<'a>, [u8; 4]),
     /// An operator, a built-in function or a constructor, all on basic types.
     /// Only `Equal` and `NotEqual` may also have structs as operands.
@@ -204,7 +204,8 @@ pub(crate) enum ExprKind<'a> {
 /// A `for`, `while` or `do`. A `for`'s initialiser is an ordinary statement before it.
 #[derive(Debug)]
 pub(crate) struct Loop<'a> {
-    /// `None` is true. A condition that declares a variable is an assignment to it.
+    /// `None` if there is none, which counts as true. A condition that declares a variable is an
+    /// assignment to it.
     pub condition: Option<Expr<'a>>,
     /// False for `do`.
     pub tests_first: bool,
@@ -241,7 +242,7 @@ pub(crate) struct Function<'a> {
     pub name: &'a str,
     pub result: Type,
     pub precision: Option<Precision>,
-    /// Those of the definition, unnamed ones too.
+    /// The parameters of the definition, even those that have no names.
     pub parameters: &'a [VariableId],
     pub body: Option<&'a [Stmt<'a>]>,
     pub span: Span,

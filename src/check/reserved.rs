@@ -1,0 +1,50 @@
+//! Names that a shader may not declare. Keywords and reserved words never get this far.
+
+use super::Checker;
+use crate::BasicType;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::ast::Identifier;
+
+const GL_PREFIX: &str = "gl_";
+const WEBGL_PREFIXES: [&str; 2] = ["webgl_", "_webgl_"];
+
+/// Whether some profile or extension reserves a name. Nearly no name is such, so this is asked first.
+#[inline]
+fn may_be_reserved(name: &str) -> bool {
+    name.starts_with(GL_PREFIX)
+        || WEBGL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || name.as_bytes().windows(2).any(|pair| pair == b"__")
+        || BasicType::from_name(name).is_some()
+}
+
+impl<'a> Checker<'a, '_> {
+    /// The text of a name that the shader is introducing, which may not be a reserved one.
+    #[inline]
+    pub(super) fn new_name(&mut self, name: Identifier) -> &'a str {
+        let text = self.names.text(name.name);
+        if may_be_reserved(text) {
+            self.check_reserved(text, name.span);
+        }
+        text
+    }
+
+    #[cold]
+    fn check_reserved(&mut self, name: &str, span: Span) {
+        let error = |why: &str| {
+            Diagnostic::error(Code::ReservedName, format!("`{name}` is reserved, as it {why}")).at(span)
+        };
+        let has_webgl_rules = self.options.restrictions.reserved_webgl_names;
+        let mut prefixes =
+            [GL_PREFIX].into_iter().chain(WEBGL_PREFIXES.into_iter().filter(|_| has_webgl_rules));
+        if let Some(prefix) = prefixes.find(|prefix| name.starts_with(prefix)) {
+            self.log.report(error(&format!("starts with `{prefix}`")));
+        } else if name.contains("__") {
+            self.log.forgive(self.options.leniency.double_underscore, error("contains `__`"));
+        } else if let Some(availability) =
+            BasicType::from_name(name).and_then(|ty| ty.availability(self.version))
+            && self.is_enabled(availability.extension)
+        {
+            self.log.report(error("is a keyword of an extension"));
+        }
+    }
+}

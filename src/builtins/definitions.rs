@@ -178,7 +178,7 @@ impl<M: Machine> Lanes<'_, M> {
     }
 
     /// `matrix * vector`. Starting from the last column makes `M * vec4(p, 1.0)` three `MAD`s.
-    fn transform(&mut self, matrix: &Value<M::Lane>, vector: Vector<M>) -> Vector<M> {
+    fn transform(&mut self, matrix: &Value<M::Scalar>, vector: Vector<M>) -> Vector<M> {
         let backwards = [1, 2, 3, 4].map(|step| self.width.saturating_sub(step));
         self.combine(backwards.map(|column| matrix.column(column)), backwards.map(|column| vector[column]))
     }
@@ -194,7 +194,12 @@ impl<M: Machine> Lanes<'_, M> {
 }
 
 /// A constructor of a basic type (section 5.4).
-fn construct<M: Machine>(machine: &mut M, ty: BasicType, operands: &[Value<M::Lane>], out: &mut [M::Lane]) {
+fn construct<M: Machine>(
+    machine: &mut M,
+    ty: BasicType,
+    operands: &[Value<M::Scalar>],
+    out: &mut [M::Scalar],
+) {
     if let [only] = operands
         && ty.is_matrix()
         && (only.ty.is_matrix() || only.lanes.len() == 1)
@@ -229,7 +234,12 @@ fn construct<M: Machine>(machine: &mut M, ty: BasicType, operands: &[Value<M::La
 }
 
 /// Compares two flattened values of one type as wholes. `opcode` is `Seq` for `==`, or `Sne` for `!=`.
-pub(crate) fn compare<M: Machine>(machine: &mut M, opcode: Opcode, a: &[M::Lane], b: &[M::Lane]) -> M::Lane {
+pub(crate) fn compare<M: Machine>(
+    machine: &mut M,
+    opcode: Opcode,
+    a: &[M::Scalar],
+    b: &[M::Scalar],
+) -> M::Scalar {
     if let ([a], [b]) = (a, b) {
         return machine.lanewise(opcode, 1, &[[*a; 4], [*b; 4]])[0];
     }
@@ -249,8 +259,8 @@ pub(crate) fn apply<M: Machine>(
     machine: &mut M,
     operation: Operation,
     ty: BasicType,
-    operands: &[Value<M::Lane>],
-    out: &mut [M::Lane],
+    operands: &[Value<M::Scalar>],
+    out: &mut [M::Scalar],
 ) {
     let rows = ty.rows();
     match (operation, operands) {

@@ -7,7 +7,7 @@ use crate::BasicType;
 use crate::bits::Bits;
 use crate::il::{Opcode, eval};
 
-/// The machine whose lanes are constants.
+/// The machine whose scalars are constants.
 struct Constants;
 
 /// Evaluates an opcode that reads two whole vectors.
@@ -16,18 +16,18 @@ fn on_vectors(opcode: Opcode, a: [Bits; 4], b: [Bits; 4]) -> [Bits; 4] {
 }
 
 impl Machine for Constants {
-    type Lane = Bits;
+    type Scalar = Bits;
 
     fn constant(&mut self, value: f32) -> Bits {
         value.into()
     }
 
-    fn negate(&mut self, lane: Bits) -> Bits {
-        lane.negated()
+    fn negate(&mut self, scalar: Bits) -> Bits {
+        scalar.negated()
     }
 
-    fn absolute(&mut self, lane: Bits) -> Bits {
-        lane.absolute()
+    fn absolute(&mut self, scalar: Bits) -> Bits {
+        scalar.absolute()
     }
 
     fn lanewise(&mut self, opcode: Opcode, width: usize, operands: &[[Bits; 4]]) -> [Bits; 4] {

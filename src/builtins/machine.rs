@@ -4,39 +4,39 @@ use crate::BasicType;
 use crate::il::Opcode;
 
 /// Up to four lanes of a [`Machine`]. Those past the width in use hold anything.
-pub(crate) type Vector<M> = [<M as Machine>::Lane; 4];
+pub(crate) type Vector<M> = [<M as Machine>::Scalar; 4];
 
 /// Something that can carry out IL arithmetic.
 pub(crate) trait Machine {
-    /// One scalar.
-    type Lane: Copy;
+    /// One component of a value: a constant, or whatever the code generator knows of it.
+    type Scalar: Copy;
 
     /// A float that a formula names.
-    fn constant(&mut self, value: f32) -> Self::Lane;
-    fn negate(&mut self, lane: Self::Lane) -> Self::Lane;
-    fn absolute(&mut self, lane: Self::Lane) -> Self::Lane;
+    fn constant(&mut self, value: f32) -> Self::Scalar;
+    fn negate(&mut self, scalar: Self::Scalar) -> Self::Scalar;
+    fn absolute(&mut self, scalar: Self::Scalar) -> Self::Scalar;
     /// Applies an opcode that [`scalar`](crate::il::eval::scalar) knows to each of `width` lanes.
     fn lanewise(&mut self, opcode: Opcode, width: usize, operands: &[Vector<Self>]) -> Vector<Self>;
-    fn dot(&mut self, width: usize, a: Vector<Self>, b: Vector<Self>) -> Self::Lane;
+    fn dot(&mut self, width: usize, a: Vector<Self>, b: Vector<Self>) -> Self::Scalar;
     fn cross(&mut self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
 
-    /// How many moves it would take to bring some lanes into one register.
-    fn scatter(&self, _lanes: &[Self::Lane]) -> usize {
+    /// How many moves it would take to bring some scalars into one register.
+    fn scatter(&self, _scalars: &[Self::Scalar]) -> usize {
         0
     }
 }
 
 /// An operand: its type, and its components, matrices by column.
 #[derive(Clone, Copy)]
-pub(crate) struct Value<'v, Lane> {
+pub(crate) struct Value<'v, Scalar> {
     pub ty: BasicType,
-    pub lanes: &'v [Lane],
+    pub lanes: &'v [Scalar],
 }
 
-impl<Lane: Copy> Value<'_, Lane> {
+impl<Scalar: Copy> Value<'_, Scalar> {
     /// One column of a matrix, or the whole of a vector. A scalar is repeated, whichever column is asked for.
     #[inline]
-    pub(super) fn column(&self, column: usize) -> [Lane; 4] {
+    pub(super) fn column(&self, column: usize) -> [Scalar; 4] {
         let (first, last) = (column * self.ty.rows(), self.lanes.len() - 1);
         [0, 1, 2, 3].map(|row| self.lanes[(first + row).min(last)])
     }

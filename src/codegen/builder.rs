@@ -226,7 +226,7 @@ impl Builder {
 }
 
 impl Machine for Builder {
-    type Lane = Lane;
+    type Scalar = Lane;
 
     fn constant(&mut self, value: f32) -> Lane {
         // Platforms differ in the NaN that they make, and the IL must not.

@@ -23,7 +23,8 @@ impl Machine for Constants {
     }
 
     fn negate(&mut self, scalar: Bits) -> Bits {
-        scalar.negated()
+        // Folding gives only the one NaN, `Bits::NAN`, so a NaN keeps its sign.
+        if scalar.float().is_nan() { scalar } else { scalar.negated() }
     }
 
     fn absolute(&mut self, scalar: Bits) -> Bits {
@@ -58,4 +59,16 @@ pub(crate) fn fold(operation: Operation, ty: BasicType, operands: &[Value<Bits>]
 /// equal and a NaN is equal to nothing.
 pub(crate) fn are_equal(a: &[Bits], b: &[Bits]) -> bool {
     a.iter().zip(b).all(|(&a, &b)| eval::scalar(Opcode::Seq, [a, b, Bits::ZERO]) == Bits::from(true))
+}
+
+#[test]
+fn negating_changes_the_sign_of_everything_but_a_nan() {
+    let operand = [Bits::NAN, Bits::ZERO, Bits::from(f32::INFINITY), Bits::from(-1.0)];
+    let operands = [Value { ty: BasicType::Vec4, lanes: &operand }];
+    let mut result = [Bits::ZERO; 4];
+    fold(Operation::Negate, BasicType::Vec4, &operands, &mut result);
+    assert_eq!(result, [Bits::NAN, Bits::from(-0.0), Bits::from(f32::NEG_INFINITY), Bits::from(1.0)]);
+    // `ceil` ends in a negation.
+    fold(Operation::Ceil, BasicType::Vec4, &operands, &mut result);
+    assert_eq!(result[0], Bits::NAN);
 }

@@ -44,7 +44,7 @@ pub use vocabulary::{Precision, ScalarKind, Stage};
 
 use bumpalo::Bump;
 use check::tree::Unit;
-use diagnostic::{Code, Log, Source};
+use diagnostic::{Code, Log, SourceText};
 use syntax::Preprocessed;
 
 /// Compiles one shader, given as one or more byte strings, to IL.
@@ -84,7 +84,7 @@ fn preprocessed<T>(
     options: &Options,
     rest: impl for<'a> FnOnce(&'a Preprocessed<'a>, &mut Log) -> Option<T>,
 ) -> Outcome<T> {
-    let source = match Source::within(sources, options.limits.source_bytes) {
+    let source = match SourceText::within(sources, options.limits.source_bytes) {
         Ok(source) => source,
         Err(error) => return Outcome { value: None, diagnostics: vec![error] },
     };

@@ -2,7 +2,7 @@
 
 use super::Location;
 use super::escape::is_unprintable;
-use super::source::{Source, characters};
+use super::source::{SourceText, characters};
 use codespan_reporting::files::{self, Files};
 use std::ops::Range;
 
@@ -28,7 +28,8 @@ struct QuotedLine {
     first: usize,
 }
 
-/// Source text as it is quoted. What cannot be printed is replaced, not spelt out, so that columns stay put.
+/// Source text as it is quoted. What cannot be printed is replaced instead of spelt out, so that columns
+/// stay put.
 fn shown(bytes: &[u8]) -> String {
     let replace = |c| if c != '\t' && is_unprintable(c) { char::REPLACEMENT_CHARACTER } else { c };
     characters(bytes).map(replace).collect()
@@ -41,7 +42,7 @@ impl Excerpt {
     }
 
     /// Adds a location's line, unless it was the last one added, and finds the location in the excerpt.
-    pub fn quote(&mut self, source: &Source, location: &Location) -> Option<Range<usize>> {
+    pub fn quote(&mut self, source: &SourceText, location: &Location) -> Option<Range<usize>> {
         let (text, line) =
             (source.text(), source.line_range(location).filter(|_| !source.text().is_empty())?);
         let marked = match (&location.range, location.column) {

@@ -1,6 +1,6 @@
 //! Where the stages of one compilation put their diagnostics.
 
-use super::{Code, Diagnostic, Outcome, Severity, Source, Span};
+use super::{Code, Diagnostic, Outcome, Severity, SourceText, Span};
 
 /// Keeps a limited number of errors, and as many warnings.
 #[derive(Clone)]
@@ -89,7 +89,7 @@ impl Log {
     }
 
     /// Drops the value if there were errors, and gives each diagnostic its lines and columns.
-    pub fn finish<T>(self, value: Option<T>, source: &Source) -> Outcome<T> {
+    pub fn finish<T>(self, value: Option<T>, source: &SourceText) -> Outcome<T> {
         let value = value.filter(|_| !self.has_errors());
         let mut diagnostics = self.diagnostics;
         for Diagnostic(details) in &mut diagnostics {

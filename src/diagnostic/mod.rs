@@ -13,7 +13,7 @@ pub use escape::escape_controls;
 pub(crate) use escape::printable;
 pub(crate) use log::Log;
 pub use report::Reporter;
-pub(crate) use source::Source;
+pub(crate) use source::SourceText;
 pub(crate) use suggest::{Tolerance, did_you_mean, nearest};
 
 use crate::Stage;
@@ -65,7 +65,7 @@ pub struct Location {
 }
 
 impl From<Span> for Location {
-    /// [`Source::locate`] fills in the rest.
+    /// [`SourceText::locate`] fills in the rest.
     fn from(span: Span) -> Location {
         Location { range: Some(span.range()), ..Location::default() }
     }

@@ -2,7 +2,7 @@
 
 use super::escape::{is_unprintable, printable};
 use super::excerpt::Excerpt;
-use super::{Diagnostic, Location, Severity, Source, SourceLine};
+use super::{Diagnostic, Location, Severity, SourceLine, SourceText};
 use codespan_reporting::diagnostic as codespan;
 use codespan_reporting::term::{self, termcolor::Buffer};
 use serde::Serialize;
@@ -18,13 +18,13 @@ use std::ops::Range;
 /// ```
 pub struct Reporter<'s> {
     name: String,
-    source: Source<'s>,
+    source: SourceText<'s>,
 }
 
 impl<'s> Reporter<'s> {
     /// For the file called `name`, whose source strings or IL text the diagnostics are about.
     pub fn new(name: &str, sources: &'s [impl AsRef<[u8]>]) -> Reporter<'s> {
-        Reporter { name: name.to_owned(), source: Source::new(sources) }
+        Reporter { name: name.to_owned(), source: SourceText::new(sources) }
     }
 
     /// For something with a name and no text to quote, such as a program.

@@ -9,7 +9,7 @@ use std::ops::Range;
 const LONGEST_QUOTE: usize = 160;
 
 /// The joined strings. Lines are found only when something asks for one.
-pub(crate) struct Source<'s> {
+pub(crate) struct SourceText<'s> {
     text: Cow<'s, [u8]>,
     /// Where each string after the first starts.
     string_starts: Vec<u32>,
@@ -55,8 +55,8 @@ pub(super) fn characters(bytes: &[u8]) -> impl Iterator<Item = char> {
     })
 }
 
-impl<'s> Source<'s> {
-    pub fn new(strings: &'s [impl AsRef<[u8]>]) -> Source<'s> {
+impl<'s> SourceText<'s> {
+    pub fn new(strings: &'s [impl AsRef<[u8]>]) -> SourceText<'s> {
         let mut string_starts = Vec::new();
         let text = if let [only] = strings
             && let Cow::Borrowed(only) = decode(only.as_ref())
@@ -75,7 +75,7 @@ impl<'s> Source<'s> {
             }
             Cow::Owned(text)
         };
-        Source {
+        SourceText {
             text,
             string_starts,
             lines: OnceCell::new(),
@@ -85,7 +85,7 @@ impl<'s> Source<'s> {
     }
 
     /// The same, unless the strings hold more bytes than the limit.
-    pub fn within(strings: &'s [impl AsRef<[u8]>], limit: u32) -> Result<Source<'s>, Diagnostic> {
+    pub fn within(strings: &'s [impl AsRef<[u8]>], limit: u32) -> Result<SourceText<'s>, Diagnostic> {
         // Offsets have 32 bits, and decoding UTF-16 can lengthen the text.
         let limit = limit.min(u32::MAX / 2);
         let size = strings.iter().fold(0_usize, |size, string| size.saturating_add(string.as_ref().len()));
@@ -93,7 +93,7 @@ impl<'s> Source<'s> {
             let error = Diagnostic::error(Code::LimitExceeded, "the source is too large");
             return Err(error.with_help(format!("`limits.source_bytes` is {limit}")));
         }
-        Ok(Source::new(strings))
+        Ok(SourceText::new(strings))
     }
 
     pub fn text(&self) -> &[u8] {

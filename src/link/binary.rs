@@ -5,7 +5,7 @@
 //! little-endian bytes; then the text. So the one reader and verifier guard both.
 
 use super::{Program, matching};
-use crate::diagnostic::{Code, Log, Source};
+use crate::diagnostic::{Code, Log, SourceText};
 use crate::il::{Storage, text};
 use crate::{Diagnostic, Leniency, Options, Severity, Shader, Stage};
 use std::cell::LazyCell;
@@ -94,7 +94,7 @@ impl Program {
 
     /// Reads and verifies the text that `Display` gives. Of the options, only the number of texture units matters.
     pub fn from_text(text: &[u8], options: &Options) -> Result<Program, Diagnostic> {
-        load(Source::new(&[text]).text(), options.limits.combined_texture_image_units, 0)
+        load(SourceText::new(&[text]).text(), options.limits.combined_texture_image_units, 0)
     }
 }
 
@@ -111,7 +111,7 @@ fn load(text: &[u8], texture_units: u32, fingerprint: u32) -> Result<Program, Di
     let mut log = Log::new(1);
     matching::check(&vertex, &fragment, &Leniency::all(true), &mut log);
     if log.has_errors() {
-        let mut diagnostics = log.finish(None::<()>, &Source::new(&[text])).diagnostics.into_iter();
+        let mut diagnostics = log.finish(None::<()>, &SourceText::new(&[text])).diagnostics.into_iter();
         return Err(diagnostics.find(|each| each.severity() == Severity::Error).expect("there is an error"));
     }
     let program = Program::new([vertex, fragment], texture_units, fingerprint)?;

@@ -17,7 +17,7 @@ pub use program::Program;
 pub use reflect::{Attribute, Flags, Placement, Uniform, Varying};
 pub use uniforms::{GlError, UniformStore};
 
-use crate::diagnostic::{Log, Source};
+use crate::diagnostic::{Log, SourceText};
 use crate::{Options, Outcome, Shader};
 
 /// Links a vertex and a fragment shader, as `glLinkProgram` does.
@@ -33,7 +33,7 @@ pub fn link(
     let mut log = Log::new(options.limits.diagnostics);
     matching::check(vertex, fragment, &options.leniency, &mut log);
     let program = if log.has_errors() { None } else { build(vertex, fragment, bindings, options, &mut log) };
-    log.finish(program, &Source::new(&[] as &[&[u8]]))
+    log.finish(program, &SourceText::new(&[] as &[&[u8]]))
 }
 
 /// Gives nothing if the shaders do not fit the device, and says why in the log.

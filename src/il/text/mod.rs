@@ -7,7 +7,7 @@ mod write;
 pub(crate) use read::{read_prefix, read_rest};
 
 use super::{File, Shader, Storage, Target, Test};
-use crate::diagnostic::Source;
+use crate::diagnostic::SourceText;
 use crate::{Diagnostic, Precision, Stage};
 use std::{fmt, str::FromStr};
 
@@ -60,7 +60,7 @@ impl Shader {
 
     /// Reads and verifies IL text, in UTF-8 or in UTF-16 with a byte-order mark. An error has its line and column.
     pub fn from_text(text: &[u8]) -> Result<Shader, Diagnostic> {
-        read_rest(Source::new(&[text]).text(), 0)
+        read_rest(SourceText::new(&[text]).text(), 0)
     }
 
     /// Appends the IL text, which is ASCII, to a buffer. `Display` gives the same text.
@@ -70,7 +70,7 @@ impl Shader {
 
     /// The IL text with comments that quote the lines of `sources` from which it was compiled.
     pub fn annotated_text(&self, sources: &[impl AsRef<[u8]>]) -> String {
-        into_string(write::annotated(self, &Source::new(sources), sources.len() > 1))
+        into_string(write::annotated(self, &SourceText::new(sources), sources.len() > 1))
     }
 
     /// One instruction as the text spells it, without indentation or a line end.

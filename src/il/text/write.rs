@@ -52,7 +52,11 @@ pub(super) fn instruction(shader: &Shader, instruction: &Instruction) -> Vec<u8>
     out.0
 }
 
-pub(super) fn annotated(annotated: &Shader, source: &diagnostic::Source, several_strings: bool) -> Vec<u8> {
+pub(super) fn annotated(
+    annotated: &Shader,
+    source: &diagnostic::SourceText,
+    several_strings: bool,
+) -> Vec<u8> {
     let mut quotes = FxHashMap::default();
     let mut previous = None;
     let mut buffer = Vec::new();

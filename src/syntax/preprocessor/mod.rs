@@ -19,7 +19,7 @@ pub(crate) use output::Preprocessed;
 use super::lexer::Lexer;
 use super::names::Names;
 use super::token::{Kind, Name, Token};
-use crate::diagnostic::{Code, Diagnostic, Log, Source};
+use crate::diagnostic::{Code, Diagnostic, Log, SourceText};
 use crate::language::Behaviors;
 use crate::{BasicType, Options};
 use bumpalo::Bump;
@@ -30,7 +30,7 @@ use state::Preprocessor;
 
 /// Expands a shader's directives and macros. The result is of use only if no error was logged.
 pub(crate) fn preprocess<'a>(
-    source: &'a Source<'a>,
+    source: &'a SourceText<'a>,
     arena: &'a Bump,
     options: &'a Options,
     log: &mut Log,

@@ -1,6 +1,6 @@
 //! What the preprocessor hands to the parser and the checker.
 
-use crate::diagnostic::{Log, Source, Span};
+use crate::diagnostic::{Log, SourceText, Span};
 use crate::language::{Behaviors, Version};
 use crate::syntax::names::Names;
 use crate::syntax::token::{Name, Token};
@@ -8,7 +8,7 @@ use bumpalo::Bump;
 
 /// A shader's tokens, and what its directives said.
 pub(crate) struct Preprocessed<'a> {
-    pub source: &'a Source<'a>,
+    pub source: &'a SourceText<'a>,
     /// Where the trees that are made from the tokens live.
     pub arena: &'a Bump,
     pub(in crate::syntax) tokens: Vec<Token>,

@@ -2,7 +2,7 @@
 
 use super::output::Preprocessed;
 use crate::Options;
-use crate::diagnostic::{Log, Source, Span};
+use crate::diagnostic::{Log, SourceText, Span};
 use crate::syntax::lexer::Lexer;
 use crate::syntax::token::{Name, Token};
 use bumpalo::Bump;
@@ -11,7 +11,7 @@ use std::cell::Cell;
 
 pub(super) struct Preprocessor<'a, 'b> {
     pub arena: &'a Bump,
-    pub source: &'a Source<'a>,
+    pub source: &'a SourceText<'a>,
     pub options: &'a Options,
     pub log: &'b mut Log,
     pub lexer: Lexer<'a>,

@@ -1,11 +1,11 @@
 //! Preprocessed tokens as source text again.
 
 use super::output::Preprocessed;
-use crate::diagnostic::{Source, SourceLine};
+use crate::diagnostic::{SourceLine, SourceText};
 use crate::syntax::token::{Kind, Token};
 
 struct Writer<'s> {
-    source: &'s Source<'s>,
+    source: &'s SourceText<'s>,
     text: String,
     line: SourceLine,
 }

@@ -68,7 +68,7 @@ pub(super) fn check(vertex: &Shader, fragment: &Shader, leniency: &Leniency, log
     }
 }
 
-/// The vertex output that must be invariant if a built-in fragment input is. Section 4.6.4 names only these two.
+/// The vertex output that must be invariant if a built-in input is. Section 4.6.4 names only these two.
 fn source_of(input: BuiltIn) -> Option<BuiltIn> {
     match input {
         BuiltIn::FragCoord => Some(BuiltIn::Position),

@@ -39,7 +39,7 @@ impl Default for SpirvOptions {
 /// Writes a shader as the words of a SPIR-V module for Vulkan 1.0, with one entry point, `main`.
 ///
 /// Its descriptors are in set 0 for a vertex shader and set 1 for a fragment shader, where
-/// [`bindings`](super::bindings) puts them. Fails only for a shader past SPIR-V's limits on size
+/// [`bindings`](super::bindings()) puts them. Fails only for a shader past SPIR-V's limits on size
 /// and nesting.
 pub fn spirv(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
     spirv_with(shader, &SpirvOptions::default())

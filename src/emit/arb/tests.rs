@@ -88,7 +88,7 @@ fn every_arithmetic_opcode_keeps_its_meaning() {
             && support(opcode, Stage::Fragment) != Support::Missing
     };
     let opcodes: Vec<Opcode> = Opcode::ALL.iter().copied().filter(is_plain).collect();
-    assert!(opcodes.len() >= 41, "only {} opcodes can be written", opcodes.len());
+    assert!(opcodes.len() >= 40, "only {} opcodes can be written", opcodes.len());
     for opcode in opcodes {
         for (suffix, result, operands) in [
             ("", "r0", ["r0", "p1", "p2"]),

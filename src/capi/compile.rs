@@ -133,9 +133,9 @@ pub unsafe extern "C" fn esslc_options_define(
 /// The meaning of `GL_LOW_FLOAT` to `GL_HIGH_INT`.
 fn precision_type(gl_enum: u32) -> Option<(ScalarKind, Precision)> {
     const GL_LOW_FLOAT: u32 = 0x8DF0;
-    let place = gl_enum.checked_sub(GL_LOW_FLOAT)? as usize;
-    let kind = *[ScalarKind::Float, ScalarKind::Int].get(place / 3)?;
-    Some((kind, [Precision::Low, Precision::Medium, Precision::High][place % 3]))
+    let index = gl_enum.checked_sub(GL_LOW_FLOAT)? as usize;
+    let kind = *[ScalarKind::Float, ScalarKind::Int].get(index / 3)?;
+    Some((kind, [Precision::Low, Precision::Medium, Precision::High][index % 3]))
 }
 
 /// `glGetShaderPrecisionFormat`. `kind` is one of `GL_LOW_FLOAT` to `GL_HIGH_INT`.
@@ -193,7 +193,7 @@ pub unsafe extern "C" fn esslc_compile(
 ) -> Option<Box<EsslcShader>> {
     logged(log, || {
         let lengths = unsafe { array(lengths, count) };
-        let source = |(place, &text): (usize, &*const c_char)| match lengths.map(|lengths| lengths[place]) {
+        let source = |(index, &text): (usize, &*const c_char)| match lengths.map(|lengths| lengths[index]) {
             Some(length @ 0..) => unsafe { array(text.cast::<u8>(), length as usize) },
             _ if text.is_null() => None,
             _ => Some(unsafe { CStr::from_ptr(text) }.to_bytes()),
@@ -262,7 +262,7 @@ pub extern "C" fn esslc_log_get(
         let found = log?.outcome.diagnostics.get(index)?;
         let [code, message, help] = log?.texts[index].each_ref().map(|text| text.as_ptr());
         let (string, line, column) =
-            found.location().map_or((0, 0, 0), |place| (place.string, place.line, place.column.unwrap_or(0)));
+            found.location().map_or((0, 0, 0), |at| (at.string, at.line, at.column.unwrap_or(0)));
         let is_error = found.severity() == Severity::Error;
         put(diagnostic, EsslcDiagnostic { is_error, code, message, help, string, line, column })
     })

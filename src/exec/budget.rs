@@ -1,14 +1,14 @@
 //! What work costs, and how much of it a shader may do. docs/executor.md states the rules.
 //!
 //! A unit is the time of one plain instruction, about 100 ns at most, whether for a quad on the reference
-//! interpreter or for a batch on the SIMD engine. No cost may depend on a lane whose result is unused: those
+//! interpreter or for a batch on the SIMD engine. No cost may depend on an invocation whose result is unused: those
 //! hold what earlier batches left, which differs with the number of threads.
 
 use super::ShadeError;
 use crate::Limits;
 use crate::il::{Class, Opcode};
 
-/// An index that differs between the lanes of a batch, for each component that it moves.
+/// An index that differs between the invocations of a batch, for each component that it moves.
 pub(super) const DIVERGENT_INDEX: u64 = 8;
 /// A batch of lookups in textures that do not say what they cost.
 pub(super) const UNKNOWN_TEXTURE: u32 = 24;
@@ -25,10 +25,10 @@ pub(super) fn instruction_cost(opcode: Opcode) -> u64 {
     }
 }
 
-/// What a function costs when the SIMD engine computes it one lane at a time.
-pub(super) fn lane_by_lane_cost(opcode: Opcode, lanes: u32, huge_angles: u32) -> u64 {
-    let lanes_per_unit = if matches!(opcode, Opcode::Log | Opcode::Pow) { 1 } else { 6 };
-    (lanes.div_ceil(lanes_per_unit) + huge_angles).into()
+/// What a function costs when the SIMD engine computes it one invocation at a time.
+pub(super) fn one_by_one_cost(opcode: Opcode, invocations: u32, huge_angles: u32) -> u64 {
+    let invocations_per_unit = if matches!(opcode, Opcode::Log | Opcode::Pow) { 1 } else { 6 };
+    (invocations.div_ceil(invocations_per_unit) + huge_angles).into()
 }
 
 /// Bounds each group of invocations, and all of a draw's endless groups together.

@@ -1,14 +1,14 @@
-//! Sampling a [`Texture`] by section 3.7 of OpenGL ES 2.0, eight lanes at a time.
+//! Sampling a [`Texture`] by section 3.7 of OpenGL ES 2.0, eight invocations at a time.
 
 use super::lookup::onto_face;
 use super::math;
 use super::texture::Level;
-use super::wide::LANES;
+use super::wide::BATCH_SIZE;
 use super::{Detail, Filter, Lookup, Texture, Textures, Wrap};
 use crate::il::Target;
 use fearless_simd::{dispatch, f32x4, f32x8, i16x16, i32x8, prelude::*, u16x16, u32x4};
 
-/// Positions and weights have this many bits after the point. Two weights then fit in one lane.
+/// Positions and weights have this many bits after the point. Two weights then fit in one word.
 const FRACTION_BITS: u32 = 14;
 const ONE: i32 = 1 << FRACTION_BITS;
 
@@ -34,12 +34,12 @@ impl Textures for Texture {
         };
         let has_mipmaps = self.levels.len() > 1;
         let footprints = (1 + u32::from(has_mipmaps)) * (1 + u32::from(self.target == Target::Texture3D));
-        let finds_levels_lane_by_lane = match lookup.detail {
+        let finds_levels_one_by_one = match lookup.detail {
             Detail::Level(_) => false,
             Detail::Quads(_) => self.target == Target::Cube,
             Detail::Gradients(_) => true,
         };
-        footprints * each_footprint + if has_mipmaps && finds_levels_lane_by_lane { 56 } else { 0 }
+        footprints * each_footprint + if has_mipmaps && finds_levels_one_by_one { 56 } else { 0 }
     }
 }
 
@@ -54,12 +54,12 @@ struct Sampler<'a, S> {
     lookup: Lookup<'a>,
 }
 
-/// The 2D image that each lane filters.
+/// The 2D image that each invocation filters.
 #[derive(Clone, Copy)]
 struct Images<S: Simd> {
     width: i32x8<S>,
     height: i32x8<S>,
-    /// The place of its first pair.
+    /// The index of its first pair.
     start: i32x8<S>,
 }
 
@@ -71,11 +71,11 @@ impl<S: Simd> Images<S> {
     }
 }
 
-/// The two-by-two texels that each lane blends.
+/// The two-by-two texels that each invocation blends.
 #[derive(Clone, Copy)]
 struct Footprints<S: Simd> {
-    /// The place of the left pair.
-    places: i32x8<S>,
+    /// The index of the left pair.
+    indices: i32x8<S>,
     /// The weight of a pair's lower texel in the low half, and of its upper in the high half.
     left: i32x8<S>,
     right: i32x8<S>,
@@ -85,7 +85,7 @@ impl<S: Simd> Sampler<'_, S> {
     #[inline(always)]
     fn sample(&self, texels: [&mut [f32]; 4]) {
         let count = self.lookup.coordinates[0].len();
-        let is_plain = self.levels.len() == 1 && count <= LANES && count.is_multiple_of(8);
+        let is_plain = self.levels.len() == 1 && count <= BATCH_SIZE && count.is_multiple_of(8);
         match self.target {
             Target::Texture2D if is_plain => self.sample_plain::<false>(texels),
             Target::Cube if is_plain => self.sample_plain::<true>(texels),
@@ -104,7 +104,7 @@ impl<S: Simd> Sampler<'_, S> {
             (red.as_chunks_mut().0, green.as_chunks_mut().0, blue.as_chunks_mut().0, alpha.as_chunks_mut().0);
         let texels = [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]];
         let (base, zero) = (self.images(self.levels[0]), self.splat(0));
-        let all = &mut [Footprints { places: zero, left: zero, right: zero }; LANES / 8][..count];
+        let all = &mut [Footprints { indices: zero, left: zero, right: zero }; BATCH_SIZE / 8][..count];
         for (chunk, footprints) in all.iter_mut().enumerate() {
             let (s, t) = (f32x8::load_array(self.simd, ss[chunk]), f32x8::load_array(self.simd, ts[chunk]));
             *footprints = if CUBE {
@@ -164,7 +164,7 @@ impl<S: Simd> Sampler<'_, S> {
         V::splat(self.simd, value)
     }
 
-    /// Eight lanes, or a last quad twice.
+    /// Eight invocations, or a last quad twice.
     #[inline(always)]
     fn load(&self, values: &[f32], first: usize) -> f32x8<S> {
         match values.get(first..first + 8) {
@@ -182,7 +182,7 @@ impl<S: Simd> Sampler<'_, S> {
         }
     }
 
-    /// The first image of each lane's level, and that level's depth.
+    /// The first image of each invocation's level, and that level's depth.
     #[inline(always)]
     fn images_at(&self, levels: i32x8<S>) -> (Images<S>, i32x8<S>) {
         let (all, base) = (self.levels, self.levels[0]);
@@ -193,7 +193,7 @@ impl<S: Simd> Sampler<'_, S> {
             i32x8::from_fn(
                 self.simd,
                 #[inline(always)]
-                |lane| all[levels[lane] as usize].start as i32,
+                |invocation| all[levels[invocation] as usize].start as i32,
             )
         };
         let [width, height, depth]: [i32x8<S>; 3] = [
@@ -207,7 +207,7 @@ impl<S: Simd> Sampler<'_, S> {
         )
     }
 
-    /// Each lane's level, clamped to those that exist.
+    /// Each invocation's level, clamped to those that exist.
     #[inline(always)]
     fn levels_of_detail(&self, first: usize, coordinates: [f32x8<S>; 3]) -> f32x8<S> {
         let (lookup, size) = (self.lookup, self.levels[0].size);
@@ -218,34 +218,36 @@ impl<S: Simd> Sampler<'_, S> {
                 let (mut across, mut up): (f32x8<S>, f32x8<S>) = (self.splat(0.0), self.splat(0.0));
                 for axis in 0..lookup.target.dimensions() {
                     let values = coordinates[axis];
-                    let corner = self.quad_lane::<0>(values);
-                    let dx = (self.quad_lane::<1>(values) - corner) * size[axis] as f32;
-                    let dy = (self.quad_lane::<2>(values) - corner) * size[axis] as f32;
+                    let corner = self.spread_over_quads::<0>(values);
+                    let dx = (self.spread_over_quads::<1>(values) - corner) * size[axis] as f32;
+                    let dy = (self.spread_over_quads::<2>(values) - corner) * size[axis] as f32;
                     (across, up) = (across + dx * dx, up + dy * dy);
                 }
                 let longer = across.simd_gt(up).select(across, up);
                 let levels = f32x8::from_fn(
                     self.simd,
                     #[inline(always)]
-                    |lane| 0.5 * math::log2(longer[lane]),
+                    |invocation| 0.5 * math::log2(longer[invocation]),
                 );
                 if let Some(bias) = bias { levels + self.load(bias, first) } else { levels }
             }
             _ => {
                 let last = lookup.coordinates[0].len() - 1;
-                f32x8::from_fn(self.simd, |lane| lookup.level_of_detail((first + lane).min(last), size))
+                f32x8::from_fn(self.simd, |invocation| {
+                    lookup.level_of_detail((first + invocation).min(last), size)
+                })
             }
         };
         clamp(levels, self.splat(0.0), self.splat((self.levels.len() - 1) as f32))
     }
 
-    /// One lane of each quad, in all four.
+    /// One invocation of each quad, in all four.
     #[inline(always)]
-    fn quad_lane<const LANE: usize>(&self, values: f32x8<S>) -> f32x8<S> {
+    fn spread_over_quads<const CORNER: usize>(&self, values: f32x8<S>) -> f32x8<S> {
         f32x8::from_fn(
             self.simd,
             #[inline(always)]
-            |lane| values[lane & 4 | LANE],
+            |invocation| values[invocation & 4 | CORNER],
         )
     }
 
@@ -253,10 +255,10 @@ impl<S: Simd> Sampler<'_, S> {
     #[inline(always)]
     fn onto_faces(&self, x: f32x8<S>, y: f32x8<S>, z: f32x8<S>) -> (i32x8<S>, f32x8<S>, f32x8<S>) {
         let (mut faces, mut s, mut t, mut major) = (self.splat::<i32x8<S>>(0), x, y, z);
-        for lane in 0..8 {
-            let direction = [x[lane], y[lane], z[lane]];
+        for invocation in 0..8 {
+            let direction = [x[invocation], y[invocation], z[invocation]];
             let (face, along) = onto_face(direction, direction);
-            (faces[lane], [s[lane], t[lane], major[lane]]) = (face as i32, along);
+            (faces[invocation], [s[invocation], t[invocation], major[invocation]]) = (face as i32, along);
         }
         let scale = self.splat::<f32x8<S>>(0.5) / major;
         (faces, s * scale + 0.5, t * scale + 0.5)
@@ -287,8 +289,8 @@ impl<S: Simd> Sampler<'_, S> {
     /// The lower (0) or upper (1) slice of a volume at each coordinate, and its weight.
     #[inline(always)]
     fn slices(&self, r: f32x8<S>, depths: i32x8<S>, upper: i32) -> (i32x8<S>, f32x8<S>) {
-        let (places, fractions) = self.positions(self.wrap(r), depths);
-        let slices = places + (upper - 1);
+        let (indices, fractions) = self.positions(self.wrap(r), depths);
+        let slices = indices + (upper - 1);
         let (before, after) =
             if self.wrap == Wrap::Repeat { (depths - 1, self.splat(0)) } else { (self.splat(0), depths - 1) };
         let weights: f32x8<S> = (if upper == 1 { fractions } else { -fractions + ONE }).to_float();
@@ -305,13 +307,13 @@ impl<S: Simd> Sampler<'_, S> {
         let upper_right = halves(across).pairwise_dot_product(halves(up)) >> FRACTION_BITS;
         let right = (across - upper_right) | (upper_right << 16);
         let left = ((-up + ONE) | (up << 16)) - right;
-        Footprints { places: images.start + rows * (images.width + 2) + columns, left, right }
+        Footprints { indices: images.start + rows * (images.width + 2) + columns, left, right }
     }
 
     /// Hands over each channel that is wanted.
     #[inline(always)]
     fn blend(&self, footprints: &Footprints<S>, mut put: impl FnMut(usize, f32x8<S>)) {
-        let [left_rg, left_ba, right_rg, right_ba] = self.fetch(&footprints.places);
+        let [left_rg, left_ba, right_rg, right_ba] = self.fetch(&footprints.indices);
         let (left_weights, right_weights) = (footprints.left, footprints.right);
         macro_rules! blend {
             ($channel:literal, $left:expr, $right:expr) => {
@@ -328,13 +330,14 @@ impl<S: Simd> Sampler<'_, S> {
         blend!(3, left_ba >> 8, right_ba >> 8);
     }
 
-    /// The two words of the pair at each place, and of the pair after it.
+    /// The two words of the pair at each index, and of the pair after it.
     #[inline(always)]
-    fn fetch(&self, places: &[i32; 8]) -> [u16x16<S>; 4] {
+    fn fetch(&self, indices: &[i32; 8]) -> [u16x16<S>; 4] {
         let mut words = [[0; 16]; 2];
-        for (lane, footprint) in words.as_flattened_mut().as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let place = places[lane] as u32 as usize;
-            footprint.copy_from_slice(self.pairs[place..place + 2].as_flattened());
+        for (invocation, footprint) in words.as_flattened_mut().as_chunks_mut::<4>().0.iter_mut().enumerate()
+        {
+            let index = indices[invocation] as u32 as usize;
+            footprint.copy_from_slice(self.pairs[index..index + 2].as_flattened());
         }
         let [a, b, c, d] = u32x4::load_four_interleaved(self.simd, &words[0]);
         let [e, f, g, h] = u32x4::load_four_interleaved(self.simd, &words[1]);
@@ -343,8 +346,8 @@ impl<S: Simd> Sampler<'_, S> {
 }
 
 #[inline(always)]
-fn halves<S: Simd>(lanes: impl Bytes<Bytes = fearless_simd::u8x32<S>>) -> i16x16<S> {
-    lanes.bitcast()
+fn halves<S: Simd>(words: impl Bytes<Bytes = fearless_simd::u8x32<S>>) -> i16x16<S> {
+    words.bitcast()
 }
 
 /// NaN gives `low`.
@@ -353,7 +356,7 @@ fn clamp<S: Simd>(values: f32x8<S>, low: f32x8<S>, high: f32x8<S>) -> f32x8<S> {
     values.simd_gt(low).select(values, low).min(high)
 }
 
-/// Eight lanes, or a last quad.
+/// Eight invocations, or a last quad.
 #[inline(always)]
 fn store<S: Simd>(values: f32x8<S>, to: &mut [f32], first: usize) {
     match to.get_mut(first..first + 8) {

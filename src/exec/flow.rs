@@ -1,16 +1,16 @@
-//! Structured control flow over a mask of lanes, for both executors.
+//! Structured control flow over a mask of invocations, for both executors.
 //!
-//! No routine can call itself, so each `IF`, loop and routine has one fixed place for its waiting
-//! lanes, and there is no stack.
+//! No routine can call itself, so each `IF`, loop and routine has one fixed home for its waiting
+//! invocations, and there is no stack.
 
 use super::ShadeError;
 use super::budget::{Budget, instruction_cost};
-use super::wide::{Mask, whole_quads};
+use super::wide::{Invocations, whole_quads};
 use crate::Stage;
 use crate::il::{Instruction, Opcode, Shader};
 use std::ops::Range;
 
-/// What follows a run of straight-line instructions. An `opener` is the place of the run that ends
+/// What follows a run of straight-line instructions. An `opener` is the index of the run that ends
 /// in the matching `IF`, `REP` or `LOOP`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {
@@ -65,11 +65,11 @@ impl Run {
 
 /// A shader's control flow.
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(super) struct Flowchart {
     pub runs: Vec<Run>,
     /// Each routine's first run.
     entries: Vec<usize>,
-    /// Some instruction reads the other lanes of its quad.
+    /// Some instruction reads the other invocations of its quad.
     needs_helpers: bool,
 }
 
@@ -79,8 +79,8 @@ pub(super) fn reads_neighbours(stage: Stage, opcode: Opcode) -> bool {
     stage == Stage::Fragment && matches!(opcode, Ddx | Ddy | Tex | Txb | Txp)
 }
 
-impl Plan {
-    pub fn new(shader: &Shader) -> Plan {
+impl Flowchart {
+    pub fn new(shader: &Shader) -> Flowchart {
         let (mut runs, mut entries) = (Vec::new(), Vec::new());
         let (mut openers, mut loops) = (Vec::new(), Vec::new());
         for (routine, definition) in shader.routines.iter().enumerate() {
@@ -120,10 +120,10 @@ impl Plan {
         }
         find_closers(&mut runs);
         let needs_helpers = shader.instructions.iter().any(|i| reads_neighbours(shader.stage, i.opcode));
-        Plan { runs, entries, needs_helpers }
+        Flowchart { runs, entries, needs_helpers }
     }
 
-    /// The `LOOP` whose counter must be written on entering a run, and the place of the run that it ends.
+    /// The `LOOP` whose counter must be written on entering a run, and the index of the run that it ends.
     pub fn counter<'a>(&self, shader: &'a Shader, run: usize) -> Option<(&'a Instruction, usize)> {
         let before = shader.instructions.get(self.runs[run].body.start.checked_sub(1)?)?;
         (before.opcode == Opcode::Loop).then(|| (before, run - 1))
@@ -132,10 +132,10 @@ impl Plan {
 
 fn find_closers(runs: &mut [Run]) {
     let (mut closer, mut outer) = (0, Vec::new());
-    for (place, run) in runs.iter_mut().enumerate().rev() {
+    for (index, run) in runs.iter_mut().enumerate().rev() {
         match run.exit {
-            Exit::End { .. } | Exit::Else { .. } => closer = place,
-            Exit::EndIf { .. } | Exit::EndLoop { .. } => outer.push(std::mem::replace(&mut closer, place)),
+            Exit::End { .. } | Exit::Else { .. } => closer = index,
+            Exit::EndIf { .. } | Exit::EndLoop { .. } => outer.push(std::mem::replace(&mut closer, index)),
             Exit::If | Exit::Loop { .. } => {
                 closer = outer.pop().expect("the verifier has matched the nesting")
             }
@@ -147,69 +147,69 @@ fn find_closers(runs: &mut [Run]) {
 
 /// The state of one `IF`, loop or routine.
 #[derive(Clone, Copy, Debug, Default)]
-struct Region {
-    /// Lanes that rejoin at its end, or at the `ELSE`.
-    waiting: Mask,
-    /// Lanes that rejoin for the next trip.
-    continued: Mask,
+struct Progress {
+    /// Invocations that rejoin at its end, or at the `ELSE`.
+    waiting: Invocations,
+    /// Invocations that rejoin for the next trip.
+    continued: Invocations,
     trip: u32,
     trips: u32,
     /// The run to return to.
     caller: usize,
 }
 
-/// Which lanes of a batch are where.
+/// Which invocations of a batch are where.
 #[derive(Clone, Debug)]
 pub(super) struct Flow {
-    /// The lanes that execute the current run.
-    pub active: Mask,
-    /// The lanes whose results are wanted: covered, and not discarded.
-    pub live: Mask,
-    discarded: Mask,
-    /// The lanes that can affect a live one.
-    pub wanted: Mask,
+    /// The invocations that execute the current run.
+    pub active: Invocations,
+    /// The invocations whose results are wanted: covered, and not discarded.
+    pub live: Invocations,
+    discarded: Invocations,
+    /// The invocations that can affect a live one.
+    pub wanted: Invocations,
     needs_helpers: bool,
     /// By opener.
-    regions: Vec<Region>,
-    routines: Vec<Region>,
+    regions: Vec<Progress>,
+    routines: Vec<Progress>,
     pub budget: Budget,
 }
 
 impl Flow {
-    pub fn new(plan: &Plan) -> Flow {
+    pub fn new(flowchart: &Flowchart) -> Flow {
         Flow {
             active: 0,
             live: 0,
             discarded: 0,
             wanted: 0,
-            needs_helpers: plan.needs_helpers,
-            regions: vec![Region::default(); plan.runs.len()],
-            routines: vec![Region::default(); plan.entries.len()],
+            needs_helpers: flowchart.needs_helpers,
+            regions: vec![Progress::default(); flowchart.runs.len()],
+            routines: vec![Progress::default(); flowchart.entries.len()],
             budget: Budget::default(),
         }
     }
 
     /// Readies a batch, which starts at run 0.
-    pub fn start(&mut self, live: Mask) {
-        (self.active, self.discarded) = (Mask::MAX, 0);
+    pub fn start(&mut self, live: Invocations) {
+        (self.active, self.discarded) = (Invocations::MAX, 0);
         self.routines[0].waiting = 0;
         self.set_live(live);
         self.budget.start_group();
     }
 
-    fn set_live(&mut self, live: Mask) {
+    fn set_live(&mut self, live: Invocations) {
         self.live = live;
         self.wanted = if self.needs_helpers { whole_quads(live) } else { live };
     }
 
-    pub fn discard(&mut self, lanes: Mask) {
-        self.discarded |= lanes & self.active;
+    pub fn discard(&mut self, invocations: Invocations) {
+        self.discarded |= invocations & self.active;
         self.set_live(self.live & !self.discarded);
     }
 
-    /// The lanes whose results the current run must get right.
+    /// The invocations whose results the current run must get right.
     #[inline(always)]
-    pub fn needed(&self) -> Mask {
+    pub fn needed(&self) -> Invocations {
         self.active & self.wanted
     }
 
@@ -218,25 +218,30 @@ impl Flow {
         self.regions[opener].trip
     }
 
-    /// Takes a run's exit, given the lanes that pass its condition. Gives the next run to execute, if any.
+    /// Takes a run's exit, given the invocations that pass its condition. Gives the next run to execute, if any.
     #[inline(always)]
-    pub fn leave(&mut self, plan: &Plan, run: usize, passing: Mask) -> Result<Option<usize>, ShadeError> {
-        self.budget.spend(plan.runs[run].cost)?;
-        let mut next = self.take_exit(plan, run, passing);
+    pub fn leave(
+        &mut self,
+        flowchart: &Flowchart,
+        run: usize,
+        passing: Invocations,
+    ) -> Result<Option<usize>, ShadeError> {
+        self.budget.spend(flowchart.runs[run].cost)?;
+        let mut next = self.take_exit(flowchart, run, passing);
         while let Some(idle) = next.filter(|_| self.needed() == 0) {
-            next = self.take_exit(plan, plan.runs[idle].closer, 0);
+            next = self.take_exit(flowchart, flowchart.runs[idle].closer, 0);
         }
         Ok(next)
     }
 
-    fn take_exit(&mut self, plan: &Plan, run: usize, passing: Mask) -> Option<usize> {
+    fn take_exit(&mut self, flowchart: &Flowchart, run: usize, passing: Invocations) -> Option<usize> {
         let (passed, failed) = (self.active & passing, self.active & !passing);
-        match plan.runs[run].exit {
+        match flowchart.runs[run].exit {
             Exit::If => (self.active, self.regions[run].waiting) = (passed, failed),
             Exit::Else { opener } => std::mem::swap(&mut self.active, &mut self.regions[opener].waiting),
             Exit::EndIf { opener } => self.active |= self.regions[opener].waiting,
-            Exit::Loop { trips: 0 } => return Some(plan.runs[run + 1].closer + 1),
-            Exit::Loop { trips } => self.regions[run] = Region { trips, ..Region::default() },
+            Exit::Loop { trips: 0 } => return Some(flowchart.runs[run + 1].closer + 1),
+            Exit::Loop { trips } => self.regions[run] = Progress { trips, ..Progress::default() },
             Exit::EndLoop { opener } if self.repeats(opener) => return Some(opener + 1),
             Exit::EndLoop { opener } => self.active |= self.regions[opener].waiting,
             Exit::Break { opener } => {
@@ -248,9 +253,9 @@ impl Flow {
                 self.active = failed;
             }
             Exit::Call { routine } => {
-                self.routines[routine] = Region { waiting: failed, caller: run + 1, ..Region::default() };
+                self.routines[routine] = Progress { waiting: failed, caller: run + 1, ..Progress::default() };
                 self.active = passed;
-                return Some(plan.entries[routine]);
+                return Some(flowchart.entries[routine]);
             }
             Exit::Return { routine } => {
                 self.routines[routine].waiting |= passed;
@@ -265,7 +270,7 @@ impl Flow {
         Some(run + 1)
     }
 
-    /// Ends a trip. A quad leaves once only discarded lanes, or helpers that nothing reads, are in the loop.
+    /// Ends a trip. A quad leaves once only discarded invocations, or helpers that nothing reads, are in the loop.
     fn repeats(&mut self, opener: usize) -> bool {
         let region = &mut self.regions[opener];
         self.active |= std::mem::take(&mut region.continued);

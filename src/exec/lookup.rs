@@ -10,7 +10,7 @@ pub trait Textures {
     /// Answers a batch of lookups. `texels` are red, green, blue and alpha, each as long as the coordinates.
     fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]);
 
-    /// What [the budget](super::Executor::set_budget) pays for 128 lanes of such a lookup on the SIMD engine,
+    /// What [the budget](super::Executor::set_budget) pays for 128 invocations of such a lookup on the SIMD engine,
     /// in units of about 100 ns. Override it if your sampling is much slower or quicker than the default, 24.
     fn cost(&self, _lookup: &Lookup<'_>) -> u32 {
         budget::UNKNOWN_TEXTURE
@@ -29,9 +29,9 @@ impl Textures for () {
     }
 }
 
-/// One lookup for each of several invocations, or lanes. Their number is a multiple of four.
+/// One lookup for each of several invocations. Their number is a multiple of four.
 ///
-/// Lanes whose result is not used may hold anything, NaN and infinity included.
+/// Invocations whose result is not used may hold anything, NaN and infinity included.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Lookup<'a> {
@@ -42,7 +42,7 @@ pub struct Lookup<'a> {
     /// The sampler is a `samplerExternalOES`: the target is 2D, and the texture is the one bound to the
     /// unit's `GL_TEXTURE_EXTERNAL_OES`.
     pub is_external: bool,
-    /// Each lane's s, t and r, already divided if the lookup is projective. A 2D lookup's r means nothing.
+    /// Each invocation's s, t and r, already divided if the lookup is projective. A 2D lookup's r means nothing.
     pub coordinates: [&'a [f32]; 3],
     /// Where the level of detail comes from.
     pub detail: Detail<'a>,
@@ -60,39 +60,39 @@ pub(super) fn external_slots(shader: &Shader) -> Vec<bool> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Detail<'a> {
-    /// From the differences within each quad of four lanes, plus each lane's bias, if given.
+    /// From the differences within each quad of four invocations, plus each invocation's bias, if given.
     Quads(Option<&'a [f32]>),
-    /// It is given for each lane.
+    /// It is given for each invocation.
     Level(&'a [f32]),
-    /// From each lane's derivatives of s, t and r, first in x and then in y.
+    /// From each invocation's derivatives of s, t and r, first in x and then in y.
     Gradients([[&'a [f32]; 3]; 2]),
 }
 
 impl Lookup<'_> {
-    /// A lane's level of detail (lambda, in section 3.7.7 of OpenGL ES 2.0), for a texture whose base
+    /// An invocation's level of detail (lambda, in section 3.7.7 of OpenGL ES 2.0), for a texture whose base
     /// level has this width, height and depth. At 0 or less, or NaN, the texture is magnified.
-    pub fn level_of_detail(&self, lane: usize, size: [u32; 3]) -> f32 {
+    pub fn level_of_detail(&self, invocation: usize, size: [u32; 3]) -> f32 {
         match self.detail {
             Detail::Quads(bias) => {
-                let first = lane & !3;
+                let first = invocation & !3;
                 let towards = |other: usize| self.coordinates.map(|values| values[other] - values[first]);
                 self.level_from(first, [towards(first + 1), towards(first + 2)], size)
-                    + bias.map_or(0.0, |bias| bias[lane])
+                    + bias.map_or(0.0, |bias| bias[invocation])
             }
-            Detail::Level(levels) => levels[lane],
+            Detail::Level(levels) => levels[invocation],
             Detail::Gradients(gradients) => {
-                self.level_from(lane, gradients.map(|axes| axes.map(|values| values[lane])), size)
+                self.level_from(invocation, gradients.map(|axes| axes.map(|values| values[invocation])), size)
             }
         }
     }
 
-    fn level_from(&self, lane: usize, gradients: [[f32; 3]; 2], size: [u32; 3]) -> f32 {
+    fn level_from(&self, invocation: usize, gradients: [[f32; 3]; 2], size: [u32; 3]) -> f32 {
         let [x, y] = gradients.map(|gradient| {
             let [ds, dt, dr] = match self.target {
                 Target::Texture2D => [gradient[0], gradient[1], 0.0],
                 Target::Texture3D => gradient,
                 Target::Cube => {
-                    let direction = self.coordinates.map(|values| values[lane]);
+                    let direction = self.coordinates.map(|values| values[invocation]);
                     let (_, [s, t, major]) = onto_face(direction, direction);
                     let (_, [ds, dt, dmajor]) = onto_face(direction, gradient);
                     let scale = 0.5 / (major * major);

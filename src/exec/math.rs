@@ -1,4 +1,4 @@
-//! Branch-free functions of one lane, which vectorise. docs/executor.md states their error bounds.
+//! Branch-free functions of one number, which vectorise. docs/executor.md states their error bounds.
 
 /// Adding this leaves a float of magnitude below 2^22, rounded to a whole number, in the low bits.
 const ROUNDER: f32 = 12_582_912.0;

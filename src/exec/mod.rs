@@ -50,7 +50,7 @@ use simd::Machine;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use wide::{LANES, Mask, Row, Vectors, first_lanes};
+use wide::{BATCH_SIZE, Invocations, Row, Vectors, first_invocations};
 
 /// What runs a shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -199,9 +199,9 @@ impl Executor {
         textures: &dyn Textures,
     ) -> Result<(), ShadeError> {
         self.check_buffers(count, inputs, outputs)?;
-        for first in (0..count).step_by(LANES) {
-            let lanes = (count - first).min(LANES);
-            self.shade_buffers(first..first + lanes, first_lanes(lanes), inputs, outputs, textures)?;
+        for first in (0..count).step_by(BATCH_SIZE) {
+            let batch = first..count.min(first + BATCH_SIZE);
+            self.shade_buffers(batch.clone(), first_invocations(batch.len()), inputs, outputs, textures)?;
         }
         Ok(())
     }
@@ -220,12 +220,12 @@ impl Executor {
         textures: &dyn Textures,
     ) -> Result<(), ShadeError> {
         self.check_buffers(coverage.len().saturating_mul(4), inputs, outputs)?;
-        for (quads, first) in coverage.chunks_mut(LANES / 4).zip((0..).step_by(LANES)) {
-            let covered = quads.iter().rfold(0, |mask, &quad| mask << 4 | Mask::from(quad & 15));
+        for (quads, first) in coverage.chunks_mut(BATCH_SIZE / 4).zip((0..).step_by(BATCH_SIZE)) {
+            let covered = quads.iter().rfold(0, |mask, &quad| mask << 4 | Invocations::from(quad & 15));
             let live =
                 self.shade_buffers(first..first + 4 * quads.len(), covered, inputs, outputs, textures)?;
-            for (place, quad) in quads.iter_mut().enumerate() {
-                *quad = (live >> (4 * place)) as u8 & 15;
+            for (index, quad) in quads.iter_mut().enumerate() {
+                *quad = (live >> (4 * index)) as u8 & 15;
             }
         }
         Ok(())
@@ -244,10 +244,10 @@ impl Executor {
             return Err(ShadeError::ShortBuffer);
         }
         let mut interpreter = self.interpreter.clone();
-        interpreter.start(1 << invocation, |lane, register, component| {
-            inputs[lane % invocations * self.input_registers + register][component]
+        interpreter.start(1 << invocation, |member, register, component| {
+            inputs[member % invocations * self.input_registers + register][component]
         });
-        Ok(Stepper { interpreter, textures, lane: invocation })
+        Ok(Stepper { interpreter, textures, invocation })
     }
 
     fn check_buffers(
@@ -264,24 +264,24 @@ impl Executor {
     fn shade_buffers(
         &mut self,
         invocations: std::ops::Range<usize>,
-        live: Mask,
+        live: Invocations,
         inputs: &[[f32; 4]],
         outputs: &mut [[f32; 4]],
         textures: &dyn Textures,
-    ) -> Result<Mask, ShadeError> {
+    ) -> Result<Invocations, ShadeError> {
         let stride = 4 * self.input_registers;
         let inputs = &inputs.as_flattened()[invocations.start * stride..invocations.end * stride];
         for &input in &self.inputs_read {
-            for (lane, invocation) in self.rows[input].iter_mut().zip(inputs.chunks_exact(stride)) {
-                *lane = invocation[input];
+            for (value, registers) in self.rows[input].iter_mut().zip(inputs.chunks_exact(stride)) {
+                *value = registers[input];
             }
         }
         let live = self.shade_rows(live, textures)?;
         let stride = self.output_rows.len();
         let outputs = &mut outputs.as_flattened_mut()[invocations.start * stride..invocations.end * stride];
         for (output, &row) in self.output_rows.iter().enumerate() {
-            for (lane, invocation) in self.rows[row].iter().zip(outputs.chunks_exact_mut(stride)) {
-                invocation[output] = *lane;
+            for (value, registers) in self.rows[row].iter().zip(outputs.chunks_exact_mut(stride)) {
+                registers[output] = *value;
             }
         }
         Ok(live)
@@ -303,15 +303,21 @@ impl Executor {
         &self.rows[self.output_rows[output]]
     }
 
-    /// Shades the batch in the input rows. Gives the lanes that are still live.
-    pub(crate) fn shade_rows(&mut self, live: Mask, textures: &dyn Textures) -> Result<Mask, ShadeError> {
+    /// Shades the batch in the input rows. Gives the invocations that are still live.
+    pub(crate) fn shade_rows(
+        &mut self,
+        live: Invocations,
+        textures: &dyn Textures,
+    ) -> Result<Invocations, ShadeError> {
         if let Some(machine) = &mut self.machine {
             let survivors = machine.run(self.vectors, &mut self.rows, live, textures)?;
             return machine.flow.budget.finish_group().map(|()| survivors);
         }
         let mut survivors = 0;
-        for first in (0..LANES).step_by(4).filter(|first| live >> first & 15 != 0) {
-            let input = |lane: usize, register: usize, c: usize| self.rows[4 * register + c][first + lane];
+        for first in (0..BATCH_SIZE).step_by(4).filter(|first| live >> first & 15 != 0) {
+            let input = |invocation: usize, register: usize, c: usize| {
+                self.rows[4 * register + c][first + invocation]
+            };
             self.interpreter.start(live >> first & 15, input);
             while self.interpreter.step(textures)?.is_some() {}
             self.interpreter.flow.budget.finish_group()?;

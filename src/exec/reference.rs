@@ -1,11 +1,11 @@
 //! The reference interpreter: one quad, one instruction at a time, straight from the IL.
 
-use super::flow::{Exit, Flow, Plan};
+use super::flow::{Exit, Flow, Flowchart};
 use super::lookup::external_slots;
-use super::wide::{Mask, Vectors};
+use super::wide::{Invocations, Vectors};
 use super::{Detail, Lookup, ShadeError, Textures, precision};
 use crate::bits::Bits;
-use crate::il::{Class, File, Instruction, Opcode, Register, Shader, Source, Storage, Test, eval, lanes};
+use crate::il::{Class, File, Instruction, Opcode, Register, Shader, Source, Storage, Test, eval};
 use crate::{Precision, Stage};
 use std::array::from_fn;
 use std::sync::Arc;
@@ -16,16 +16,16 @@ pub(super) type Quad = [[f32; 4]; 4];
 /// One instruction that a quad has executed.
 pub(super) struct Executed {
     pub instruction: usize,
-    /// The lanes that executed it.
-    pub active: Mask,
-    /// For a branch or `KIL`, the lanes that took it.
-    pub taken: Option<Mask>,
+    /// The invocations that executed it.
+    pub active: Invocations,
+    /// For a branch or `KIL`, the invocations that took it.
+    pub taken: Option<Invocations>,
 }
 
 #[derive(Clone)]
 pub(super) struct Interpreter {
     pub shader: Arc<Shader>,
-    plan: Arc<Plan>,
+    flowchart: Arc<Flowchart>,
     pub flow: Flow,
     /// The current run, unless the shader has ended, and the next instruction in it.
     run: Option<usize>,
@@ -44,13 +44,13 @@ pub(super) struct Interpreter {
 
 impl Interpreter {
     pub fn new(shader: Arc<Shader>, minimum_precision: bool) -> Interpreter {
-        let plan = Plan::new(&shader);
+        let flowchart = Flowchart::new(&shader);
         let file = |file| vec![Quad::default(); shader.register_count(file)];
         let declared =
             || [Storage::Input, Storage::Uniform].map(|storage| precision::declared(&shader, storage));
         Interpreter {
-            flow: Flow::new(&plan),
-            plan: Arc::new(plan),
+            flow: Flow::new(&flowchart),
+            flowchart: Arc::new(flowchart),
             run: None,
             next: 0,
             declared: minimum_precision.then(declared),
@@ -76,11 +76,13 @@ impl Interpreter {
         }
     }
 
-    /// Readies a quad, given each input by lane, register and component.
-    pub fn start(&mut self, live: Mask, input: impl Fn(usize, usize, usize) -> f32) {
+    /// Readies a quad, given each input by invocation, register and component.
+    pub fn start(&mut self, live: Invocations, input: impl Fn(usize, usize, usize) -> f32) {
         for (register, quad) in self.inputs.iter_mut().enumerate() {
             let declared = self.declared.as_ref().map_or([None; 4], |[inputs, _]| inputs[register]);
-            *quad = from_fn(|lane| from_fn(|c| precision::round(input(lane, register, c), declared[c])));
+            *quad = from_fn(|invocation| {
+                from_fn(|c| precision::round(input(invocation, register, c), declared[c]))
+            });
         }
         for file in [&mut self.outputs, &mut self.temps, &mut self.addresses] {
             file.fill(Quad::default());
@@ -93,8 +95,8 @@ impl Interpreter {
     /// Executes one instruction, unless the shader has ended.
     pub fn step(&mut self, textures: &dyn Textures) -> Result<Option<Executed>, ShadeError> {
         while let Some(run) = self.run.filter(|_| self.flow.live != 0) {
-            let (index, active, exit) = (self.next, self.flow.active, self.plan.runs[run].exit);
-            let taken = if index < self.plan.runs[run].body.end {
+            let (index, active, exit) = (self.next, self.flow.active, self.flowchart.runs[run].exit);
+            let taken = if index < self.flowchart.runs[run].body.end {
                 self.next += 1;
                 let instruction = self.shader.instructions[index];
                 self.execute(&instruction, textures)
@@ -105,7 +107,7 @@ impl Interpreter {
                     any_passes(condition.test, tested)
                 });
                 self.run = None;
-                let next = self.flow.leave(&self.plan, run, passing)?;
+                let next = self.flow.leave(&self.flowchart, run, passing)?;
                 self.enter(next);
                 match exit {
                     Exit::End { .. } => continue,
@@ -125,15 +127,15 @@ impl Interpreter {
     fn enter(&mut self, run: Option<usize>) {
         self.run = run;
         let Some(run) = run else { return };
-        self.next = self.plan.runs[run].body.start;
-        if let Some((&instruction, opener)) = self.plan.counter(&self.shader, run) {
+        self.next = self.flowchart.runs[run].body.start;
+        if let Some((&instruction, opener)) = self.flowchart.counter(&self.shader, run) {
             let [_, first, step, _] = self.shader.loop_control(&instruction);
             self.write(&instruction, [[self.flow.trip(opener) as f32 * step.floor() + first.floor(); 4]; 4]);
         }
     }
 
-    /// For `KIL`, gives the lanes that it discards.
-    fn execute(&mut self, instruction: &Instruction, textures: &dyn Textures) -> Option<Mask> {
+    /// For `KIL`, gives the invocations that it discards.
+    fn execute(&mut self, instruction: &Instruction, textures: &dyn Textures) -> Option<Invocations> {
         let mut sources = [Quad::default(); 3];
         for (values, source) in sources.iter_mut().zip(instruction.sources()) {
             *values = self.read(source);
@@ -146,14 +148,15 @@ impl Interpreter {
                 return Some(discarded);
             }
             Opcode::Scc => {
-                lanes(self.flow.active as u8 & 15).for_each(|lane| self.condition[lane] = a[lane]);
+                members(self.flow.active).for_each(|invocation| self.condition[invocation] = a[invocation]);
                 return None;
             }
-            Opcode::Ddx => from_fn(|lane| from_fn(|c| a[lane | 1][c] - a[lane & !1][c])),
-            Opcode::Ddy => from_fn(|lane| from_fn(|c| a[lane | 2][c] - a[lane & !2][c])),
+            Opcode::Ddx => from_fn(|invocation| from_fn(|c| a[invocation | 1][c] - a[invocation & !1][c])),
+            Opcode::Ddy => from_fn(|invocation| from_fn(|c| a[invocation | 2][c] - a[invocation & !2][c])),
             opcode if opcode.class() == Class::Texture => self.look_up(instruction, sources, textures),
-            opcode => from_fn(|lane| {
-                eval::vector(opcode, sources.map(|source| source[lane].map(Bits::from))).map(Bits::float)
+            opcode => from_fn(|invocation| {
+                eval::vector(opcode, sources.map(|source| source[invocation].map(Bits::from)))
+                    .map(Bits::float)
             }),
         };
         self.write(instruction, result);
@@ -163,7 +166,7 @@ impl Interpreter {
     fn look_up(&self, instruction: &Instruction, sources: [Quad; 3], textures: &dyn Textures) -> Quad {
         let [mut a, dx, dy] = sources.map(transpose);
         if instruction.opcode == Opcode::Txp {
-            a = a.map(|component| from_fn(|lane| component[lane] / a[3][lane]));
+            a = a.map(|component| from_fn(|invocation| component[invocation] / a[3][invocation]));
         }
         let detail = match instruction.opcode {
             Opcode::Txd => Detail::Gradients([[&dx[0], &dx[1], &dx[2]], [&dy[0], &dy[1], &dy[2]]]),
@@ -189,29 +192,32 @@ impl Interpreter {
             textures.sample(&lookup, texels.each_mut().map(|channel| &mut channel[..]));
             transpose(texels)
         };
-        let slot = |lane| self.resolve(instruction.sampler, lane);
+        let slot = |invocation| self.resolve(instruction.sampler, invocation);
         let first = sample(slot(0));
-        from_fn(|lane| if slot(lane) == slot(0) { first[lane] } else { sample(slot(lane))[lane] })
+        from_fn(|invocation| {
+            if slot(invocation) == slot(0) { first[invocation] } else { sample(slot(invocation))[invocation] }
+        })
     }
 
-    /// The number of the register that an operand names in one lane.
+    /// The number of the register that an operand names in one invocation.
     #[inline]
-    pub fn resolve(&self, register: Register, lane: usize) -> usize {
+    pub fn resolve(&self, register: Register, invocation: usize) -> usize {
         let offset = register.relative.map_or(0, |relative| {
-            let choice = self.addresses[usize::from(relative.address)][lane][usize::from(relative.component)];
+            let choice =
+                self.addresses[usize::from(relative.address)][invocation][usize::from(relative.component)];
             (choice as usize).min(usize::from(relative.length) - 1) * usize::from(relative.stride)
         });
         usize::from(register.index) + offset
     }
 
     #[inline]
-    pub fn value(&self, register: Register, lane: usize) -> [f32; 4] {
-        let index = self.resolve(register, lane);
+    pub fn value(&self, register: Register, invocation: usize) -> [f32; 4] {
+        let index = self.resolve(register, invocation);
         match register.file {
-            File::Temp => self.temps[index][lane],
-            File::Input => self.inputs[index][lane],
-            File::Output => self.outputs[index][lane],
-            File::Address => self.addresses[index][lane],
+            File::Temp => self.temps[index][invocation],
+            File::Input => self.inputs[index][invocation],
+            File::Output => self.outputs[index][invocation],
+            File::Address => self.addresses[index][invocation],
             File::Uniform => self.uniforms[index],
             File::Constant => self.shader.constants[index].map(f32::from_bits),
             File::Sampler => unreachable!("the verifier lets only lookups read samplers"),
@@ -222,8 +228,8 @@ impl Interpreter {
         let mut quad = Quad::default();
         let kept_bits = u32::MAX >> u32::from(source.absolute);
         let flipped_bits: [u32; 4] = from_fn(|component| u32::from(source.negate >> component & 1) << 31);
-        for (lane, values) in quad.iter_mut().enumerate() {
-            let [x, y, z, w] = self.value(source.register, lane);
+        for (invocation, values) in quad.iter_mut().enumerate() {
+            let [x, y, z, w] = self.value(source.register, invocation);
             // In the order of the selectors.
             let choices = [x, y, z, w, 0.0, 1.0];
             for (component, value) in values.iter_mut().enumerate() {
@@ -248,17 +254,17 @@ impl Interpreter {
         let merge = |old: &mut [f32; 4], new: [f32; 4]| {
             *old = from_fn(|c| if destination.mask >> c & 1 != 0 { new[c] } else { old[c] });
         };
-        for lane in lanes(self.flow.active as u8 & 15) {
-            let index = self.resolve(destination.register, lane);
+        for invocation in members(self.flow.active) {
+            let index = self.resolve(destination.register, invocation);
             let file = match destination.register.file {
                 File::Output => &mut self.outputs,
                 File::Address => &mut self.addresses,
                 File::Temp => &mut self.temps,
                 file => unreachable!("the verifier lets nothing write to {file:?}"),
             };
-            merge(&mut file[index][lane], result[lane]);
+            merge(&mut file[index][invocation], result[invocation]);
             if instruction.sets_condition {
-                merge(&mut self.condition[lane], result[lane]);
+                merge(&mut self.condition[invocation], result[invocation]);
             }
         }
     }
@@ -268,10 +274,15 @@ fn transpose(quad: Quad) -> Quad {
     from_fn(|row| from_fn(|column| quad[column][row]))
 }
 
-/// The lanes in which any component passes a test.
-fn any_passes(test: Test, values: Quad) -> Mask {
+/// The invocations in which any component passes a test.
+fn any_passes(test: Test, values: Quad) -> Invocations {
     (0..4)
-        .filter(|&lane| values[lane].iter().any(|&value| eval::passes(test, value)))
-        .map(|lane| 1 << lane)
+        .filter(|&invocation| values[invocation].iter().any(|&value| eval::passes(test, value)))
+        .map(|invocation| 1 << invocation)
         .sum()
+}
+
+/// Those of a quad's four invocations that are in a set.
+fn members(set: Invocations) -> impl Iterator<Item = usize> {
+    (0..4).filter(move |invocation| set as u8 >> invocation & 1 != 0)
 }

@@ -8,7 +8,7 @@ use crate::il::{Destination, Opcode, Register, lanes};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Step {
-    /// Its place in [`Shader::instructions`](crate::Shader::instructions).
+    /// Its index in [`Shader::instructions`](crate::Shader::instructions).
     pub instruction: usize,
     /// The register that it wrote, with any relative index resolved, and all of that register afterwards.
     pub written: Option<(Destination, [f32; 4])>,
@@ -31,7 +31,7 @@ impl Step {
 pub struct Stepper<'a> {
     pub(super) interpreter: Interpreter,
     pub(super) textures: &'a dyn Textures,
-    pub(super) lane: usize,
+    pub(super) invocation: usize,
 }
 
 impl Stepper<'_> {
@@ -40,7 +40,7 @@ impl Stepper<'_> {
     /// # Panics
     /// If it is a sampler, or the shader has no such register.
     pub fn register(&self, file: crate::il::File, index: u16) -> [f32; 4] {
-        self.interpreter.value(Register::new(file, index), self.lane)
+        self.interpreter.value(Register::new(file, index), self.invocation)
     }
 
     /// Whether the invocation has executed a `KIL` that discarded it.
@@ -54,10 +54,10 @@ impl Iterator for Stepper<'_> {
     type Item = Result<Step, ShadeError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (interpreter, lane) = (&mut self.interpreter, self.lane);
+        let (interpreter, invocation) = (&mut self.interpreter, self.invocation);
         let executed = loop {
             match interpreter.step(self.textures).transpose()? {
-                Ok(executed) if executed.active >> lane & 1 == 0 => {}
+                Ok(executed) if executed.active >> invocation & 1 == 0 => {}
                 Ok(executed) => break executed,
                 Err(error) => return Some(Err(error)),
             }
@@ -65,15 +65,15 @@ impl Iterator for Stepper<'_> {
         let instruction = &interpreter.shader.instructions[executed.instruction];
         let written = instruction.opcode.has_destination().then(|| {
             let Destination { register, mask } = instruction.destination;
-            let register = Register::new(register.file, interpreter.resolve(register, lane) as u16);
-            (Destination { register, mask }, interpreter.value(register, lane))
+            let register = Register::new(register.file, interpreter.resolve(register, invocation) as u16);
+            (Destination { register, mask }, interpreter.value(register, invocation))
         });
         let sets_condition = instruction.sets_condition || instruction.opcode == Opcode::Scc;
         Some(Ok(Step {
             instruction: executed.instruction,
             written,
-            condition: sets_condition.then_some(interpreter.condition[lane]),
-            taken: executed.taken.map(|lanes| lanes >> lane & 1 != 0),
+            condition: sets_condition.then_some(interpreter.condition[invocation]),
+            taken: executed.taken.map(|invocations| invocations >> invocation & 1 != 0),
         }))
     }
 }

@@ -50,7 +50,7 @@ impl std::error::Error for TextureError {}
 pub(super) struct Level {
     /// Width, height, and slices or faces, without the border.
     pub size: [u32; 3],
-    /// The place of its first pair of texels.
+    /// The index of its first pair of texels.
     pub start: u32,
 }
 
@@ -78,7 +78,7 @@ impl fmt::Debug for Texture {
 
 impl Texture {
     const LONGEST_SIDE: u32 = 1 << 16;
-    /// Keeps every place in `pairs`, borders and mipmaps included, within 31 bits.
+    /// Keeps every index in `pairs`, borders and mipmaps included, within 31 bits.
     const MOST_TEXELS: u64 = 1 << 27;
 
     /// Copies `rgba`: layer by layer, each from the row at t = 0 up. `size` is the width, the height and
@@ -149,13 +149,13 @@ fn pair(lower: [u8; 4], upper: [u8; 4]) -> [u32; 2] {
 fn across_seam(faces: &[[u8; 4]], side: usize, face: usize, [x, y]: [usize; 2]) -> [u8; 4] {
     let mut outward = [0.0; 3];
     outward[face / 2] = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
-    // In half texels from the cube's centre, every place is a whole number.
+    // In half texels from the cube's centre, every position is a whole number.
     let texel = |x: usize, y: usize| {
         let on_face = [2.0 * x as f32 - 1.0 - side as f32, 2.0 * y as f32 - 1.0 - side as f32, side as f32];
         let direction = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
             .map(|axis| onto_face(outward, axis).1.iter().zip(on_face).map(|(a, b)| a * b).sum());
         let (face, [s, t, _]) = onto_face(direction, direction);
-        let [column, row] = [s, t].map(|place| ((place + side as f32) as usize / 2).min(side - 1));
+        let [column, row] = [s, t].map(|position| ((position + side as f32) as usize / 2).min(side - 1));
         faces[(face as usize * side + row) * side + column]
     };
     let (inner_x, inner_y) = (x.clamp(1, side), y.clamp(1, side));
@@ -168,12 +168,12 @@ fn across_seam(faces: &[[u8; 4]], side: usize, face: usize, [x, y]: [usize; 2]) 
     })
 }
 
-/// The texel shown at a place counted from the border, along a side of this length.
-fn inside_border(place: usize, length: usize, wrap: Wrap) -> usize {
+/// The texel shown at an index counted from the border, along a side of this length.
+fn inside_border(index: usize, length: usize, wrap: Wrap) -> usize {
     match wrap {
-        Wrap::Repeat if place == 0 => length - 1,
-        Wrap::Repeat if place > length => 0,
-        _ => place.clamp(1, length) - 1,
+        Wrap::Repeat if index == 0 => length - 1,
+        Wrap::Repeat if index > length => 0,
+        _ => index.clamp(1, length) - 1,
     }
 }
 

@@ -1,4 +1,4 @@
-//! Rows of lanes, and running plain loops over them with the processor's widest vectors.
+//! Rows of invocations, and running plain loops over them with the processor's widest vectors.
 //!
 //! Code is only widened if it is inlined into [`Vectors::run`], hence every `#[inline(always)]` here.
 
@@ -6,24 +6,24 @@ use crate::il::Test;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use std::ops::{Deref, DerefMut};
 
-/// The invocations in one batch. Each four adjacent lanes are a quad.
-pub(crate) const LANES: usize = 128;
-/// The lanes that a kernel loads, computes and stores at once.
+/// The invocations in one batch. Each four adjacent invocations are a quad.
+pub(crate) const BATCH_SIZE: usize = 128;
+/// The invocations that a kernel loads, computes and stores at once.
 pub(crate) const CHUNK: usize = 16;
 
-/// One bit for each lane.
-pub(crate) type Mask = u128;
+/// One bit for each invocation.
+pub(crate) type Invocations = u128;
 
-/// The mask of the first `count` lanes.
-pub(crate) fn first_lanes(count: usize) -> Mask {
-    Mask::MAX.checked_shr((LANES - count) as u32).unwrap_or(0)
+/// The mask of the first `count` invocations.
+pub(crate) fn first_invocations(count: usize) -> Invocations {
+    Invocations::MAX.checked_shr((BATCH_SIZE - count) as u32).unwrap_or(0)
 }
 
-/// All lanes of each quad that has any.
+/// All invocations of each quad that has any.
 #[inline(always)]
-pub(crate) fn whole_quads(mask: Mask) -> Mask {
+pub(crate) fn whole_quads(mask: Invocations) -> Invocations {
     let pairs = mask | mask >> 1;
-    let corners = (pairs | pairs >> 2) & (Mask::MAX / 15);
+    let corners = (pairs | pairs >> 2) & (Invocations::MAX / 15);
     corners * 15
 }
 
@@ -34,11 +34,12 @@ pub(crate) fn keep_chunks_apart() {
     std::hint::black_box(());
 }
 
-/// `chosen` in the lanes whose bit is set, and `other` in the rest.
+/// `chosen` in the invocations whose bit is set, and `other` in the rest.
 #[inline(always)]
 pub(crate) fn select(bits: u16, chosen: [f32; CHUNK], mut other: [f32; CHUNK]) -> [f32; CHUNK] {
-    for lane in 0..CHUNK {
-        other[lane] = if u32::from(bits) & 1 << lane != 0 { chosen[lane] } else { other[lane] };
+    for invocation in 0..CHUNK {
+        other[invocation] =
+            if u32::from(bits) & 1 << invocation != 0 { chosen[invocation] } else { other[invocation] };
     }
     other
 }
@@ -46,10 +47,10 @@ pub(crate) fn select(bits: u16, chosen: [f32; CHUNK], mut other: [f32; CHUNK]) -
 /// One scalar of every invocation in a batch.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(crate) struct Row<T = f32>(pub [T; LANES]);
+pub(crate) struct Row<T = f32>(pub [T; BATCH_SIZE]);
 
 impl Row {
-    pub const ZERO: Row = Row([0.0; LANES]);
+    pub const ZERO: Row = Row([0.0; BATCH_SIZE]);
 }
 
 impl<T> Row<T> {
@@ -65,17 +66,17 @@ impl<T> Row<T> {
 }
 
 impl<T> Deref for Row<T> {
-    type Target = [T; LANES];
+    type Target = [T; BATCH_SIZE];
 
     #[inline(always)]
-    fn deref(&self) -> &[T; LANES] {
+    fn deref(&self) -> &[T; BATCH_SIZE] {
         &self.0
     }
 }
 
 impl<T> DerefMut for Row<T> {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T; LANES] {
+    fn deref_mut(&mut self) -> &mut [T; BATCH_SIZE] {
         &mut self.0
     }
 }
@@ -112,10 +113,10 @@ impl Vectors {
         Vectors { level: Level::new(), has_avx512 }
     }
 
-    /// The lanes in which `a` compares so with `b`. `test` is `Equal`, `Less`, `LessEqual` or `NotEqual`.
-    pub fn compare(self, test: Test, a: &Row, b: &Row) -> Mask {
+    /// The invocations in which `a` compares so with `b`. `test` is `Equal`, `Less`, `LessEqual` or `NotEqual`.
+    pub fn compare(self, test: Test, a: &Row, b: &Row) -> Invocations {
         dispatch!(self.level, simd => {
-            let mut bytes = [0; LANES / 8];
+            let mut bytes = [0; BATCH_SIZE / 8];
             macro_rules! each_chunk {
                 ($compare:ident) => {
                     for (chunk, bits) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
@@ -130,7 +131,7 @@ impl Vectors {
                 Test::LessEqual => each_chunk!(simd_le),
                 _ => each_chunk!(simd_ne),
             }
-            Mask::from_le_bytes(bytes)
+            Invocations::from_le_bytes(bytes)
         })
     }
 

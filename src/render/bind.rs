@@ -83,7 +83,7 @@ impl Bindings {
         let stride = program.il(Stage::Vertex).register_count(File::Input);
         self.vertices = vec![[0.0, 0.0, 0.0, 1.0]; self.vertex_count * stride];
         let position = quad_position(program);
-        for (place, attribute) in program.attributes().iter().enumerate() {
+        for (index, attribute) in program.attributes().iter().enumerate() {
             for (vertex, registers) in self.vertices.chunks_exact_mut(stride).enumerate() {
                 let columns = &mut registers[attribute.location as usize..][..attribute.ty.columns()];
                 match given(attribute) {
@@ -91,7 +91,7 @@ impl Bindings {
                         .map_err(|error| format!("attribute `{}`: {error}", attribute.name))?,
                     None if is_quad => {
                         let corner = QUAD_CORNERS[vertex]
-                            .map(|side| if place == position { 2.0 * side - 1.0 } else { side });
+                            .map(|side| if index == position { 2.0 * side - 1.0 } else { side });
                         columns[0][..2].copy_from_slice(&corner);
                     }
                     None => {}

@@ -202,8 +202,8 @@ impl Geometry {
 
     #[inline(always)]
     fn snapped(&self, triangle: &Triangle) -> [[f64; 2]; 3] {
-        let corner = |place: usize| {
-            let [x, y] = self.points[triangle.vertices[place] as usize].snapped;
+        let corner = |index: usize| {
+            let [x, y] = self.points[triangle.vertices[index] as usize].snapped;
             [f64::from(x), f64::from(y)]
         };
         [corner(0), corner(1), corner(2)]

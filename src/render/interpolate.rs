@@ -1,17 +1,17 @@
 //! Filling a batch's input rows from a triangle's vertices.
 
 use super::geometry::{Geometry, Triangle, doubled_area};
-use crate::exec::wide::{CHUNK, LANES, Row, keep_chunks_apart, select};
+use crate::exec::wide::{BATCH_SIZE, CHUNK, Row, keep_chunks_apart, select};
 use crate::{BuiltIn, Program};
 use std::ops::Range;
 
 /// The centres of a whole batch's pixels, if its quads were side by side from the origin.
 static CENTRES: [Row; 2] = {
-    let (mut centres, mut lane) = ([Row::ZERO; 2], 0);
-    while lane < LANES {
-        centres[0].0[lane] = (lane / 4 * 2 + lane % 2) as f32 + 0.5;
-        centres[1].0[lane] = (lane / 2 % 2) as f32 + 0.5;
-        lane += 1;
+    let (mut centres, mut invocation) = ([Row::ZERO; 2], 0);
+    while invocation < BATCH_SIZE {
+        centres[0].0[invocation] = (invocation / 4 * 2 + invocation % 2) as f32 + 0.5;
+        centres[1].0[invocation] = (invocation / 2 % 2) as f32 + 0.5;
+        invocation += 1;
     }
     centres
 };
@@ -28,9 +28,9 @@ enum Input {
 pub(super) struct Interpolator {
     built_ins: Vec<(usize, Input)>,
     varyings: Vec<usize>,
-    /// The centre of each lane's pixel.
+    /// The centre of each invocation's pixel.
     centres: [Row; 2],
-    /// Each lane's weights for the second and third vertex.
+    /// Each invocation's weights for the second and third vertex.
     weights: [Row; 2],
 }
 
@@ -86,40 +86,40 @@ impl Interpolator {
         Interpolator { built_ins, varyings, centres: [Row::ZERO; 2], weights: [Row::ZERO; 2] }
     }
 
-    /// Says that these lanes are quads side by side, from the one whose lower left pixel is at `x`, `y`.
+    /// Says that these invocations are quads side by side, from the one whose lower left pixel is at `x`, `y`.
     #[inline(always)]
-    pub fn place(&mut self, lanes: Range<usize>, x: u32, y: u16) {
-        let corner = [x as f32 - (lanes.start / 2) as f32, f32::from(y)];
+    pub fn locate(&mut self, invocations: Range<usize>, x: u32, y: u16) {
+        let corner = [x as f32 - (invocations.start / 2) as f32, f32::from(y)];
         for ((centres, offsets), corner) in self.centres.iter_mut().zip(&CENTRES).zip(corner) {
             combine(
                 centres,
                 [offsets; 2],
-                &lanes,
+                &invocations,
                 #[inline(always)]
                 |offset, _| corner + offset,
             );
         }
     }
 
-    /// Fills these lanes of the input rows, and may overwrite some after them.
+    /// Fills these invocations of the input rows, and may overwrite some after them.
     #[inline(always)]
-    pub fn fill(&mut self, planes: &Planes<'_>, lanes: Range<usize>, rows: &mut [Row]) {
+    pub fn fill(&mut self, planes: &Planes<'_>, invocations: Range<usize>, rows: &mut [Row]) {
         // The same call twice, so that the common case is compiled with constant bounds.
-        if lanes == (0..LANES) {
-            self.fill_lanes(planes, 0..LANES, rows)
+        if invocations == (0..BATCH_SIZE) {
+            self.fill_invocations(planes, 0..BATCH_SIZE, rows)
         } else {
-            self.fill_lanes(planes, lanes, rows)
+            self.fill_invocations(planes, invocations, rows)
         }
     }
 
     #[inline(always)]
-    fn fill_lanes(&mut self, planes: &Planes<'_>, lanes: Range<usize>, rows: &mut [Row]) {
+    fn fill_invocations(&mut self, planes: &Planes<'_>, invocations: Range<usize>, rows: &mut [Row]) {
         let ([xs, ys], [x0, y0]) = (&self.centres, planes.origin);
         for (weights, [across, up]) in self.weights.iter_mut().zip(planes.slopes) {
             combine(
                 weights,
                 [xs, ys],
-                &lanes,
+                &invocations,
                 #[inline(always)]
                 |x, y| (x - x0) * across + (y - y0) * up,
             );
@@ -130,7 +130,7 @@ impl Interpolator {
                     combine(
                         &mut rows[row],
                         [&self.centres[axis]; 2],
-                        &lanes,
+                        &invocations,
                         #[inline(always)]
                         |centre, _| centre,
                     );
@@ -140,12 +140,12 @@ impl Interpolator {
                 Input::FragCoord(_) => planes.inverse_ws,
                 Input::FrontFacing => [f32::from(planes.front_facing); 3],
             };
-            self.blend(&mut rows[row], values, &lanes);
+            self.blend(&mut rows[row], values, &invocations);
         }
         let [q0, q1, q2] = planes.inverse_ws;
         if q0 != q1 || q0 != q2 {
             let [second, third] = &mut self.weights;
-            for chunk in chunks(&lanes) {
+            for chunk in chunks(&invocations) {
                 let (mut second_weights, mut third_weights) = (*second.chunk(chunk), *third.chunk(chunk));
                 for (b1, b2) in second_weights.iter_mut().zip(&mut third_weights) {
                     let w = 1.0 / (q0 + *b1 * (q1 - q0) + *b2 * (q2 - q0));
@@ -157,19 +157,19 @@ impl Interpolator {
         }
         let [first, second, third] = planes.outputs;
         for &varying in &self.varyings {
-            self.blend(&mut rows[varying], [first[varying], second[varying], third[varying]], &lanes);
+            self.blend(&mut rows[varying], [first[varying], second[varying], third[varying]], &invocations);
         }
     }
 
     /// A value that is the same at all three vertices, even an infinite one, comes out exactly.
     #[inline(always)]
-    fn blend(&self, row: &mut Row, [first, second, third]: [f32; 3], lanes: &Range<usize>) {
+    fn blend(&self, row: &mut Row, [first, second, third]: [f32; 3], invocations: &Range<usize>) {
         let step = |to: f32| if to == first { 0.0 } else { to - first };
         let (to_second, to_third) = (step(second), step(third));
         combine(
             row,
             self.weights.each_ref(),
-            lanes,
+            invocations,
             #[inline(always)]
             |b1, b2| first + b1 * to_second + b2 * to_third,
         );
@@ -177,19 +177,19 @@ impl Interpolator {
 }
 
 #[inline(always)]
-fn chunks(lanes: &Range<usize>) -> Range<usize> {
-    lanes.start / CHUNK..lanes.end.div_ceil(CHUNK).min(LANES / CHUNK)
+fn chunks(invocations: &Range<usize>) -> Range<usize> {
+    invocations.start / CHUNK..invocations.end.div_ceil(CHUNK).min(BATCH_SIZE / CHUNK)
 }
 
-/// Sets some lanes of a row, and any after them in the same chunk, from two other rows.
+/// Sets some invocations of a row, and any after them in the same chunk, from two other rows.
 #[inline(always)]
-fn combine(row: &mut Row, [a, b]: [&Row; 2], lanes: &Range<usize>, formula: impl Fn(f32, f32) -> f32) {
-    let (first, kept) = (lanes.start / CHUNK, lanes.start % CHUNK);
+fn combine(row: &mut Row, [a, b]: [&Row; 2], invocations: &Range<usize>, formula: impl Fn(f32, f32) -> f32) {
+    let (first, kept) = (invocations.start / CHUNK, invocations.start % CHUNK);
     let before = *row.chunk(first);
-    for chunk in chunks(lanes) {
+    for chunk in chunks(invocations) {
         let (a, b, mut result) = (a.chunk(chunk), b.chunk(chunk), [0.0; CHUNK]);
-        for lane in 0..CHUNK {
-            result[lane] = formula(a[lane], b[lane]);
+        for invocation in 0..CHUNK {
+            result[invocation] = formula(a[invocation], b[invocation]);
         }
         *row.chunk_mut(chunk) = result;
         keep_chunks_apart();

@@ -5,7 +5,7 @@ use super::interpolate::{Interpolator, Planes};
 use super::{Draw, Frame, Image, RenderError};
 use crate::Stage;
 use crate::exec::math::{clamp, to_whole};
-use crate::exec::wide::{CHUNK, LANES, Mask, Row, first_lanes, keep_chunks_apart};
+use crate::exec::wide::{BATCH_SIZE, CHUNK, Invocations, Row, first_invocations, keep_chunks_apart};
 use crate::exec::{Executor, ShadeError};
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
@@ -13,8 +13,8 @@ use std::sync::atomic::AtomicU64;
 const BAND_ROWS: usize = 16;
 /// The pixels of a squarish batch take the same branches more often than those of a long one.
 const BRANCHING_TILE_WIDTH: u32 = 16;
-/// The lanes of each quad's lower row.
-const LOWER_LANES: Mask = Mask::MAX / 15 * 0b0011;
+/// The invocations of each quad's lower row.
+const LOWER_ROWS: Invocations = Invocations::MAX / 15 * 0b0011;
 
 /// Some rows of an image, which one thread paints.
 #[derive(Debug)]
@@ -30,16 +30,16 @@ impl Band<'_> {
     pub(super) fn split(image: &mut Image) -> impl ExactSizeIterator<Item = Band<'_>> {
         let width = image.size[0] as usize;
         image.rgba.as_chunks_mut().0.rchunks_mut(width * BAND_ROWS).enumerate().rev().map(
-            move |(place, pixels)| {
-                let first = place * BAND_ROWS;
+            move |(index, pixels)| {
+                let first = index * BAND_ROWS;
                 Band { rows: first as u16..(first + pixels.len() / width) as u16, pixels, width }
             },
         )
     }
 
-    /// The place in `pixels` of a pixel of the picture.
+    /// The index in `pixels` of a pixel of the picture.
     #[inline(always)]
-    fn place(&self, x: u32, y: u16) -> usize {
+    fn index_of(&self, x: u32, y: u16) -> usize {
         usize::from(self.rows.end - 1 - y) * self.width + x as usize
     }
 }
@@ -71,9 +71,9 @@ impl QuadRow {
 /// Quads side by side in the picture, and in the batch.
 #[derive(Clone, Debug)]
 struct Span {
-    lanes: Range<usize>,
-    /// The place in the band of its lower left pixel.
-    place: usize,
+    invocations: Range<usize>,
+    /// The index in the band of its lower left pixel.
+    index: usize,
 }
 
 /// One thread's executor, and the batch of quads that it is gathering from any number of triangles.
@@ -87,8 +87,8 @@ pub struct Painter<'a> {
     /// A triangle is painted in strips of this width, each a row of quads at a time.
     tile_width: u32,
     spans: Vec<Span>,
-    covered: Mask,
-    /// The lanes in use, and those among them that have their inputs.
+    covered: Invocations,
+    /// The invocations in use, and those among them that have their inputs.
     gathered: usize,
     interpolated: usize,
     colors: Row<[u8; 4]>,
@@ -104,11 +104,11 @@ impl<'a> Painter<'a> {
             executor: draw.fragment.clone(),
             interpolator: Interpolator::new(&draw.program, draw.fragment.inputs_read()),
             tile_width: if branches { BRANCHING_TILE_WIDTH } else { LONGEST_SIDE },
-            spans: Vec::with_capacity(LANES / 4),
+            spans: Vec::with_capacity(BATCH_SIZE / 4),
             covered: 0,
             gathered: 0,
             interpolated: 0,
-            colors: Row([[0; 4]; LANES]),
+            colors: Row([[0; 4]; BATCH_SIZE]),
         }
     }
 
@@ -147,8 +147,9 @@ impl<'a> Painter<'a> {
                     let mut columns =
                         row.columns.start.max(left)..row.columns.end.min(left + self.tile_width);
                     while !columns.is_empty() {
-                        columns.start += self.gather(row, columns.clone(), band.place(columns.start, row.y));
-                        if self.gathered == LANES {
+                        columns.start +=
+                            self.gather(row, columns.clone(), band.index_of(columns.start, row.y));
+                        if self.gathered == BATCH_SIZE {
                             self.interpolate(&planes);
                             self.shade(band)?;
                         }
@@ -168,18 +169,18 @@ impl<'a> Painter<'a> {
 
     /// Adds as many of these columns' quads as fit in the batch. Gives the number of columns taken.
     #[inline(always)]
-    fn gather(&mut self, row: &QuadRow, columns: Range<u32>, place: usize) -> u32 {
+    fn gather(&mut self, row: &QuadRow, columns: Range<u32>, index: usize) -> u32 {
         let (first, x) = (self.gathered, columns.start);
-        let taken = (columns.end - x).min((LANES - first) as u32 / 2);
+        let taken = (columns.end - x).min((BATCH_SIZE - first) as u32 / 2);
         let left_of = |column: u32| {
             let pixels = column.saturating_sub(x).min(taken) as usize;
-            first_lanes(first + pixels / 2 * 4 + pixels % 2)
+            first_invocations(first + pixels / 2 * 4 + pixels % 2)
         };
-        let lanes_of = |pixels: &Range<u32>| left_of(pixels.end) & !left_of(pixels.start) & LOWER_LANES;
-        self.covered |= lanes_of(&row.lower) | lanes_of(&row.upper) << 2;
+        let invocations_of = |pixels: &Range<u32>| left_of(pixels.end) & !left_of(pixels.start) & LOWER_ROWS;
+        self.covered |= invocations_of(&row.lower) | invocations_of(&row.upper) << 2;
         self.gathered += 2 * taken as usize;
-        self.spans.push(Span { lanes: first..self.gathered, place });
-        self.interpolator.place(first..self.gathered, x, row.y);
+        self.spans.push(Span { invocations: first..self.gathered, index });
+        self.interpolator.locate(first..self.gathered, x, row.y);
         taken
     }
 
@@ -202,7 +203,12 @@ impl<'a> Painter<'a> {
         if let Some(register) = self.draw.program.color_outputs().next().filter(|_| live != 0) {
             self.convert_colors(register);
             for span in &self.spans {
-                store(&self.colors[span.lanes.clone()], live >> span.lanes.start, span.place, band);
+                store(
+                    &self.colors[span.invocations.clone()],
+                    live >> span.invocations.start,
+                    span.index,
+                    band,
+                );
             }
         }
         self.start_batch();
@@ -213,10 +219,10 @@ impl<'a> Painter<'a> {
     fn convert_colors(&mut self, register: usize) {
         let channel = |channel| self.executor.output_row(4 * register + channel);
         let (red, green, blue, alpha) = (channel(0), channel(1), channel(2), channel(3));
-        for chunk in 0..LANES / CHUNK {
+        for chunk in 0..BATCH_SIZE / CHUNK {
             let mut colors = [[0; 4]; CHUNK];
-            for (lane, color) in colors.iter_mut().enumerate() {
-                let byte = |row: &Row| to_whole(clamp(row.chunk(chunk)[lane], 0.0, 1.0) * 255.0);
+            for (invocation, color) in colors.iter_mut().enumerate() {
+                let byte = |row: &Row| to_whole(clamp(row.chunk(chunk)[invocation], 0.0, 1.0) * 255.0);
                 *color = (byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(alpha) << 24).to_le_bytes();
             }
             *self.colors.chunk_mut(chunk) = colors;
@@ -229,23 +235,25 @@ impl<'a> Painter<'a> {
         let (geometry, y) = (self.geometry, y as u16);
         let triangle =
             geometry.triangles_in(y..y + 1).rfind(|triangle| geometry.columns(triangle, y).contains(&x))?;
-        self.interpolator.place(0..4, x & !1, y & !1);
+        self.interpolator.locate(0..4, x & !1, y & !1);
         self.interpolator.fill(&Planes::new(geometry, triangle), 0..4, self.executor.input_rows());
         let registers = self.executor.input_rows().as_chunks::<4>().0;
         Some(
             (0..4)
-                .flat_map(|lane| registers.iter().map(move |rows| rows.each_ref().map(|row| row[lane])))
+                .flat_map(|invocation| {
+                    registers.iter().map(move |rows| rows.each_ref().map(|row| row[invocation]))
+                })
                 .collect(),
         )
     }
 }
 
-/// Writes the live lanes of a span whose lower left pixel is at `place`.
+/// Writes the live invocations of a span whose lower left pixel is at `index`.
 #[inline(always)]
-fn store(colors: &[[u8; 4]], live: Mask, place: usize, band: &mut Band<'_>) {
-    let all = first_lanes(colors.len());
+fn store(colors: &[[u8; 4]], live: Invocations, index: usize, band: &mut Band<'_>) {
+    let all = first_invocations(colors.len());
     if live & all == all {
-        let (upper, lower) = band.pixels[place - band.width..].split_at_mut(band.width);
+        let (upper, lower) = band.pixels[index - band.width..].split_at_mut(band.width);
         let quads = colors.as_flattened().as_chunks::<8>().0.as_chunks::<2>().0;
         let (lower, upper) =
             (lower.as_flattened_mut().as_chunks_mut().0, upper.as_flattened_mut().as_chunks_mut().0);
@@ -255,14 +263,14 @@ fn store(colors: &[[u8; 4]], live: Mask, place: usize, band: &mut Band<'_>) {
         return;
     }
     let live = live.to_le_bytes();
-    for (index, quad) in colors.as_chunks::<4>().0.iter().enumerate() {
-        let (live, lower) = (live[index / 2] >> (index % 2 * 4) & 15, place + 2 * index);
+    for (number, quad) in colors.as_chunks::<4>().0.iter().enumerate() {
+        let (live, lower) = (live[number / 2] >> (number % 2 * 4) & 15, index + 2 * number);
         if live == 15 {
             band.pixels[lower..lower + 2].copy_from_slice(&quad[..2]);
             band.pixels[lower - band.width..][..2].copy_from_slice(&quad[2..]);
         } else if live != 0 {
-            for lane in (0..4).filter(|lane| live >> lane & 1 != 0) {
-                band.pixels[lower + lane % 2 - lane / 2 * band.width] = quad[lane];
+            for invocation in (0..4).filter(|invocation| live >> invocation & 1 != 0) {
+                band.pixels[lower + invocation % 2 - invocation / 2 * band.width] = quad[invocation];
             }
         }
     }

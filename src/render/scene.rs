@@ -194,9 +194,9 @@ impl Numbers {
     }
 
     /// One inner list, or all the numbers if there are none.
-    pub fn list(&self, place: usize) -> &[f32] {
-        let Some(&end) = self.ends.get(place) else { return &self.values };
-        &self.values[place.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..end as usize]
+    pub fn list(&self, index: usize) -> &[f32] {
+        let Some(&end) = self.ends.get(index) else { return &self.values };
+        &self.values[index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..end as usize]
     }
 }
 

@@ -17,20 +17,20 @@ pub(super) fn allocate(code: &mut Code, regions: &Regions) {
     let (fates, last_uses) = liveness(code, regions);
     find_inputs(code, &fates);
 
-    // For each place, a linked list of the values that are last needed there.
+    // For each index, a linked list of the values that are last needed there.
     let count = code.ops.len();
     let (mut expiring, mut next_expiring) = (vec![NONE; count], vec![NONE; count]);
     let (mut rows, mut free) = (vec![NONE; count], Vec::new());
-    let (mut kept, mut new_places) = (Vec::new(), Vec::with_capacity(count + 1));
-    for (place, mut op) in code.ops.iter().copied().enumerate() {
-        new_places.push(kept.len());
-        let mut expired = expiring[place];
+    let (mut kept, mut new_indices) = (Vec::new(), Vec::with_capacity(count + 1));
+    for (index, mut op) in code.ops.iter().copied().enumerate() {
+        new_indices.push(kept.len());
+        let mut expired = expiring[index];
         while expired != NONE {
             free.push(rows[expired as usize]);
             expired = next_expiring[expired as usize];
         }
-        if fates[place] != Fate::Runs {
-            rows[place] = op.operands[0];
+        if fates[index] != Fate::Runs {
+            rows[index] = op.operands[0];
             continue;
         }
         op.operands[..op.values.into()].iter_mut().for_each(|operand| *operand = rows[*operand as usize]);
@@ -43,21 +43,21 @@ pub(super) fn allocate(code: &mut Code, regions: &Regions) {
                 code.rows += 1;
                 code.rows as u32 - 1
             });
-            rows[place] = op.target;
-            if let Some(head) = expiring.get_mut(last_uses[place] as usize) {
-                next_expiring[place] = std::mem::replace(head, place as u32);
+            rows[index] = op.target;
+            if let Some(head) = expiring.get_mut(last_uses[index] as usize) {
+                next_expiring[index] = std::mem::replace(head, index as u32);
             }
         }
         kept.push(op);
     }
-    new_places.push(kept.len());
-    code.blocks.iter_mut().for_each(|block| *block = new_places[block.start]..new_places[block.end]);
+    new_indices.push(kept.len());
+    code.blocks.iter_mut().for_each(|block| *block = new_indices[block.start]..new_indices[block.end]);
     code.ops = kept;
 }
 
-/// Each operation's fate, and the place after which its value is not needed. Sets each lookup's channels.
+/// Each operation's fate, and the index after which its value is not needed. Sets each lookup's channels.
 ///
-/// The code is taken as one straight line, since both arms of a branch may run. A store to the active lanes
+/// The code is taken as one straight line, since both arms of a branch may run. A store to the active invocations
 /// leaves its row live, and whatever a region loads anywhere is live throughout it.
 fn liveness(code: &mut Code, regions: &Regions) -> (Vec<Fate>, Vec<u32>) {
     let count = code.ops.len();
@@ -68,14 +68,14 @@ fn liveness(code: &mut Code, regions: &Regions) -> (Vec<Fate>, Vec<u32>) {
     let in_array = |row: u32| regions.arrays.iter().any(|array| array.contains(&row));
     let (mut outermost, mut region) =
         (regions.outermost.iter().rev().filter(|r| !r.is_empty()).peekable(), 0..0);
-    for place in (0..count).rev() {
-        if let Some(entered) = outermost.next_if(|region| region.contains(&place)) {
+    for index in (0..count).rev() {
+        if let Some(entered) = outermost.next_if(|region| region.contains(&index)) {
             region = entered.clone();
             let loads = code.ops[region.clone()].iter().filter(|op| op.kind == Kind::Load);
             loads.for_each(|load| live[load.operands[0] as usize] = true);
         }
-        let op = &mut code.ops[place];
-        fates[place] = match (op.kind, last_uses[place]) {
+        let op = &mut code.ops[index];
+        fates[index] = match (op.kind, last_uses[index]) {
             (Kind::Load, Some(last_use)) => {
                 let row = op.operands[0];
                 live[row as usize] = true;
@@ -87,22 +87,22 @@ fn liveness(code: &mut Code, regions: &Regions) -> (Vec<Fate>, Vec<u32>) {
                 if !(live[row] || in_array(op.target) || gradients.contains(&op.target)) {
                     continue;
                 }
-                (live[row], next_store[row]) = (op.kind == Kind::StoreActive, place as u32);
+                (live[row], next_store[row]) = (op.kind == Kind::StoreActive, index as u32);
                 Fate::Runs
             }
             (Kind::Lookup, _) => {
                 // Its loads follow it directly.
-                let loads = &fates[place + 1..place + 5];
+                let loads = &fates[index + 1..index + 5];
                 op.target =
                     loads.iter().rfold(0, |channels, &load| channels << 1 | u32::from(load != Fate::Dead));
                 if op.target == 0 {
                     continue;
                 }
-                next_store[texels as usize..][..4].fill(place as u32);
+                next_store[texels as usize..][..4].fill(index as u32);
                 Fate::Runs
             }
             (Kind::Scatter, _) => {
-                next_scatter = place as u32;
+                next_scatter = index as u32;
                 Fate::Runs
             }
             (kind, None) if kind.gives_value() => continue,
@@ -110,8 +110,8 @@ fn liveness(code: &mut Code, regions: &Regions) -> (Vec<Fate>, Vec<u32>) {
         };
         for &value in &op.operands[..op.values.into()] {
             // A value from before a region may be needed on any trip of a loop in it.
-            let outside = region.contains(&place) && (value as usize) < region.start;
-            let until = if outside { region.end } else { place };
+            let outside = region.contains(&index) && (value as usize) < region.start;
+            let until = if outside { region.end } else { index };
             let until = if op.kind == Kind::Output { NONE } else { until as u32 };
             last_uses[value as usize] = last_uses[value as usize].max(Some(until));
         }

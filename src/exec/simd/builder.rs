@@ -11,13 +11,13 @@ const REUSE_WINDOW: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Value {
-    /// One number for each lane, given by the operation at this place.
-    Lanes(u32),
-    /// One number for the whole draw, at this place in the table of scalars.
+    /// One number for each invocation, given by the operation at this index.
+    Row(u32),
+    /// One number for the whole draw, at this index in the table of scalars.
     Scalar(u32),
 }
 
-use Value::{Lanes, Scalar};
+use Value::{Row, Scalar};
 
 pub(super) struct Builder {
     pub code: Code,
@@ -26,7 +26,7 @@ pub(super) struct Builder {
     minus_one: Value,
     /// Polynomials may not stand for functions, since a result must not depend on whether it is hoisted.
     is_exact: bool,
-    /// Operations before this place may not have run, or may have read rows that have changed since.
+    /// Operations before this index may not have run, or may have read rows that have changed since.
     pub reusable_from: usize,
     splat_rows: FxHashMap<u32, u32>,
     hoisted: FxHashMap<(Opcode, [u32; 3]), Value>,
@@ -57,29 +57,29 @@ impl Builder {
     pub fn emit(&mut self, kind: Kind, target: u32, values: &[Value], numbers: &[u32]) -> Value {
         let mut operands = [0; 6];
         for (operand, &value) in operands.iter_mut().zip(values) {
-            *operand = self.lanes(value);
+            *operand = self.row_of(value);
         }
         operands[values.len()..][..numbers.len()].copy_from_slice(numbers);
         let op = Op { kind, values: values.len() as u8, target, operands };
         let ops = &mut self.code.ops;
         if !kind.gives_value() {
             self.reusable_from = ops.len();
-        } else if let Some(place) =
-            (self.reusable_from..ops.len()).rev().take(REUSE_WINDOW).find(|&place| ops[place] == op)
+        } else if let Some(index) =
+            (self.reusable_from..ops.len()).rev().take(REUSE_WINDOW).find(|&index| ops[index] == op)
         {
-            return Lanes(place as u32);
+            return Row(index as u32);
         }
         ops.push(op);
-        Lanes(ops.len() as u32 - 1)
+        Row(ops.len() as u32 - 1)
     }
 
     pub fn op(&mut self, kind: Kind, values: &[Value], numbers: &[u32]) -> Value {
         self.emit(kind, 0, values, numbers)
     }
 
-    fn lanes(&mut self, value: Value) -> u32 {
+    fn row_of(&mut self, value: Value) -> u32 {
         let scalar = match value {
-            Lanes(place) => return place,
+            Row(index) => return index,
             Scalar(scalar) => scalar,
         };
         if self.splat_rows.len() < MOST_SPLATS && !self.splat_rows.contains_key(&scalar) {
@@ -91,19 +91,19 @@ impl Builder {
             Some(&row) => self.op(Kind::Load, &[], &[row]),
             None => self.op(Kind::Splat, &[], &[scalar]),
         };
-        self.lanes(spread)
+        self.row_of(spread)
     }
 
     fn definition(&self, value: Value) -> Option<Op> {
-        let Lanes(place) = value else { return None };
-        Some(self.code.ops[place as usize])
+        let Row(index) = value else { return None };
+        Some(self.code.ops[index as usize])
     }
 
     /// What a value is the negation of.
     fn negated(&self, value: Value) -> Option<Value> {
         let op = self.definition(value)?;
         (op.kind == Kind::MulScalar && Scalar(op.operands[1]) == self.minus_one)
-            .then_some(Lanes(op.operands[0]))
+            .then_some(Row(op.operands[0]))
     }
 
     pub fn negate(&mut self, value: Value) -> Value {
@@ -128,12 +128,12 @@ impl Builder {
 
     /// The products of two to four pairs, added from the left.
     pub fn dot(&mut self, pairs: &[(Value, Value)]) -> Value {
-        let lanes_first = |&(a, b)| if let Scalar(_) = a { (b, a) } else { (a, b) };
-        let (done, sum) = match pairs.first_chunk().map(|three| three.each_ref().map(lanes_first)) {
-            Some([(a @ Lanes(_), Scalar(d)), (b @ Lanes(_), Scalar(e)), (c @ Lanes(_), Scalar(f))]) => {
+        let row_first = |&(a, b)| if let Scalar(_) = a { (b, a) } else { (a, b) };
+        let (done, sum) = match pairs.first_chunk().map(|three| three.each_ref().map(row_first)) {
+            Some([(a @ Row(_), Scalar(d)), (b @ Row(_), Scalar(e)), (c @ Row(_), Scalar(f))]) => {
                 (3, self.op(Kind::DotScalars, &[a, b, c], &[d, e, f]))
             }
-            Some([(a, b @ Lanes(_)), (c, d @ Lanes(_)), (e, f @ Lanes(_))]) => {
+            Some([(a, b @ Row(_)), (c, d @ Row(_)), (e, f @ Row(_))]) => {
                 (3, self.op(Kind::Dot, &[a, b, c, d, e, f], &[]))
             }
             _ => (1, self.mul(pairs[0].0, pairs[0].1)),
@@ -143,7 +143,7 @@ impl Builder {
 
     /// One lane of an opcode that [`eval::scalar`](crate::il::eval::scalar) defines.
     pub fn apply(&mut self, opcode: Opcode, operands: &[Value]) -> Value {
-        let [a, b, c] = std::array::from_fn(|place| operands.get(place).copied().unwrap_or(self.zero));
+        let [a, b, c] = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(self.zero));
         let kind = match (opcode, a, b, c) {
             (Opcode::Mov | Opcode::Swz, ..) => return a,
             (Opcode::Sfl, ..) => return self.zero,
@@ -167,8 +167,8 @@ impl Builder {
                 let b = self.negate(b);
                 return self.add(a, b);
             }
-            (Opcode::Mul, Scalar(scalar), lanes, _) | (Opcode::Mul, lanes, Scalar(scalar), _) => {
-                return self.op(Kind::MulScalar, &[lanes], &[scalar]);
+            (Opcode::Mul, Scalar(scalar), row, _) | (Opcode::Mul, row, Scalar(scalar), _) => {
+                return self.op(Kind::MulScalar, &[row], &[scalar]);
             }
             (Opcode::Div, Scalar(a), ..) => return self.op(Kind::ScalarDiv, &[b], &[a]),
             (Opcode::Rcp, ..) => return self.apply(Opcode::Div, &[self.one, a]),
@@ -187,8 +187,8 @@ impl Builder {
         match (a, b, self.negated(a), self.negated(b)) {
             (_, _, _, Some(b)) => self.apply(Opcode::Sub, &[a, b]),
             (_, _, Some(a), _) => self.apply(Opcode::Sub, &[b, a]),
-            (Scalar(scalar), lanes, ..) | (lanes, Scalar(scalar), ..) => {
-                self.op(Kind::AddScalar, &[lanes], &[scalar])
+            (Scalar(scalar), row, ..) | (row, Scalar(scalar), ..) => {
+                self.op(Kind::AddScalar, &[row], &[scalar])
             }
             _ => self.op(Kind::Add, &[a, b], &[]),
         }
@@ -213,7 +213,7 @@ impl Builder {
         }
     }
 
-    /// Adds the lanes where a comparison, `SEQ` to `SNE`, holds to the passing ones.
+    /// Adds the invocations where a comparison, `SEQ` to `SNE`, holds to the passing ones.
     pub fn pass_where(&mut self, comparison: Opcode, a: Value, b: Value) {
         // A truth value that is only tested need not be computed.
         let truth = self.definition(a).filter(|_| b == self.zero && comparison == Opcode::Sne);
@@ -222,8 +222,8 @@ impl Builder {
             if truth.as_ref().is_some_and(is_comparison) { a } else { self.apply(comparison, &[a, b]) };
         match result {
             Scalar(scalar) => self.op(Kind::PassAll, &[], &[scalar]),
-            Lanes(place) => {
-                let Op { kind, operands: [a, b, ..], .. } = self.code.ops[place as usize];
+            Row(index) => {
+                let Op { kind, operands: [a, b, ..], .. } = self.code.ops[index as usize];
                 let kind = match kind {
                     Kind::Seq => Kind::PassEqual,
                     Kind::Sle => Kind::PassLessEqual,
@@ -231,7 +231,7 @@ impl Builder {
                     Kind::Sne => Kind::PassNotEqual,
                     _ => unreachable!("{kind:?} is no comparison"),
                 };
-                self.op(kind, &[Lanes(a), Lanes(b)], &[])
+                self.op(kind, &[Row(a), Row(b)], &[])
             }
         };
     }

@@ -4,7 +4,7 @@ use super::builder::{Builder, Value};
 use super::variables::{Variables, condition};
 use super::{Code, GRADIENT_ROWS, Hoisted, Kind, LOOKUP_ROWS, LevelFrom, LookupSite, TEXEL_ROWS};
 use crate::Stage;
-use crate::exec::flow::{Exit, Plan, reads_neighbours};
+use crate::exec::flow::{Exit, Flowchart, reads_neighbours};
 use crate::exec::lookup::external_slots;
 use crate::il::{
     Class, Condition, File, Instruction, Opcode, Register, Relative, Selector, Shader, Shape, Storage, Test,
@@ -25,7 +25,7 @@ struct Lowering<'a> {
     shader: &'a Shader,
     builder: Builder,
     variables: Variables,
-    /// The current instruction reads what the registers of inactive lanes hold.
+    /// The current instruction reads what the registers of inactive invocations hold.
     reads_inactive: bool,
 }
 
@@ -35,7 +35,7 @@ pub(super) fn lower(shader: &Shader) -> (Code, Regions) {
     scalars.extend(shader.constants.as_flattened().iter().map(|&bits| f32::from_bits(bits)));
     let input_rows = 4 * shader.register_count(File::Input) as u32;
     let code = Code {
-        plan: Plan::new(shader),
+        flowchart: Flowchart::new(shader),
         ops: Vec::with_capacity(4 * shader.instructions.len()),
         blocks: Vec::new(),
         lookups: Vec::new(),
@@ -60,18 +60,18 @@ pub(super) fn lower(shader: &Shader) -> (Code, Regions) {
 }
 
 /// The last run of the region that a run outside any region opens. After a return, it is the last of all.
-fn end_of_region(plan: &Plan, opener: usize) -> usize {
+fn end_of_region(flowchart: &Flowchart, opener: usize) -> usize {
     let mut depth = 0;
-    for (place, run) in plan.runs.iter().enumerate().skip(opener) {
+    for (index, run) in flowchart.runs.iter().enumerate().skip(opener) {
         match run.exit {
             Exit::If | Exit::Loop { .. } => depth += 1,
-            Exit::EndIf { .. } | Exit::EndLoop { .. } if depth == 1 => return place,
+            Exit::EndIf { .. } | Exit::EndLoop { .. } if depth == 1 => return index,
             Exit::EndIf { .. } | Exit::EndLoop { .. } => depth -= 1,
             Exit::Call { .. } | Exit::Return { .. } | Exit::End { .. } => break,
             _ => {}
         }
     }
-    plan.runs.len() - 1
+    flowchart.runs.len() - 1
 }
 
 impl Lowering<'_> {
@@ -83,10 +83,10 @@ impl Lowering<'_> {
     fn blocks(&mut self) -> Vec<Range<usize>> {
         let (instructions, prologue) = (&self.shader.instructions, 0..self.position());
         let (mut regions, mut region_start, mut region_end) = (Vec::new(), 0, 0);
-        let runs = self.builder.code.plan.runs.len();
-        for place in 0..runs {
-            let (start, run) = (self.position(), self.builder.code.plan.runs[place].clone());
-            if let Some((instruction, opener)) = self.builder.code.plan.counter(self.shader, place) {
+        let runs = self.builder.code.flowchart.runs.len();
+        for index in 0..runs {
+            let (start, run) = (self.position(), self.builder.code.flowchart.runs[index].clone());
+            if let Some((instruction, opener)) = self.builder.code.flowchart.counter(self.shader, index) {
                 self.count(instruction, opener);
             }
             instructions[run.body.clone()].iter().for_each(|instruction| self.instruction(instruction));
@@ -97,13 +97,13 @@ impl Lowering<'_> {
                 self.test(exit.condition);
             }
             self.variables.end_block(&mut self.builder);
-            if !self.variables.in_region && place + 1 < runs {
-                region_end = end_of_region(&self.builder.code.plan, place);
-                let end = self.builder.code.plan.runs[region_end].body.end;
+            if !self.variables.in_region && index + 1 < runs {
+                region_end = end_of_region(&self.builder.code.flowchart, index);
+                let end = self.builder.code.flowchart.runs[region_end].body.end;
                 self.variables.move_home(&mut self.builder, &instructions[run.body.end..end]);
                 (self.variables.in_region, region_start) = (true, self.position());
                 self.builder.reusable_from = region_start;
-            } else if self.variables.in_region && place == region_end {
+            } else if self.variables.in_region && index == region_end {
                 regions.push(region_start..self.position());
                 self.variables.in_region = false;
             }
@@ -276,11 +276,11 @@ impl Lowering<'_> {
     }
 
     fn component(&mut self, register: Register, component: usize) -> Value {
-        let place = 4 * u32::from(register.index) + component as u32;
+        let index = 4 * u32::from(register.index) + component as u32;
         let (first, is_scalar) = match register.file {
-            File::Uniform => (place, true),
-            File::Constant => (self.builder.code.uniform_components as u32 + place, true),
-            File::Input => (place, false),
+            File::Uniform => (index, true),
+            File::Constant => (self.builder.code.uniform_components as u32 + index, true),
+            File::Input => (index, false),
             _ => match self.variables.array_row(register, component) {
                 Some(row) => (row, false),
                 None => return self.variable(self.variables.of(register, component)),

@@ -1,4 +1,4 @@
-//! The SIMD executor: IL decoded once into scalar micro-operations, each of which works on a row of lanes.
+//! The SIMD executor: IL decoded once into scalar micro-operations, each of which works on a row of invocations.
 //!
 //! `lower` turns instructions into operations on values, with `builder` choosing the operations and
 //! `variables` tracking what each register holds. `allocate` drops what is dead and gives each value a
@@ -12,14 +12,14 @@ mod variables;
 
 pub(super) use machine::Machine;
 
-use super::flow::Plan;
+use super::flow::Flowchart;
 use crate::il::{Opcode, Register, Shader, Target};
 use std::ops::Range;
 
 /// A shader that needs more rows than this, 32 MB, is left to the reference interpreter.
 const MOST_ROWS: usize = 1 << 16;
 
-/// What an operation does. `a` to `f` are its operands: first rows, then (in capitals) places in the
+/// What an operation does. `a` to `f` are its operands: first rows, then (in capitals) indices in the
 /// table of scalars, which are the same for the whole draw, then plain numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -43,7 +43,7 @@ enum Kind {
     Exact,
     Flr,
     Frc,
-    /// Row `b + c * clamp(a, 0, d)`. Unless `e` is 0, inactive lanes need it too.
+    /// Row `b + c * clamp(a, 0, d)`. Unless `e` is 0, inactive invocations need it too.
     Gather,
     /// The same, among the scalars.
     GatherScalar,
@@ -91,25 +91,25 @@ enum Kind {
     // These have effects.
     /// Zeroes `b` fixed rows from `a` on.
     Clear,
-    /// Discards the passing lanes, after which none pass.
+    /// Discards the passing invocations, after which none pass.
     Discard,
     /// Makes lookup `f` at `a`, `b`, `c` with bias or level `d` and sampler index `e`, into the texel rows.
     /// The target is the mask of channels.
     Lookup,
     /// Keeps `a` to the end, as output component `b`.
     Output,
-    /// Adds all lanes to the passing ones, if `A` is not zero.
+    /// Adds all invocations to the passing ones, if `A` is not zero.
     PassAll,
-    /// These add the lanes where `a` compares so with `b` to the passing ones.
+    /// These add the invocations where `a` compares so with `b` to the passing ones.
     PassEqual,
     PassLess,
     PassLessEqual,
     PassNotEqual,
-    /// Writes `b` to the active lanes of row `c + d * clamp(a, 0, e)`.
+    /// Writes `b` to the active invocations of row `c + d * clamp(a, 0, e)`.
     Scatter,
     /// Copies `a` to the target, a fixed row.
     Store,
-    /// The same, in the active lanes only.
+    /// The same, in the active invocations only.
     StoreActive,
 }
 
@@ -119,7 +119,7 @@ impl Kind {
     }
 }
 
-/// Until rows are allocated, a value is known by the place of the operation that gives it.
+/// Until rows are allocated, a value is known by the index of the operation that gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Op {
     kind: Kind,
@@ -160,9 +160,9 @@ const LOOKUP_ROWS: u32 = 14;
 /// A decoded shader.
 #[derive(Debug)]
 pub(super) struct Code {
-    plan: Plan,
+    flowchart: Flowchart,
     ops: Vec<Op>,
-    /// The operations of each of the plan's runs, then those that fetch the outputs, then those that come first.
+    /// The operations of each of the flowchart's runs, then those that fetch the outputs, then those that come first.
     blocks: Vec<Range<usize>>,
     lookups: Vec<LookupSite>,
     /// The first values of the scalars: the uniforms' components, the constants', then the results of `hoisted`.
@@ -171,7 +171,7 @@ pub(super) struct Code {
     /// For each sampler slot, whether it is for an external image.
     external_slots: Vec<bool>,
     hoisted: Vec<Hoisted>,
-    /// Fixed rows that hold a scalar in every lane, as row and scalar.
+    /// Fixed rows that hold a scalar in every invocation, as row and scalar.
     splats: Vec<(u32, u32)>,
     /// The rows of the inputs come first; this many.
     input_rows: u32,

@@ -2,7 +2,7 @@
 //!
 //! Outside control flow, writing a variable only renames a value. A variable that is written inside a
 //! region of control flow has a fixed row, its home: each block loads it from there, and stores the
-//! active lanes back when it ends. Arrays that are indexed at run time always stay in their homes.
+//! active invocations back when it ends. Arrays that are indexed at run time always stay in their homes.
 
 use super::Kind;
 use super::builder::{Builder, Value};
@@ -35,7 +35,7 @@ pub(super) struct Variables {
     /// Of the temporaries, then of the outputs.
     arrays: [Array; 2],
     locals: Vec<usize>,
-    /// The current block is within a region, so that some lanes may be inactive.
+    /// The current block is within a region, so that some invocations may be inactive.
     pub in_region: bool,
 }
 
@@ -105,10 +105,10 @@ impl Variables {
         self.set(variable, value, true);
     }
 
-    fn set(&mut self, place: usize, value: Value, dirty: bool) {
-        let variable = &mut self.variables[place];
+    fn set(&mut self, index: usize, value: Value, dirty: bool) {
+        let variable = &mut self.variables[index];
         if self.in_region && !variable.local {
-            self.locals.push(place);
+            self.locals.push(index);
         }
         *variable = Variable { value: Some(value), home: variable.home, dirty, local: self.in_region };
     }
@@ -129,7 +129,7 @@ impl Variables {
         }
     }
 
-    /// Merges what this block wrote to a variable with what its inactive lanes hold.
+    /// Merges what this block wrote to a variable with what its inactive invocations hold.
     pub fn merge(&mut self, builder: &mut Builder, variable: usize) {
         if self.variables[variable].local {
             self.store(builder, variable);
@@ -143,8 +143,8 @@ impl Variables {
         builder.reusable_from = builder.code.ops.len();
     }
 
-    fn store(&mut self, builder: &mut Builder, place: usize) {
-        let (kind, variable) = (self.store_kind(), &mut self.variables[place]);
+    fn store(&mut self, builder: &mut Builder, index: usize) {
+        let (kind, variable) = (self.store_kind(), &mut self.variables[index]);
         let home = *variable.home.get_or_insert_with(|| builder.fixed_rows(1));
         if let Some(value) = variable.value.filter(|_| variable.dirty) {
             builder.emit(kind, home, &[value], &[]);

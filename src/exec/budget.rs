@@ -1,8 +1,8 @@
 //! What work costs, and how much of it a shader may do. docs/executor.md states the rules.
 //!
 //! A unit is the time of one plain instruction, about 100 ns at most, whether for a quad on the reference
-//! interpreter or for a batch on the SIMD engine. No cost may depend on an invocation whose result is unused: those
-//! hold what earlier batches left, which differs with the number of threads.
+//! interpreter or for a batch on the SIMD engine. No cost may depend on an invocation whose result is
+//! unused: it holds what earlier batches left, which differs with the number of threads.
 
 use super::ShadeError;
 use crate::Limits;
@@ -10,6 +10,8 @@ use crate::il::{Class, Opcode};
 
 /// An index that differs between the invocations of a batch, for each component that it moves.
 pub(super) const DIVERGENT_INDEX: u64 = 8;
+/// Each angle that is too large for the polynomials. Its sine or cosine is slow by any method.
+pub(super) const HUGE_ANGLE: u64 = 1;
 /// A batch of lookups in textures that do not say what they cost.
 pub(super) const UNKNOWN_TEXTURE: u32 = 24;
 
@@ -26,12 +28,13 @@ pub(super) fn instruction_cost(opcode: Opcode) -> u64 {
 }
 
 /// What a function costs when the SIMD engine computes it one invocation at a time.
-pub(super) fn one_by_one_cost(opcode: Opcode, invocations: u32, huge_angles: u32) -> u64 {
+pub(super) fn one_by_one_cost(opcode: Opcode, invocations: u32) -> u64 {
     let invocations_per_unit = if matches!(opcode, Opcode::Log | Opcode::Pow) { 1 } else { 6 };
-    (invocations.div_ceil(invocations_per_unit) + huge_angles).into()
+    invocations.div_ceil(invocations_per_unit).into()
 }
 
-/// Bounds each group of invocations, and all of a draw's endless groups together.
+/// Bounds the work of each group of invocations that run together: a quad, or a batch. A group is *endless* if
+/// only the cap on trips ended one of its loops. All of a draw's endless groups must also fit in one budget.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
     limit: u64,
@@ -39,9 +42,9 @@ pub(super) struct Budget {
     loop_cap: u32,
     /// What the current group may still spend.
     left: u64,
-    /// Only the cap ended one of the current group's loops.
+    /// Whether the current group is endless.
     is_endless: bool,
-    /// What such groups have spent in this draw.
+    /// What endless groups have spent in this draw.
     pub spent_endlessly: u64,
 }
 
@@ -67,7 +70,7 @@ impl Budget {
         Ok(())
     }
 
-    /// Spends in the middle of a run. If that is too much, the run's own cost then fails.
+    /// Spends in the middle of a run, where nothing can fail. If that leaves nothing, the run's exit fails.
     #[inline(always)]
     pub fn surcharge(&mut self, cost: u64) {
         self.left = self.left.saturating_sub(cost);

@@ -27,6 +27,7 @@
 mod budget;
 mod filter;
 mod flow;
+mod flowchart;
 mod lookup;
 pub(crate) mod math;
 mod precision;
@@ -100,10 +101,10 @@ impl std::error::Error for ShadeError {}
 /// Each thread needs its own; clones share the decoded code.
 #[derive(Clone)]
 pub struct Executor {
-    /// Holds the uniforms for stepping, whichever engine runs.
+    /// Shades if there is no `machine`. Every stepper starts as a copy of it, so it always gets the uniforms.
     interpreter: Interpreter,
     machine: Option<Machine>,
-    /// Each component of each input, then whatever the engine needs.
+    /// One row for each component of each input register, then the engine's working rows.
     rows: Vec<Row>,
     /// The input components that the shader reads, as register * 4 + component.
     inputs_read: Vec<usize>,
@@ -123,13 +124,14 @@ impl Executor {
     /// Decodes a shader, in time linear in its length. Its uniforms start at zero.
     pub fn new(shader: &Shader, engine: Engine) -> Executor {
         let [inputs, outputs] = [File::Input, File::Output].map(|file| 4 * shader.register_count(file));
-        let code = if engine == Engine::Simd { simd::decode(shader) } else { None };
+        let interpreter = Interpreter::new(Arc::new(shader.clone()), engine == Engine::MinimumPrecision);
+        let code = if engine == Engine::Simd { simd::decode(shader, &interpreter.flowchart) } else { None };
         let (rows, inputs_read, output_rows) = match &code {
             Some(code) => (code.rows, code.inputs_read.clone(), code.output_rows.clone()),
             None => (inputs + outputs, (0..inputs).collect(), (inputs..inputs + outputs).collect()),
         };
         let mut executor = Executor {
-            interpreter: Interpreter::new(Arc::new(shader.clone()), engine == Engine::MinimumPrecision),
+            interpreter,
             machine: code.map(Machine::new),
             rows: vec![Row::ZERO; rows],
             inputs_read,
@@ -179,7 +181,8 @@ impl Executor {
         self.machine.as_mut().map_or(&mut self.interpreter.flow.budget, |machine| &mut machine.flow.budget)
     }
 
-    /// Moves what endless groups have spent to a total that all of a draw's executors share.
+    /// Moves what the groups that ran a loop to its cap have spent to a total that all of a draw's executors
+    /// share, and fails if that is over the budget.
     #[inline(always)]
     pub(crate) fn pool_spending(&mut self, total: &AtomicU64) -> Result<(), ShadeError> {
         let budget = self.budget();

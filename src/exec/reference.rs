@@ -1,11 +1,12 @@
 //! The reference interpreter: one quad, one instruction at a time, straight from the IL.
 
-use super::flow::{Exit, Flow, Flowchart};
+use super::flow::Flow;
+use super::flowchart::{Exit, Flowchart};
 use super::lookup::external_slots;
 use super::wide::{Invocations, Vectors};
 use super::{Detail, Lookup, ShadeError, Textures, precision};
 use crate::bits::Bits;
-use crate::il::{Class, File, Instruction, Opcode, Register, Shader, Source, Storage, Test, eval};
+use crate::il::{Class, File, Instruction, Mask, Opcode, Register, Shader, Source, Storage, Test, eval};
 use crate::{Precision, Stage};
 use std::array::from_fn;
 use std::sync::Arc;
@@ -25,12 +26,12 @@ pub(super) struct Executed {
 #[derive(Clone)]
 pub(super) struct Interpreter {
     pub shader: Arc<Shader>,
-    flowchart: Arc<Flowchart>,
+    pub flowchart: Arc<Flowchart>,
     pub flow: Flow,
     /// The current run, unless the shader has ended, and the next instruction in it.
     run: Option<usize>,
     next: usize,
-    /// Under minimum precision, that of the inputs and of the uniforms.
+    /// The declared precisions of the inputs and of the uniforms, if values are to be rounded to them.
     declared: Option<[Vec<[Option<Precision>; 4]>; 2]>,
     uniforms: Vec<[f32; 4]>,
     units: Vec<u32>,
@@ -112,7 +113,7 @@ impl Interpreter {
                 match exit {
                     Exit::End { .. } => continue,
                     Exit::Else { .. } | Exit::EndIf { .. } => None,
-                    Exit::Loop { trips } => Some(if trips > 0 { active } else { 0 }),
+                    Exit::Loop { trips, .. } => Some(if trips > 0 { active } else { 0 }),
                     Exit::EndLoop { opener } => {
                         Some(if next == Some(opener + 1) { self.flow.active } else { 0 })
                     }
@@ -226,16 +227,8 @@ impl Interpreter {
 
     fn read(&self, source: &Source) -> Quad {
         let mut quad = Quad::default();
-        let kept_bits = u32::MAX >> u32::from(source.absolute);
-        let flipped_bits: [u32; 4] = from_fn(|component| u32::from(source.negate >> component & 1) << 31);
         for (invocation, values) in quad.iter_mut().enumerate() {
-            let [x, y, z, w] = self.value(source.register, invocation);
-            // In the order of the selectors.
-            let choices = [x, y, z, w, 0.0, 1.0];
-            for (component, value) in values.iter_mut().enumerate() {
-                let bits = choices[source.swizzle[component] as usize].to_bits();
-                *value = f32::from_bits(bits & kept_bits ^ flipped_bits[component]);
-            }
+            *values = source.value_from(self.value(source.register, invocation));
         }
         quad
     }
@@ -251,8 +244,9 @@ impl Interpreter {
                 .iter_mut()
                 .for_each(|value| *value = precision::round(*value, instruction.precision));
         }
+        let written = Mask::from_bits(destination.mask);
         let merge = |old: &mut [f32; 4], new: [f32; 4]| {
-            *old = from_fn(|c| if destination.mask >> c & 1 != 0 { new[c] } else { old[c] });
+            *old = from_fn(|c| if written.contains(c) { new[c] } else { old[c] });
         };
         for invocation in members(self.flow.active) {
             let index = self.resolve(destination.register, invocation);

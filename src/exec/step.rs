@@ -2,7 +2,7 @@
 
 use super::reference::Interpreter;
 use super::{ShadeError, Textures};
-use crate::il::{Destination, Opcode, Register, lanes};
+use crate::il::{Destination, Register, lanes};
 
 /// One instruction that the watched invocation executed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,12 +63,11 @@ impl Iterator for Stepper<'_> {
             }
         };
         let instruction = &interpreter.shader.instructions[executed.instruction];
-        let written = instruction.opcode.has_destination().then(|| {
-            let Destination { register, mask } = instruction.destination;
+        let written = instruction.writes().map(|(register, mask)| {
             let register = Register::new(register.file, interpreter.resolve(register, invocation) as u16);
             (Destination { register, mask }, interpreter.value(register, invocation))
         });
-        let sets_condition = instruction.sets_condition || instruction.opcode == Opcode::Scc;
+        let sets_condition = instruction.condition_written() != 0;
         Some(Ok(Step {
             instruction: executed.instruction,
             written,

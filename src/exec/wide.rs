@@ -1,8 +1,8 @@
-//! Rows of invocations, and running plain loops over them with the processor's widest vectors.
+//! Rows, which hold a number for each invocation of a batch, and running plain loops over them with the
+//! processor's widest vectors.
 //!
 //! Code is only widened if it is inlined into [`Vectors::run`], hence every `#[inline(always)]` here.
 
-use crate::il::Test;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use std::ops::{Deref, DerefMut};
 
@@ -11,10 +11,10 @@ pub(crate) const BATCH_SIZE: usize = 128;
 /// The invocations that a kernel loads, computes and stores at once.
 pub(crate) const CHUNK: usize = 16;
 
-/// One bit for each invocation.
+/// A set of a batch's invocations, with the first in bit 0.
 pub(crate) type Invocations = u128;
 
-/// The mask of the first `count` invocations.
+/// The first `count` invocations.
 pub(crate) fn first_invocations(count: usize) -> Invocations {
     Invocations::MAX.checked_shr((BATCH_SIZE - count) as u32).unwrap_or(0)
 }
@@ -22,6 +22,7 @@ pub(crate) fn first_invocations(count: usize) -> Invocations {
 /// All invocations of each quad that has any.
 #[inline(always)]
 pub(crate) fn whole_quads(mask: Invocations) -> Invocations {
+    // Gather each quad's bits in its lowest, keep every fourth bit, and multiply each into the three above it.
     let pairs = mask | mask >> 1;
     let corners = (pairs | pairs >> 2) & (Invocations::MAX / 15);
     corners * 15
@@ -81,6 +82,15 @@ impl<T> DerefMut for Row<T> {
     }
 }
 
+/// What [`Vectors::compare`] asks of two numbers. If either is NaN, only `NotEqual` holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    Less,
+    LessEqual,
+    NotEqual,
+}
+
 /// A set of vector instructions that this processor has. All sets give the same bits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Vectors {
@@ -113,8 +123,8 @@ impl Vectors {
         Vectors { level: Level::new(), has_avx512 }
     }
 
-    /// The invocations in which `a` compares so with `b`. `test` is `Equal`, `Less`, `LessEqual` or `NotEqual`.
-    pub fn compare(self, test: Test, a: &Row, b: &Row) -> Invocations {
+    /// The invocations in which `a` compares so with `b`.
+    pub fn compare(self, comparison: Comparison, a: &Row, b: &Row) -> Invocations {
         dispatch!(self.level, simd => {
             let mut bytes = [0; BATCH_SIZE / 8];
             macro_rules! each_chunk {
@@ -125,11 +135,11 @@ impl Vectors {
                     }
                 };
             }
-            match test {
-                Test::Equal => each_chunk!(simd_eq),
-                Test::Less => each_chunk!(simd_lt),
-                Test::LessEqual => each_chunk!(simd_le),
-                _ => each_chunk!(simd_ne),
+            match comparison {
+                Comparison::Equal => each_chunk!(simd_eq),
+                Comparison::Less => each_chunk!(simd_lt),
+                Comparison::LessEqual => each_chunk!(simd_le),
+                Comparison::NotEqual => each_chunk!(simd_ne),
             }
             Invocations::from_le_bytes(bytes)
         })

@@ -13,7 +13,7 @@ use std::sync::atomic::AtomicU64;
 const BAND_ROWS: usize = 16;
 /// The pixels of a squarish batch take the same branches more often than those of a long one.
 const BRANCHING_TILE_WIDTH: u32 = 16;
-/// The invocations of each quad's lower row.
+/// The two invocations in the lower row of each quad: the lowest two of every four bits.
 const LOWER_ROWS: Invocations = Invocations::MAX / 15 * 0b0011;
 
 /// Some rows of an image, which one thread paints.

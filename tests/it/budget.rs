@@ -85,12 +85,25 @@ fn cost(statement: &str, engine: Engine, textures: &dyn Textures) -> usize {
     let source = format!(
         "attribute vec4 p; uniform sampler2D map; uniform vec4 table[128]; void main() {{ {statement}; }}"
     );
-    let mut executor = Executor::new(&Build::O1.compile(Stage::Vertex, &source).unwrap(), engine);
+    cost_of_shader(&source, engine, textures)
+}
+
+fn cost_of_shader(source: &str, engine: Engine, textures: &dyn Textures) -> usize {
+    let mut executor = Executor::new(&Build::O1.compile(Stage::Vertex, source).unwrap(), engine);
     let inputs: Vec<_> = (0..128).map(|vertex| [vertex as f32, 1e20, 1.0, 1.0]).collect();
     (0..1024).collect::<Vec<u64>>().partition_point(|&budget| {
         executor.set_budget(budget);
         executor.shade_vertices(128, &inputs, &mut [[0.0; 4]; 256], textures).is_err()
     })
+}
+
+#[test]
+fn huge_angles_cost_more_with_an_invariant_output_too() {
+    let sine = |angle| {
+        let main = format!("void main() {{ gl_Position.x = sin({angle}); }}");
+        cost_of_shader(&format!("attribute vec4 p; invariant gl_Position; {main}"), Engine::Simd, &())
+    };
+    assert_eq!(sine("p.y"), sine("p.x") + 128);
 }
 
 #[test]

@@ -1,7 +1,8 @@
-//! One sweep backwards finds what is live; one forwards gives each value a row and drops the rest.
+//! Gives each value a row. A sweep backwards finds which operations are needed, and until when. A sweep
+//! forwards drops the others, and reuses each row as soon as its value has expired.
 
-use super::lower::Regions;
-use super::{Code, GRADIENT_ROWS, Kind, LOOKUP_ROWS, Op, TEXEL_ROWS};
+use super::lower::Extents;
+use super::{ARGUMENT_ROWS, Code, Kind, Op};
 
 const NONE: u32 = u32::MAX;
 
@@ -13,11 +14,11 @@ enum Fate {
     InPlace,
 }
 
-pub(super) fn allocate(code: &mut Code, regions: &Regions) {
-    let (fates, last_uses) = liveness(code, regions);
+pub(super) fn allocate(code: &mut Code, extents: &Extents) {
+    let (fates, last_uses) = liveness(code, extents);
     find_inputs(code, &fates);
 
-    // For each index, a linked list of the values that are last needed there.
+    // For each operation, the values that it is the last to need, as a linked list.
     let count = code.ops.len();
     let (mut expiring, mut next_expiring) = (vec![NONE; count], vec![NONE; count]);
     let (mut rows, mut free) = (vec![NONE; count], Vec::new());
@@ -30,6 +31,7 @@ pub(super) fn allocate(code: &mut Code, regions: &Regions) {
             expired = next_expiring[expired as usize];
         }
         if fates[index] != Fate::Runs {
+            // The users of a load in place read the row that it names. A dead value has no users.
             rows[index] = op.operands[0];
             continue;
         }
@@ -57,17 +59,19 @@ pub(super) fn allocate(code: &mut Code, regions: &Regions) {
 
 /// Each operation's fate, and the index after which its value is not needed. Sets each lookup's channels.
 ///
-/// The code is taken as one straight line, since both arms of a branch may run. A store to the active invocations
-/// leaves its row live, and whatever a region loads anywhere is live throughout it.
-fn liveness(code: &mut Code, regions: &Regions) -> (Vec<Fate>, Vec<u32>) {
+/// The code is taken as one straight line, since both arms of a branch may run. A store to the active
+/// invocations leaves its row live, as the others keep what they had. Whatever a region loads anywhere is live
+/// throughout it, as a loop may come back to the load.
+fn liveness(code: &mut Code, extents: &Extents) -> (Vec<Fate>, Vec<u32>) {
     let count = code.ops.len();
     let (mut fates, mut last_uses) = (vec![Fate::Dead; count], vec![None; count]);
     let (mut live, mut next_store, mut next_scatter) = (vec![false; code.rows], vec![NONE; code.rows], NONE);
-    let (texels, gradients) =
-        (code.input_rows + TEXEL_ROWS, code.input_rows + GRADIENT_ROWS..code.input_rows + LOOKUP_ROWS);
-    let in_array = |row: u32| regions.arrays.iter().any(|array| array.contains(&row));
+    let texels = code.first_texel_row();
+    // No load names these rows: the operations that read them know where they are.
+    let arguments = code.input_rows + ARGUMENT_ROWS.start..code.input_rows + ARGUMENT_ROWS.end;
+    let in_array = |row: u32| extents.arrays.iter().any(|array| array.contains(&row));
     let (mut outermost, mut region) =
-        (regions.outermost.iter().rev().filter(|r| !r.is_empty()).peekable(), 0..0);
+        (extents.outermost_regions.iter().rev().filter(|r| !r.is_empty()).peekable(), 0..0);
     for index in (0..count).rev() {
         if let Some(entered) = outermost.next_if(|region| region.contains(&index)) {
             region = entered.clone();
@@ -84,14 +88,14 @@ fn liveness(code: &mut Code, regions: &Regions) -> (Vec<Fate>, Vec<u32>) {
             }
             (Kind::Store | Kind::StoreActive, _) => {
                 let row = op.target as usize;
-                if !(live[row] || in_array(op.target) || gradients.contains(&op.target)) {
+                if !(live[row] || in_array(op.target) || arguments.contains(&op.target)) {
                     continue;
                 }
                 (live[row], next_store[row]) = (op.kind == Kind::StoreActive, index as u32);
                 Fate::Runs
             }
             (Kind::Lookup, _) => {
-                // Its loads follow it directly.
+                // The loads of its four channels follow it directly.
                 let loads = &fates[index + 1..index + 5];
                 op.target =
                     loads.iter().rfold(0, |channels, &load| channels << 1 | u32::from(load != Fate::Dead));
@@ -119,6 +123,7 @@ fn liveness(code: &mut Code, regions: &Regions) -> (Vec<Fate>, Vec<u32>) {
     (fates, last_uses.into_iter().map(|last_use| last_use.unwrap_or(NONE)).collect())
 }
 
+/// Lists the input components that the operations which are kept can read.
 fn find_inputs(code: &mut Code, fates: &[Fate]) {
     let mut read = vec![false; code.input_rows as usize];
     for (op, _) in code.ops.iter().zip(fates).filter(|&(_, &fate)| fate != Fate::Dead) {

@@ -1,7 +1,8 @@
 //! Choosing micro-operations. Whatever depends only on uniforms and constants is hoisted out of the draw.
 
 use super::{Code, Hoisted, Kind, Op};
-use crate::il::Opcode;
+use crate::exec::wide::Comparison;
+use crate::il::{Opcode, Test};
 use rustc_hash::FxHashMap;
 
 /// Scalars kept in rows of their own for the whole draw. Any more are spread over a row where they are used.
@@ -23,22 +24,22 @@ pub(super) struct Builder {
     pub code: Code,
     pub zero: Value,
     pub one: Value,
-    minus_one: Value,
-    /// Polynomials may not stand for functions, since a result must not depend on whether it is hoisted.
+    /// The shader has an invariant output, whose bits must not depend on whether a function is folded, hoisted or
+    /// computed in rows. So no polynomial may stand for a function.
     is_exact: bool,
     /// Operations before this index may not have run, or may have read rows that have changed since.
     pub reusable_from: usize,
     splat_rows: FxHashMap<u32, u32>,
-    hoisted: FxHashMap<(Opcode, [u32; 3]), Value>,
+    hoisted: FxHashMap<Hoisted, Value>,
 }
 
 impl Builder {
     pub fn new(mut code: Code, is_exact: bool) -> Builder {
         let first = code.scalars.len() as u32;
-        code.scalars.extend([0.0, 1.0, -1.0]);
-        let [zero, one, minus_one] = [0, 1, 2].map(|offset| Scalar(first + offset));
+        code.scalars.extend([0.0, 1.0]);
+        let [zero, one] = [0, 1].map(|offset| Scalar(first + offset));
         let (splat_rows, hoisted) = Default::default();
-        Builder { code, zero, one, minus_one, is_exact, reusable_from: 0, splat_rows, hoisted }
+        Builder { code, zero, one, is_exact, reusable_from: 0, splat_rows, hoisted }
     }
 
     /// The first of some new fixed rows.
@@ -47,10 +48,13 @@ impl Builder {
         (self.code.rows - count) as u32
     }
 
+    /// The scalar that holds the result of some work, which is done only once however often it is asked for.
     pub fn hoist(&mut self, work: Hoisted) -> Value {
-        self.code.hoisted.push(work);
-        self.code.scalars.push(0.0);
-        Scalar(self.code.scalars.len() as u32 - 1)
+        *self.hoisted.entry(work).or_insert_with(|| {
+            self.code.hoisted.push(work);
+            self.code.scalars.push(0.0);
+            Scalar(self.code.scalars.len() as u32 - 1)
+        })
     }
 
     /// Appends an operation on `values`, as rows, and then on scalars or plain numbers.
@@ -77,6 +81,7 @@ impl Builder {
         self.emit(kind, 0, values, numbers)
     }
 
+    /// The operation that gives a value as a row. A scalar has to be spread over one first.
     fn row_of(&mut self, value: Value) -> u32 {
         let scalar = match value {
             Row(index) => return index,
@@ -102,12 +107,14 @@ impl Builder {
     /// What a value is the negation of.
     fn negated(&self, value: Value) -> Option<Value> {
         let op = self.definition(value)?;
-        (op.kind == Kind::MulScalar && Scalar(op.operands[1]) == self.minus_one)
-            .then_some(Row(op.operands[0]))
+        (op.kind == Kind::Negate).then_some(Row(op.operands[0]))
     }
 
     pub fn negate(&mut self, value: Value) -> Value {
-        self.negated(value).unwrap_or_else(|| self.mul(value, self.minus_one))
+        match value {
+            Scalar(scalar) => self.hoist(Hoisted::Negate(scalar)),
+            Row(_) => self.negated(value).unwrap_or_else(|| self.op(Kind::Negate, &[value], &[])),
+        }
     }
 
     pub fn mul(&mut self, a: Value, b: Value) -> Value {
@@ -141,46 +148,36 @@ impl Builder {
         pairs[done..].iter().fold(sum, |sum, &(a, b)| self.mad(a, b, sum))
     }
 
-    /// One lane of an opcode that [`eval::scalar`](crate::il::eval::scalar) defines.
+    /// One lane of a `lanewise` or `scalar` opcode. Any that has no quicker form here runs as its formula.
     pub fn apply(&mut self, opcode: Opcode, operands: &[Value]) -> Value {
         let [a, b, c] = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(self.zero));
-        let kind = match (opcode, a, b, c) {
-            (Opcode::Mov | Opcode::Swz, ..) => return a,
-            (Opcode::Sfl, ..) => return self.zero,
-            (Opcode::Str, ..) => return self.one,
+        match (opcode, a, b, c) {
+            (Opcode::Mov | Opcode::Swz, ..) => a,
             // Not hoisted, since the derivative of an infinite uniform is NaN.
-            (Opcode::Ddx, ..) => Kind::Ddx,
-            (Opcode::Ddy, ..) => Kind::Ddy,
-            (_, Scalar(a), Scalar(b), Scalar(c)) => {
-                let known = self.hoisted.get(&(opcode, [a, b, c])).copied();
-                let result = known.unwrap_or_else(|| self.hoist(Hoisted::Eval(opcode, [a, b, c])));
-                self.hoisted.insert((opcode, [a, b, c]), result);
-                return result;
-            }
-            (Opcode::Cos | Opcode::Ex2 | Opcode::Lg2 | Opcode::Pow | Opcode::Sin, ..) if self.is_exact => {
-                return self.op(Kind::Exact, &[a, b], &[opcode as u32]);
-            }
-            (Opcode::Add, ..) => return self.add(a, b),
-            (Opcode::Mad, ..) => return self.multiply_add(a, b, c),
-            (Opcode::Sub, Scalar(a), ..) => return self.op(Kind::ScalarSub, &[b], &[a]),
+            (Opcode::Ddx, ..) => self.op(Kind::Ddx, &[a], &[]),
+            (Opcode::Ddy, ..) => self.op(Kind::Ddy, &[a], &[]),
+            (_, Scalar(a), Scalar(b), Scalar(c)) => self.hoist(Hoisted::Formula(opcode, [a, b, c])),
+            (Opcode::Add, ..) => self.add(a, b),
+            (Opcode::Mad, ..) => self.multiply_add(a, b, c),
+            (Opcode::Sub, Scalar(a), ..) => self.op(Kind::ScalarSub, &[b], &[a]),
             (Opcode::Sub, _, Scalar(_), _) => {
                 let b = self.negate(b);
-                return self.add(a, b);
+                self.add(a, b)
             }
             (Opcode::Mul, Scalar(scalar), row, _) | (Opcode::Mul, row, Scalar(scalar), _) => {
-                return self.op(Kind::MulScalar, &[row], &[scalar]);
+                self.op(Kind::MulScalar, &[row], &[scalar])
             }
-            (Opcode::Div, Scalar(a), ..) => return self.op(Kind::ScalarDiv, &[b], &[a]),
-            (Opcode::Rcp, ..) => return self.apply(Opcode::Div, &[self.one, a]),
-            (Opcode::Sge, ..) => return self.apply(Opcode::Sle, &[b, a]),
-            (Opcode::Sgt, ..) => return self.apply(Opcode::Slt, &[b, a]),
+            (Opcode::Div, Scalar(a), ..) => self.op(Kind::ScalarDiv, &[b], &[a]),
             (Opcode::Lrp, Scalar(_), ..) => {
                 let rest = self.apply(Opcode::Sub, &[self.one, a]);
-                return self.dot(&[(rest, c), (a, b)]);
+                self.dot(&[(rest, c), (a, b)])
             }
-            _ => plain_kind(opcode),
-        };
-        self.op(kind, operands, &[])
+            _ => match polynomial_for(opcode) {
+                Some(_) if self.is_exact => self.op(Kind::SlowFormula(opcode), operands, &[]),
+                Some(kind) => self.op(kind, operands, &[]),
+                None => self.op(Kind::Formula(opcode), operands, &[]),
+            },
+        }
     }
 
     fn add(&mut self, a: Value, b: Value) -> Value {
@@ -190,11 +187,12 @@ impl Builder {
             (Scalar(scalar), row, ..) | (row, Scalar(scalar), ..) => {
                 self.op(Kind::AddScalar, &[row], &[scalar])
             }
-            _ => self.op(Kind::Add, &[a, b], &[]),
+            _ => self.op(Kind::Formula(Opcode::Add), &[a, b], &[]),
         }
     }
 
     fn multiply_add(&mut self, a: Value, b: Value, c: Value) -> Value {
+        // Of the factors, a scalar goes second and a negated row first.
         let (a, b) = if matches!(a, Scalar(_)) || self.negated(b).is_some() { (b, a) } else { (a, b) };
         match (self.negated(a), a, b, c) {
             (_, Scalar(_), Scalar(_), _) => {
@@ -209,43 +207,57 @@ impl Builder {
             (_, _, Scalar(b), Scalar(c)) => self.op(Kind::MadScalars, &[a], &[b, c]),
             (_, _, Scalar(b), _) => self.op(Kind::MadByScalar, &[a, c], &[b]),
             (_, _, _, Scalar(c)) => self.op(Kind::MadScalar, &[a, b], &[c]),
-            _ => self.op(Kind::Mad, &[a, b, c], &[]),
+            _ => self.op(Kind::Formula(Opcode::Mad), &[a, b, c], &[]),
         }
     }
 
-    /// Adds the invocations where a comparison, `SEQ` to `SNE`, holds to the passing ones.
-    pub fn pass_where(&mut self, comparison: Opcode, a: Value, b: Value) {
-        // A truth value that is only tested need not be computed.
-        let truth = self.definition(a).filter(|_| b == self.zero && comparison == Opcode::Sne);
-        let is_comparison = |op: &Op| matches!(op.kind, Kind::Seq | Kind::Sle | Kind::Slt | Kind::Sne);
-        let result =
-            if truth.as_ref().is_some_and(is_comparison) { a } else { self.apply(comparison, &[a, b]) };
-        match result {
-            Scalar(scalar) => self.op(Kind::PassAll, &[], &[scalar]),
-            Row(index) => {
-                let Op { kind, operands: [a, b, ..], .. } = self.code.ops[index as usize];
-                let kind = match kind {
-                    Kind::Seq => Kind::PassEqual,
-                    Kind::Sle => Kind::PassLessEqual,
-                    Kind::Slt => Kind::PassLess,
-                    Kind::Sne => Kind::PassNotEqual,
-                    _ => unreachable!("{kind:?} is no comparison"),
-                };
-                self.op(kind, &[Row(a), Row(b)], &[])
+    /// Adds the invocations in which a value passes a test against zero to the passing ones.
+    pub fn pass_where(&mut self, test: Test, value: Value) {
+        let zero = self.zero;
+        let (comparison, operands) = match (test, value) {
+            (Test::False, _) => return,
+            (_, Scalar(scalar)) => {
+                self.op(Kind::PassAll(test), &[], &[scalar]);
+                return;
             }
+            (Test::True, _) => return self.pass_where(test, zero),
+            (Test::Less, _) => (Comparison::Less, [value, zero]),
+            (Test::Equal, _) => (Comparison::Equal, [value, zero]),
+            (Test::LessEqual, _) => (Comparison::LessEqual, [value, zero]),
+            (Test::Greater, _) => (Comparison::Less, [zero, value]),
+            (Test::GreaterEqual, _) => (Comparison::LessEqual, [zero, value]),
+            // A truth value that is only tested need not be computed.
+            (Test::NotEqual, _) => self.comparison(value).unwrap_or((Comparison::NotEqual, [value, zero])),
         };
+        self.op(Kind::PassWhere(comparison), &operands, &[]);
+    }
+
+    /// The comparison of floats whose truth a value is, if it is one.
+    fn comparison(&self, value: Value) -> Option<(Comparison, [Value; 2])> {
+        let Op { kind: Kind::Formula(opcode), operands: [a, b, ..], .. } = self.definition(value)? else {
+            return None;
+        };
+        let (a, b) = (Row(a), Row(b));
+        match opcode {
+            Opcode::Seq => Some((Comparison::Equal, [a, b])),
+            Opcode::Sge => Some((Comparison::LessEqual, [b, a])),
+            Opcode::Sgt => Some((Comparison::Less, [b, a])),
+            Opcode::Sle => Some((Comparison::LessEqual, [a, b])),
+            Opcode::Slt => Some((Comparison::Less, [a, b])),
+            Opcode::Sne => Some((Comparison::NotEqual, [a, b])),
+            _ => None,
+        }
     }
 }
 
-/// The operation of the same name as an opcode.
-fn plain_kind(opcode: Opcode) -> Kind {
-    macro_rules! same_name {
-        ($($name:ident)*) => {
-            match opcode {
-                $(Opcode::$name => Kind::$name,)*
-                _ => unreachable!("{opcode:?} is lowered to other opcodes"),
-            }
-        };
+/// The operation that comes close to an opcode whose formula is too slow, if it has one.
+fn polynomial_for(opcode: Opcode) -> Option<Kind> {
+    match opcode {
+        Opcode::Cos => Some(Kind::Cos),
+        Opcode::Ex2 => Some(Kind::Ex2),
+        Opcode::Lg2 => Some(Kind::Lg2),
+        Opcode::Pow => Some(Kind::Pow),
+        Opcode::Sin => Some(Kind::Sin),
+        _ => None,
     }
-    same_name!(Abs Arl Cmp Cos Div Ex2 Flr Frc Lg2 Lrp Max Min Mul Pow Rsq Seq Sin Sle Slt Sne Sqrt Ssg Sub Trunc)
 }

@@ -1,22 +1,22 @@
 //! From vec4 instructions to operations on single values. Swizzles, write masks and moves vanish here.
 
 use super::builder::{Builder, Value};
+use super::kernels::has_scalar_formula;
 use super::variables::{Variables, condition};
-use super::{Code, GRADIENT_ROWS, Hoisted, Kind, LOOKUP_ROWS, LevelFrom, LookupSite, TEXEL_ROWS};
-use crate::Stage;
-use crate::exec::flow::{Exit, Flowchart, reads_neighbours};
+use super::{ARGUMENT_ROWS, Code, Hoisted, Kind, LevelFrom, LookupSite};
+use crate::exec::flowchart::{Exit, Flowchart, Run, reads_quad};
 use crate::exec::lookup::external_slots;
 use crate::il::{
-    Class, Condition, File, Instruction, Opcode, Register, Relative, Selector, Shader, Shape, Storage, Test,
+    Class, File, Instruction, Mask, Opcode, Register, Relative, Selector, Shader, Shape, Storage, Test,
     Variable, lanes,
 };
 use std::array::from_fn;
 use std::ops::Range;
 
 /// What the allocator must know besides the operations.
-pub(super) struct Regions {
+pub(super) struct Extents {
     /// The operations of each outermost region of control flow, in order.
-    pub outermost: Vec<Range<usize>>,
+    pub outermost_regions: Vec<Range<usize>>,
     /// The rows that relative operands reach.
     pub arrays: [Range<u32>; 2],
 }
@@ -25,17 +25,17 @@ struct Lowering<'a> {
     shader: &'a Shader,
     builder: Builder,
     variables: Variables,
-    /// The current instruction reads what the registers of inactive invocations hold.
+    /// The current instruction reads its quad, and so needs the registers of inactive invocations too.
     reads_inactive: bool,
 }
 
-pub(super) fn lower(shader: &Shader) -> (Code, Regions) {
+pub(super) fn lower(shader: &Shader, flowchart: Flowchart) -> (Code, Extents) {
     let uniform_components = 4 * shader.register_count(File::Uniform);
     let mut scalars = vec![0.0; uniform_components];
     scalars.extend(shader.constants.as_flattened().iter().map(|&bits| f32::from_bits(bits)));
     let input_rows = 4 * shader.register_count(File::Input) as u32;
     let code = Code {
-        flowchart: Flowchart::new(shader),
+        flowchart,
         ops: Vec::with_capacity(4 * shader.instructions.len()),
         blocks: Vec::new(),
         lookups: Vec::new(),
@@ -45,7 +45,7 @@ pub(super) fn lower(shader: &Shader) -> (Code, Regions) {
         hoisted: Vec::new(),
         splats: Vec::new(),
         input_rows,
-        rows: (input_rows + LOOKUP_ROWS) as usize,
+        rows: (input_rows + ARGUMENT_ROWS.end) as usize,
         inputs_read: Vec::new(),
         output_rows: vec![0; 4 * shader.register_count(File::Output)],
     };
@@ -55,23 +55,22 @@ pub(super) fn lower(shader: &Shader) -> (Code, Regions) {
     let variables = Variables::new(shader, &mut builder);
     let arrays = variables.array_rows();
     let mut lowering = Lowering { shader, builder, variables, reads_inactive: false };
-    let outermost = lowering.blocks();
-    (lowering.builder.code, Regions { outermost, arrays })
+    let outermost_regions = lowering.blocks();
+    (lowering.builder.code, Extents { outermost_regions, arrays })
 }
 
-/// The last run of the region that a run outside any region opens. After a return, it is the last of all.
-fn end_of_region(flowchart: &Flowchart, opener: usize) -> usize {
-    let mut depth = 0;
-    for (index, run) in flowchart.runs.iter().enumerate().skip(opener) {
-        match run.exit {
-            Exit::If | Exit::Loop { .. } => depth += 1,
-            Exit::EndIf { .. } | Exit::EndLoop { .. } if depth == 1 => return index,
-            Exit::EndIf { .. } | Exit::EndLoop { .. } => depth -= 1,
-            Exit::Call { .. } | Exit::Return { .. } | Exit::End { .. } => break,
-            _ => {}
+/// Given a run at whose exit the invocations may part, the run at whose exit they are all together again.
+/// Once a call or a return is involved, that is taken to be the last run of all.
+fn end_of_region(runs: &[Run], opener: usize) -> usize {
+    let leaves_routine = |run: &Run| matches!(run.exit, Exit::Call { .. } | Exit::Return { .. });
+    match runs[opener].exit {
+        Exit::If { closer } | Exit::Loop { closer, .. }
+            if !runs[opener..closer].iter().any(leaves_routine) =>
+        {
+            closer
         }
+        _ => runs.len() - 1,
     }
-    flowchart.runs.len() - 1
 }
 
 impl Lowering<'_> {
@@ -87,18 +86,18 @@ impl Lowering<'_> {
         for index in 0..runs {
             let (start, run) = (self.position(), self.builder.code.flowchart.runs[index].clone());
             if let Some((instruction, opener)) = self.builder.code.flowchart.counter(self.shader, index) {
-                self.count(instruction, opener);
+                self.write_counter(instruction, opener);
             }
             instructions[run.body.clone()].iter().for_each(|instruction| self.instruction(instruction));
             if let Some(exit) =
                 instructions.get(run.body.end).filter(|_| !matches!(run.exit, Exit::End { .. }))
                 && exit.opcode.shape() == Shape::Conditional
             {
-                self.test(exit.condition);
+                self.test(exit);
             }
             self.variables.end_block(&mut self.builder);
             if !self.variables.in_region && index + 1 < runs {
-                region_end = end_of_region(&self.builder.code.flowchart, index);
+                region_end = end_of_region(&self.builder.code.flowchart.runs, index);
                 let end = self.builder.code.flowchart.runs[region_end].body.end;
                 self.variables.move_home(&mut self.builder, &instructions[run.body.end..end]);
                 (self.variables.in_region, region_start) = (true, self.position());
@@ -124,7 +123,8 @@ impl Lowering<'_> {
         }
     }
 
-    fn count(&mut self, instruction: &Instruction, opener: usize) {
+    /// Writes a `LOOP`'s address register for the trip that is starting.
+    fn write_counter(&mut self, instruction: &Instruction, opener: usize) {
         let [first, step] = [1, 2].map(|lane| {
             let value = self.source(instruction, 0, lane);
             self.builder.apply(Opcode::Flr, &[value])
@@ -134,37 +134,32 @@ impl Lowering<'_> {
         self.write(instruction, [counter; 4]);
     }
 
-    fn test(&mut self, Condition { test, swizzle }: Condition) {
-        let comparison = match test {
-            Test::False => return,
-            Test::True => return self.builder.pass_where(Opcode::Seq, self.builder.zero, self.builder.zero),
-            Test::Less => Opcode::Slt,
-            Test::Equal => Opcode::Seq,
-            Test::LessEqual => Opcode::Sle,
-            Test::Greater => Opcode::Sgt,
-            Test::NotEqual => Opcode::Sne,
-            Test::GreaterEqual => Opcode::Sge,
-        };
+    /// Finds the invocations that pass a flow instruction's condition.
+    fn test(&mut self, instruction: &Instruction) {
+        let test = instruction.condition.test;
+        if test == Test::True {
+            return self.builder.pass_where(test, self.builder.zero);
+        }
         self.reads_inactive = false;
-        for lane in lanes(swizzle.iter().fold(0, |mask, &lane| mask | 1 << lane as u8)) {
+        for lane in lanes(instruction.condition_read()) {
             let value = self.variable(condition(lane));
-            self.builder.pass_where(comparison, value, self.builder.zero);
+            self.builder.pass_where(test, value);
         }
     }
 
     fn instruction(&mut self, instruction: &Instruction) {
-        self.reads_inactive = reads_neighbours(self.shader.stage, instruction.opcode);
+        self.reads_inactive = reads_quad(self.shader.stage, instruction.opcode);
         let zero = self.builder.zero;
         let sources: [[Value; 4]; 3] = from_fn(|source| {
-            let read = instruction.lanes_read(source);
-            from_fn(|lane| if read >> lane & 1 != 0 { self.source(instruction, source, lane) } else { zero })
+            let read = Mask::from_bits(instruction.lanes_read(source));
+            from_fn(|lane| if read.contains(lane) { self.source(instruction, source, lane) } else { zero })
         });
         let a = sources[0];
         match instruction.opcode {
             Opcode::Scc => (0..4).for_each(|lane| self.variables.write(condition(lane), a[lane])),
             Opcode::Kil => {
                 for lane in (0..4).filter(|&lane| !a[..lane].contains(&a[lane])) {
-                    self.builder.pass_where(Opcode::Slt, a[lane], zero);
+                    self.builder.pass_where(Test::Less, a[lane]);
                 }
                 self.builder.op(Kind::Discard, &[], &[]);
             }
@@ -179,6 +174,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// The opcodes that are named here are split into quicker operations than their formulas would be.
     /// Lanes that are not written may be computed all the same: they are dead, and dropped later.
     fn arithmetic(&mut self, instruction: &Instruction, [a, b, c]: [[Value; 4]; 3]) -> [Value; 4] {
         let (opcode, builder) = (instruction.opcode, &mut self.builder);
@@ -198,7 +194,6 @@ impl Lowering<'_> {
                     [(Opcode::Ex2, whole), (Opcode::Frc, a[0]), (Opcode::Ex2, a[0]), (Opcode::Mov, one)];
                 parts.map(|(opcode, value)| builder.apply(opcode, &[value]))
             }
-            Opcode::Log => [0, 1, 2, 3].map(|component| builder.op(Kind::Log, &a[..1], &[component])),
             Opcode::Scs => {
                 [builder.apply(Opcode::Cos, &a[..1]), builder.apply(Opcode::Sin, &a[..1]), zero, zero]
             }
@@ -209,23 +204,35 @@ impl Lowering<'_> {
                 });
                 [x, y, z, zero]
             }
-            _ => {
+            _ if has_scalar_formula(opcode) => {
                 let mut apply = |lane: usize| {
                     builder.apply(opcode, &[a[lane], b[lane], c[lane]][..opcode.source_count()])
                 };
+                let written = Mask::from_bits(instruction.destination.mask);
                 match opcode.shape() {
                     Shape::Replicated(_) => [apply(0); 4],
-                    _ => from_fn(|lane| {
-                        if instruction.destination.mask >> lane & 1 != 0 { apply(lane) } else { zero }
-                    }),
+                    _ => from_fn(|lane| if written.contains(lane) { apply(lane) } else { zero }),
                 }
+            }
+            _ => {
+                for (source, values) in [a, b, c].into_iter().enumerate() {
+                    self.store_arguments(source, values, Mask::from_bits(instruction.lanes_read(source)));
+                }
+                [0, 1, 2, 3].map(|lane| self.builder.op(Kind::VectorFormula(opcode), &[], &[lane]))
             }
         }
     }
 
+    /// Puts some lanes of a source in the argument rows.
+    fn store_arguments(&mut self, source: usize, values: [Value; 4], mask: Mask) {
+        for lane in mask {
+            let row = self.builder.code.argument_row(source, lane);
+            self.builder.emit(Kind::Store, row, &[values[lane]], &[]);
+        }
+    }
+
     fn look_up(&mut self, instruction: &Instruction, [mut a, dx, dy]: [[Value; 4]; 3]) -> [Value; 4] {
-        let (sampler, target, first_row) =
-            (instruction.sampler, instruction.target, self.builder.code.input_rows);
+        let (sampler, target) = (instruction.sampler, instruction.target);
         self.reads_inactive = false;
         if instruction.opcode == Opcode::Txp {
             let divisor = std::mem::replace(&mut a[3], self.builder.zero);
@@ -236,19 +243,19 @@ impl Lowering<'_> {
         let level = match instruction.opcode {
             Opcode::Txd => LevelFrom::GradientRows,
             Opcode::Txb => LevelFrom::BiasedQuads,
-            Opcode::Tex | Opcode::Txp if self.shader.stage == Stage::Fragment => LevelFrom::Quads,
+            opcode if reads_quad(self.shader.stage, opcode) => LevelFrom::Quads,
             _ => LevelFrom::Operand,
         };
         if level == LevelFrom::GradientRows {
-            for (row, &gradient) in (first_row + GRADIENT_ROWS..).zip(dx[..3].iter().chain(&dy[..3])) {
-                self.builder.emit(Kind::Store, row, &[gradient], &[]);
-            }
+            self.store_arguments(1, dx, Mask::first(3));
+            self.store_arguments(2, dy, Mask::first(3));
         }
         let index = sampler.relative.map_or(self.builder.zero, |relative| self.index(relative));
         let site = self.builder.code.lookups.len() as u32;
         self.builder.code.lookups.push(LookupSite { sampler, target, level });
         self.builder.op(Kind::Lookup, &[a[0], a[1], a[2], a[3], index], &[site]);
-        [0, 1, 2, 3].map(|channel| self.builder.op(Kind::Load, &[], &[first_row + TEXEL_ROWS + channel]))
+        [0, 1, 2, 3]
+            .map(|channel| self.builder.op(Kind::Load, &[], &[self.builder.code.first_texel_row() + channel]))
     }
 
     fn source(&mut self, instruction: &Instruction, source: usize, lane: usize) -> Value {
@@ -259,7 +266,7 @@ impl Lowering<'_> {
             selector => self.component(source.register, selector as usize),
         };
         let value = if source.absolute { self.builder.apply(Opcode::Abs, &[value]) } else { value };
-        if source.negate >> lane & 1 != 0 { self.builder.negate(value) } else { value }
+        if Mask::from_bits(source.negate).contains(lane) { self.builder.negate(value) } else { value }
     }
 
     fn variable(&mut self, variable: usize) -> Value {
@@ -276,11 +283,11 @@ impl Lowering<'_> {
     }
 
     fn component(&mut self, register: Register, component: usize) -> Value {
-        let index = 4 * u32::from(register.index) + component as u32;
+        let offset = 4 * u32::from(register.index) + component as u32;
         let (first, is_scalar) = match register.file {
-            File::Uniform => (index, true),
-            File::Constant => (self.builder.code.uniform_components as u32 + index, true),
-            File::Input => (index, false),
+            File::Uniform => (offset, true),
+            File::Constant => (self.builder.code.uniform_components as u32 + offset, true),
+            File::Input => (offset, false),
             _ => match self.variables.array_row(register, component) {
                 Some(row) => (row, false),
                 None => return self.variable(self.variables.of(register, component)),

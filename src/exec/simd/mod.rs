@@ -1,94 +1,92 @@
-//! The SIMD executor: IL decoded once into scalar micro-operations, each of which works on a row of invocations.
+//! The SIMD executor: IL decoded once into micro-operations, each of which works on one scalar of every
+//! invocation in a batch: a row.
 //!
 //! `lower` turns instructions into operations on values, with `builder` choosing the operations and
 //! `variables` tracking what each register holds. `allocate` drops what is dead and gives each value a
-//! row. `machine` runs the result.
+//! row. `machine` runs the result, with the loops in `kernels` and the lookups in `sampler`.
+//!
+//! A *fixed* row has one use for the whole shader, such as an input's component. The others hold one value after
+//! another. A *scalar* is a number that is the same for the whole draw, and needs no row.
 
 mod allocate;
 mod builder;
+mod kernels;
 mod lower;
 mod machine;
+mod sampler;
 mod variables;
 
 pub(super) use machine::Machine;
 
-use super::flow::Flowchart;
-use crate::il::{Opcode, Register, Shader, Target};
+use super::flowchart::Flowchart;
+use super::wide::Comparison;
+use crate::il::{Opcode, Register, Shader, Target, Test};
 use std::ops::Range;
 
 /// A shader that needs more rows than this, 32 MB, is left to the reference interpreter.
 const MOST_ROWS: usize = 1 << 16;
 
 /// What an operation does. `a` to `f` are its operands: first rows, then (in capitals) indices in the
-/// table of scalars, which are the same for the whole draw, then plain numbers.
+/// table of scalars, then plain numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
-    // These give a value. Unless noted, they mean what the opcode of the same name means for one lane.
-    Abs,
-    Add,
+    // These three compute any arithmetic opcode from its row in the opcode table.
+    /// The formula of a `lanewise` or `scalar` opcode, of `a`, `b` and `c`.
+    Formula(Opcode),
+    /// The same of `a` and `b`, for only the invocations that need it: the formula calls a slow function.
+    SlowFormula(Opcode),
+    /// Lane `a` of the formula of a `replicated` or `fixed` opcode, whose sources are in the argument rows.
+    VectorFormula(Opcode),
+
+    // These are quicker than the formulas, and give the same bits. They fuse operations, or take scalars as they are.
     /// `a + B`
     AddScalar,
-    Arl,
-    Cmp,
-    Cos,
-    Ddx,
-    Ddy,
-    Div,
     /// `a*b + c*d + e*f`
     Dot,
     /// `a*D + b*E + c*F`
     DotScalars,
-    Ex2,
-    /// Opcode `c` of `a` and `b`, with the bits that constant folding and hoisting give.
-    Exact,
-    Flr,
-    Frc,
-    /// Row `b + c * clamp(a, 0, d)`. Unless `e` is 0, inactive invocations need it too.
-    Gather,
-    /// The same, among the scalars.
-    GatherScalar,
-    Lg2,
-    /// A copy of the fixed row `a`.
-    Load,
-    /// Component `b` of `LOG`.
-    Log,
-    Lrp,
-    Mad,
     /// `a*C + b`
     MadByScalar,
     /// `a*b + C`
     MadScalar,
     /// `a*B + C`
     MadScalars,
-    Max,
-    Min,
-    Mul,
     /// `a * B`
     MulScalar,
     /// `a - b*c`
     MulSubtract,
-    Pow,
-    Rsq,
-    Saturate,
     /// `B / a`
     ScalarDiv,
     /// `B - a`
     ScalarSub,
-    Seq,
+
+    // These stand for the opcodes of the same names, with polynomials that vectorise.
+    Cos,
+    Ex2,
+    Lg2,
+    Pow,
     Sin,
-    Sle,
-    Slt,
-    Sne,
-    /// `A`
+
+    // These give values that no formula does.
+    Ddx,
+    Ddy,
+    /// Row `b + c * clamp(a, 0, d)`. Unless `e` is 0, inactive invocations need it too.
+    Gather,
+    /// The same, among the scalars.
+    GatherScalar,
+    /// A copy of the fixed row `a`.
+    Load,
+    /// `a` with its sign bit flipped.
+    Negate,
+    /// `a` clamped as by `_SAT`.
+    Saturate,
+    /// `A`, for every invocation.
     Splat,
-    Sqrt,
-    Ssg,
-    Sub,
     /// The trips finished by the loop that run `a` opens.
     Trip,
-    Trunc,
 
-    // These have effects.
+    // These have effects, and give no value. The *passing* invocations are those that the block's exit, or the
+    // next `Discard`, acts on. At the start of a block there are none.
     /// Zeroes `b` fixed rows from `a` on.
     Clear,
     /// Discards the passing invocations, after which none pass.
@@ -98,24 +96,25 @@ enum Kind {
     Lookup,
     /// Keeps `a` to the end, as output component `b`.
     Output,
-    /// Adds all invocations to the passing ones, if `A` is not zero.
-    PassAll,
-    /// These add the invocations where `a` compares so with `b` to the passing ones.
-    PassEqual,
-    PassLess,
-    PassLessEqual,
-    PassNotEqual,
-    /// Writes `b` to the active invocations of row `c + d * clamp(a, 0, e)`.
+    /// Makes all invocations pass, if `A` passes the test.
+    PassAll(Test),
+    /// Adds the invocations in which `a` compares so with `b` to the passing ones.
+    PassWhere(Comparison),
+    /// Writes `b` to row `c + d * clamp(a, 0, e)`, for the active invocations.
     Scatter,
     /// Copies `a` to the target, a fixed row.
     Store,
-    /// The same, in the active invocations only.
+    /// The same, for the active invocations only.
     StoreActive,
 }
 
 impl Kind {
     fn gives_value(self) -> bool {
-        (self as u8) < Kind::Clear as u8
+        use Kind::{Clear, Discard, Lookup, Output, PassAll, PassWhere, Scatter, Store, StoreActive};
+        !matches!(
+            self,
+            Clear | Discard | Lookup | Output | PassAll(_) | PassWhere(_) | Scatter | Store | StoreActive
+        )
     }
 }
 
@@ -123,20 +122,23 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Op {
     kind: Kind,
-    /// How many of the operands are values.
+    /// How many of the operands, from the first, are values. Allocation replaces each with its row.
     values: u8,
+    /// The row that it writes.
     target: u32,
     operands: [u32; 6],
 }
 
-/// Work done once for a draw, whose result is a scalar.
-#[derive(Clone, Copy, Debug)]
+/// Work done once for a draw, on scalars, whose result is another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Hoisted {
-    Eval(Opcode, [u32; 3]),
+    Formula(Opcode, [u32; 3]),
+    Negate(u32),
     /// As [`Kind::GatherScalar`], with a scalar for an index.
     Gather([u32; 4]),
 }
 
+/// Where a lookup's level of detail comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum LevelFrom {
     Quads,
@@ -152,17 +154,19 @@ struct LookupSite {
     level: LevelFrom,
 }
 
-/// The fixed rows that follow the inputs: four of texels, four for one sampler among several, six of gradients.
-const TEXEL_ROWS: u32 = 0;
-const GRADIENT_ROWS: u32 = 8;
-const LOOKUP_ROWS: u32 = 14;
+// The first fixed rows after the inputs', counted from there.
+/// A lookup's four channels. Where invocations choose different samplers, the next four hold one sampler's.
+const TEXEL_ROWS: Range<u32> = 0..8;
+/// The four lanes of each of three sources, for an operation that reads more rows than it has operands.
+const ARGUMENT_ROWS: Range<u32> = 8..20;
 
 /// A decoded shader.
 #[derive(Debug)]
 pub(super) struct Code {
     flowchart: Flowchart,
     ops: Vec<Op>,
-    /// The operations of each of the flowchart's runs, then those that fetch the outputs, then those that come first.
+    /// A block of operations for each of the flowchart's runs, then the epilogue, which fetches the outputs,
+    /// and last the prologue, which runs before all others.
     blocks: Vec<Range<usize>>,
     lookups: Vec<LookupSite>,
     /// The first values of the scalars: the uniforms' components, the constants', then the results of `hoisted`.
@@ -173,16 +177,27 @@ pub(super) struct Code {
     hoisted: Vec<Hoisted>,
     /// Fixed rows that hold a scalar in every invocation, as row and scalar.
     splats: Vec<(u32, u32)>,
-    /// The rows of the inputs come first; this many.
+    /// How many rows the inputs take. They come first.
     input_rows: u32,
     pub rows: usize,
     pub inputs_read: Vec<usize>,
     pub output_rows: Vec<usize>,
 }
 
+impl Code {
+    /// The row of a lookup's red channel, which the other three follow.
+    fn first_texel_row(&self) -> u32 {
+        self.input_rows + TEXEL_ROWS.start
+    }
+
+    fn argument_row(&self, source: usize, lane: usize) -> u32 {
+        self.input_rows + ARGUMENT_ROWS.start + (4 * source + lane) as u32
+    }
+}
+
 /// `None` if the shader needs too much memory in this form.
-pub(super) fn decode(shader: &Shader) -> Option<Code> {
-    let (mut code, regions) = lower::lower(shader);
-    allocate::allocate(&mut code, &regions);
+pub(super) fn decode(shader: &Shader, flowchart: &Flowchart) -> Option<Code> {
+    let (mut code, extents) = lower::lower(shader, flowchart.clone());
+    allocate::allocate(&mut code, &extents);
     (code.rows <= MOST_ROWS).then_some(code)
 }

@@ -1,12 +1,12 @@
 //! What each component of each writable register holds, while a shader is lowered.
 //!
 //! Outside control flow, writing a variable only renames a value. A variable that is written inside a
-//! region of control flow has a fixed row, its home: each block loads it from there, and stores the
-//! active invocations back when it ends. Arrays that are indexed at run time always stay in their homes.
+//! region of control flow has a fixed row, its home: each block loads it from there, and stores it back
+//! for the active invocations when it ends. Arrays that are indexed at run time always stay in their homes.
 
 use super::Kind;
 use super::builder::{Builder, Value};
-use crate::il::{File, Instruction, Opcode, Register, Shader, lanes};
+use crate::il::{File, Instruction, Register, Shader, lanes};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -32,8 +32,9 @@ pub(super) struct Variables {
     variables: Vec<Variable>,
     first_temp: usize,
     first_output: usize,
-    /// Of the temporaries, then of the outputs.
+    /// The indexed temporaries, then the indexed outputs.
     arrays: [Array; 2],
+    /// The variables that must go back to their homes when the current block ends.
     locals: Vec<usize>,
     /// The current block is within a region, so that some invocations may be inactive.
     pub in_region: bool,
@@ -116,20 +117,20 @@ impl Variables {
     /// Before a region: moves every variable that its instructions write to its home.
     pub fn move_home(&mut self, builder: &mut Builder, instructions: &[Instruction]) {
         for instruction in instructions {
-            let destination = instruction.destination;
-            if self.array_row(destination.register, 0).is_none() {
-                for component in lanes(destination.mask) {
-                    self.store(builder, self.of(destination.register, component));
+            if let Some((register, mask)) = instruction.writes()
+                && self.array_row(register, 0).is_none()
+            {
+                for component in lanes(mask) {
+                    self.store(builder, self.of(register, component));
                 }
             }
-            let sets = if instruction.sets_condition { destination.mask } else { 0 };
-            for lane in lanes(if instruction.opcode == Opcode::Scc { 0b1111 } else { sets }) {
+            for lane in lanes(instruction.condition_written()) {
                 self.store(builder, condition(lane));
             }
         }
     }
 
-    /// Merges what this block wrote to a variable with what its inactive invocations hold.
+    /// Merges what this block wrote to a variable with what the inactive invocations have in its home.
     pub fn merge(&mut self, builder: &mut Builder, variable: usize) {
         if self.variables[variable].local {
             self.store(builder, variable);

@@ -1,6 +1,6 @@
 //! Seeded random fragment shaders, as IL text, with every kind of divergence.
 
-use crate::il::{Class, Opcode};
+use crate::il::{Class, Opcode, Property};
 use std::fmt::Write;
 
 /// The opcodes whose results the two executors need not agree on to the bit.
@@ -111,8 +111,7 @@ impl Writer<'_> {
             let opcode = self.random.pick(Opcode::ALL);
             let unfit =
                 opcode.class() == Class::Flow || APPROXIMATE.contains(&opcode) || opcode == Opcode::Arl;
-            if !unfit && (self.quads || !crate::exec::flow::reads_neighbours(crate::Stage::Fragment, opcode))
-            {
+            if !unfit && (self.quads || !opcode.has(Property::ReadsQuad)) {
                 break if self.random.one_in(3) {
                     self.random.pick(&[Opcode::Mov, Opcode::Mad, Opcode::Add])
                 } else {

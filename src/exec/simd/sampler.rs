@@ -1,0 +1,79 @@
+//! Turns a lookup operation into calls of the caller's [`Textures`].
+
+use super::kernels::{choose, copy_invocations};
+use super::{Code, LevelFrom, Op};
+use crate::exec::budget::{self, Budget};
+use crate::exec::wide::{BATCH_SIZE, Invocations, Row, Vectors};
+use crate::exec::{Detail, Lookup, Textures};
+
+pub(super) struct Sampler<'a> {
+    pub code: &'a Code,
+    pub units: &'a [u32],
+    pub textures: &'a dyn Textures,
+    pub vectors: Vectors,
+}
+
+impl Sampler<'_> {
+    /// Samples once for each sampler slot that some of these invocations choose.
+    #[inline(never)]
+    pub fn look_up(&self, op: &Op, rows: &mut [Row], mut invocations: Invocations, budget: &mut Budget) {
+        let sampler = self.code.lookups[op.operands[5] as usize].sampler;
+        let texels = self.code.first_texel_row() as usize;
+        let Some(relative) = sampler.relative else {
+            return budget.surcharge(self.sample(op, rows, sampler.index.into(), texels, invocations));
+        };
+        let choices = [sampler.index, relative.stride, relative.length - 1].map(u32::from);
+        let slots = rows[op.operands[4] as usize].map(|index| choose(index, choices));
+        while let Some(&slot) = slots.get(invocations.trailing_zeros() as usize) {
+            let alike = slots
+                .iter()
+                .rfold(0, |invocations, &other| invocations << 1 | Invocations::from(other == slot));
+            budget.surcharge(
+                budget::DIVERGENT_INDEX
+                    + self.sample(op, rows, slot as usize, texels + 4, alike & invocations),
+            );
+            (texels..texels + 4).for_each(|row| copy_invocations(rows, row, row + 4, alike));
+            invocations &= !alike;
+        }
+    }
+
+    /// Fills four rows from one slot's texture, and gives what that costs. It asks only for the invocations up to
+    /// the last that is wanted, rounded up to a multiple of eight.
+    #[inline(always)]
+    fn sample(
+        &self,
+        op: &Op,
+        rows: &mut [Row],
+        slot: usize,
+        first_texel: usize,
+        invocations: Invocations,
+    ) -> u64 {
+        let count = (BATCH_SIZE - (invocations | 1).leading_zeros() as usize).next_multiple_of(8);
+        let site = self.code.lookups[op.operands[5] as usize];
+        let (before, rest) = rows.split_at_mut(first_texel);
+        let ([red, green, blue, alpha], after) =
+            rest.split_first_chunk_mut().expect("lookups have their rows");
+        let row = |row: u32| -> &[f32] {
+            let row = row as usize;
+            &before.get(row).unwrap_or_else(|| &after[row - first_texel - 4])[..count]
+        };
+        let [s, t, r, w, ..] = op.operands;
+        let detail = match site.level {
+            LevelFrom::Quads => Detail::Quads(None),
+            LevelFrom::BiasedQuads => Detail::Quads(Some(row(w))),
+            LevelFrom::Operand => Detail::Level(row(w)),
+            LevelFrom::GradientRows => Detail::Gradients(
+                [1, 2].map(|source| [0, 1, 2].map(|axis| row(self.code.argument_row(source, axis)))),
+            ),
+        };
+        let (unit, coordinates, channels) = (self.units[slot], [row(s), row(t), row(r)], op.target as u8);
+        let (target, is_external) = (site.target, self.code.external_slots[slot]);
+        let lookup =
+            Lookup { unit, target, is_external, coordinates, detail, channels, vectors: self.vectors };
+        self.textures.sample(
+            &lookup,
+            [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]],
+        );
+        self.textures.cost(&lookup).into()
+    }
+}

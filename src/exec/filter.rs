@@ -1,11 +1,11 @@
 //! Sampling a [`Texture`] by section 3.7 of OpenGL ES 2.0, eight invocations at a time.
 
+use super::form::{Form, Layers};
 use super::lookup::onto_face;
 use super::math;
 use super::texture::Level;
 use super::wide::BATCH_SIZE;
 use super::{Detail, Filter, Lookup, Texture, Textures, Wrap};
-use crate::il::Target;
 use fearless_simd::{dispatch, f32x4, f32x8, i16x16, i32x8, prelude::*, u16x16, u32x4};
 
 /// Positions and weights have this many bits after the point. Two weights then fit in one word.
@@ -20,7 +20,7 @@ impl Textures for Texture {
         }
         let Texture { target, filter, wrap, levels, pairs } = self;
         dispatch!(lookup.vectors.level, simd => {
-            Sampler { simd, target: *target, filter: *filter, wrap: *wrap, levels, pairs, lookup: *lookup }.sample(texels)
+            Sampler { simd, form: Form::of(*target), filter: *filter, wrap: *wrap, levels, pairs, lookup: *lookup }.sample(texels)
         });
     }
 
@@ -32,11 +32,11 @@ impl Textures for Texture {
             4..16 => 16,
             _ => 40,
         };
-        let has_mipmaps = self.levels.len() > 1;
-        let footprints = (1 + u32::from(has_mipmaps)) * (1 + u32::from(self.target == Target::Texture3D));
+        let (form, has_mipmaps) = (Form::of(self.target), self.levels.len() > 1);
+        let footprints = (1 + u32::from(has_mipmaps)) * (1 + u32::from(form.is_volume));
         let finds_levels_one_by_one = match lookup.detail {
             Detail::Level(_) => false,
-            Detail::Quads(_) => self.target == Target::Cube,
+            Detail::Quads(_) => form.layers == Layers::Faces,
             Detail::Gradients(_) => true,
         };
         footprints * each_footprint + if has_mipmaps && finds_levels_one_by_one { 56 } else { 0 }
@@ -46,7 +46,7 @@ impl Textures for Texture {
 /// A texture's fields and a lookup, copied so that the optimiser knows that writing texels leaves them alone.
 struct Sampler<'a, S> {
     simd: S,
-    target: Target,
+    form: Form,
     filter: Filter,
     wrap: Wrap,
     levels: &'a [Level],
@@ -64,7 +64,7 @@ struct Images<S: Simd> {
 }
 
 impl<S: Simd> Images<S> {
-    /// These faces or slices, if `self` are the first.
+    /// From the first image of each invocation's level, goes to these faces or slices of it.
     #[inline(always)]
     fn layers(self, layers: i32x8<S>) -> Images<S> {
         Images { start: self.start + layers * ((self.width + 2) * (self.height + 1)), ..self }
@@ -86,14 +86,15 @@ impl<S: Simd> Sampler<'_, S> {
     fn sample(&self, texels: [&mut [f32]; 4]) {
         let count = self.lookup.coordinates[0].len();
         let is_plain = self.levels.len() == 1 && count <= BATCH_SIZE && count.is_multiple_of(8);
-        match self.target {
-            Target::Texture2D if is_plain => self.sample_plain::<false>(texels),
-            Target::Cube if is_plain => self.sample_plain::<true>(texels),
+        match self.form.layers {
+            Layers::One if is_plain => self.sample_plain::<false>(texels),
+            Layers::Faces if is_plain => self.sample_plain::<true>(texels),
             _ => self.sample_any(texels),
         }
     }
 
-    /// Whole vectors from one level. In two loops, each has short chains of dependent instructions.
+    /// The common case: one level, and a multiple of eight invocations. Finding the texels and blending them are
+    /// two loops, so that each has short chains of dependent instructions, which the processor can overlap.
     #[inline(always)]
     fn sample_plain<const CUBE: bool>(&self, [red, green, blue, alpha]: [&mut [f32]; 4]) {
         let [ss, ts, rs] = self.lookup.coordinates;
@@ -130,19 +131,19 @@ impl<S: Simd> Sampler<'_, S> {
             let (s, t, r) = (self.load(ss, first), self.load(ts, first), self.load(rs, first));
             let levels =
                 if self.levels.len() > 1 { self.levels_of_detail(first, [s, t, r]) } else { self.splat(0.0) };
-            let (faces, s, t) = match self.target {
-                Target::Cube => self.onto_faces(s, t, r),
-                _ => (self.splat(0), self.wrap(s), self.wrap(t)),
+            let (faces, s, t) = match self.form.layers {
+                Layers::Faces => self.onto_faces(s, t, r),
+                Layers::One | Layers::Slices => (self.splat(0), self.wrap(s), self.wrap(t)),
             };
             // A weighted sum over up to two levels, and for a volume two slices of each.
             let (mut sums, fractions) = ([self.splat::<f32x8<S>>(0.0); 4], levels - levels.floor());
             for upper_level in 0..1 + i32::from(fractions.simd_gt(0.0).any_true()) {
                 let level_weights = if upper_level == 1 { fractions } else { -fractions + 1.0 };
                 let (images, depths) = self.images_at(levels.to_int::<i32x8<S>>() + upper_level);
-                for upper_slice in 0..1 + i32::from(self.target == Target::Texture3D) {
-                    let (layers, weights) = match self.target {
-                        Target::Texture3D => self.slices(r, depths, upper_slice),
-                        _ => (faces, self.splat(1.0)),
+                for upper_slice in 0..1 + i32::from(self.form.is_volume) {
+                    let (layers, weights) = match self.form.layers {
+                        Layers::Slices => self.slices(r, depths, upper_slice),
+                        Layers::One | Layers::Faces => (faces, self.splat(1.0)),
                     };
                     self.blend(
                         &self.footprints(s, t, images.layers(layers)),
@@ -164,7 +165,7 @@ impl<S: Simd> Sampler<'_, S> {
         V::splat(self.simd, value)
     }
 
-    /// Eight invocations, or a last quad twice.
+    /// The values of eight invocations. If only a quad is left, it comes twice.
     #[inline(always)]
     fn load(&self, values: &[f32], first: usize) -> f32x8<S> {
         match values.get(first..first + 8) {
@@ -214,9 +215,9 @@ impl<S: Simd> Sampler<'_, S> {
         let levels = match lookup.detail {
             Detail::Level(levels) => self.load(levels, first),
             // The common case of `Lookup::level_of_detail`, a vector at a time.
-            Detail::Quads(bias) if lookup.target != Target::Cube => {
+            Detail::Quads(bias) if self.form.layers != Layers::Faces => {
                 let (mut across, mut up): (f32x8<S>, f32x8<S>) = (self.splat(0.0), self.splat(0.0));
-                for axis in 0..lookup.target.dimensions() {
+                for axis in 0..self.form.axes() {
                     let values = coordinates[axis];
                     let corner = self.spread_over_quads::<0>(values);
                     let dx = (self.spread_over_quads::<1>(values) - corner) * size[axis] as f32;
@@ -241,7 +242,7 @@ impl<S: Simd> Sampler<'_, S> {
         clamp(levels, self.splat(0.0), self.splat((self.levels.len() - 1) as f32))
     }
 
-    /// One invocation of each quad, in all four.
+    /// Gives all four invocations of each quad the value of one of them.
     #[inline(always)]
     fn spread_over_quads<const CORNER: usize>(&self, values: f32x8<S>) -> f32x8<S> {
         f32x8::from_fn(
@@ -264,7 +265,7 @@ impl<S: Simd> Sampler<'_, S> {
         (faces, s * scale + 0.5, t * scale + 0.5)
     }
 
-    /// Leaves clamping to [`Sampler::positions`].
+    /// Brings coordinates into 0..=1, unless they are only to be clamped, which [`Sampler::positions`] does.
     #[inline(always)]
     fn wrap(&self, x: f32x8<S>) -> f32x8<S> {
         match self.wrap {
@@ -310,7 +311,7 @@ impl<S: Simd> Sampler<'_, S> {
         Footprints { indices: images.start + rows * (images.width + 2) + columns, left, right }
     }
 
-    /// Hands over each channel that is wanted.
+    /// Weighs the four texels of each footprint, and gives `put` each channel that the shader reads.
     #[inline(always)]
     fn blend(&self, footprints: &Footprints<S>, mut put: impl FnMut(usize, f32x8<S>)) {
         let [left_rg, left_ba, right_rg, right_ba] = self.fetch(&footprints.indices);
@@ -345,6 +346,7 @@ impl<S: Simd> Sampler<'_, S> {
     }
 }
 
+/// Each 32-bit word as its two 16-bit halves.
 #[inline(always)]
 fn halves<S: Simd>(words: impl Bytes<Bytes = fearless_simd::u8x32<S>>) -> i16x16<S> {
     words.bitcast()
@@ -356,7 +358,7 @@ fn clamp<S: Simd>(values: f32x8<S>, low: f32x8<S>, high: f32x8<S>) -> f32x8<S> {
     values.simd_gt(low).select(values, low).min(high)
 }
 
-/// Eight invocations, or a last quad.
+/// Stores the values of eight invocations, or of four if only a quad is left.
 #[inline(always)]
 fn store<S: Simd>(values: f32x8<S>, to: &mut [f32], first: usize) {
     match to.get_mut(first..first + 8) {

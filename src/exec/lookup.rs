@@ -1,5 +1,6 @@
 //! How a shader asks for texels.
 
+use super::form::{Form, Layers};
 use super::wide::Vectors;
 use super::{budget, math};
 use crate::il::Target;
@@ -10,8 +11,9 @@ pub trait Textures {
     /// Answers a batch of lookups. `texels` are red, green, blue and alpha, each as long as the coordinates.
     fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]);
 
-    /// What [the budget](super::Executor::set_budget) pays for 128 invocations of such a lookup on the SIMD engine,
-    /// in units of about 100 ns. Override it if your sampling is much slower or quicker than the default, 24.
+    /// What [the budget](super::Executor::set_budget) pays for 128 invocations of such a lookup on the SIMD
+    /// engine, in units of about 100 ns. Override it if your sampling is much slower or quicker than the
+    /// default, 24.
     fn cost(&self, _lookup: &Lookup<'_>) -> u32 {
         budget::UNKNOWN_TEXTURE
     }
@@ -88,10 +90,10 @@ impl Lookup<'_> {
 
     fn level_from(&self, invocation: usize, gradients: [[f32; 3]; 2], size: [u32; 3]) -> f32 {
         let [x, y] = gradients.map(|gradient| {
-            let [ds, dt, dr] = match self.target {
-                Target::Texture2D => [gradient[0], gradient[1], 0.0],
-                Target::Texture3D => gradient,
-                Target::Cube => {
+            let [ds, dt, dr] = match Form::of(self.target) {
+                Form { is_volume: true, .. } => gradient,
+                Form { layers: Layers::One | Layers::Slices, .. } => [gradient[0], gradient[1], 0.0],
+                Form { layers: Layers::Faces, .. } => {
                     let direction = self.coordinates.map(|values| values[invocation]);
                     let (_, [s, t, major]) = onto_face(direction, direction);
                     let (_, [ds, dt, dmajor]) = onto_face(direction, gradient);

@@ -28,6 +28,7 @@ mod budget;
 mod filter;
 mod flow;
 mod flowchart;
+pub(crate) mod form;
 mod lookup;
 pub(crate) mod math;
 mod precision;

@@ -1,5 +1,6 @@
 //! RGBA8 textures, laid out for quick filtering.
 
+use super::form::{Form, Layers};
 use super::lookup::onto_face;
 use super::{Lookup, Textures};
 use crate::il::Target;
@@ -91,7 +92,7 @@ impl Texture {
         wrap: Wrap,
     ) -> Result<Texture, TextureError> {
         check_size(target, size, rgba.len()).map_err(TextureError)?;
-        let wrap = if target == Target::Cube { Wrap::Clamp } else { wrap };
+        let wrap = if Form::of(target).layers == Layers::Faces { Wrap::Clamp } else { wrap };
         let mut texture = Texture { target, filter, wrap, levels: Vec::new(), pairs: Vec::new() };
         let (mut size, base) = (size, rgba.as_chunks().0);
         texture.push_level(size, base);
@@ -112,12 +113,13 @@ impl Texture {
         self.levels.push(Level { size, start: self.pairs.len() as u32 });
         self.pairs.reserve_exact((size[0] as usize + 2) * (size[1] as usize + 1) * size[2] as usize);
         let (width, height, wrap) = (size[0] as usize, size[1] as usize, self.wrap);
+        let layers = Form::of(self.target).layers;
         for (layer, image) in texels.chunks_exact(width * height).enumerate() {
             let mut lower = Vec::new();
             for y in 0..height + 2 {
                 let row = &image[inside_border(y, height, wrap) * width..][..width];
-                let texel = |x: usize| match self.target {
-                    Target::Cube if x.min(y) == 0 || x.max(y) > width => {
+                let texel = |x: usize| match layers {
+                    Layers::Faces if x.min(y) == 0 || x.max(y) > width => {
                         across_seam(texels, width, layer, [x, y])
                     }
                     _ => row[inside_border(x, width, wrap)],
@@ -132,7 +134,7 @@ impl Texture {
 
 /// The size of each level, from the base on.
 fn level_sizes(target: Target, base: [u32; 3], filter: Filter) -> impl Iterator<Item = [u32; 3]> {
-    let axes = if target == Target::Texture3D { 3 } else { 2 };
+    let axes = Form::of(target).axes();
     std::iter::successors(Some(base), move |size| {
         let halved = |axis: usize| if axis < axes { (size[axis] / 2).max(1) } else { size[axis] };
         let shrinks = filter == Filter::Mipmap && size[..axes].iter().any(|&side| side > 1);
@@ -181,13 +183,13 @@ fn check_size(target: Target, [width, height, layers]: [u32; 3], bytes: usize) -
     let size = format!("{width}x{height}x{layers}");
     let sides_fit = [width, height, layers].iter().all(|side| (1..=Texture::LONGEST_SIDE).contains(side));
     let texels = (u64::from(width) * u64::from(height)).saturating_mul(layers.into());
-    match target {
+    match Form::of(target).layers {
         _ if !sides_fit || texels > Texture::MOST_TEXELS => {
             Err(format!("a texture of {size} texels is empty or too large"))
         }
-        Target::Texture2D if layers != 1 => Err(format!("a 2D texture has one layer, not {layers}")),
-        Target::Cube if layers != 6 => Err(format!("a cube map has six faces, not {layers}")),
-        Target::Cube if width != height => {
+        Layers::One if layers != 1 => Err(format!("a 2D texture has one layer, not {layers}")),
+        Layers::Faces if layers != 6 => Err(format!("a cube map has six faces, not {layers}")),
+        Layers::Faces if width != height => {
             Err(format!("a cube map's faces must be square, not {width}x{height}"))
         }
         _ if bytes as u64 != texels * 4 => {

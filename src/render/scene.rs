@@ -3,6 +3,7 @@
 use super::RenderError;
 use crate::Limits;
 use crate::diagnostic::{Tolerance, did_you_mean};
+use crate::exec::form::{Form, Layers};
 use crate::exec::{Filter, Wrap};
 use crate::il::Target;
 use serde::Deserialize;
@@ -41,10 +42,10 @@ pub(super) struct TextureFiles {
 impl TextureFiles {
     /// What a texture of this kind needs, in words, and its layers' files if it has that.
     pub fn paths(&self, target: Target) -> (&'static str, Option<&[PathBuf]>) {
-        match target {
-            Target::Texture2D => ("an `image`", self.image.as_ref().map(std::slice::from_ref)),
-            Target::Texture3D => ("`slices`", self.slices.as_deref().filter(|slices| !slices.is_empty())),
-            Target::Cube => ("six `faces`", self.faces.as_deref().filter(|faces| faces.len() == 6)),
+        match Form::of(target).layers {
+            Layers::One => ("an `image`", self.image.as_ref().map(std::slice::from_ref)),
+            Layers::Slices => ("`slices`", self.slices.as_deref().filter(|slices| !slices.is_empty())),
+            Layers::Faces => ("six `faces`", self.faces.as_deref().filter(|faces| faces.len() == 6)),
         }
     }
 }

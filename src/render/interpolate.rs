@@ -1,8 +1,10 @@
 //! Filling a batch's input rows from a triangle's vertices.
 
+use super::built_ins::{Facet, Supply, supply};
 use super::geometry::{Geometry, Triangle, doubled_area};
 use crate::exec::wide::{BATCH_SIZE, CHUNK, Row, keep_chunks_apart, select};
-use crate::{BuiltIn, Program};
+use crate::il::{Mask, Storage};
+use crate::{BuiltIn, Program, Stage};
 use std::ops::Range;
 
 /// The centres of a whole batch's pixels, if its quads were side by side from the origin.
@@ -16,17 +18,11 @@ static CENTRES: [Row; 2] = {
     centres
 };
 
-/// One component of a built-in input.
-#[derive(Clone, Copy, Debug)]
-enum Input {
-    /// This component of `gl_FragCoord`.
-    FragCoord(usize),
-    FrontFacing,
-}
-
 #[derive(Debug)]
 pub(super) struct Interpolator {
-    built_ins: Vec<(usize, Input)>,
+    /// The input rows of built-in variables, each with what fills it.
+    built_ins: Vec<(usize, Supply)>,
+    /// The input rows of varyings. Each is also the index of a component among a vertex's outputs.
     varyings: Vec<usize>,
     /// The centre of each invocation's pixel.
     centres: [Row; 2],
@@ -39,10 +35,8 @@ pub(super) struct Planes<'a> {
     origin: [f32; 2],
     /// For each of the two weights, its change for a step in x and in y.
     slopes: [[f32; 2]; 2],
-    depths: [f32; 3],
-    inverse_ws: [f32; 3],
+    facet: Facet,
     outputs: [&'a [f32]; 3],
-    front_facing: bool,
 }
 
 impl<'a> Planes<'a> {
@@ -58,10 +52,12 @@ impl<'a> Planes<'a> {
         Planes {
             origin: [a[0] as f32, a[1] as f32],
             slopes: [[slope(c[1] - a[1]), slope(a[0] - c[0])], [slope(a[1] - b[1]), slope(b[0] - a[0])]],
-            depths: component(2),
-            inverse_ws: component(3),
+            facet: Facet {
+                depths: component(2),
+                inverse_ws: component(3),
+                is_front_facing: triangle.front_facing,
+            },
             outputs: [geometry.outputs(first), geometry.outputs(second), geometry.outputs(third)],
-            front_facing: triangle.front_facing,
         }
     }
 }
@@ -73,14 +69,11 @@ impl Interpolator {
         for &input in inputs {
             let (register, component) = (input / 4, input % 4);
             match program.varying_components().get(register) {
-                Some(components) if components >> component & 1 != 0 => varyings.push(input),
-                _ if program.built_in(BuiltIn::FragCoord) == Some(register) => {
-                    built_ins.push((input, Input::FragCoord(component)))
+                Some(&read) if Mask::from_bits(read).contains(component) => varyings.push(input),
+                _ => {
+                    let supply = built_in_input(program, register).and_then(|it| supply(it, component));
+                    built_ins.extend(supply.map(|supply| (input, supply)));
                 }
-                _ if program.built_in(BuiltIn::FrontFacing) == Some(register) => {
-                    built_ins.push((input, Input::FrontFacing))
-                }
-                _ => {}
             }
         }
         Interpolator { built_ins, varyings, centres: [Row::ZERO; 2], weights: [Row::ZERO; 2] }
@@ -124,25 +117,20 @@ impl Interpolator {
                 |x, y| (x - x0) * across + (y - y0) * up,
             );
         }
-        for &(row, input) in &self.built_ins {
-            let values = match input {
-                Input::FragCoord(axis @ (0 | 1)) => {
-                    combine(
-                        &mut rows[row],
-                        [&self.centres[axis]; 2],
-                        &invocations,
-                        #[inline(always)]
-                        |centre, _| centre,
-                    );
-                    continue;
-                }
-                Input::FragCoord(2) => planes.depths,
-                Input::FragCoord(_) => planes.inverse_ws,
-                Input::FrontFacing => [f32::from(planes.front_facing); 3],
-            };
-            self.blend(&mut rows[row], values, &invocations);
+        for &(row, supply) in &self.built_ins {
+            match supply {
+                Supply::PixelCentre(axis) => combine(
+                    &mut rows[row],
+                    [&self.centres[axis]; 2],
+                    &invocations,
+                    #[inline(always)]
+                    |centre, _| centre,
+                ),
+                Supply::Corners(values) => self.blend(&mut rows[row], values(&planes.facet), &invocations),
+            }
         }
-        let [q0, q1, q2] = planes.inverse_ws;
+        // The varyings' weights are corrected for perspective, if there is any.
+        let [q0, q1, q2] = planes.facet.inverse_ws;
         if q0 != q1 || q0 != q2 {
             let [second, third] = &mut self.weights;
             for chunk in chunks(&invocations) {
@@ -174,6 +162,15 @@ impl Interpolator {
             |b1, b2| first + b1 * to_second + b2 * to_third,
         );
     }
+}
+
+/// The built-in variable in one of the fragment shader's input registers.
+fn built_in_input(program: &Program, register: usize) -> Option<BuiltIn> {
+    BuiltIn::ALL.iter().copied().find(|&built_in| {
+        let declaration = built_in.declaration();
+        (declaration.stage, declaration.storage) == (Stage::Fragment, Storage::Input)
+            && program.built_in(built_in) == Some(register)
+    })
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@
 //! loads the images, and may share a [`Frame`]'s bands among threads.
 
 mod bind;
+mod built_ins;
 mod geometry;
 mod interpolate;
 mod paint;

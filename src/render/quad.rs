@@ -1,10 +1,10 @@
 //! The vertex shader for a fragment shader that is drawn alone.
 
 use crate::il::{
-    Destination, Element, File, Instruction, Layout, LineTable, Opcode, Register, Routine, Source, Storage,
-    Type, Variable,
+    Destination, Element, File, Instruction, Layout, Mask, Opcode, Register, Routine, Source, Storage, Type,
+    Variable,
 };
-use crate::{BasicType, Precision, Program, Shader, Stage};
+use crate::{BasicType, BuiltIn, Precision, Program, Shader, Stage};
 
 /// GLSL reserves names with two underscores, so no other variable has this one.
 const CORNER: &str = "quad__position";
@@ -16,17 +16,18 @@ pub(super) fn is_used_by(program: &Program) -> bool {
 /// A vertex shader that links with `fragment`, and that a [`Draw`](super::Draw) gives a full-screen quad.
 /// Each varying is as much as fits of (s, t, 0, 1), where s and t run from 0 to 1 from the lower left.
 pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
-    let is_invariant =
-        |name| fragment.variables.iter().any(|variable| variable.name == name && variable.invariant);
-    let declare = |name: &str, storage, (basic, precision), used, invariant| {
-        let ty = Type { element: Element::Basic(basic, Some(precision)), length: None };
-        Variable { name: name.into(), storage, ty, used, invariant, register: 0, component: 0, sampler: 0 }
+    let is_invariant = |input| {
+        fragment.variables.iter().any(|variable| variable.invariant && variable.built_in() == Some(input))
     };
-    let (vec4, float) = ((BasicType::Vec4, Precision::High), (BasicType::Float, Precision::Medium));
+    // An invariant input of the fragment shader needs the output that it comes from to be invariant too.
     let mut variables = vec![
-        declare(CORNER, Storage::Input, vec4, true, false),
-        declare("gl_Position", Storage::Output, vec4, true, is_invariant("gl_FragCoord")),
-        declare("gl_PointSize", Storage::Output, float, false, is_invariant("gl_PointCoord")),
+        declare(CORNER, Storage::Input, BasicType::Vec4, Some(Precision::High)),
+        Variable { invariant: is_invariant(BuiltIn::FragCoord), ..declare_built_in(BuiltIn::Position) },
+        Variable {
+            used: false,
+            invariant: is_invariant(BuiltIn::PointCoord),
+            ..declare_built_in(BuiltIn::PointSize)
+        },
     ];
     let write = |opcode, register, mask| {
         let mut instruction = Instruction::new(opcode);
@@ -35,7 +36,7 @@ pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
         instruction
     };
     // The corners are at -1 and 1, so saturating gives 0 and 1.
-    let mut instructions = vec![write(Opcode::Mov, 0, 0b1111)];
+    let mut instructions = vec![write(Opcode::Mov, 0, Mask::ALL.bits())];
     let layout = Layout::new(&fragment.structs);
     for varying in
         fragment.variables.iter().filter(|v| v.storage == Storage::Input && v.used && !v.is_built_in())
@@ -51,18 +52,22 @@ pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
         variables.push(varying);
     }
     let shader = Shader {
-        stage: Stage::Vertex,
-        invariant_outputs: false,
-        broadcasts_color: false,
-        structs: Vec::new(),
         variables,
-        constants: Vec::new(),
-        temps: 0,
-        addresses: 0,
         routines: vec![Routine { name: "main".into(), instructions: 0..instructions.len() }],
         instructions,
-        lines: LineTable::default(),
+        ..Shader::new(Stage::Vertex)
     };
     shader.debug_verify();
     shader
+}
+
+/// A used variable in the first register of its file.
+fn declare(name: &str, storage: Storage, basic: BasicType, precision: Option<Precision>) -> Variable {
+    let (name, ty) = (name.into(), Type { element: Element::Basic(basic, precision), length: None });
+    Variable { name, storage, ty, used: true, invariant: false, register: 0, component: 0, sampler: 0 }
+}
+
+fn declare_built_in(built_in: BuiltIn) -> Variable {
+    let declaration = built_in.declaration();
+    declare(declaration.name, declaration.storage, declaration.ty, declaration.precision)
 }

@@ -1,0 +1,39 @@
+//! What a draw gives each built-in input. Of the outputs, it uses only the position and the first colour.
+
+use crate::BuiltIn;
+
+/// What a triangle has besides its varyings. The arrays hold a value for each corner.
+pub(super) struct Facet {
+    pub depths: [f32; 3],
+    pub inverse_ws: [f32; 3],
+    pub is_front_facing: bool,
+}
+
+/// Where one component of a fragment's built-in input comes from.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Supply {
+    /// The centre of its pixel, in x (0) or y (1).
+    PixelCentre(usize),
+    /// These values at the triangle's corners, interpolated without perspective.
+    Corners(fn(&Facet) -> [f32; 3]),
+}
+
+/// `None` leaves the component zero.
+pub(super) fn supply(built_in: BuiltIn, component: usize) -> Option<Supply> {
+    match built_in {
+        BuiltIn::FragCoord => Some(match component {
+            0 | 1 => Supply::PixelCentre(component),
+            2 => Supply::Corners(|facet| facet.depths),
+            _ => Supply::Corners(|facet| facet.inverse_ws),
+        }),
+        BuiltIn::FrontFacing => Some(Supply::Corners(|facet| [f32::from(facet.is_front_facing); 3])),
+        // Only triangles are drawn.
+        BuiltIn::PointCoord => None,
+        // These are outputs.
+        BuiltIn::Position
+        | BuiltIn::PointSize
+        | BuiltIn::FragColor
+        | BuiltIn::FragData
+        | BuiltIn::FragDepth => None,
+    }
+}

@@ -123,8 +123,8 @@ impl Context {
     fn draw_elements(&mut self, object: &mut ProgramObject, indices: &[usize]) -> Result<()> {
         let ProgramObject { program, uniforms, vertex, fragment } = object;
         uniforms.validate()?;
-        vertex.set_uniforms(uniforms.registers(Stage::Vertex), uniforms.texture_units(Stage::Vertex));
-        fragment.set_uniforms(uniforms.registers(Stage::Fragment), uniforms.texture_units(Stage::Fragment));
+        vertex.set_uniforms_from(uniforms);
+        fragment.set_uniforms_from(uniforms);
         let Some(position) = program.built_in(BuiltIn::Position) else { return Ok(()) };
 
         // An attribute's location is its input register.

@@ -168,6 +168,15 @@ impl PrecisionFormat {
 macro_rules! limits {
     ($($(#[doc = $doc:literal])* $name:ident = $default:expr;)*) => {
         /// The device's limits, and the compiler's own, which bound its time and memory.
+        ///
+        /// The fields are in four groups:
+        ///
+        /// | group | fields | going over one is |
+        /// | --- | --- | --- |
+        /// | the device, as `glGetIntegerv` reports it | [`vertex_attribs`](Self::vertex_attribs) to [`draw_buffers`](Self::draw_buffers) | an error from [`link`](crate::link()) |
+        /// | an ARB driver | those that start with `arb_` | an error when ARB assembly is written |
+        /// | the compiler | [`source_bytes`](Self::source_bytes) to [`generated_code`](Self::generated_code) | an error from [`compile`](crate::compile()), unless the field says what happens instead |
+        /// | drawing a scene | [`executed_instructions`](Self::executed_instructions) to [`scene_vertices`](Self::scene_vertices) | a [`RenderError`](crate::render::RenderError) |
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub struct Limits {

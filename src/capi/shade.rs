@@ -147,8 +147,7 @@ pub extern "C" fn esslc_executor_set_uniforms(
     uniforms: Option<&EsslcUniforms>,
 ) -> EsslcStatus {
     status(|| {
-        let (EsslcExecutor { executor, stage }, EsslcUniforms(store)) = (executor?, uniforms?);
-        executor.set_uniforms(store.registers(*stage), store.texture_units(*stage));
+        executor?.executor.set_uniforms_from(&uniforms?.0);
         Some(ESSLC_OK)
     })
 }

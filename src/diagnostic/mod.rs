@@ -254,6 +254,23 @@ pub struct Outcome<T> {
 }
 
 impl<T> Outcome<T> {
+    /// The value, or else the first error, for `?`. Any other errors, and the warnings, are dropped.
+    ///
+    /// ```
+    /// use esslc::{Options, Stage};
+    ///
+    /// let compile = |source| esslc::compile(Stage::Vertex, &[source], &Options::default()).into_result();
+    /// assert_eq!(compile("void main() {}")?.stage(), Stage::Vertex);
+    /// assert!(compile("void main() { first; second; }").unwrap_err().message().contains("`first`"));
+    /// # Ok::<(), esslc::Diagnostic>(())
+    /// ```
+    pub fn into_result(self) -> Result<T, Diagnostic> {
+        self.value.ok_or_else(|| {
+            let first = self.diagnostics.into_iter().find(|each| each.severity() == Severity::Error);
+            first.unwrap_or_else(|| Diagnostic::error(Code::Internal, "there is no result, and no error"))
+        })
+    }
+
     /// The text for `glGetShaderInfoLog` or `glGetProgramInfoLog`: a line for each error.
     ///
     /// Apps take any text for a failure, so warnings are left out unless asked for.

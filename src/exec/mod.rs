@@ -45,7 +45,7 @@ pub use step::{Step, Stepper};
 pub use texture::{Filter, Texture, TextureError, Wrap};
 
 use crate::il::File;
-use crate::{Shader, Stage};
+use crate::{Shader, Stage, UniformStore};
 use budget::Budget;
 use reference::Interpreter;
 use simd::Machine;
@@ -162,6 +162,13 @@ impl Executor {
         if let Some(machine) = &mut self.machine {
             machine.set_uniforms(registers, units, &mut self.rows);
         }
+    }
+
+    /// As [`set_uniforms`](Executor::set_uniforms), with the values that a store holds for this executor's stage.
+    /// The store must be of the program that the shader came from.
+    pub fn set_uniforms_from(&mut self, store: &UniformStore) {
+        let stage = self.interpreter.shader.stage;
+        self.set_uniforms(store.registers(stage), store.texture_units(stage));
     }
 
     /// Sets and refills the budget, which starts as the default of

@@ -3,7 +3,6 @@
 use super::Scene;
 use super::scene::Numbers;
 use super::textures::{Loader, TextureUnits};
-use crate::exec::Executor;
 use crate::il::File;
 use crate::{Attribute, Limits, Program, ScalarKind, Stage, UniformStore};
 
@@ -24,7 +23,7 @@ pub(super) struct Bindings {
     /// How many there may be after clipping.
     pub most_vertices: usize,
     pub indices: Vec<u32>,
-    uniforms: UniformStore,
+    pub uniforms: UniformStore,
     pub units: TextureUnits,
 }
 
@@ -54,10 +53,6 @@ impl Bindings {
                 .map_err(|error| format!("uniform `{name}`: {error}"))?;
         }
         Ok(bindings)
-    }
-
-    pub fn set_uniforms(&self, executor: &mut Executor, stage: Stage) {
-        executor.set_uniforms(self.uniforms.registers(stage), self.uniforms.texture_units(stage));
     }
 
     fn bind_vertices(&mut self, program: &Program, scene: &Scene) -> Result<(), String> {

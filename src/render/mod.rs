@@ -111,7 +111,7 @@ impl Draw {
         let [vertex, fragment] = [Stage::Vertex, Stage::Fragment].map(|stage| {
             let mut executor = Executor::new(program.il(stage), engine);
             executor.set_budget(limits.executed_instructions.into());
-            bindings.set_uniforms(&mut executor, stage);
+            executor.set_uniforms_from(&bindings.uniforms);
             executor
         });
         Ok(Draw { program: program.clone(), size, bindings, vertex, fragment })
@@ -139,8 +139,8 @@ impl Draw {
     /// Does the first half of a draw: sets the uniforms, shades the vertices, and clips the triangles.
     pub fn start_frame(&mut self) -> Result<Frame<'_>, RenderError> {
         let bindings = &self.bindings;
-        bindings.set_uniforms(&mut self.vertex, Stage::Vertex);
-        bindings.set_uniforms(&mut self.fragment, Stage::Fragment);
+        self.vertex.set_uniforms_from(&bindings.uniforms);
+        self.fragment.set_uniforms_from(&bindings.uniforms);
         let mut outputs = vec![[0.0; 4]; bindings.vertex_count * self.vertex.output_registers()];
         self.vertex
             .shade_vertices(bindings.vertex_count, &bindings.vertices, &mut outputs, &bindings.units.textures)

@@ -139,3 +139,15 @@ fn a_place_in_a_file_is_where_an_editor_finds_it() {
         assert!(diagnostic.to_string().starts_with(&format!("ERROR: {string}:{line}: ")));
     }
 }
+
+#[test]
+fn a_result_passes_over_warnings() {
+    let compile = |body| {
+        let source = format!("void main() {{ gl_PointSize = 1.0f; {body} }}");
+        let outcome = esslc::compile(Stage::Vertex, &[source], &Options::new(Profile::Lenient));
+        assert_eq!(outcome.diagnostics[0].severity(), esslc::Severity::Warning);
+        outcome.into_result()
+    };
+    assert!(compile("").is_ok());
+    assert!(compile("unknown;").unwrap_err().message().contains("`unknown`"));
+}

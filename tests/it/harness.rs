@@ -40,9 +40,7 @@ impl Build {
         source: &str,
     ) -> Result<Shader, Diagnostic> {
         (options.optimize, options.flat) = (self != Build::O0, self == Build::Flat);
-        let outcome = esslc::compile(stage, &[source], &options);
-        let is_error = |diagnostic: &Diagnostic| diagnostic.severity() == esslc::Severity::Error;
-        outcome.value.ok_or_else(|| outcome.diagnostics.into_iter().find(is_error).unwrap())
+        esslc::compile(stage, &[source], &options).into_result()
     }
 }
 

@@ -1,7 +1,10 @@
 //! Uniform names, locations and values, by GL's rules.
 
+use crate::harness::{Build, ENGINES};
 use crate::link::program;
 use esslc::GlError::{InvalidOperation, InvalidValue};
+use esslc::exec::{Executor, Filter, Texture, Wrap};
+use esslc::il::Target;
 use esslc::{Program, Stage, UniformStore};
 
 fn sample() -> Program {
@@ -123,4 +126,32 @@ fn samplers_of_two_types_cannot_share_a_unit() {
     assert_eq!(store.validate(), Ok(()));
     store.set_ints(at(&store, "sky[1]"), 1, &[0]).unwrap();
     assert_eq!(store.validate(), Err(InvalidOperation));
+}
+
+#[test]
+fn an_executor_takes_its_own_stages_values_and_units_from_a_store() {
+    let vertex = "uniform vec4 corner; void main() { gl_Position = corner; }";
+    let fragment = "uniform lowp float tint; uniform sampler2D image;
+                    void main() { gl_FragColor = tint * texture2D(image, vec2(0.5)); }";
+    let vertex = Build::O1.compile(Stage::Vertex, vertex).unwrap();
+    let fragment = Build::O1.compile(Stage::Fragment, fragment).unwrap();
+    let program = esslc::link(&vertex, &fragment, &[], &Default::default()).into_result().unwrap();
+    let mut store = UniformStore::new(&program);
+    store.set_floats(at(&store, "corner"), 4, &[1.0, 2.0, 3.0, 4.0]).unwrap();
+    store.set_floats(at(&store, "tint"), 1, &[0.5]).unwrap();
+    store.set_ints(at(&store, "image"), 1, &[1]).unwrap();
+    let white = Texture::new(Target::Texture2D, [1; 3], &[255; 4], Filter::Nearest, Wrap::Clamp).unwrap();
+    let textures = vec![None, Some(white)];
+    for engine in ENGINES {
+        let [mut vertex, mut fragment] = [Stage::Vertex, Stage::Fragment].map(|stage| {
+            let mut executor = Executor::new(program.il(stage), engine);
+            executor.set_uniforms_from(&store);
+            executor
+        });
+        let mut outputs = [[0.0; 4]; 4];
+        vertex.shade_vertices(1, &[], &mut outputs, &textures).unwrap();
+        assert_eq!(outputs[0], [1.0, 2.0, 3.0, 4.0]);
+        fragment.shade_quads(&mut [0b1111], &[], &mut outputs, &textures).unwrap();
+        assert_eq!(outputs, [[0.5; 4]; 4]);
+    }
 }

@@ -42,7 +42,8 @@ impl<'a> Listing<'a> {
         let file = if storage == Storage::Input { File::Input } else { File::Output };
         let variables =
             self.shader.variables().iter().filter(|variable| variable.used && variable.storage == storage);
-        let lines: String = variables.map(|variable| show_variable(variable, file, stepper)).collect();
+        let lines: String =
+            variables.map(|variable| show_variable(self.shader, variable, file, stepper)).collect();
         if !lines.is_empty() {
             self.text += &format!("{heading}\n{lines}");
         }
@@ -102,16 +103,14 @@ impl<'a> Listing<'a> {
     }
 }
 
-fn show_variable(variable: &Variable, file: File, stepper: &Stepper<'_>) -> String {
+/// A line for each of its registers.
+fn show_variable(shader: &Shader, variable: &Variable, file: File, stepper: &Stepper<'_>) -> String {
     let Element::Basic(ty, _) = variable.ty.element else { return String::new() };
-    let (mask, registers) = (
-        ((1 << ty.rows()) - 1) << variable.component,
-        ty.columns() * variable.ty.length.unwrap_or(1) as usize,
-    );
-    let lines = (0..registers).map(|offset| {
+    let scalars = shader.components_of(variable);
+    let lines = scalars.chunks(ty.rows()).enumerate().map(|(offset, scalars)| {
         let element = variable.ty.length.map(|_| format!("[{}]", offset / ty.columns())).unwrap_or_default();
         let column = if ty.columns() > 1 { format!("[{}]", offset % ty.columns()) } else { String::new() };
-        let index = usize::from(variable.register) + offset;
+        let (index, mask) = (scalars[0].0, scalars.iter().map(|(_, component)| 1 << component).sum());
         let (register, values) = (register_name(file, index, mask), stepper.register(file, index as u16));
         format!("  {register:8} {}{element}{column} = {}\n", variable.name, show_values(values, mask))
     });

@@ -43,6 +43,13 @@ pub struct Binding {
     pub component: u8,
 }
 
+impl Binding {
+    /// The slot and the component of each of its scalars or samplers: by element, column and then row.
+    pub fn components(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        crate::il::components_from(self.slot as usize, self.component, self.ty, self.length)
+    }
+}
+
 /// Lists what a shader uses, in the order of declaration. Built-in inputs and outputs are left out.
 pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
     let layout = Layout::new(&shader.structs);

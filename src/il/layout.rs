@@ -165,6 +165,18 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// The register and component of each scalar of a basic type, or of an array of one, that starts at these.
+pub(crate) fn components_from(
+    register: usize,
+    component: u8,
+    ty: BasicType,
+    length: Option<u32>,
+) -> impl Iterator<Item = (usize, usize)> {
+    let registers = (register..).take(ty.columns() * length.unwrap_or(1) as usize);
+    registers
+        .flat_map(move |register| (0..ty.rows()).map(move |row| (register, usize::from(component) + row)))
+}
+
 impl Storage {
     /// Where variables of this storage keep whatever is not a sampler.
     pub(crate) fn file(self) -> File {
@@ -213,6 +225,19 @@ impl Shader {
                 ends.max().unwrap_or(0)
             }
         }
+    }
+
+    /// Where each scalar of one of its variables lies, as a register and a component. They come in GLSL's order:
+    /// by member, element, column and then row. Samplers, and a variable that is not used, have none.
+    pub fn components_of(&self, variable: &Variable) -> Vec<(usize, usize)> {
+        let mut components = Vec::new();
+        Layout::new(&self.structs).leaves(variable.ty, |leaf| {
+            if variable.used && !leaf.ty.is_sampler() {
+                let register = usize::from(variable.register) + leaf.offset.registers as usize;
+                components.extend(components_from(register, variable.component, leaf.ty, leaf.length));
+            }
+        });
+        components
     }
 
     /// The type of each sampler slot that a variable takes.

@@ -25,7 +25,7 @@ pub use instruction::{
 };
 pub(crate) use interface::serialize_type;
 pub use interface::{Element, Member, Storage, Struct, Type, Variable};
-pub(crate) use layout::{Layout, Leaf, NameBudget, Owners};
+pub(crate) use layout::{Layout, Leaf, NameBudget, Owners, components_from};
 pub(crate) use mask::{Mask, lanes};
 pub use opcode::Opcode;
 pub use row::Class;

@@ -2,7 +2,7 @@
 
 use esslc::emit::{Role, bindings};
 use esslc::exec::{Detail, Engine, Executor, Lookup, Textures};
-use esslc::il::{Element, File, Storage};
+use esslc::il::{File, Storage};
 use esslc::{Diagnostic, Options, Shader, Stage};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -97,35 +97,24 @@ struct Echo;
 
 impl Textures for Echo {
     fn sample(&self, lookup: &Lookup<'_>, [red, green, blue, alpha]: [&mut [f32]; 4]) {
-        for lane in 0..lookup.coordinates[0].len() {
-            let [s, t, r] = lookup.coordinates.map(|values| values[lane]);
+        for invocation in 0..lookup.coordinates[0].len() {
+            let [s, t, r] = lookup.coordinates.map(|values| values[invocation]);
             let detail = match lookup.detail {
-                Detail::Quads(Some(values)) | Detail::Level(values) => values[lane],
-                Detail::Gradients([x, y]) => x[0][lane] + 10.0 * y[1][lane],
+                Detail::Quads(Some(values)) | Detail::Level(values) => values[invocation],
+                Detail::Gradients([x, y]) => x[0][invocation] + 10.0 * y[1][invocation],
                 _ => 0.0,
             };
             let r = if lookup.target.dimensions() == 2 { s - t } else { r };
-            (red[lane], green[lane], blue[lane], alpha[lane]) =
+            (red[invocation], green[invocation], blue[invocation], alpha[invocation]) =
                 (s, t, r, 100.0 * lookup.unit as f32 + detail);
         }
     }
 }
 
-/// Where each component of each input or output lies, as a register and a lane.
-fn places(shader: &Shader, storage: Storage) -> BTreeMap<&str, Vec<(usize, usize)>> {
+/// The register and component of each scalar of each input or output that is used.
+fn layout(shader: &Shader, storage: Storage) -> BTreeMap<&str, Vec<(usize, usize)>> {
     let variables = shader.variables().iter().filter(|variable| variable.used && variable.storage == storage);
-    variables
-        .map(|variable| {
-            let Element::Basic(ty, _) = variable.ty.element else { panic!("only uniforms are structs") };
-            let registers = ty.columns() * variable.ty.length.unwrap_or(1) as usize;
-            let places = grid(variable.register.into(), variable.component.into(), ty.rows());
-            (variable.name.as_str(), places.take(registers * ty.rows()).collect())
-        })
-        .collect()
-}
-
-fn grid(register: usize, component: usize, rows: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..).map(move |place| (register + place / rows, component + place % rows))
+    variables.map(|variable| (variable.name.as_str(), shader.components_of(variable))).collect()
 }
 
 /// Runs some invocations together, and gives each one's outputs, or `None` if it discards.
@@ -151,11 +140,9 @@ pub fn run_with(
     let mut units = vec![0; shader.register_count(File::Sampler)];
     for binding in bindings(shader).unwrap() {
         let values = uniforms.get(&binding.name).into_iter().flatten();
-        for ((slot, lane), &value) in
-            grid(binding.slot as usize, binding.component.into(), binding.ty.rows()).zip(values)
-        {
+        for ((slot, component), &value) in binding.components().zip(values) {
             match binding.role {
-                Role::Uniform => registers[slot][lane] = value,
+                Role::Uniform => registers[slot][component] = value,
                 Role::Sampler => units[slot] = value as u32,
                 _ => {}
             }
@@ -166,10 +153,11 @@ pub fn run_with(
 
     let (count, width) = (invocations.len().next_multiple_of(4), executor.input_registers());
     let mut inputs = vec![[0.0; 4]; count * width];
-    for (name, places) in places(shader, Storage::Input) {
+    for (name, scalars) in layout(shader, Storage::Input) {
         for (invocation, values) in invocations.iter().cycle().take(count).enumerate() {
-            for (&(register, lane), &value) in places.iter().zip(values.get(name).into_iter().flatten()) {
-                inputs[invocation * width + register][lane] = value;
+            for (&(register, component), &value) in scalars.iter().zip(values.get(name).into_iter().flatten())
+            {
+                inputs[invocation * width + register][component] = value;
             }
         }
     }
@@ -179,10 +167,11 @@ pub fn run_with(
         Stage::Vertex => executor.shade_vertices(count, &inputs, &mut outputs, textures).unwrap(),
         Stage::Fragment => executor.shade_quads(&mut coverage, &inputs, &mut outputs, textures).unwrap(),
     }
-    let places = places(shader, Storage::Output);
+    let layout = layout(shader, Storage::Output);
     let outputs_of = |invocation: usize| {
-        let value = |&(register, lane): &(usize, usize)| outputs[invocation * width + register][lane];
-        places.iter().map(|(&name, places)| (name.to_owned(), places.iter().map(value).collect())).collect()
+        let value =
+            |&(register, component): &(usize, usize)| outputs[invocation * width + register][component];
+        layout.iter().map(|(&name, scalars)| (name.to_owned(), scalars.iter().map(value).collect())).collect()
     };
     (0..invocations.len()).map(|n| (coverage[n / 4] >> (n % 4) & 1 == 1).then(|| outputs_of(n))).collect()
 }

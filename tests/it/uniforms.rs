@@ -155,3 +155,16 @@ fn an_executor_takes_its_own_stages_values_and_units_from_a_store() {
         assert_eq!(outputs, [[0.5; 4]; 4]);
     }
 }
+
+#[test]
+fn a_variable_and_its_bindings_agree_on_where_each_scalar_lies() {
+    let source = "struct S { vec2 a[2]; sampler2D image; mat2 m; }; uniform S s; uniform float idle;
+                  void main() { gl_PointSize = s.m[1].y; }";
+    let shader = Build::O1.compile(Stage::Vertex, source).unwrap();
+    let of = |name| shader.components_of(shader.variables().iter().find(|each| each.name == name).unwrap());
+    assert_eq!(of("s"), [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 1), (3, 0), (3, 1)]);
+    assert_eq!(of("idle"), []);
+    let bindings = esslc::emit::bindings(&shader).unwrap();
+    let numbers = bindings.iter().filter(|binding| binding.role == esslc::emit::Role::Uniform);
+    assert_eq!(numbers.flat_map(|binding| binding.components()).collect::<Vec<_>>(), of("s"));
+}

@@ -31,6 +31,7 @@ pub mod render;
 mod stack;
 mod syntax;
 mod types;
+mod utf16;
 mod vocabulary;
 
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};

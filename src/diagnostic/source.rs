@@ -33,13 +33,8 @@ struct Renumbering {
 
 /// Turns UTF-16 with a byte-order mark into UTF-8, and leaves anything else alone.
 fn decode(string: &[u8]) -> Cow<'_, [u8]> {
-    let unit = match string {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return Cow::Borrowed(string),
-    };
-    let units = string.as_chunks().0.iter().map(|&pair| unit(pair));
-    let text: String = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+    let Some(characters) = crate::utf16::characters(string) else { return Cow::Borrowed(string) };
+    let text: String = characters.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
     Cow::Owned(text.into_bytes())
 }
 

@@ -8,6 +8,7 @@ use crate::exec::{Filter, Wrap};
 use crate::il::Target;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -133,21 +134,15 @@ impl Scene {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, RenderError> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = rest.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units)
-            .collect::<Result<String, _>>()
-            .map_err(|_| RenderError::scene("the scene is not valid UTF-16"))
-    };
-    Ok(match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?.into(),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?.into(),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
-            let not_text = |error| RenderError::scene(format!("the scene is not UTF-8 text: {error}"));
-            std::str::from_utf8(rest).map_err(not_text)?.into()
-        }
-    })
+/// The text of a scene file, without any byte-order mark.
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, RenderError> {
+    if let Some(characters) = crate::utf16::characters(bytes) {
+        let text: Result<String, _> = characters.skip(1).collect();
+        return text.map(Cow::Owned).map_err(|_| RenderError::scene("the scene is not valid UTF-16"));
+    }
+    let text = std::str::from_utf8(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes));
+    text.map(Cow::Borrowed)
+        .map_err(|error| RenderError::scene(format!("the scene is not UTF-8 text: {error}")))
 }
 
 fn check_version(version: Option<Whole>) -> Result<(), RenderError> {

@@ -1,5 +1,6 @@
 //! Compiles a shader in each of its builds, and runs it on values given by name.
 
+pub use crate::split_mix::Random;
 use esslc::emit::{Role, bindings};
 use esslc::exec::{Detail, Engine, Executor, Lookup, Textures};
 use esslc::il::{File, Storage};
@@ -181,17 +182,7 @@ pub fn values<const N: usize>(pairs: [(&str, &[f32]); N]) -> Values {
     pairs.into_iter().map(|(name, components)| (name.to_owned(), components.to_vec())).collect()
 }
 
-/// A seeded stream of numbers (SplitMix64), the same on every platform and in every release.
-pub struct Random(pub u64);
-
 impl Random {
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((bits ^ bits >> 31) % bound as u64) as usize
-    }
-
     /// From `low` to `high`, both included.
     pub fn between(&mut self, low: i32, high: i32) -> i32 {
         low + self.below((high - low + 1) as usize) as i32
@@ -199,9 +190,5 @@ impl Random {
 
     pub fn percent(&mut self, chance: usize) -> bool {
         self.below(100) < chance
-    }
-
-    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
     }
 }

@@ -22,6 +22,7 @@ mod random;
 mod render;
 mod snapshots;
 mod source_limits;
+mod split_mix;
 mod textures;
 mod trip_counts;
 mod uniforms;

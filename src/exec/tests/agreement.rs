@@ -1,6 +1,7 @@
 //! The SIMD executor, on each set of vector instructions, gives the reference interpreter's bits.
 
-use super::random_il::{self, Random};
+use super::random_il;
+use super::split_mix::Random;
 use crate::Shader;
 use crate::exec::wide::Vectors;
 use crate::exec::{Engine, Executor, Filter, Texture, Wrap};

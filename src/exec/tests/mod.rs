@@ -3,3 +3,5 @@
 mod accuracy;
 mod agreement;
 mod random_il;
+#[path = "../../../tests/it/split_mix.rs"]
+mod split_mix;

@@ -1,5 +1,6 @@
 //! Seeded random fragment shaders, as IL text, with every kind of divergence.
 
+use super::split_mix::Random;
 use crate::il::{Class, Opcode, Property};
 use std::fmt::Write;
 
@@ -20,23 +21,9 @@ TEMP r0, r1, r2, r3, r4, r5;
 ADDRESS a0;
 ";
 
-/// SplitMix64.
-pub struct Random(pub u64);
-
 impl Random {
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((mixed ^ mixed >> 31) % bound as u64) as usize
-    }
-
     pub fn one_in(&mut self, odds: usize) -> bool {
         self.below(odds) == 0
-    }
-
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
     }
 
     /// Near zero, and often whole, so that comparisons and indices go every way.

@@ -1,7 +1,7 @@
 //! Matching a scene's names to a program's attributes and uniforms.
 
 use super::Scene;
-use super::scene::Numbers;
+use super::numbers::Numbers;
 use super::textures::{Loader, TextureUnits};
 use crate::il::File;
 use crate::{Attribute, Limits, Program, ScalarKind, Stage, UniformStore};

@@ -1,16 +1,15 @@
 //! Scene files. docs/rendering.md defines them.
 
 use super::RenderError;
+use super::numbers::{Numbers, Whole};
 use crate::Limits;
 use crate::diagnostic::{Tolerance, did_you_mean};
 use crate::exec::form::{Form, Layers};
 use crate::exec::{Filter, Wrap};
 use crate::il::Target;
 use serde::Deserialize;
-use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
@@ -48,22 +47,6 @@ impl TextureFiles {
             Layers::Slices => ("`slices`", self.slices.as_deref().filter(|slices| !slices.is_empty())),
             Layers::Faces => ("six `faces`", self.faces.as_deref().filter(|faces| faces.len() == 6)),
         }
-    }
-}
-
-/// Some programs write every number with a point.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "serde_json::Number")]
-pub(super) struct Whole(pub u32);
-
-impl TryFrom<serde_json::Number> for Whole {
-    type Error = String;
-
-    fn try_from(number: serde_json::Number) -> Result<Whole, String> {
-        let whole = number.as_f64().filter(|&value| f64::from(value as u32) == value);
-        whole
-            .map(|value| Whole(value as u32))
-            .ok_or_else(|| format!("{number} is not a whole number from 0 to {}", u32::MAX))
     }
 }
 
@@ -123,7 +106,7 @@ impl Scene {
     /// Sets a uniform, by its name for `glGetUniformLocation`.
     pub fn set_uniform(&mut self, name: &str, values: &[f32]) {
         self.0.uniforms.remove(&format!("{name}[0]"));
-        self.0.uniforms.insert(name.into(), Numbers { values: values.into(), ends: Vec::new() });
+        self.0.uniforms.insert(name.into(), Numbers::flat(values));
     }
 
     /// Gives a 2D sampler an image.
@@ -173,90 +156,4 @@ fn with_suggestion(message: String) -> String {
     let help = did_you_mean(unknown, words, Tolerance::Half).map(|it| format!("; {it}")).unwrap_or_default();
     message.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1)
         + &help
-}
-
-/// A number, a list of numbers, or a list of such lists.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Numbers {
-    pub values: Vec<f32>,
-    /// Where each inner list ends; empty if there are none.
-    ends: Vec<u32>,
-}
-
-impl Numbers {
-    /// How many inner lists there are, if any.
-    pub fn lists(&self) -> Option<usize> {
-        Some(self.ends.len()).filter(|&count| count > 0)
-    }
-
-    /// One inner list, or all the numbers if there are none.
-    pub fn list(&self, index: usize) -> &[f32] {
-        let Some(&end) = self.ends.get(index) else { return &self.values };
-        &self.values[index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..end as usize]
-    }
-}
-
-impl<'de> Deserialize<'de> for Numbers {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Numbers, D::Error> {
-        let mut numbers = Numbers::default();
-        NumberReader { numbers: &mut numbers, depth: 0 }.deserialize(deserializer)?;
-        Ok(numbers)
-    }
-}
-
-/// Appends what it reads, and gives whether that was a list.
-struct NumberReader<'a> {
-    numbers: &'a mut Numbers,
-    depth: u8,
-}
-
-impl<'de> DeserializeSeed<'de> for NumberReader<'_> {
-    type Value = bool;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for NumberReader<'_> {
-    type Value = bool;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.depth < 2 { "a number or a list of numbers" } else { "a number" })
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<bool, E> {
-        self.numbers.values.push(value as f32);
-        Ok(false)
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<bool, E> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<bool, E> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<bool, E> {
-        self.visit_f64(value.into())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<bool, A::Error> {
-        if self.depth == 2 {
-            return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
-        }
-        let mut first_is_list = None;
-        while let Some(is_list) =
-            items.next_element_seed(NumberReader { numbers: self.numbers, depth: self.depth + 1 })?
-        {
-            if *first_is_list.get_or_insert(is_list) != is_list {
-                return Err(de::Error::custom("a list mixes numbers and lists"));
-            }
-        }
-        if self.depth == 1 {
-            self.numbers.ends.push(self.numbers.values.len() as u32);
-        }
-        Ok(true)
-    }
 }

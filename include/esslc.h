@@ -144,18 +144,18 @@ typedef struct EsslcVariable {
   struct EsslcPlacement fragment;
 } EsslcVariable;
 
-// One texture lookup for each of several lanes. Lanes whose result is not used may hold anything, NaN
-// and infinity included.
+// One texture lookup for each of several invocations. Those whose result is not used may hold anything,
+// NaN and infinity included.
 typedef struct EsslcLookup {
   // The texture unit, which is the value of the sampler uniform.
   uint32_t unit;
   // One of the `ESSLC_TEXTURE_` kinds.
   uint32_t target;
-  // How many lanes there are; a multiple of four.
+  // How many invocations there are; a multiple of four.
   size_t lanes;
-  // Each lane's s, t and r, already divided if the lookup is projective.
+  // Each invocation's s, t and r, already divided if the lookup is projective.
   const float *coordinates[3];
-  // Where each lane's red, green, blue and alpha go.
+  // Where each invocation's red, green, blue and alpha go.
   float *texels[4];
   // The channels that the shader reads, red in bit 0. The others need not be written.
   uint32_t channels;
@@ -323,8 +323,8 @@ struct EsslcProgram *esslc_program_from_binary(const void *binary,
 // its texture is the one bound to the unit's `GL_TEXTURE_EXTERNAL_OES`.
 bool esslc_lookup_is_external(const struct EsslcLookup *lookup);
 
-// Within `sample`: a lane's level of detail, with any bias, for a texture whose base level has this size.
-// At 0 or less, or NaN, the texture is magnified.
+// Within `sample`: the level of detail of invocation `lane`, with any bias, for a texture whose base level
+// has this size. At 0 or less, or NaN, the texture is magnified.
 float esslc_lookup_level_of_detail(const struct EsslcLookup *lookup,
                                    size_t lane,
                                    uint32_t width,

@@ -114,6 +114,7 @@ pub unsafe extern "C" fn esslc_options_set(
     name: *const c_char,
     value: u32,
 ) -> EsslcStatus {
+    // SAFETY: the caller passes null or a C string.
     status(|| options?.0.set(unsafe { string(name) }?, value).ok().map(|()| ESSLC_OK))
 }
 
@@ -125,6 +126,7 @@ pub unsafe extern "C" fn esslc_options_define(
     value: *const c_char,
 ) -> EsslcStatus {
     status(|| {
+        // SAFETY: the caller passes null or a C string for each.
         options?.0.defines.push(unsafe { (string(name)?.into(), string(value)?.into()) });
         Some(ESSLC_OK)
     })
@@ -192,14 +194,18 @@ pub unsafe extern "C" fn esslc_compile(
     log: Option<&mut MaybeUninit<*mut EsslcLog>>,
 ) -> Option<Box<EsslcShader>> {
     logged(log, || {
+        // SAFETY: the caller passes null or `count` lengths.
         let lengths = unsafe { array(lengths, count) };
         let source = |(index, &text): (usize, &*const c_char)| match lengths.map(|lengths| lengths[index]) {
+            // SAFETY: the caller gave this length for this string.
             Some(length @ 0..) => unsafe { array(text.cast::<u8>(), length as usize) },
             _ if text.is_null() => None,
+            // SAFETY: it is not null, and a string with no length must end in a NUL.
             _ => Some(unsafe { CStr::from_ptr(text) }.to_bytes()),
         };
-        let sources: Option<Vec<&[u8]>> =
-            unsafe { array(strings, count) }?.iter().enumerate().map(source).collect();
+        // SAFETY: the caller passes null or `count` pointers.
+        let strings = unsafe { array(strings, count) }?;
+        let sources: Option<Vec<&[u8]>> = strings.iter().enumerate().map(source).collect();
         wrap(crate::compile(to_stage(stage)?, &sources?, &or_default(options)), EsslcShader)
     })
 }
@@ -211,6 +217,7 @@ pub unsafe extern "C" fn esslc_shader_from_text(
     length: usize,
     log: Option<&mut MaybeUninit<*mut EsslcLog>>,
 ) -> Option<Box<EsslcShader>> {
+    // SAFETY: the caller passes null or `length` bytes.
     logged(log, || Some(outcome(Shader::from_text(unsafe { array(text.cast(), length) }?).map(EsslcShader))))
 }
 
@@ -221,6 +228,7 @@ pub unsafe extern "C" fn esslc_shader_text(
     buffer: *mut c_char,
     capacity: usize,
 ) -> usize {
+    // SAFETY: the caller passes null or a buffer of `capacity` bytes.
     guard(|| Some(unsafe { copy_text(&shader?.0.to_string(), buffer, capacity) })).unwrap_or(0)
 }
 
@@ -241,6 +249,7 @@ pub unsafe extern "C" fn esslc_log_text(
     capacity: usize,
 ) -> usize {
     let text = guard(|| Some(log?.outcome.info_log(with_warnings))).unwrap_or_default();
+    // SAFETY: the caller passes null or a buffer of `capacity` bytes.
     let needed = unsafe { copy_text(&text, buffer, capacity) };
     if text.is_empty() { 0 } else { needed }
 }

@@ -1,6 +1,7 @@
 //! The C API. `include/esslc.h` is made from these files by cbindgen, and opens with the rules that make
 //! each function safe to call. Everything here only converts arguments for the public Rust API.
 #![allow(unsafe_code, reason = "C passes raw pointers")]
+#![deny(clippy::undocumented_unsafe_blocks)]
 
 mod compile;
 mod program;
@@ -85,6 +86,7 @@ unsafe fn array<'a, T>(first: *const T, count: usize) -> Option<&'a [T]> {
     if count == 0 {
         return Some(&[]);
     }
+    // SAFETY: it is not null, is aligned and not too long, and the caller vouches for the values.
     can_be_slice(first, count).then(|| unsafe { slice::from_raw_parts(first, count) })
 }
 
@@ -94,12 +96,14 @@ unsafe fn array_mut<'a, T>(first: *mut T, count: usize) -> Option<&'a mut [T]> {
     if count == 0 {
         return Some(&mut []);
     }
+    // SAFETY: it is not null, is aligned and not too long, and the caller vouches that it is not shared.
     can_be_slice(first, count).then(|| unsafe { slice::from_raw_parts_mut(first, count) })
 }
 
 /// # Safety
 /// `text` is null, or a C string that does not change during `'a`.
 unsafe fn string<'a>(text: *const c_char) -> Option<&'a str> {
+    // SAFETY: it is not null, so the caller vouches that it is a C string.
     if text.is_null() { None } else { unsafe { CStr::from_ptr(text) }.to_str().ok() }
 }
 
@@ -110,6 +114,7 @@ unsafe fn string<'a>(text: *const c_char) -> Option<&'a str> {
 unsafe fn copy_text(text: &str, buffer: *mut c_char, capacity: usize) -> usize {
     if !buffer.is_null() && capacity > 0 {
         let length = text.len().min(capacity - 1);
+        // SAFETY: `length + 1` is at most `capacity`, and the text is ours, so it is not in the buffer.
         unsafe {
             buffer.copy_from_nonoverlapping(text.as_ptr().cast(), length);
             buffer.add(length).write(0);

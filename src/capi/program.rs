@@ -105,7 +105,9 @@ pub unsafe extern "C" fn esslc_link(
 ) -> Option<Box<EsslcProgram>> {
     logged(log, || {
         // A name that is not text is no attribute's.
+        // SAFETY: each binding's name is null or a C string.
         let named = |binding: &EsslcBinding| Some((unsafe { string(binding.name) }?, binding.index));
+        // SAFETY: the caller passes null or `binding_count` bindings.
         let bindings: Vec<_> = unsafe { array(bindings, binding_count) }?.iter().filter_map(named).collect();
         let (Some(vertex), Some(fragment)) = (vertex, fragment) else {
             let absent = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)]
@@ -183,6 +185,7 @@ pub unsafe extern "C" fn esslc_program_attrib_location(
     program: Option<&EsslcProgram>,
     name: *const c_char,
 ) -> i32 {
+    // SAFETY: the caller passes null or a C string.
     guard(|| program?.program.attrib_location(unsafe { string(name) }?))
         .map_or(-1, |location| location as i32)
 }
@@ -193,6 +196,7 @@ pub unsafe extern "C" fn esslc_program_uniform_location(
     program: Option<&EsslcProgram>,
     name: *const c_char,
 ) -> i32 {
+    // SAFETY: the caller passes null or a C string.
     guard(|| program?.program.uniform_location(unsafe { string(name) }?)).unwrap_or(-1)
 }
 
@@ -200,6 +204,7 @@ pub unsafe extern "C" fn esslc_program_uniform_location(
 /// the program does not use it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn esslc_program_built_in(program: Option<&EsslcProgram>, name: *const c_char) -> i32 {
+    // SAFETY: the caller passes null or a C string.
     guard(|| program?.program.built_in(BuiltIn::from_name(unsafe { string(name) }?)?))
         .map_or(-1, |register| register as i32)
 }
@@ -258,6 +263,7 @@ pub unsafe extern "C" fn esslc_program_text(
     capacity: usize,
 ) -> usize {
     let text = guard(|| Some(program?.program.il(to_stage(stage)?).to_string()));
+    // SAFETY: the caller passes null or a buffer of `capacity` bytes.
     text.map_or(0, |text| unsafe { copy_text(&text, buffer, capacity) })
 }
 
@@ -269,6 +275,7 @@ pub unsafe extern "C" fn esslc_program_reflection(
     capacity: usize,
 ) -> usize {
     let text = guard(|| Some(program?.program.reflection_json()));
+    // SAFETY: the caller passes null or a buffer of `capacity` bytes.
     text.map_or(0, |text| unsafe { copy_text(&text, buffer, capacity) })
 }
 
@@ -281,6 +288,7 @@ pub unsafe extern "C" fn esslc_program_binary(
 ) -> usize {
     let bytes = guard(|| Some(program?.program.to_bytes())).unwrap_or_default();
     if !buffer.is_null() && bytes.len() <= capacity {
+        // SAFETY: the buffer is not null and has room, and the bytes are ours, so they are not in it.
         unsafe { buffer.cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     }
     bytes.len()
@@ -304,6 +312,8 @@ pub unsafe extern "C" fn esslc_program_from_binary(
         Ok(EsslcProgram::new(program, &options))
     };
     logged(log, || {
-        Some(outcome(Program::from_bytes(unsafe { array(binary.cast(), length) }?).and_then(fresh)))
+        // SAFETY: the caller passes null or `length` bytes.
+        let binary = unsafe { array(binary.cast(), length) }?;
+        Some(outcome(Program::from_bytes(binary).and_then(fresh)))
     })
 }

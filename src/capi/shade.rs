@@ -24,19 +24,19 @@ pub struct EsslcExecutor {
     stage: Stage,
 }
 
-/// One texture lookup for each of several lanes. Lanes whose result is not used may hold anything, NaN
-/// and infinity included.
+/// One texture lookup for each of several invocations. Those whose result is not used may hold anything,
+/// NaN and infinity included.
 #[repr(C)]
 pub struct EsslcLookup {
     /// The texture unit, which is the value of the sampler uniform.
     pub unit: u32,
     /// One of the `ESSLC_TEXTURE_` kinds.
     pub target: u32,
-    /// How many lanes there are; a multiple of four.
+    /// How many invocations there are; a multiple of four.
     pub lanes: usize,
-    /// Each lane's s, t and r, already divided if the lookup is projective.
+    /// Each invocation's s, t and r, already divided if the lookup is projective.
     pub coordinates: [*const f32; 3],
-    /// Where each lane's red, green, blue and alpha go.
+    /// Where each invocation's red, green, blue and alpha go.
     pub texels: [*mut f32; 4],
     /// The channels that the shader reads, red in bit 0. The others need not be written.
     pub channels: u32,
@@ -71,6 +71,7 @@ impl Textures for Option<&EsslcTextures> {
             channels: lookup.channels.into(),
             internal: std::ptr::from_ref(lookup).cast(),
         };
+        // SAFETY: the caller gave this function with this `user`, and the slices outlive the call.
         unsafe { sample(user, &lookup) }
     }
 }
@@ -79,6 +80,7 @@ impl EsslcLookup {
     /// # Safety
     /// `sample` was given this lookup, and has not returned.
     unsafe fn original(&self) -> Option<&Lookup<'_>> {
+        // SAFETY: `internal` points to the `Lookup` that is borrowed until `sample` returns.
         unsafe { self.internal.cast::<Lookup>().as_ref() }
     }
 }
@@ -87,11 +89,12 @@ impl EsslcLookup {
 /// its texture is the one bound to the unit's `GL_TEXTURE_EXTERNAL_OES`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn esslc_lookup_is_external(lookup: Option<&EsslcLookup>) -> bool {
+    // SAFETY: the caller is within `sample`, and passes the lookup that it was given.
     lookup.and_then(|lookup| unsafe { lookup.original() }).is_some_and(|lookup| lookup.is_external)
 }
 
-/// Within `sample`: a lane's level of detail, with any bias, for a texture whose base level has this size.
-/// At 0 or less, or NaN, the texture is magnified.
+/// Within `sample`: the level of detail of invocation `lane`, with any bias, for a texture whose base level
+/// has this size. At 0 or less, or NaN, the texture is magnified.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn esslc_lookup_level_of_detail(
     lookup: Option<&EsslcLookup>,
@@ -101,6 +104,7 @@ pub unsafe extern "C" fn esslc_lookup_level_of_detail(
     depth: u32,
 ) -> f32 {
     let level = || {
+        // SAFETY: the caller is within `sample`, and passes the lookup that it was given.
         let lookup = unsafe { lookup.filter(|lookup| lane < lookup.lanes)?.original() }?;
         Some(lookup.level_of_detail(lane, [width, height, depth]))
     };
@@ -178,9 +182,11 @@ unsafe fn shade(
         return Some(ESSLC_INVALID_OPERATION);
     }
     let executor = &mut executor.executor;
+    // SAFETY: the caller vouches for the input registers of so many invocations.
     let inputs = unsafe { array(inputs.cast(), invocations.checked_mul(executor.input_registers())?) }?;
-    let outputs =
-        unsafe { array_mut(outputs.cast(), invocations.checked_mul(executor.output_registers())?) }?;
+    let output_registers = invocations.checked_mul(executor.output_registers())?;
+    // SAFETY: the caller vouches for so many, and that they do not overlap the inputs.
+    let outputs = unsafe { array_mut(outputs.cast(), output_registers) }?;
     Some(match run(executor, inputs, outputs) {
         Ok(()) => ESSLC_OK,
         Err(ShadeError::OverBudget { .. }) => ESSLC_OVER_BUDGET,
@@ -197,6 +203,7 @@ pub unsafe extern "C" fn esslc_shade_vertices(
     outputs: *mut f32,
     textures: Option<&EsslcTextures>,
 ) -> EsslcStatus {
+    // SAFETY: the caller passes null or separate buffers for `count` vertices.
     status(|| unsafe {
         shade(executor?, (Stage::Vertex, count), (inputs, outputs), |executor, inputs, outputs| {
             executor.shade_vertices(count, inputs, outputs, &textures)
@@ -216,6 +223,7 @@ pub unsafe extern "C" fn esslc_shade_quads(
     outputs: *mut f32,
     textures: Option<&EsslcTextures>,
 ) -> EsslcStatus {
+    // SAFETY: the caller passes null or separate buffers for `count` quads.
     status(|| unsafe {
         let coverage = array_mut(coverage, count)?;
         shade(

@@ -1,4 +1,5 @@
 //! What `examples/c` does not show: bad arguments, short buffers and panics.
+#![allow(clippy::undocumented_unsafe_blocks, reason = "each call keeps the rules at the top of the header")]
 
 use super::compile::*;
 use super::program::*;

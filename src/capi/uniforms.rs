@@ -23,9 +23,10 @@ pub extern "C" fn esslc_uniforms_free(uniforms: Option<Box<EsslcUniforms>>) {
 /// The numbers in `count` elements, unless the count is negative. Location -1 reads none, as in GL.
 ///
 /// # Safety
-/// As for `array`.
+/// `values` is null, or points to `count * each` numbers that do not change during `'a`.
 unsafe fn numbers<'a, T>(location: i32, values: *const T, count: i32, each: u32) -> Option<&'a [T]> {
     let length = usize::try_from(count).ok()?.checked_mul(each as usize)?;
+    // SAFETY: the caller vouches for `length` numbers, and no more are taken.
     unsafe { array(values, if location == -1 { 0 } else { length }) }
 }
 
@@ -39,6 +40,7 @@ pub unsafe extern "C" fn esslc_uniforms_set_floats(
     values: *const f32,
 ) -> EsslcStatus {
     status(|| {
+        // SAFETY: the caller passes null or `count` elements of so many components.
         let values = unsafe { numbers(location, values, count, components) }?;
         gl_status(uniforms?.0.set_floats(location, components as usize, values))
     })
@@ -54,6 +56,7 @@ pub unsafe extern "C" fn esslc_uniforms_set_ints(
     values: *const i32,
 ) -> EsslcStatus {
     status(|| {
+        // SAFETY: the caller passes null or `count` elements of so many components.
         let values = unsafe { numbers(location, values, count, components) }?;
         gl_status(uniforms?.0.set_ints(location, components as usize, values))
     })
@@ -70,6 +73,7 @@ pub unsafe extern "C" fn esslc_uniforms_set_matrices(
     values: *const f32,
 ) -> EsslcStatus {
     status(|| {
+        // SAFETY: the caller passes null or `count` matrices of so many columns.
         let values = unsafe { numbers(location, values, count, columns.checked_mul(columns)?) }?;
         gl_status(uniforms?.0.set_matrices(location, columns as usize, transpose, values))
     })
@@ -85,9 +89,9 @@ unsafe fn copy_out<T>(
         Ok(numbers) => numbers,
         Err(error) => return gl_status(Err(error)),
     };
-    for (slot, number) in
-        unsafe { array_mut(buffer.cast::<MaybeUninit<T>>(), numbers.len()) }?.iter_mut().zip(numbers)
-    {
+    // SAFETY: the caller vouches for the room, which need not be initialised.
+    let slots = unsafe { array_mut(buffer.cast::<MaybeUninit<T>>(), numbers.len()) }?;
+    for (slot, number) in slots.iter_mut().zip(numbers) {
         slot.write(number);
     }
     Some(ESSLC_OK)
@@ -100,6 +104,7 @@ pub unsafe extern "C" fn esslc_uniforms_get_floats(
     location: i32,
     values: *mut f32,
 ) -> EsslcStatus {
+    // SAFETY: the caller passes null or room for the element's numbers.
     status(|| unsafe { copy_out(uniforms?.0.floats(location), values) })
 }
 
@@ -110,6 +115,7 @@ pub unsafe extern "C" fn esslc_uniforms_get_ints(
     location: i32,
     values: *mut i32,
 ) -> EsslcStatus {
+    // SAFETY: the caller passes null or room for the element's numbers.
     status(|| unsafe { copy_out(uniforms?.0.ints(location), values) })
 }
 

@@ -196,36 +196,6 @@ extern "C" {
 // The release of esslc, such as "0.1.0".
 const char *esslc_version(void);
 
-// Makes the options of an `ESSLC_PROFILE_`; null for any other number.
-struct EsslcOptions *esslc_options_new(uint32_t profile);
-
-// Frees options.
-void esslc_options_free(struct EsslcOptions *options);
-
-// Sets a switch or a limit by name, such as "optimize", "limits.varying_vectors",
-// "extensions.frag_depth" or "leniency.float_suffix". For a switch, 0 is off.
-EsslcStatus esslc_options_set(struct EsslcOptions *options, const char *name, uint32_t value);
-
-// Defines a macro before the source.
-EsslcStatus esslc_options_define(struct EsslcOptions *options, const char *name, const char *value);
-
-// `glGetShaderPrecisionFormat`. `kind` is one of `GL_LOW_FLOAT` to `GL_HIGH_INT`.
-EsslcStatus esslc_options_precision_format(const struct EsslcOptions *options,
-                                           uint32_t stage,
-                                           uint32_t kind,
-                                           int32_t *least_range,
-                                           int32_t *greatest_range,
-                                           int32_t *precision);
-
-// Sets what `esslc_options_precision_format` reports. Zeros for a fragment shader's `GL_HIGH_FLOAT`
-// take `highp` away from fragment shaders.
-EsslcStatus esslc_options_set_precision_format(struct EsslcOptions *options,
-                                               uint32_t stage,
-                                               uint32_t kind,
-                                               uint8_t least_range,
-                                               uint8_t greatest_range,
-                                               uint8_t precision);
-
 // `glShaderSource` and `glCompileShader`. A string ends at its NUL if `lengths` is null or its length is
 // negative. Gives null if there are errors.
 struct EsslcShader *esslc_compile(uint32_t stage,
@@ -257,6 +227,36 @@ EsslcStatus esslc_log_get(const struct EsslcLog *log, size_t index, struct Esslc
 
 // Frees a log.
 void esslc_log_free(struct EsslcLog *log);
+
+// Makes the options of an `ESSLC_PROFILE_`; null for any other number.
+struct EsslcOptions *esslc_options_new(uint32_t profile);
+
+// Frees options.
+void esslc_options_free(struct EsslcOptions *options);
+
+// Sets a switch or a limit by name, such as "optimize", "limits.varying_vectors",
+// "extensions.frag_depth" or "leniency.float_suffix". For a switch, 0 is off.
+EsslcStatus esslc_options_set(struct EsslcOptions *options, const char *name, uint32_t value);
+
+// Defines a macro before the source.
+EsslcStatus esslc_options_define(struct EsslcOptions *options, const char *name, const char *value);
+
+// `glGetShaderPrecisionFormat`. `kind` is one of `GL_LOW_FLOAT` to `GL_HIGH_INT`.
+EsslcStatus esslc_options_precision_format(const struct EsslcOptions *options,
+                                           uint32_t stage,
+                                           uint32_t kind,
+                                           int32_t *least_range,
+                                           int32_t *greatest_range,
+                                           int32_t *precision);
+
+// Sets what `esslc_options_precision_format` reports. Zeros for a fragment shader's `GL_HIGH_FLOAT`
+// take `highp` away from fragment shaders.
+EsslcStatus esslc_options_set_precision_format(struct EsslcOptions *options,
+                                               uint32_t stage,
+                                               uint32_t kind,
+                                               uint8_t least_range,
+                                               uint8_t greatest_range,
+                                               uint8_t precision);
 
 // `glLinkProgram`. The bindings come oldest first. Gives null if there are errors. Pass null for a shader that
 // is not attached or did not compile: the log then says so, in words that suit the guest.
@@ -319,18 +319,6 @@ struct EsslcProgram *esslc_program_from_binary(const void *binary,
                                                const struct EsslcOptions *built_with,
                                                struct EsslcLog **log);
 
-// Within `sample`: whether the sampler is a `samplerExternalOES`. Its target is then `ESSLC_TEXTURE_2D`, and
-// its texture is the one bound to the unit's `GL_TEXTURE_EXTERNAL_OES`.
-bool esslc_lookup_is_external(const struct EsslcLookup *lookup);
-
-// Within `sample`: the level of detail of invocation `lane`, with any bias, for a texture whose base level
-// has this size. At 0 or less, or NaN, the texture is magnified.
-float esslc_lookup_level_of_detail(const struct EsslcLookup *lookup,
-                                   size_t lane,
-                                   uint32_t width,
-                                   uint32_t height,
-                                   uint32_t depth);
-
 // Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
 // "limits.executed_instructions" of the options that the program was linked or loaded with.
 struct EsslcExecutor *esslc_executor_new(const struct EsslcProgram *program, uint32_t stage);
@@ -366,6 +354,18 @@ EsslcStatus esslc_shade_quads(struct EsslcExecutor *executor,
                               const float *inputs,
                               float *outputs,
                               const struct EsslcTextures *textures);
+
+// Within `sample`: whether the sampler is a `samplerExternalOES`. Its target is then `ESSLC_TEXTURE_2D`, and
+// its texture is the one bound to the unit's `GL_TEXTURE_EXTERNAL_OES`.
+bool esslc_lookup_is_external(const struct EsslcLookup *lookup);
+
+// Within `sample`: the level of detail of invocation `lane`, with any bias, for a texture whose base level
+// has this size. At 0 or less, or NaN, the texture is magnified.
+float esslc_lookup_level_of_detail(const struct EsslcLookup *lookup,
+                                   size_t lane,
+                                   uint32_t width,
+                                   uint32_t height,
+                                   uint32_t depth);
 
 // Makes the uniforms as they are after a link: all zero, with a depth range of 0 to 1.
 struct EsslcUniforms *esslc_uniforms_new(const struct EsslcProgram *program);

@@ -4,14 +4,17 @@
 #![deny(clippy::undocumented_unsafe_blocks)]
 
 mod compile;
+mod log;
+mod options;
 mod program;
 mod shade;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod uniforms;
 
 use crate::{GlError, Stage};
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{self, AssertUnwindSafe};
 use std::slice;
@@ -74,6 +77,10 @@ fn to_stage(stage: u32) -> Option<Stage> {
         ESSLC_FRAGMENT => Some(Stage::Fragment),
         _ => None,
     }
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).expect("no NUL is left")
 }
 
 fn can_be_slice<T>(first: *const T, count: usize) -> bool {

@@ -1,7 +1,9 @@
 //! Linking, reflection and program binaries.
 
-use super::compile::{EsslcLog, EsslcOptions, EsslcShader, c_string, logged, or_default, outcome, wrap};
-use super::{EsslcStatus, array, copy_text, guard, lend, put, status, string, to_stage};
+use super::compile::EsslcShader;
+use super::log::{EsslcLog, logged, outcome, wrap};
+use super::options::{EsslcOptions, or_default};
+use super::{EsslcStatus, array, c_string, copy_text, guard, lend, put, status, string, to_stage};
 use crate::diagnostic::Code;
 use crate::{BasicType, BuiltIn, Diagnostic, Options, Outcome, Placement, Program, Stage};
 use std::ffi::{CString, c_char, c_void};

@@ -2,8 +2,11 @@
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each call keeps the rules at the top of the header")]
 
 use super::compile::*;
+use super::log::*;
+use super::options::*;
 use super::program::*;
 use super::shade::*;
+use super::textures::*;
 use super::uniforms::*;
 use super::*;
 use std::ptr::{null, null_mut};

@@ -24,13 +24,13 @@ impl Textures for Units {
         let Some(Some(texture)) = self.0.get(lookup.unit as usize) else {
             return ().sample(lookup, channels);
         };
-        // Unused lanes may hold NaN or infinity, which the cast and `min` make harmless.
+        // Unused invocations may hold NaN or infinity, which the cast and `min` make harmless.
         let nearest = |at: f32| (((at - at.floor()) * texture.side as f32) as usize).min(texture.side - 1);
-        for (lane, (&s, &t)) in lookup.coordinates[0].iter().zip(lookup.coordinates[1]).enumerate() {
+        for (invocation, (&s, &t)) in lookup.coordinates[0].iter().zip(lookup.coordinates[1]).enumerate() {
             for (channel, byte) in
                 channels.iter_mut().zip(texture.texels[nearest(t) * texture.side + nearest(s)])
             {
-                channel[lane] = f32::from(byte) / 255.0;
+                channel[invocation] = f32::from(byte) / 255.0;
             }
         }
     }
@@ -167,7 +167,7 @@ impl Context {
             (low as usize & !1..(high.ceil() as usize).min(self.side)).step_by(2)
         };
         for (left, bottom) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
-            let pixels = [0, 1, 2, 3].map(|lane| (left + lane % 2, bottom + lane / 2));
+            let pixels = [0, 1, 2, 3].map(|fragment| (left + fragment % 2, bottom + fragment / 2));
             let weights = pixels.map(|(x, y)| {
                 [(b, c), (c, a), (a, b)]
                     .map(|(from, to)| edge(from, to, x as f32 + 0.5, y as f32 + 0.5) / area)

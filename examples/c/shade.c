@@ -89,11 +89,11 @@ static void describe(const EsslcProgram *program) {
 // A 4x4 texture whose red and green are its coordinates, and whose blue is the level of detail.
 static void sample(void *user, const EsslcLookup *lookup) {
     *(uint32_t *)user = lookup->unit;
-    for (size_t lane = 0; lane < lookup->lanes; lane++) {
-        lookup->texels[0][lane] = lookup->coordinates[0][lane];
-        lookup->texels[1][lane] = lookup->coordinates[1][lane];
-        lookup->texels[2][lane] = esslc_lookup_level_of_detail(lookup, lane, 4, 4, 1);
-        lookup->texels[3][lane] = 1;
+    for (size_t i = 0; i < lookup->lanes; i++) {
+        lookup->texels[0][i] = lookup->coordinates[0][i];
+        lookup->texels[1][i] = lookup->coordinates[1][i];
+        lookup->texels[2][i] = esslc_lookup_level_of_detail(lookup, i, 4, 4, 1);
+        lookup->texels[3][i] = 1;
     }
 }
 

@@ -66,7 +66,7 @@ fn check(call: &str, widths: &[usize], domains: &[Domain], tolerance: f64, refer
         }
         for qualifier in ["const", ""] {
             let mut source = format!("varying {ty} results[{FOLDED_SAMPLES}]; void main() {{");
-            for (place, arguments) in samples[..FOLDED_SAMPLES].iter().enumerate() {
+            for (index, arguments) in samples[..FOLDED_SAMPLES].iter().enumerate() {
                 source += "{";
                 for (name, components) in arguments {
                     source += &format!(
@@ -74,7 +74,7 @@ fn check(call: &str, widths: &[usize], domains: &[Domain], tolerance: f64, refer
                         format!("{components:?}").trim_matches(['[', ']'])
                     );
                 }
-                source += &format!("{qualifier} {ty} result = {ty}({call}); results[{place}] = result; }}");
+                source += &format!("{qualifier} {ty} result = {ty}({call}); results[{index}] = result; }}");
             }
             let shader = Build::O1.compile(Stage::Vertex, &(source + "}")).unwrap();
             assert!(shader.instructions().len() <= FOLDED_SAMPLES, "{call} is not folded:\n{shader}");
@@ -89,7 +89,7 @@ fn check(call: &str, widths: &[usize], domains: &[Domain], tolerance: f64, refer
 /// A function that works component by component.
 fn each(call: &str, domains: &[Domain], tolerance: f64, function: fn(f64, f64, f64) -> f64) {
     check(call, &[1, 4], domains, tolerance, &|arguments| {
-        let at = |place: usize, lane: usize| arguments.get(place).map_or(0.0, |argument| argument[lane]);
+        let at = |index: usize, lane: usize| arguments.get(index).map_or(0.0, |argument| argument[lane]);
         (0..arguments[0].len()).map(|lane| function(at(0, lane), at(1, lane), at(2, lane))).collect()
     });
 }

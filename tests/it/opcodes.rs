@@ -32,7 +32,7 @@ fn run_quad(code: &str, engine: Engine, coverage: u8, xs: [f32; 4]) -> Result<[O
     executor.set_budget(10_000);
     executor.set_uniforms(&[[5.0; 4], [6.0; 4], [7.0; 4]], &[]);
     executor.shade_quads(&mut coverage, inputs.as_flattened(), &mut outputs, &())?;
-    Ok([0, 1, 2, 3].map(|lane| (coverage[0] >> lane & 1 != 0).then_some(outputs[lane][0])))
+    Ok([0, 1, 2, 3].map(|fragment| (coverage[0] >> fragment & 1 != 0).then_some(outputs[fragment][0])))
 }
 
 #[track_caller]
@@ -102,7 +102,7 @@ const ARITHMETIC: &[Case] = &[
 /// Runs code with `operands` in both the inputs and the uniforms.
 #[track_caller]
 fn check(code: &str, engine: Engine, operands: &[[f32; 4]], expected: [f32; 4]) {
-    let registers: [_; 3] = std::array::from_fn(|place| operands.get(place).copied().unwrap_or_default());
+    let registers: [_; 3] = std::array::from_fn(|index| operands.get(index).copied().unwrap_or_default());
     let (mut executor, mut outputs) = (Executor::new(&shader(code), engine), [[0.0; 4]; 4]);
     executor.set_uniforms(&registers, &[]);
     executor.shade_quads(&mut [1], [registers; 4].as_flattened(), &mut outputs, &()).unwrap();
@@ -116,7 +116,7 @@ fn arithmetic() {
     for &(opcode, operands, expected) in ARITHMETIC {
         for uniform in 0..1 << operands.len() {
             let source =
-                |place: usize| format!(", {}{place}", if uniform >> place & 1 == 0 { 'v' } else { 'p' });
+                |index: usize| format!(", {}{index}", if uniform >> index & 1 == 0 { 'v' } else { 'p' });
             let code =
                 format!("{} o0{};", opcode.mnemonic(), (0..operands.len()).map(source).collect::<String>());
             ENGINES.iter().for_each(|&engine| check(&code, engine, operands, expected));
@@ -145,7 +145,7 @@ fn operand_modifiers() {
 fn derivatives() {
     check_quad("DDX o0, v0;", [1.0, 3.0, 10.0, 50.0], [2.0, 2.0, 40.0, 40.0]);
     check_quad("DDY o0, v0;", [1.0, 3.0, 10.0, 50.0], [9.0, 47.0, 9.0, 47.0]);
-    // Lanes that skip the arm lend the 10 that their `r0` still holds.
+    // Fragments that skip the arm lend the 10 that their `r0` still holds.
     let divergent = "MOVC r1, v0; MOV r0, v1; IF GT.x; MOV r0, v0; DDX o0, r0; ENDIF;";
     check_quad(divergent, [1.0, -1.0, 2.0, 5.0], [9.0, 0.0, 3.0, 3.0]);
 }
@@ -162,11 +162,15 @@ fn relative_operands_clamp() {
 #[test]
 fn conditions() {
     let expected = [("F", 0b0000), ("LT", 0b0001), ("EQ", 0b0010), ("LE", 0b0011)];
-    for (test, lanes) in
+    for (test, passing) in
         expected.into_iter().chain([("GT", 0b0100), ("NE", 0b1101), ("GE", 0b0110), ("T", 0b1111)])
     {
         let code = format!("SCC v0; IF {test}.y; MOV o0, c0.y; ELSE; MOV o0, c0.z; ENDIF;");
-        check_quad(&code, [-1.0, 0.0, 1.0, NAN], [0, 1, 2, 3].map(|lane| 2.0 - (lanes >> lane & 1) as f32));
+        check_quad(
+            &code,
+            [-1.0, 0.0, 1.0, NAN],
+            [0, 1, 2, 3].map(|fragment| 2.0 - (passing >> fragment & 1) as f32),
+        );
     }
 }
 

@@ -67,8 +67,8 @@ fn a_centre_on_an_edge_belongs_to_the_triangle_right_of_it_or_above_it() {
 fn a_fan_covers_each_pixel_once() {
     let rim = [[-1.0, -1.0], [0.1, -1.0], [1.0, -1.0], [1.0, 0.37], [1.0, 1.0], [-1.0, 1.0], [-1.0, 0.0]];
     let mut counts = [0; 37 * 41];
-    for (place, from) in rim.iter().enumerate() {
-        let positions = format!("[0, 0], {from:?}, {:?}", rim[(place + 1) % rim.len()]);
+    for (index, from) in rim.iter().enumerate() {
+        let positions = format!("[0, 0], {from:?}, {:?}", rim[(index + 1) % rim.len()]);
         for (count, mark) in
             counts.iter_mut().zip(triangles([37, 41], &positions, SHOW_COLOR).concat().chars())
         {

@@ -64,9 +64,17 @@ fn wrap_modes_on_both_axes() {
     for (filter, wrap, expected) in cases {
         let [wide, tall] =
             [[3, 1, 1], [1, 3, 1]].map(|size| texture(Target::Texture2D, size, &[0, 30, 120], filter, wrap));
-        let places = [-1.0, 0.0, 6.0, 7.0, 11.0].map(|sixths| sixths / 6.0);
-        assert_eq!(places.map(|s| red(PLAIN, &wide, [s, 0.3, 0.0, 0.0])), expected, "{filter:?} {wrap:?}");
-        assert_eq!(places.map(|t| red(PLAIN, &tall, [0.3, t, 0.0, 0.0])), expected, "{filter:?} {wrap:?}");
+        let coordinates = [-1.0, 0.0, 6.0, 7.0, 11.0].map(|sixths| sixths / 6.0);
+        assert_eq!(
+            coordinates.map(|s| red(PLAIN, &wide, [s, 0.3, 0.0, 0.0])),
+            expected,
+            "{filter:?} {wrap:?}"
+        );
+        assert_eq!(
+            coordinates.map(|t| red(PLAIN, &tall, [0.3, t, 0.0, 0.0])),
+            expected,
+            "{filter:?} {wrap:?}"
+        );
         for wild in [f32::NAN, f32::INFINITY, -1e30] {
             assert!((0.0..=120.0).contains(&red(PLAIN, &wide, [wild; 4])));
         }

@@ -1,10 +1,11 @@
-//! Drawing on one thread: whole frames, small triangles, texture filters, and getting ready.
+//! Drawing on one thread: whole frames, an emulator's quads, small triangles, texture filters, and getting ready.
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use esslc::exec::{Engine, Executor};
+use esslc::exec::{Engine, Executor, Filter, Texture, Wrap};
+use esslc::il::Target;
 use esslc::render::{Draw, Image, Scene, full_screen_vertex_shader};
-use esslc::{Limits, Options, Program, Stage};
+use esslc::{BuiltIn, Limits, Options, Program, Stage, UniformStore};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -38,11 +39,13 @@ fn scene(side: u32, filter: &str) -> Value {
     })
 }
 
+/// 256x256 RGBA texels.
+fn noise() -> Vec<u8> {
+    (0..256 * 256 * 4u32).map(|index| (index.wrapping_mul(0x9E37_79B9) >> 24) as u8).collect()
+}
+
 fn bench(bencher: Bencher, program: &Program, scene: &Value, engine: Engine, items: u32) {
-    let noise = |_: &Path| {
-        let bytes = (0..256 * 256 * 4u32).map(|place| (place.wrapping_mul(0x9E37_79B9) >> 24) as u8);
-        Ok(Image::new([256, 256], bytes.collect()).unwrap())
-    };
+    let noise = |_: &Path| Ok(Image::new([256, 256], noise()).unwrap());
     let scene = Scene::parse(scene.to_string().as_bytes(), Path::new(""), &Limits::default()).unwrap();
     let mut draw = Draw::new(program, &scene, engine, &Limits::default(), noise).unwrap();
     let mut image = draw.blank_image();
@@ -57,6 +60,52 @@ fn bench(bencher: Bencher, program: &Program, scene: &Value, engine: Engine, ite
 #[divan::bench(args = SHADERS, sample_count = 10)]
 fn frame_512(bencher: Bencher, name: &str) {
     bench(bencher, &program(None, &source(name)), &scene(512, "linear"), Engine::Simd, 512 * 512);
+}
+
+/// The fragments of `frame_512` through the public `shade_quads`, as an emulator shades them. Their inputs are
+/// ready beforehand and their colours go nowhere, so no rasterising is timed. Items are pixels.
+#[divan::bench(args = SHADERS, sample_count = 10)]
+fn shade_quads_512(bencher: Bencher, name: &str) {
+    const SIDE: usize = 512;
+    /// A call shades a tile of this many quads across and up, which fills one batch.
+    const TILE: [usize; 2] = [8, 4];
+    const QUADS: usize = TILE[0] * TILE[1];
+
+    let program = program(None, &source(name));
+    let mut uniforms = UniformStore::new(&program);
+    for (name, value) in scene(SIDE as u32, "linear")["uniforms"].as_object().unwrap() {
+        let Some(location) = program.uniform_location(name) else { continue };
+        let numbers = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let numbers: Vec<f32> = numbers.iter().map(|number| number.as_f64().unwrap() as f32).collect();
+        uniforms.set_floats(location, numbers.len(), &numbers).unwrap();
+    }
+    let texture =
+        Texture::new(Target::Texture2D, [256, 256, 1], &noise(), Filter::Linear, Wrap::Repeat).unwrap();
+    let mut executor = Executor::new(program.il(Stage::Fragment), Engine::Simd);
+
+    // Each of these shaders has one varying, `uv`, and some also read `gl_FragCoord`.
+    let (registers, uv) = (executor.input_registers(), program.varyings()[0].placement);
+    let grid = |[columns, rows]: [usize; 2]| (0..rows).flat_map(move |y| (0..columns).map(move |x| [x, y]));
+    let quads = grid(TILE.map(|quads| SIDE / 2 / quads))
+        .flat_map(|[across, up]| grid(TILE).map(move |[x, y]| [across * TILE[0] + x, up * TILE[1] + y]));
+    let pixels = quads.flat_map(|[across, up]| grid([2, 2]).map(move |[x, y]| [2 * across + x, 2 * up + y]));
+    let mut inputs = vec![[0.0; 4]; SIDE * SIDE * registers];
+    for (pixel, inputs) in pixels.zip(inputs.chunks_mut(registers)) {
+        let [x, y] = pixel.map(|coordinate| coordinate as f32 + 0.5);
+        inputs[uv.register][uv.component..][..2].copy_from_slice(&[x / SIDE as f32, y / SIDE as f32]);
+        if let Some(register) = program.built_in(BuiltIn::FragCoord) {
+            inputs[register] = [x, y, 0.5, 1.0];
+        }
+    }
+
+    let mut outputs = vec![[0.0; 4]; 4 * QUADS * executor.output_registers()];
+    bencher.counter(ItemsCount::new(SIDE * SIDE)).bench_local(|| {
+        executor.set_uniforms_from(&uniforms);
+        for tile in inputs.chunks(4 * QUADS * registers) {
+            executor.shade_quads(&mut [0b1111; QUADS], tile, &mut outputs, &texture).unwrap();
+            divan::black_box(&outputs);
+        }
+    });
 }
 
 #[divan::bench(sample_count = 3)]
@@ -80,23 +129,23 @@ fn one_minified_lookup(bencher: Bencher, filter: &str) {
 #[divan::bench(sample_count = 20)]
 fn mesh_of_100_000_triangles(bencher: Bencher) {
     const CELLS: [u32; 2] = [250, 200];
-    let vertex = "attribute vec2 place; uniform mat2 turn; varying vec2 uv; varying float light;
+    let vertex = "attribute vec2 point; uniform mat2 turn; varying vec2 uv; varying float light;
         void main() {
-            uv = place;
-            light = 0.5 + 0.5 * sin(20.0 * place.x);
-            gl_Position = vec4(turn * (place - 0.5) * 1.4, 0.0, 0.9 + 0.2 * place.y);
+            uv = point;
+            light = 0.5 + 0.5 * sin(20.0 * point.x);
+            gl_Position = vec4(turn * (point - 0.5) * 1.4, 0.0, 0.9 + 0.2 * point.y);
         }";
     let fragment = "precision mediump float; varying vec2 uv; varying float light; uniform sampler2D image;
                     void main() { gl_FragColor = light * texture2D(image, uv); }";
     let [columns, rows] = CELLS;
     let grid = |columns, rows| (0..rows).flat_map(move |y: u32| (0..columns).map(move |x: u32| (x, y)));
-    let places =
+    let points =
         grid(columns + 1, rows + 1).map(|(x, y)| [x as f32 / columns as f32, y as f32 / rows as f32]);
     let cell = |(x, y)| {
         [(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)].map(|(dx, dy)| (y + dy) * (columns + 1) + x + dx)
     };
     let mut scene = scene(512, "linear");
-    scene["attributes"] = json!({"place": places.collect::<Vec<_>>()});
+    scene["attributes"] = json!({"point": points.collect::<Vec<_>>()});
     scene["indices"] = grid(columns, rows).flat_map(cell).collect::<Vec<u32>>().into();
     bench(bencher, &program(Some(vertex), fragment), &scene, Engine::Simd, 2 * columns * rows);
 }

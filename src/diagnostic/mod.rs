@@ -65,7 +65,7 @@ pub struct Location {
 }
 
 impl From<Span> for Location {
-    /// [`SourceText::locate`] fills in the rest.
+    // `SourceText::locate` fills in the rest.
     fn from(span: Span) -> Location {
         Location { range: Some(span.range()), ..Location::default() }
     }

@@ -4,7 +4,7 @@
 use super::arrays::Arrays;
 use super::builder::{Builder, Lowered};
 use super::hints::{Hints, hints};
-use super::operand::{Sink, components_read, lane, negated};
+use super::operand::{Sink, lane, lanes_read, negated};
 use super::profile;
 use crate::Diagnostic;
 use crate::emit::errors::too_large;
@@ -55,10 +55,8 @@ pub(super) fn lower(
 /// draw buffers. So does the depth, which ARB takes from another lane.
 fn shadowed(main: &[Instruction], outputs: &Ports) -> Vec<bool> {
     let mut shadowed = vec![false; outputs.registers()];
-    for (register, _) in main.iter().flat_map(Instruction::reads) {
-        if register.file == File::Output {
-            shadowed[usize::from(register.index)] = true;
-        }
+    for source in main.iter().flat_map(Instruction::sources).filter(|it| it.register.file == File::Output) {
+        shadowed[usize::from(source.register.index)] = true;
     }
     for (index, output) in outputs.iter() {
         shadowed[usize::from(output.held_in)] |=
@@ -78,7 +76,7 @@ impl Lowering<'_> {
             let rest = &instruction.sources()[index + 1..];
             let address_is_needed_again = rest.iter().any(|source| source.register.relative.is_some());
             let operand = self.operand(source, address_is_needed_again);
-            sources[index] = self.with_non_finite_values(operand, components_read(instruction, index));
+            sources[index] = self.with_non_finite_values(operand, lanes_read(instruction, index));
         }
         let register = instruction.destination.register;
         let to = Sink { register: self.register(register), ..Sink::of(instruction) };
@@ -117,9 +115,10 @@ impl Lowering<'_> {
     }
 
     /// ARB has no spelling for infinity or NaN, so a constant's are computed: `1/0`, and that less itself.
-    fn with_non_finite_values(&mut self, source: Source, read: Mask) -> Source {
+    fn with_non_finite_values(&mut self, source: Source, lanes: Mask) -> Source {
         let builder = &mut self.builder;
         let Some(values) = builder.pool.value(Source::new(source.register)) else { return source };
+        let read = Mask::from_bits(source.components(lanes.bits()));
         let non_finite = read.filter(|component| !values[component].is_finite());
         if non_finite.is_empty() {
             return source;

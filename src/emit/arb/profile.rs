@@ -74,12 +74,12 @@ pub(super) fn check(instruction: &Instruction, inputs: &Ports, stage: Stage) -> 
     if instruction.sampler.relative.is_some() {
         return Err(needs_flat(stage, "run-time choice of sampler"));
     }
+    if instruction.opcode.class() == Class::Texture && Texture::of(instruction.target).arb.is_none() {
+        return Err(lacks(stage, "lookup in this kind of texture"));
+    }
     instruction.registers().try_for_each(|register| match register.file {
         File::Temp | File::Output if register.relative.is_some() => Err(needs_flat(stage, "writable arrays")),
         File::Input => inputs.get(register.index).map_or(Ok(()), |input| check_port(input, stage)),
-        File::Sampler if Texture::of(instruction.target).arb.is_none() => {
-            Err(lacks(stage, "lookup in this kind of texture"))
-        }
         _ => Ok(()),
     })
 }

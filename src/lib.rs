@@ -34,6 +34,7 @@ mod types;
 mod utf16;
 mod vocabulary;
 
+pub use codegen::Pass;
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};
 pub use il::{BuiltIn, Shader};
 pub use link::{Attribute, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link};
@@ -77,6 +78,23 @@ pub fn check_whole(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options
 /// No predefined macro of GLSL ES 1.00 depends on the stage.
 pub fn preprocess(_stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<String> {
     preprocessed(sources, options, |input, _| Some(input.text()))
+}
+
+/// Compiles one shader, and gives the code generator's own form of it as it was after one pass.
+///
+/// This is for those who work on esslc, and `docs/code-generator.md` explains it. The text is not a stable format.
+pub fn print_after(
+    pass: Pass,
+    stage: Stage,
+    sources: &[impl AsRef<[u8]>],
+    options: &Options,
+) -> Outcome<String> {
+    preprocessed(sources, options, |input, log| {
+        let unit = checked(stage, input, options, log)?;
+        expect_main(&unit, log);
+        let line_of = |offset| input.source.stored_line(offset);
+        codegen::print_after(pass, &unit, options, &line_of).map_err(|error| log.report(error)).ok()
+    })
 }
 
 /// Preprocesses, runs the rest of the pipeline if that went well, and gathers the diagnostics.

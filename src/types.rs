@@ -141,17 +141,36 @@ impl fmt::Display for BasicType {
     }
 }
 
-/// The kind of texture that a lookup reads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Target {
+macro_rules! targets {
+    ($($(#[$attribute:meta])* $variant:ident $name:literal $dimensions:literal;)*) => {
+        /// The kind of texture that a lookup reads.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Target {
+            $($(#[$attribute])* $variant,)*
+        }
+
+        impl Target {
+            /// Each, with its name in IL text, in the order of their discriminants.
+            pub(crate) const NAMES: &[(Target, &str)] = &[$((Target::$variant, $name)),*];
+
+            /// How many coordinates a lookup takes.
+            pub const fn dimensions(self) -> usize {
+                match self { $(Target::$variant => $dimensions,)* }
+            }
+        }
+    };
+}
+
+// The columns are the variant, its name in IL text, and how many coordinates it takes. Add new rows at the end.
+targets! {
     /// `2D`, which also serves external images.
     #[default]
-    Texture2D,
+    Texture2D "2D" 2;
     /// `3D`
-    Texture3D,
+    Texture3D "3D" 3;
     /// `CUBE`
-    Cube,
+    Cube "CUBE" 3;
 }
 
 impl Target {
@@ -160,14 +179,6 @@ impl Target {
         match sampler.sampler() {
             Some(row) => Some(row.target),
             None => None,
-        }
-    }
-
-    /// How many coordinates a lookup takes.
-    pub const fn dimensions(self) -> usize {
-        match self {
-            Target::Texture2D => 2,
-            Target::Texture3D | Target::Cube => 3,
         }
     }
 }

@@ -202,14 +202,14 @@ fn construct<M: Machine>(
 ) {
     if let [only] = operands
         && ty.is_matrix()
-        && (only.ty.is_matrix() || only.lanes.len() == 1)
+        && (only.ty.is_matrix() || only.scalars.len() == 1)
     {
         // A scalar fills the diagonal. A matrix fills the corner that it covers, and the identity the rest.
         let (size, from) = (ty.rows(), only.ty.rows());
-        let diagonal = if from == 1 { only.lanes[0] } else { machine.constant(1.0) };
+        let diagonal = if from == 1 { only.scalars[0] } else { machine.constant(1.0) };
         for (index, lane) in out.iter_mut().enumerate() {
             *lane = match (index / size, index % size) {
-                (column, row) if from > 1 && column.max(row) < from => only.lanes[column * from + row],
+                (column, row) if from > 1 && column.max(row) < from => only.scalars[column * from + row],
                 (column, row) if column == row => diagonal,
                 _ => machine.constant(0.0),
             };
@@ -246,7 +246,7 @@ pub(crate) fn compare<M: Machine>(
     let mut differences = [machine.constant(0.0); 4];
     for (a, b) in a.chunks(4).zip(b.chunks(4)) {
         let mut m = Lanes { machine, width: a.len() };
-        let pair = [a, b].map(|lanes| Value { ty: BasicType::Vec4, lanes }.column(0));
+        let pair = [a, b].map(|scalars| Value { ty: BasicType::Vec4, scalars }.column(0));
         let differs = m.op(Opcode::Sne, &pair);
         let count = m.dot(differs, differs);
         differences = m.once(|m| m.add(differences, count));
@@ -265,9 +265,11 @@ pub(crate) fn apply<M: Machine>(
     let rows = ty.rows();
     match (operation, operands) {
         (Operation::Construct, _) => construct(machine, ty, operands, out),
-        (Operation::Equal, [a, b]) if rows == 1 => out[0] = compare(machine, Opcode::Seq, a.lanes, b.lanes),
+        (Operation::Equal, [a, b]) if rows == 1 => {
+            out[0] = compare(machine, Opcode::Seq, a.scalars, b.scalars)
+        }
         (Operation::NotEqual, [a, b]) if rows == 1 => {
-            out[0] = compare(machine, Opcode::Sne, a.lanes, b.lanes)
+            out[0] = compare(machine, Opcode::Sne, a.scalars, b.scalars)
         }
         (Operation::Multiply, [a, b]) if a.ty.is_matrix() && b.ty.rows() > 1 => {
             for (column, out) in out.chunks_mut(rows).enumerate() {

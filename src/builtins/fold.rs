@@ -64,7 +64,7 @@ pub(crate) fn are_equal(a: &[Bits], b: &[Bits]) -> bool {
 #[test]
 fn negating_changes_the_sign_of_everything_but_a_nan() {
     let operand = [Bits::NAN, Bits::ZERO, Bits::from(f32::INFINITY), Bits::from(-1.0)];
-    let operands = [Value { ty: BasicType::Vec4, lanes: &operand }];
+    let operands = [Value { ty: BasicType::Vec4, scalars: &operand }];
     let mut result = [Bits::ZERO; 4];
     fold(Operation::Negate, BasicType::Vec4, &operands, &mut result);
     assert_eq!(result, [Bits::NAN, Bits::from(-0.0), Bits::from(f32::NEG_INFINITY), Bits::from(1.0)]);

@@ -30,15 +30,15 @@ pub(crate) trait Machine {
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'v, Scalar> {
     pub ty: BasicType,
-    pub lanes: &'v [Scalar],
+    pub scalars: &'v [Scalar],
 }
 
 impl<Scalar: Copy> Value<'_, Scalar> {
     /// One column of a matrix, or the whole of a vector. A scalar is repeated, whichever column is asked for.
     #[inline]
     pub(super) fn column(&self, column: usize) -> [Scalar; 4] {
-        let (first, last) = (column * self.ty.rows(), self.lanes.len() - 1);
-        [0, 1, 2, 3].map(|row| self.lanes[(first + row).min(last)])
+        let (first, last) = (column * self.ty.rows(), self.scalars.len() - 1);
+        [0, 1, 2, 3].map(|row| self.scalars[(first + row).min(last)])
     }
 }
 

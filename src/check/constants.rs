@@ -40,7 +40,7 @@ impl<'a> Checker<'a, '_> {
         let kind = if operands.iter().all(|operand| operand.constant().is_some()) {
             let values = self.arena.alloc_slice_fill_iter(operands.iter().map(|operand| Value {
                 ty: operand.ty.basic().expect("only basic types are operands"),
-                lanes: operand.constant().unwrap_or_default(),
+                scalars: operand.constant().unwrap_or_default(),
             }));
             let result = self.arena.alloc_slice_fill_copy(ty.components(), Bits::ZERO);
             builtins::fold(operation, ty, values, result);

@@ -1,28 +1,32 @@
-//! Makes every operand one IL source, by gathering scattered lanes in a node of their own.
-//! The register allocator then removes most of the copies.
+//! Makes each operand one IL source. A scattered operand is first copied by a `Gather` node, and then read from that.
+//!
+//! Most of these copies cost nothing in the end: the allocator has the nodes that make the scalars write them
+//! straight into the gather's register.
 
-use super::ssa::{Graph, Lane, Node, NodeId, Op, Vector, share_port};
-use crate::il::lanes;
+use super::ssa::{Graph, Node, NodeId, Op, Scalar, Vector, all_lanes, is_one_source, lanes_where};
+use crate::il::Mask;
 
-/// How many gathers back to look for one that has the lanes already.
+/// How many gathers back to look for one that already has the scalars.
 const LOOK_BACK: usize = 8;
 
 pub(super) fn gather(graph: &mut Graph) {
     let order = std::mem::take(&mut graph.order);
     graph.order.reserve(order.len() + 8);
-    // The gathers that have surely run, and how many there were when each open construct began.
-    let (mut available, mut marks) = (Vec::new(), Vec::new());
+    // The gathers that have run on every path to here, and how many there were at the start of each open construct.
+    let (mut available, mut counts_outside) = (Vec::new(), Vec::new());
     for id in order {
         match graph[id].op {
-            Op::If(_) | Op::Loop => marks.push(available.len()),
-            Op::Else => available.truncate(marks.last().copied().unwrap_or(0)),
-            Op::EndIf | Op::EndLoop => available.truncate(marks.pop().unwrap_or(0)),
+            Op::If(_) | Op::Loop => counts_outside.push(available.len()),
+            Op::Else => available.truncate(*counts_outside.last().expect("markers nest")),
+            Op::EndIf | Op::EndLoop => available.truncate(counts_outside.pop().expect("markers nest")),
+            // A move is a copy already, and can take several instructions.
             Op::Move { .. } => {}
             _ if graph[id].is_gathered() => {}
             _ => {
-                for (place, read) in graph[id].reads().into_iter().enumerate() {
-                    if read != 0 && !share_port(&graph[id].operands[place], read) {
-                        graph[id].operands[place] = gathered(graph, &mut available, id, place, read);
+                for (index, read) in graph[id].lanes_read().into_iter().enumerate() {
+                    let operand = graph[id].operands[index];
+                    if !is_one_source(&operand, read) {
+                        graph[id].operands[index] = gathered(graph, &mut available, id, operand, read);
                     }
                 }
             }
@@ -31,34 +35,48 @@ pub(super) fn gather(graph: &mut Graph) {
     }
 }
 
-/// An operand's lanes, read from a gather.
-fn gathered(graph: &mut Graph, available: &mut Vec<NodeId>, user: NodeId, place: usize, read: u8) -> Vector {
-    let operand = graph[user].operands[place];
-    // Modifiers that all the lanes have stay on the operand, where they are free.
-    let varying = || lanes(read).map(|lane| operand[lane]).filter(|lane| !lane.is_constant());
-    let negate = varying().all(Lane::is_negated);
-    let absolute = varying().all(|lane| lane.is_absolute())
-        && lanes(read).all(|lane| operand[lane].is_negated() == negate || operand[lane].is_zero());
-    let wanted =
-        operand.map(|lane| if absolute || lane.is_zero() { lane.plain() } else { lane.negated_if(negate) });
+/// The lanes that `user` reads of an operand, as components of one gather.
+fn gathered(
+    graph: &mut Graph,
+    available: &mut Vec<NodeId>,
+    user: NodeId,
+    operand: Vector,
+    read: Mask,
+) -> Vector {
+    // Modifiers that all the lanes have stay on the operand, where they are free. On the gather they would force a
+    // real copy. Constants go along with the other lanes, as a negated constant is only another constant.
+    let variable = read - lanes_where(&operand, Scalar::is_constant);
+    let is_negated = all_lanes(&operand, variable, Scalar::is_negated);
+    let is_absolute = all_lanes(&operand, variable, Scalar::is_absolute)
+        && all_lanes(&operand, read, |scalar| scalar.is_negated() == is_negated || scalar.is_either_zero());
+    let wanted = operand.map(|scalar| match is_absolute || scalar.is_either_zero() {
+        true => scalar.unmodified(),
+        false => scalar.negated_if(is_negated),
+    });
 
-    let find =
-        |node: &Node, lane: Lane| lanes(node.mask).find(|&component| node.operands[0][component] == lane);
-    let has_all = |id: &&NodeId| lanes(read).all(|lane| find(&graph[**id], wanted[lane]).is_some());
-    let id = available.iter().rev().take(LOOK_BACK).find(has_all).copied().unwrap_or_else(|| {
-        let mut node = Node {
-            parent: graph[user].parent,
-            offset: graph[user].offset,
-            ..Node::unary(Op::Gather, 0, wanted)
-        };
-        lanes(read).for_each(|lane| node.mask |= u8::from(find(&node, wanted[lane]).is_none()) << lane);
-        let id = graph.add(node);
+    let has_all = |&id: &NodeId| read.iter().all(|lane| component_with(&graph[id], wanted[lane]).is_some());
+    let id = available.iter().copied().rev().take(LOOK_BACK).find(has_all).unwrap_or_else(|| {
+        let Node { parent, offset, .. } = graph[user];
+        let mut gather = Node { parent, offset, ..Node::unary(Op::Gather, Mask::NONE, wanted) };
+        // A scalar that is wanted in two lanes is copied once.
+        for lane in read {
+            gather.mask |= Mask::only_if(component_with(&gather, wanted[lane]).is_none(), lane);
+        }
+        let id = graph.add(gather);
         graph.order.push(id);
         available.push(id);
         id
     });
-    wanted.map(|lane| {
-        let lane = id.lane(find(&graph[id], lane).unwrap_or(0));
-        if absolute { lane.absolute() } else { lane }.negated_if(negate)
-    })
+
+    let mut result = operand;
+    for lane in read {
+        let copy = id.scalar(component_with(&graph[id], wanted[lane]).expect("the gather has each scalar"));
+        result[lane] = if is_absolute { copy.absolute() } else { copy }.negated_if(is_negated);
+    }
+    result
+}
+
+/// The component of a gather that holds a scalar.
+fn component_with(gather: &Node, scalar: Scalar) -> Option<usize> {
+    gather.mask.iter().find(|&lane| gather.operands[0][lane] == scalar)
 }

@@ -1,33 +1,43 @@
-//! Moves work that is the same on every trip to just before the outermost loop that allows it.
+//! Moves work that is the same on every trip out of loops: to just before the outermost loop that allows it.
 
 use super::ssa::{Graph, Op};
 
+/// Where a node goes in the new order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Position {
+    /// An index into the old order.
+    index: usize,
+    /// If false, the node was hoisted, and goes before the one that has that index.
+    is_original: bool,
+}
+
 pub(super) fn hoist(graph: &mut Graph) {
-    if !graph.order.iter().any(|&id| matches!(graph[id].op, Op::Loop)) {
+    if !graph.order.iter().any(|&id| graph[id].op == Op::Loop) {
         return;
     }
-    // Each node's place in the new order; a hoisted one shares that of the start of its loop.
-    let mut places = vec![0u32; graph.nodes.len()];
-    let mut loops: Vec<u32> = Vec::new();
-    let mut edge_start = None;
-    for (place, &id) in (1u32..).zip(&graph.order) {
+    let mut positions = vec![Position::default(); graph.nodes.len()];
+    // The position just before each loop that the walk is in, the outermost first.
+    let mut before_loops: Vec<Position> = Vec::new();
+    // The moves on a loop's way in must stay next to its marker, so hoisted nodes go before those too.
+    let mut moves_before = 0;
+    for (index, &id) in graph.order.iter().enumerate() {
         let node = &graph[id];
-        let start = edge_start.take().unwrap_or(place);
-        places[id.index()] = 2 * place;
+        positions[id] = Position { index, is_original: true };
         match node.op {
-            // The moves on an edge stay together, next to it.
-            Op::Move { .. } => edge_start = Some(start),
-            Op::Loop => loops.push(2 * start - 1),
-            Op::EndLoop => _ = loops.pop(),
+            Op::Loop => before_loops.push(Position { index: index - moves_before, is_original: false }),
+            Op::EndLoop => _ = before_loops.pop(),
             _ if node.is_movable() => {
-                let mut ready = 0;
-                node.for_each_input(node.mask, |input, _| ready = ready.max(places[input.index()]));
-                if let Some(&before) = loops.get(loops.partition_point(|&before| before < ready)) {
-                    places[id.index()] = before;
+                let mut ready = Position::default();
+                node.for_each_dependency(node.mask, |dependency, _| ready = ready.max(positions[dependency]));
+                let too_early = before_loops.partition_point(|&before| before < ready);
+                if let Some(&before) = before_loops.get(too_early) {
+                    positions[id] = before;
                 }
             }
             _ => {}
         }
+        moves_before = if node.is_move() { moves_before + 1 } else { 0 };
     }
-    graph.order.sort_by_key(|id| places[id.index()]);
+    // The sort is stable, so nodes that go before the same loop keep their order.
+    graph.order.sort_by_key(|&id| positions[id]);
 }

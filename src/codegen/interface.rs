@@ -1,102 +1,136 @@
-//! Declares a shader's inputs, outputs and uniforms, and gives registers to those that it uses.
+//! Declares a shader's inputs, outputs and uniforms in the IL, and gives registers to those that it uses.
 
 use super::too_large;
-use crate::check::tree::{Element, Storage, Type, Unit};
-use crate::{Diagnostic, Precision, il};
+use crate::check::tree::{Element, Storage, StructId, Type, Unit, VariableId};
+use crate::il::{self, File, Layout, Size};
+use crate::{BasicType, Diagnostic, Precision};
 
-/// A variable's first register and first sampler slot, or how many of each a type takes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Registers {
-    pub vector: u32,
-    pub sampler: u32,
+/// Says which registers the variables of the interface are in.
+pub(super) struct Interface<'a> {
+    layout: Layout<'a>,
+    declarations: &'a [il::Variable],
+    /// By variable of the unit: the index of its declaration, if it is part of the interface.
+    declaration_indices: Vec<Option<u32>>,
 }
 
-impl Registers {
-    fn after(self, ty: Type, structs: &[Registers]) -> Registers {
-        let each = match ty.element {
-            Element::Basic(basic) if basic.is_sampler() => Registers { vector: 0, sampler: 1 },
-            Element::Basic(basic) => Registers { vector: basic.columns() as u32, sampler: 0 },
-            Element::Struct(id) => structs[id.0 as usize],
-            Element::Void | Element::Error => Registers::default(),
+/// What one register of a variable holds: a scalar, a vector, one column of a matrix, or a sampler.
+pub(super) struct Column {
+    /// The type of the whole matrix, if it is part of one.
+    pub ty: BasicType,
+    pub precision: Option<Precision>,
+    pub file: File,
+    pub register: u16,
+}
+
+impl<'a> Interface<'a> {
+    /// Fills in the shader's structs and variables. Each file's registers go to them in the order of declaration.
+    pub fn declare(unit: &Unit, shader: &'a mut il::Shader) -> Result<Interface<'a>, Diagnostic> {
+        let il::Shader { structs, variables: declarations, .. } = shader;
+        let struct_indices = declare_structs(unit, structs);
+        let layout = Layout::new(structs);
+        // Enough for most shaders.
+        declarations.reserve(unit.variables.len().min(24));
+        let mut declaration_indices = vec![None; unit.variables.len()];
+        // By storage.
+        let mut taken = [Size::default(); 3];
+        for (variable, declaration_index) in unit.variables.iter().zip(&mut declaration_indices) {
+            let storage = match variable.storage {
+                Storage::Input => il::Storage::Input,
+                Storage::Output => il::Storage::Output,
+                Storage::Uniform => il::Storage::Uniform,
+                _ => continue,
+            };
+            let ty = il_type(variable.ty, variable.precision, &struct_indices);
+            let (first, size) =
+                (taken[storage as usize], if variable.used { layout.size(ty) } else { Size::default() });
+            let end = first.plus(size);
+            if end.registers.max(end.samplers) > u16::MAX.into() {
+                return Err(too_large(
+                    "this variable does not fit in the 65535 registers of its kind",
+                    variable.span,
+                ));
+            }
+            taken[storage as usize] = end;
+            *declaration_index = Some(declarations.len() as u32);
+            declarations.push(il::Variable {
+                name: variable.name.into(),
+                storage,
+                ty,
+                used: variable.used,
+                invariant: variable.invariant,
+                register: if size.registers > 0 { first.registers as u16 } else { 0 },
+                component: 0,
+                sampler: if size.samplers > 0 { first.samplers as u16 } else { 0 },
+            });
+        }
+        Ok(Interface { layout, declarations, declaration_indices })
+    }
+
+    /// Visits the registers of a variable that is used, in the order of its components.
+    #[inline]
+    pub fn for_each_column(&self, id: VariableId, mut visit: impl FnMut(Column)) {
+        let index = self.declaration_indices[id].expect("the variable is part of the interface");
+        let variable = &self.declarations[index as usize];
+        self.layout.leaves(variable.ty, |leaf| {
+            let (file, first) = match leaf.ty.is_sampler() {
+                true => (File::Sampler, variable.sampler + leaf.offset.samplers as u16),
+                false => (variable.storage.file(), variable.register + leaf.offset.registers as u16),
+            };
+            for register in first..first + leaf.length.unwrap_or(1) as u16 * leaf.ty.columns() as u16 {
+                visit(Column { ty: leaf.ty, precision: leaf.precision, file, register });
+            }
+        });
+    }
+
+    /// Whether the registers from `first` to `last` all belong to one variable, as those of a window must.
+    pub fn is_one_variable(&self, file: File, first: u32, last: u32) -> bool {
+        let start_of = |variable: &il::Variable| match file {
+            File::Sampler => Some(variable.sampler),
+            _ => (variable.storage.file() == file).then_some(variable.register),
         };
-        let advance = |start: u32, each: u32| start.saturating_add(each.saturating_mul(ty.length.max(1)));
-        Registers { vector: advance(self.vector, each.vector), sampler: advance(self.sampler, each.sampler) }
+        !self.declarations.iter().filter_map(start_of).any(|start| (first + 1..=last).contains(&start.into()))
     }
 }
 
-/// The structs that uniforms use, with the new number and the size of each of the unit's.
-fn uniform_structs(unit: &Unit) -> (Vec<il::Struct>, Vec<u32>, Vec<Registers>) {
-    let mut needed = Vec::new();
-    let need = |needed: &mut Vec<bool>, ty: Type| {
+/// Declares the structs that uniforms use. Gives the index that each of the unit's structs has among them.
+fn declare_structs(unit: &Unit, declared: &mut Vec<il::Struct>) -> Vec<Option<u32>> {
+    // It stays empty for most shaders.
+    let mut is_needed = Vec::new();
+    let need = |is_needed: &mut Vec<bool>, ty: Type| {
         if let Element::Struct(id) = ty.element {
-            needed.resize(unit.structs.len(), false);
-            needed[id.0 as usize] = true;
+            is_needed.resize(unit.structs.len(), false);
+            is_needed[id] = true;
         }
     };
-    unit.variables.iter().filter(|v| v.storage == Storage::Uniform).for_each(|v| need(&mut needed, v.ty));
-    for place in (0..needed.len()).rev() {
-        if needed[place] {
-            unit.structs[place].members.iter().for_each(|member| need(&mut needed, member.ty));
+    unit.variables
+        .iter()
+        .filter(|it| it.storage == Storage::Uniform)
+        .for_each(|it| need(&mut is_needed, it.ty));
+    // A struct's members use only earlier structs.
+    for id in (0..is_needed.len() as u32).rev().map(StructId) {
+        if is_needed[id] {
+            unit.structs[id].members.iter().for_each(|member| need(&mut is_needed, member.ty));
         }
     }
-    let (mut structs, mut numbers, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
-    for (definition, needed) in unit.structs.iter().zip(needed) {
-        numbers.push(structs.len() as u32);
-        sizes.push(definition.members.iter().fold(Registers::default(), |size, m| size.after(m.ty, &sizes)));
-        if needed {
+
+    let mut indices = Vec::new();
+    for (definition, is_needed) in unit.structs.iter().zip(is_needed) {
+        indices.push(is_needed.then_some(declared.len() as u32));
+        if is_needed {
             let members = definition.members.iter();
-            let members =
-                members.map(|m| il::Member { name: m.name.into(), ty: il_type(m.ty, m.precision, &numbers) });
-            structs.push(il::Struct { name: definition.name.into(), members: members.collect() });
+            let members = members
+                .map(|it| il::Member { name: it.name.into(), ty: il_type(it.ty, it.precision, &indices) });
+            declared.push(il::Struct { name: definition.name.into(), members: members.collect() });
         }
     }
-    (structs, numbers, sizes)
+    indices
 }
 
-fn il_type(ty: Type, precision: Option<Precision>, struct_numbers: &[u32]) -> il::Type {
+fn il_type(ty: Type, precision: Option<Precision>, struct_indices: &[Option<u32>]) -> il::Type {
     let element = match ty.element {
         Element::Basic(basic) => il::Element::Basic(basic, precision),
-        Element::Struct(id) => il::Element::Struct(struct_numbers[id.0 as usize]),
+        Element::Struct(id) => il::Element::Struct(struct_indices[id].expect("only uniforms are structs")),
         Element::Void | Element::Error => unreachable!("the checker refuses such variables"),
     };
     il::Type { element, length: Some(ty.length).filter(|&length| length > 0) }
-}
-
-/// Fills in the shader's declarations, and says where each of the unit's variables starts.
-pub(super) fn declare(unit: &Unit, shader: &mut il::Shader) -> Result<Vec<Registers>, Diagnostic> {
-    let (structs, struct_numbers, struct_sizes) = uniform_structs(unit);
-    shader.structs = structs;
-    shader.variables.reserve(unit.variables.len().min(24));
-    let mut starts = vec![Registers::default(); unit.variables.len()];
-    let mut next = [Registers::default(); 3];
-    for (variable, start) in unit.variables.iter().zip(&mut starts) {
-        let storage = match variable.storage {
-            Storage::Input => il::Storage::Input,
-            Storage::Output => il::Storage::Output,
-            Storage::Uniform => il::Storage::Uniform,
-            _ => continue,
-        };
-        let next = &mut next[storage as usize];
-        *start = *next;
-        if variable.used {
-            *next = start.after(variable.ty, &struct_sizes);
-        }
-        if next.vector.max(next.sampler) > u16::MAX.into() {
-            return Err(too_large(
-                "this variable does not fit in the 65535 registers of its kind",
-                variable.span,
-            ));
-        }
-        shader.variables.push(il::Variable {
-            name: variable.name.into(),
-            storage,
-            ty: il_type(variable.ty, variable.precision, &struct_numbers),
-            used: variable.used,
-            invariant: variable.invariant,
-            register: if next.vector > start.vector { start.vector as u16 } else { 0 },
-            component: 0,
-            sampler: if next.sampler > start.sampler { start.sampler as u16 } else { 0 },
-        });
-    }
-    Ok(starts)
 }

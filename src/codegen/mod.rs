@@ -1,91 +1,136 @@
-//! From the typed tree to IL, through a private SSA form. Each pass runs once.
+//! From the typed tree to IL, through a private SSA form.
+//!
+//! `docs/code-generator.md` is the place to start. It defines the words used here, and follows one shader through
+//! every pass. [`compile_routine`] lists the passes, each of which runs once.
 
 mod allocate;
+mod assemble;
 mod builder;
-mod copies;
-mod emit;
+mod fuse;
 mod gather;
 mod hoist;
+mod inspect;
 mod interface;
-mod liveness;
 mod lower;
-mod pool;
-mod ranges;
+mod prune;
 mod regroup;
-mod select;
-mod simplify;
 mod ssa;
-mod survey;
 
-use crate::check::tree::Unit;
+pub use inspect::Pass;
+
+use crate::check::tree::{FunctionId, Unit};
 use crate::diagnostic::{Code, Span};
 use crate::il::{self, LineTable, Routine};
 use crate::{Diagnostic, Options, SourceLine, stack};
-use ssa::{Graph, Op};
+use inspect::Inspector;
+use interface::Interface;
+use ssa::Graph;
 
-#[cold]
-fn too_large(reason: &str, span: Span) -> Diagnostic {
-    Diagnostic::error(Code::LimitExceeded, format!("the shader is too large to compile: {reason}")).at(span)
+/// Gives the line that a byte of the source text is on.
+type LineOf<'a> = &'a dyn Fn(u32) -> SourceLine;
+
+/// Generates a checked shader's IL.
+pub(crate) fn generate(unit: &Unit, options: &Options, line_of: LineOf) -> Result<il::Shader, Diagnostic> {
+    generate_with(unit, options, line_of, &mut Inspector::new(unit, line_of, None))
 }
 
-fn compile_routine(graph: &mut Graph, options: &Options, code: &mut emit::Code) {
-    liveness::prune(graph);
+/// Generates a checked shader's IL, but gives only what its routines looked like after one pass.
+pub(crate) fn print_after(
+    pass: Pass,
+    unit: &Unit,
+    options: &Options,
+    line_of: LineOf,
+) -> Result<String, Diagnostic> {
+    let mut inspector = Inspector::new(unit, line_of, Some(pass));
+    generate_with(unit, options, line_of, &mut inspector)?;
+    Ok(inspector.printed)
+}
+
+/// Takes one lowered routine through the passes, and appends its instructions to `code`.
+fn compile_routine(
+    graph: &mut Graph,
+    options: &Options,
+    code: &mut assemble::Code,
+    inspector: &mut Inspector,
+) -> Result<(), Diagnostic> {
+    inspector.after(Pass::LOWER, graph)?;
+    prune::prune(graph);
+    inspector.after(Pass::PRUNE, graph)?;
     if options.optimize {
-        select::fuse(graph);
+        fuse::fuse(graph);
+    }
+    inspector.after(Pass::FUSE, graph)?;
+    if options.optimize {
         regroup::regroup(graph);
     }
+    inspector.after(Pass::REGROUP, graph)?;
     gather::gather(graph);
+    inspector.after(Pass::GATHER, graph)?;
     if options.optimize {
         hoist::hoist(graph);
     }
-    let allocation = allocate::allocate(graph, code.temps, code.addresses);
-    emit::emit(graph, &allocation, code);
+    inspector.after(Pass::HOIST, graph)?;
+    let allocation = allocate::allocate(graph, code.registers);
+    inspector.after_allocation(graph, &allocation);
+    assemble::assemble(graph, &allocation, code);
+    Ok(())
 }
 
-/// Generates a checked shader's IL. `line_of` gives the line that a byte offset is on.
-pub(crate) fn generate(
+fn generate_with(
     unit: &Unit,
     options: &Options,
-    line_of: &dyn Fn(u32) -> SourceLine,
+    line_of: LineOf,
+    inspector: &mut Inspector,
 ) -> Result<il::Shader, Diagnostic> {
     let mut shader = il::Shader {
         invariant_outputs: unit.invariant_outputs,
         broadcasts_color: unit.broadcasts_color,
         ..il::Shader::new(unit.stage)
     };
-    let registers = interface::declare(unit, &mut shader)?;
+    let interface = Interface::declare(unit, &mut shader)?;
     let Some(main) = unit.main else { return Ok(shader) };
-    let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &registers))?;
+    let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &interface))?;
 
-    let mut routine_of = vec![0; if lowered.graphs.len() > 1 { unit.functions.len() } else { 0 }];
-    (0..).zip(&lowered.graphs).skip(1).for_each(|(place, (id, _))| routine_of[id.0 as usize] = place);
-    let mut code = emit::Code { temps: lowered.fixed_temps, ..Default::default() };
-    for (place, (id, mut graph)) in lowered.graphs.into_iter().enumerate() {
-        for node in graph.nodes.iter_mut().filter(|_| !routine_of.is_empty()) {
-            if let Op::Call(function) = &mut node.op {
-                *function = routine_of[*function as usize];
-            }
-        }
-        let (start, function) = (code.instructions.len(), &unit.functions[id.0 as usize]);
-        compile_routine(&mut graph, options, &mut code);
-        let name = if place == 0 { "main".into() } else { format!("f{place}_{}", function.name) };
+    let mut code =
+        assemble::Code { routine_indices: routine_indices(unit, &lowered.graphs)?, ..Default::default() };
+    code.registers.temps = lowered.fixed_temps;
+    for (index, (id, mut graph)) in lowered.graphs.into_iter().enumerate() {
+        let (function, start) = (&unit.functions[id], code.instructions.len());
+        // Overloads share a name, so the index tells them apart.
+        let name = if id == main { "main".into() } else { format!("f{index}_{}", function.name) };
+        inspector.start_routine(&name);
+        compile_routine(&mut graph, options, &mut code, inspector)?;
         shader.routines.push(Routine { name, instructions: start..code.instructions.len() });
-        let counts = [
-            (code.temps as usize, "temporaries"),
-            (code.addresses as usize, "address registers"),
-            (code.pool.registers.len(), "constant registers"),
-            (place + 1, "routines"),
-        ];
-        if let Some((_, what)) = counts.iter().find(|&&(count, _)| count > u16::MAX.into()) {
-            return Err(too_large(&format!("it needs more than 65535 {what}"), function.span));
-        }
+        shader.temps = count_in_16_bits(code.registers.temps as usize, "temporaries", function.span)?;
+        shader.addresses =
+            count_in_16_bits(code.registers.addresses as usize, "address registers", function.span)?;
+        count_in_16_bits(code.pool.len(), "constant registers", function.span)?;
     }
-    (shader.temps, shader.addresses) = (code.temps as u16, code.addresses as u16);
-    (shader.instructions, shader.constants) = (code.instructions, code.pool.registers);
+    (shader.instructions, shader.constants) = (code.instructions, code.pool.into_registers());
     if let Some(excess) = shader.excess() {
-        return Err(too_large(&excess, unit.functions[main.0 as usize].span));
+        return Err(too_large(&excess, unit.functions[main].span));
     }
     shader.lines = LineTable(code.offsets.into_iter().map(line_of).collect());
     shader.debug_verify();
     Ok(shader)
+}
+
+/// By function, the index of its routine if it has one. Empty if there is only `main`, which nothing calls.
+fn routine_indices(unit: &Unit, graphs: &[(FunctionId, Graph)]) -> Result<Vec<Option<u16>>, Diagnostic> {
+    let mut indices = Vec::new();
+    for (index, &(id, _)) in graphs.iter().enumerate().skip(1) {
+        indices.resize(unit.functions.len(), None);
+        indices[id] = Some(count_in_16_bits(index + 1, "routines", unit.functions[id].span)? - 1);
+    }
+    Ok(indices)
+}
+
+/// The IL numbers its registers and routines in 16 bits.
+fn count_in_16_bits(count: usize, what: &str, span: Span) -> Result<u16, Diagnostic> {
+    count.try_into().map_err(|_| too_large(&format!("it needs more than {} {what}", u16::MAX), span))
+}
+
+#[cold]
+fn too_large(reason: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(Code::LimitExceeded, format!("the shader is too large to compile: {reason}")).at(span)
 }

@@ -6,7 +6,9 @@ use super::lookup::external_slots;
 use super::wide::{Invocations, Vectors};
 use super::{Detail, Lookup, ShadeError, Textures, precision};
 use crate::bits::Bits;
-use crate::il::{Class, File, Instruction, Mask, Opcode, Register, Shader, Source, Storage, Test, eval};
+use crate::il::{
+    File, Instruction, Mask, Opcode, Register, Sampling, Shader, Shape, Source, Storage, Test, eval,
+};
 use crate::{Precision, Stage};
 use std::array::from_fn;
 use std::sync::Arc;
@@ -154,7 +156,9 @@ impl Interpreter {
             }
             Opcode::Ddx => from_fn(|invocation| from_fn(|c| a[invocation | 1][c] - a[invocation & !1][c])),
             Opcode::Ddy => from_fn(|invocation| from_fn(|c| a[invocation | 2][c] - a[invocation & !2][c])),
-            opcode if opcode.class() == Class::Texture => self.look_up(instruction, sources, textures),
+            opcode if let Shape::Lookup(sampling) = opcode.shape() => {
+                self.look_up(instruction, sampling, sources, textures)
+            }
             opcode => from_fn(|invocation| {
                 eval::vector(opcode, sources.map(|source| source[invocation].map(Bits::from)))
                     .map(Bits::float)
@@ -164,17 +168,27 @@ impl Interpreter {
         None
     }
 
-    fn look_up(&self, instruction: &Instruction, sources: [Quad; 3], textures: &dyn Textures) -> Quad {
+    fn look_up(
+        &self,
+        instruction: &Instruction,
+        sampling: Sampling,
+        sources: [Quad; 3],
+        textures: &dyn Textures,
+    ) -> Quad {
         let [mut a, dx, dy] = sources.map(transpose);
-        if instruction.opcode == Opcode::Txp {
+        if sampling == Sampling::Projective {
             a = a.map(|component| from_fn(|invocation| component[invocation] / a[3][invocation]));
         }
-        let detail = match instruction.opcode {
-            Opcode::Txd => Detail::Gradients([[&dx[0], &dx[1], &dx[2]], [&dy[0], &dy[1], &dy[2]]]),
-            Opcode::Txl => Detail::Level(&a[3]),
-            Opcode::Txb => Detail::Quads(Some(&a[3])),
-            _ if self.shader.stage == Stage::Vertex => Detail::Level(&[0.0; 4]),
-            _ => Detail::Quads(None),
+        let detail = match sampling {
+            Sampling::WithGradients => {
+                Detail::Gradients([[&dx[0], &dx[1], &dx[2]], [&dy[0], &dy[1], &dy[2]]])
+            }
+            Sampling::AtLevel => Detail::Level(&a[3]),
+            Sampling::Biased => Detail::Quads(Some(&a[3])),
+            Sampling::Plain | Sampling::Projective => match self.shader.stage {
+                Stage::Vertex => Detail::Level(&[0.0; 4]),
+                Stage::Fragment => Detail::Quads(None),
+            },
         };
         let sample = |slot: usize| {
             let (unit, is_external) = (self.units[slot], self.external_slots[slot]);

@@ -7,9 +7,9 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Block {
-    /// Its place among all of the shader's blocks. The text labels it `b<number>`, unless it starts a routine.
+    /// Its index among all of the shader's blocks. The text labels it `b<number>`, unless it starts a routine.
     pub number: usize,
-    /// Its routine's place in [`Shader::routines`].
+    /// Its routine's index in [`Shader::routines`].
     pub routine: usize,
     /// Its part of [`Shader::instructions`]; empty only if the routine is.
     pub instructions: Range<usize>,

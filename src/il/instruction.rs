@@ -196,7 +196,7 @@ pub struct Instruction {
     pub sampler: Register,
     /// For lookups, the kind of texture.
     pub target: Target,
-    /// For `CAL`, the routine's place in [`Shader::routines`](super::Shader::routines).
+    /// For `CAL`, the routine's index in [`Shader::routines`](super::Shader::routines).
     pub callee: u16,
     pub(crate) sources: [Source; 3],
 }
@@ -241,9 +241,9 @@ impl Instruction {
 
     /// Makes the lanes that nothing reads spell each swizzle as plainly as possible.
     pub(crate) fn tidy_swizzles(&mut self) {
-        for place in 0..self.opcode.source_count() {
-            let read = self.lanes_read(place);
-            let swizzle = &mut self.sources[place].swizzle;
+        for index in 0..self.opcode.source_count() {
+            let read = self.lanes_read(index);
+            let swizzle = &mut self.sources[index].swizzle;
             let mut last = swizzle[read.trailing_zeros() as usize & 3];
             let is_identity = read.count_ones() > 1 && lanes(read).all(|lane| swizzle[lane] as usize == lane);
             for (lane, selector) in swizzle.iter_mut().enumerate() {
@@ -253,7 +253,7 @@ impl Instruction {
                 *selector = if is_identity { Selector::IDENTITY[lane] } else { last };
             }
             if self.opcode == Opcode::Swz {
-                self.sources[place].negate &= read;
+                self.sources[index].negate &= read;
             }
         }
     }

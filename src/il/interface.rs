@@ -20,7 +20,7 @@ pub enum Storage {
 pub enum Element {
     /// A scalar, vector, matrix or sampler. Only truth values have no precision.
     Basic(BasicType, Option<Precision>),
-    /// The struct at this place in [`Shader::structs`](super::Shader::structs).
+    /// The struct at this index in [`Shader::structs`](super::Shader::structs).
     Struct(u32),
 }
 

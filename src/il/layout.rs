@@ -13,7 +13,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    fn plus(self, other: Size) -> Size {
+    pub fn plus(self, other: Size) -> Size {
         Size {
             registers: self.registers.saturating_add(other.registers),
             samplers: self.samplers.saturating_add(other.samplers),
@@ -256,7 +256,7 @@ impl Shader {
     }
 }
 
-/// For each component of the input, output, uniform and sampler registers, its variable's place.
+/// For each component of the input, output, uniform and sampler registers, its variable's index.
 #[derive(Default)]
 pub(crate) struct Owners {
     files: [Vec<[Option<u32>; 4]>; 4],
@@ -265,21 +265,21 @@ pub(crate) struct Owners {
 }
 
 impl Owners {
-    /// Fails with the place of a variable that overlaps an earlier one.
+    /// Fails with the index of a variable that overlaps an earlier one.
     pub fn new(shader: &Shader) -> Result<Owners, usize> {
         let layout = Layout::new(&shader.structs);
         let mut owners = Owners::default();
-        for (place, variable) in shader.variables.iter().enumerate().filter(|(_, variable)| variable.used) {
+        for (index, variable) in shader.variables.iter().enumerate().filter(|(_, variable)| variable.used) {
             let size = layout.size(variable.ty);
             let overlaps = owners.claim(
                 variable.storage.file(),
                 variable.register,
                 size.registers,
                 variable.mask(),
-                place,
-            ) | owners.claim(File::Sampler, variable.sampler, size.samplers, 1, place);
+                index,
+            ) | owners.claim(File::Sampler, variable.sampler, size.samplers, 1, index);
             if overlaps && (shader.stage, variable.storage) != (Stage::Vertex, Storage::Input) {
-                return Err(place);
+                return Err(index);
             }
             owners.aliased |= overlaps;
         }
@@ -291,7 +291,7 @@ impl Owners {
     }
 
     /// Whether some of the room was taken already.
-    fn claim(&mut self, file: File, first: u16, count: u32, mask: u8, place: usize) -> bool {
+    fn claim(&mut self, file: File, first: u16, count: u32, mask: u8, index: usize) -> bool {
         let Some(table) = Owners::table(file) else { return false };
         let registers = &mut self.files[table];
         let range = usize::from(first)..usize::from(first) + count as usize;
@@ -300,14 +300,14 @@ impl Owners {
         for register in &mut registers[range] {
             for component in lanes(mask) {
                 overlaps |= register[component].is_some();
-                register[component].get_or_insert(place as u32);
+                register[component].get_or_insert(index as u32);
             }
         }
         overlaps
     }
 
     pub fn at(&self, file: File, index: usize, component: usize) -> Option<usize> {
-        self.files[Owners::table(file)?].get(index)?[component].map(|place| place as usize)
+        self.files[Owners::table(file)?].get(index)?[component].map(|index| index as usize)
     }
 
     /// The variable that an operand touches, given the components used. With none, any in its register.

@@ -16,24 +16,29 @@ impl Mask {
     pub const ALL: Mask = Mask::first(4);
 
     /// Bits above the fourth are dropped.
+    #[inline]
     pub const fn from_bits(bits: u8) -> Mask {
         Mask(bits & 0b1111)
     }
 
+    #[inline]
     pub const fn bits(self) -> u8 {
         self.0
     }
 
+    #[inline]
     pub const fn only(lane: usize) -> Mask {
         Mask(1 << lane)
     }
 
     /// That lane or none, without a branch.
+    #[inline]
     pub const fn only_if(holds: bool, lane: usize) -> Mask {
         Mask((holds as u8) << lane)
     }
 
     /// The lanes of a vector of this width.
+    #[inline]
     pub const fn first(width: usize) -> Mask {
         Mask((1 << width) - 1)
     }
@@ -51,33 +56,40 @@ impl Mask {
         Mask(self.iter().fold(0, |bits, lane| bits | u8::from(holds(lane)) << lane))
     }
 
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// Whether it has more than one lane.
+    #[inline]
     pub const fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    #[inline]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    #[inline]
     pub const fn contains(self, lane: usize) -> bool {
         self.0 >> lane & 1 == 1
     }
 
     /// Whether it has every lane that `other` has.
+    #[inline]
     pub const fn covers(self, other: Mask) -> bool {
         self.0 & other.0 == other.0
     }
 
     /// Its first lane, or x if it has none.
+    #[inline]
     pub const fn lowest(self) -> usize {
         self.0.trailing_zeros() as usize & 3
     }
 
+    #[inline]
     pub fn iter(self) -> Lanes {
         Lanes(self)
     }
@@ -103,12 +115,14 @@ impl IntoIterator for Mask {
     type Item = usize;
     type IntoIter = Lanes;
 
+    #[inline]
     fn into_iter(self) -> Lanes {
         self.iter()
     }
 }
 
 impl FromIterator<usize> for Mask {
+    #[inline]
     fn from_iter<I: IntoIterator<Item = usize>>(lanes: I) -> Mask {
         lanes.into_iter().fold(Mask::NONE, |mask, lane| mask | Mask::only(lane))
     }
@@ -120,6 +134,7 @@ macro_rules! operator {
         impl $trait for Mask {
             type Output = Mask;
 
+            #[inline]
             fn $method(self, other: Mask) -> Mask {
                 let ($a, $b) = (self.0, other.0);
                 Mask($bits)
@@ -127,6 +142,7 @@ macro_rules! operator {
         }
 
         impl $assign_trait for Mask {
+            #[inline]
             fn $assign_method(&mut self, other: Mask) {
                 *self = self.$method(other);
             }
@@ -141,6 +157,7 @@ operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
 impl Not for Mask {
     type Output = Mask;
 
+    #[inline]
     fn not(self) -> Mask {
         Mask::ALL - self
     }
@@ -160,6 +177,7 @@ impl fmt::Debug for Mask {
 }
 
 /// The lanes of a mask that is spelt as a `u8`, as those in the public API are.
+#[inline]
 pub(crate) fn lanes(bits: u8) -> Lanes {
     Mask::from_bits(bits).iter()
 }

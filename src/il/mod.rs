@@ -25,13 +25,14 @@ pub use instruction::{
 };
 pub(crate) use interface::serialize_type;
 pub use interface::{Element, Member, Storage, Struct, Type, Variable};
-pub(crate) use layout::{Layout, Leaf, NameBudget, Owners, components_from};
+pub(crate) use layout::{Layout, Leaf, NameBudget, Owners, Size, components_from};
 pub(crate) use mask::{Mask, lanes};
 pub use opcode::Opcode;
 pub use row::Class;
-pub(crate) use row::{DataType, FormulaUser, Property, Shape};
+pub(crate) use row::{DataType, FormulaUser, Property, Sampling, Shape};
 pub use stats::Stats;
 pub(crate) use stats::new_indirections;
+pub(crate) use text::{precision_suffix, target_name, test_name};
 pub(crate) use usage::Runs;
 
 use crate::{SourceLine, Stage};
@@ -41,7 +42,7 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Routine {
-    /// Its label: `main`, or `f<place>_<GLSL name>`.
+    /// Its label: `main`, or `f<index>_<GLSL name>`.
     pub name: String,
     /// Its part of [`Shader::instructions`].
     pub instructions: Range<usize>,

@@ -101,15 +101,15 @@ opcodes! {
     Xpd "XPD" [] fixed(a: XYZ, b: XYZ) { [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0], 0.0] };
 
     /// The texture at `a`. The level of detail comes from the quad, or is 0 in a vertex shader.
-    Tex "TEX" [ReadsQuad] lookup(1);
+    Tex "TEX" [ReadsQuad] lookup(Plain);
     /// As `TEX`, with `a.w` added to the level of detail.
-    Txb "TXB" [FragmentOnly ReadsQuad] lookup(1, and_w);
+    Txb "TXB" [FragmentOnly ReadsQuad] lookup(Biased);
     /// The texture at `a`, whose derivatives in x and y are `b` and `c`.
-    Txd "TXD" [] lookup(3);
+    Txd "TXD" [] lookup(WithGradients);
     /// The texture at `a`, at level of detail `a.w`.
-    Txl "TXL" [] lookup(1, and_w);
+    Txl "TXL" [] lookup(AtLevel);
     /// As `TEX`, at `a / a.w`, whatever the sign of `a.w`.
-    Txp "TXP" [ReadsQuad] lookup(1, and_w);
+    Txp "TXP" [ReadsQuad] lookup(Projective);
 
     /// Sets all four lanes of the condition code from `a`.
     Scc "SCC" [] flow(Source(XYZW));
@@ -166,11 +166,17 @@ impl Opcode {
     /// How many of an instruction's sources it uses. A sampler is not one of them.
     pub const fn source_count(self) -> usize {
         match self.shape() {
-            Lanewise(count) | Lookup(count, _) => count as usize,
+            Lanewise(count) => count as usize,
+            Lookup(sampling) => sampling.source_count(),
             Replicated(reads) | Fixed(reads) => reads.len(),
             Source(_) => 1,
             Conditional | Bare => 0,
         }
+    }
+
+    /// The dot product of vectors with two, three or four lanes.
+    pub(crate) fn dot_product(width: usize) -> Opcode {
+        [Opcode::Dp2, Opcode::Dp3, Opcode::Dp4][width - 2]
     }
 
     /// Whether it writes a register.

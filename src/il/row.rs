@@ -8,7 +8,7 @@
 //! | `scalar(a: T, ..) -> T { formula }` | the formula of lane x of each source |
 //! | `replicated(a: LANES, ..) { formula }` | the formula of those lanes of each source, as floats |
 //! | `fixed(a: LANES, ..) { formula }` | its own one of the formula's four floats |
-//! | `lookup(sources)`, `lookup(sources, and_w)` | a channel of a texture |
+//! | `lookup(sampling)` | a channel of a texture; see [`Sampling`] |
 //! | `flow(shape)` | nothing: the executors and back ends each know what it does |
 //!
 //! `T` is `f32`, `bool`, or `Bits` for a value that is only copied.
@@ -37,14 +37,44 @@ pub(crate) enum Shape {
     Replicated(&'static [u8]),
     /// A destination, and the lanes read of each source. Each lane of the result has its own meaning.
     Fixed(&'static [u8]),
-    /// A destination, this many sources, a sampler and a target. The flag: the coordinate's w is read.
-    Lookup(u8, bool),
+    /// A destination, a coordinate and any other sources, a sampler and a target.
+    Lookup(Sampling),
     /// One source, of which these lanes are read, and no destination.
     Source(u8),
     /// A condition.
     Conditional,
     /// No operands.
     Bare,
+}
+
+/// What a lookup's sources hold besides its coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sampling {
+    Plain,
+    /// Lane w is a divisor of the coordinates.
+    Projective,
+    /// Lane w is added to the level of detail.
+    Biased,
+    /// Lane w is the level of detail.
+    AtLevel,
+    /// Two more sources are the coordinates' derivatives in x and y.
+    WithGradients,
+}
+
+impl Sampling {
+    pub const fn source_count(self) -> usize {
+        match self {
+            Sampling::Plain | Sampling::Projective | Sampling::Biased | Sampling::AtLevel => 1,
+            Sampling::WithGradients => 3,
+        }
+    }
+
+    const fn reads_w(self) -> bool {
+        match self {
+            Sampling::Projective | Sampling::Biased | Sampling::AtLevel => true,
+            Sampling::Plain | Sampling::WithGradients => false,
+        }
+    }
 }
 
 pub(super) const X: u8 = 0b0001;
@@ -144,11 +174,10 @@ impl Reads {
         let mut source = 0;
         while source < 3 {
             match shape {
-                Shape::Lanewise(count) | Shape::Lookup(count, _) if source < count as usize => {
+                Shape::Lanewise(count) if source < count as usize => reads.if_working[source] = Mask::ALL,
+                Shape::Lookup(sampling) if source < sampling.source_count() => {
                     reads.if_working[source] = Mask::ALL;
-                    if matches!(shape, Shape::Lookup(_, true)) {
-                        reads.always[source] = Mask::W;
-                    }
+                    reads.always[source] = Mask::only_if(sampling.reads_w(), 3);
                 }
                 Shape::Replicated(lanes) | Shape::Fixed(lanes) if source < lanes.len() => {
                     reads.always[source] = Mask::from_bits(lanes[source]);
@@ -181,8 +210,7 @@ macro_rules! row {
     };
     (replicated($($name:ident: $lanes:ident),*)) => { Row::of_floats(Class::Alu, Replicated(&[$($lanes),*])) };
     (fixed($($name:ident: $lanes:ident),*)) => { Row::of_floats(Class::Alu, Fixed(&[$($lanes),*])) };
-    (lookup($sources:literal)) => { Row::of_floats(Class::Texture, Lookup($sources, false)) };
-    (lookup($sources:literal, and_w)) => { Row::of_floats(Class::Texture, Lookup($sources, true)) };
+    (lookup($sampling:ident)) => { Row::of_floats(Class::Texture, Lookup(Sampling::$sampling)) };
     (flow($shape:expr)) => { Row::of_floats(Class::Flow, $shape) };
     (@x $name:ident) => { X };
     (@typed $shape:expr, ($($ty:ident),*) -> $result:ident) => {

@@ -31,14 +31,14 @@ pub struct Stats {
     pub worst_case_executed: u64,
 }
 
-/// The places of the lookups and `KIL`s that each start another texture indirection
+/// The indices of the lookups and `KIL`s that each start another texture indirection
 /// (ARB_fragment_program, issue 24): they read a temporary written since the last, or write one that
 /// arithmetic has used since then.
 pub(crate) fn new_indirections(instructions: &[Instruction]) -> impl Iterator<Item = usize> {
     let temporary = |register: Register| (register.file == File::Temp).then_some(register.index);
     let (mut written, mut computed_with) = (FxHashSet::default(), FxHashSet::default());
-    (0..instructions.len()).filter(move |&place| {
-        let instruction = &instructions[place];
+    (0..instructions.len()).filter(move |&index| {
+        let instruction = &instructions[index];
         let result =
             temporary(instruction.destination.register).filter(|_| instruction.opcode.has_destination());
         let mut read = instruction.sources().iter().filter_map(|source| temporary(source.register));

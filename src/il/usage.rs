@@ -126,13 +126,13 @@ impl Runs {
         Runs::new(shader.indexed_ranges(file))
     }
 
-    /// The place of the run that holds a register.
+    /// The index of the run that holds a register.
     pub fn position(&self, register: u16) -> Option<usize> {
-        let place = self.0.partition_point(|run| run.end <= register.into());
-        self.0.get(place).is_some_and(|run| run.start <= register.into()).then_some(place)
+        let index = self.0.partition_point(|run| run.end <= register.into());
+        self.0.get(index).is_some_and(|run| run.start <= register.into()).then_some(index)
     }
 
     pub fn find(&self, register: u16) -> Option<Range<usize>> {
-        self.position(register).map(|place| self.0[place].clone())
+        self.position(register).map(|index| self.0[index].clone())
     }
 }

@@ -1,48 +1,57 @@
-//! Expressions. Each leaves its lanes on the stack.
+//! Expressions. Each leaves its scalars on the stack.
 
-use super::variables::float_precision;
 use super::{Lowered, Lowering};
-use crate::builtins::{self, Detail, Lookup, Machine, Operation, Value};
+use crate::builtins::{self, Operation, Value};
 use crate::check::tree::{Expr, ExprKind};
-use crate::codegen::ssa::{Lane, Node, Op, Vector, Window, first_lanes};
-use crate::il::{File, Opcode, Target};
-use crate::{BasicType, Diagnostic, Precision};
+use crate::codegen::ssa::{Scalar, UNUSED, Vector};
+use crate::il::{Mask, Opcode};
+use crate::{BasicType, Precision};
 
-fn basic(expr: &Expr) -> BasicType {
+/// The most scalars in a basic type, and so also the most operands of a constructor: those of a `mat4`.
+const MAX_COMPONENTS: usize = 16;
+
+/// One side of `?:`, `&&` or `||`.
+#[derive(Clone, Copy)]
+enum Alternative<'e> {
+    Evaluated(&'e Expr<'e>),
+    Known(Scalar),
+}
+
+pub(super) fn basic_type(expr: &Expr) -> BasicType {
     expr.ty.basic().expect("the checker allows only basic types here")
 }
 
 impl Lowering<'_> {
-    /// `inherited` is the consumer's precision, for an operation whose operands have none.
+    /// `inherited` is the precision of what consumes the value. An operation whose operands have none takes that.
     pub(super) fn expression(&mut self, expr: &Expr, inherited: Option<Precision>) -> Lowered {
+        use Alternative::{Evaluated, Known};
         self.spend(1)?;
         let precision = expr.precision.or(inherited);
         match expr.kind {
-            ExprKind::Constant(values) => {
-                self.stack.extend(values.iter().map(|&value| self.builder.constant(value.float())));
-                self.spend(values.len())
+            ExprKind::Constant(components) => {
+                self.stack.extend(components.iter().map(|&bits| self.builder.constant(bits)));
+                self.spend(components.len())
             }
-            // Most operands are one of these two, and need no place.
-            ExprKind::Variable(_) | ExprKind::Member(..) if let Some(first) = self.plain_slot(expr) => {
+            // These two are only shortcuts for the next case, but most operands take one of them.
+            ExprKind::Variable(_) | ExprKind::Member(..)
+                if let Some(first) = self.first_slot_of_value(expr) =>
+            {
                 let count = self.components(expr.ty);
-                self.stack.extend(self.slots[first..first + count].iter().map(|slot| slot.lane));
+                self.stack.extend(self.slots[first..first + count].iter().map(|slot| slot.scalar));
                 self.spend(count)
             }
-            ExprKind::Swizzle(base, swizzle) if let Some(first) = self.plain_slot(base) => {
-                self.stack.extend(
-                    swizzle[..basic(expr).rows()]
-                        .iter()
-                        .map(|&row| self.slots[first + usize::from(row)].lane),
-                );
+            ExprKind::Swizzle(base, swizzle) if let Some(first) = self.first_slot_of_value(base) => {
+                let rows = &swizzle[..basic_type(expr).rows()];
+                self.stack.extend(rows.iter().map(|&row| self.slots[first + usize::from(row)].scalar));
                 Ok(())
             }
             ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) => {
-                let (slots, terms) = (self.slots.len(), self.terms.len());
+                let (outer_slots, outer_indices) = (self.slots.len(), self.indices.len());
                 let place = self.place(expr, precision)?;
                 self.builder.offset = expr.span.start;
                 self.read(&place)?;
-                self.slots.truncate(slots);
-                self.terms.truncate(terms);
+                self.slots.truncate(outer_slots);
+                self.indices.truncate(outer_indices);
                 Ok(())
             }
             ExprKind::Apply(operation, operands) => self.operation(expr, operation, operands, precision),
@@ -55,10 +64,14 @@ impl Lowering<'_> {
                 self.assign(expr, target, operation, Some(value))
             }
             ExprKind::PostStep(target, operation) => self.assign(expr, target, Some(operation), None),
-            ExprKind::And(left, right) => self.choose(expr, left, [Ok(right), Err(Lane::ZERO)], None),
-            ExprKind::Or(left, right) => self.choose(expr, left, [Err(Lane::ONE), Ok(right)], None),
+            ExprKind::And(left, right) => {
+                self.choose(expr, left, [Evaluated(right), Known(Scalar::ZERO)], None)
+            }
+            ExprKind::Or(left, right) => {
+                self.choose(expr, left, [Known(Scalar::ONE), Evaluated(right)], None)
+            }
             ExprKind::Choose([condition, first, second]) => {
-                self.choose(expr, condition, [Ok(first), Ok(second)], precision)
+                self.choose(expr, condition, [Evaluated(first), Evaluated(second)], precision)
             }
             ExprKind::Comma(first, second) => {
                 self.effects(first)?;
@@ -67,7 +80,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Evaluates an expression and drops its value.
+    /// Evaluates an expression, and drops its value.
     pub(super) fn effects(&mut self, expr: &Expr) -> Lowered {
         let top = self.stack.len();
         self.expression(expr, None)?;
@@ -75,10 +88,17 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Evaluates a scalar, and takes it off the stack.
-    pub(super) fn scalar(&mut self, expr: &Expr) -> Lowered<Lane> {
+    /// Evaluates an expression of a scalar type, and takes its value off the stack.
+    pub(super) fn scalar(&mut self, expr: &Expr) -> Lowered<Scalar> {
         self.expression(expr, None)?;
-        Ok(self.stack.pop().expect("a scalar has one lane"))
+        Ok(self.stack.pop().expect("the expression has pushed a scalar"))
+    }
+
+    /// The `width` scalars that are on the stack from `first` on.
+    pub(super) fn vector_on_stack(&self, first: usize, width: usize) -> Vector {
+        let mut vector = UNUSED;
+        Mask::first(width).iter().for_each(|lane| vector[lane] = self.stack[first + lane]);
+        vector
     }
 
     fn operation(
@@ -94,9 +114,10 @@ impl Lowering<'_> {
         }
         self.builder.offset = expr.span.start;
         if operands[0].ty.basic().is_some() {
-            self.apply(operation, basic(expr), precision, top, operands.iter().map(basic));
+            self.apply(operation, basic_type(expr), precision, top, operands.iter().map(basic_type));
             return Ok(());
         }
+        // Structs can only be compared.
         let opcode = if operation == Operation::Equal { Opcode::Seq } else { Opcode::Sne };
         let (a, b) = self.stack[top..].split_at(self.components(operands[0].ty));
         self.builder.precision = None;
@@ -106,40 +127,43 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Replaces operands of these types, on the stack from `top`, by the result.
+    /// Replaces the operands, which are on the stack from `top` on, by the result of an operation on basic types.
     #[inline(never)] // Keeps its arrays out of the frames that recurse.
     fn apply(
         &mut self,
         operation: Operation,
-        ty: BasicType,
+        result_type: BasicType,
         precision: Option<Precision>,
         top: usize,
-        types: impl Iterator<Item = BasicType> + Clone,
+        operand_types: impl Iterator<Item = BasicType> + Clone,
     ) {
-        let only_renames = operation == Operation::Construct
-            && self.stack.len() - top >= ty.components()
-            && types.clone().all(|from| from.kind() == ty.kind() && !from.is_matrix());
-        if only_renames {
-            return self.stack.truncate(top + ty.components());
+        // The value of a constructor such as `vec4(v.xy, a, b)` is on the stack already.
+        let only_joins = operation == Operation::Construct
+            && self.stack.len() - top >= result_type.components()
+            && operand_types.clone().all(|ty| ty.kind() == result_type.kind() && !ty.is_matrix());
+        if only_joins {
+            return self.stack.truncate(top + result_type.components());
         }
-        let mut operands = [Value { ty, lanes: &[][..] }; 16];
+        let mut operands = [Value { ty: result_type, scalars: &[][..] }; MAX_COMPONENTS];
         let (mut rest, mut count) = (&self.stack[top..], 0);
-        for (operand, ty) in operands.iter_mut().zip(types) {
-            let (lanes, after) = rest.split_at(ty.components());
-            (*operand, rest, count) = (Value { ty, lanes }, after, count + 1);
+        for ty in operand_types {
+            let (scalars, after) = rest.split_at(ty.components());
+            (operands[count], rest, count) = (Value { ty, scalars }, after, count + 1);
         }
-        let result = &mut [Lane::ZERO; 16][..ty.components()];
-        // Only the result has to fit `lowp`'s range of -2 to 2. A product with a matrix has partial sums.
+        let operands = &operands[..count];
+
+        // Only the result is sure to fit `lowp`'s range of -2 to 2. A product with a matrix has partial sums.
         let has_intermediates = operation.has_intermediates()
-            || operation == Operation::Multiply && operands[..count].iter().any(|it| it.ty.is_matrix());
+            || operation == Operation::Multiply && operands.iter().any(|operand| operand.ty.is_matrix());
         let precision = precision.map(|own| if has_intermediates { own.max(Precision::Medium) } else { own });
-        self.builder.precision = float_precision(ty.kind(), precision);
-        builtins::apply(&mut self.builder, operation, ty, &operands[..count], result);
+        self.builder.precision = self.il_precision(result_type.kind(), precision);
+        let result = &mut [Scalar::ZERO; MAX_COMPONENTS][..result_type.components()];
+        builtins::apply(&mut self.builder, operation, result_type, operands, result);
         self.stack.truncate(top);
         self.stack.extend_from_slice(result);
     }
 
-    /// An assignment; without a `value`, `target++` or `target--`.
+    /// `target = value`, or with an operation `target op= value`. Without a value, `target++` or `target--`.
     fn assign(
         &mut self,
         expr: &Expr,
@@ -147,121 +171,67 @@ impl Lowering<'_> {
         operation: Option<Operation>,
         value: Option<&Expr>,
     ) -> Lowered {
-        let (top, terms) = (self.stack.len(), self.terms.len());
+        let (top, outer_indices) = (self.stack.len(), self.indices.len());
         let place = self.place(target, None)?;
         if let Some(value) = value {
             self.expression(value, target.precision)?;
         }
         self.builder.offset = expr.span.start;
-        let mut result = top;
+        // Where the target's new value is on the stack. The expression's own value is always at `top`.
+        let mut new_value = top;
         if let Some(operation) = operation {
-            let (ty, operand) = (basic(target), self.stack.len() - top);
+            // The target is read after the right side has had its effects, but is the left operand.
+            let right_side = self.stack.len() - top;
             self.read(&place)?;
-            self.stack[top..].rotate_left(operand);
+            self.stack[top..].rotate_left(right_side);
             if value.is_none() {
-                result = self.stack.len();
+                // The old value stays at `top`, and the operands are a copy of it and 1.
+                new_value = self.stack.len();
                 self.stack.extend_from_within(top..);
-                self.stack.push(Lane::ONE);
+                self.stack.push(Scalar::ONE);
             }
+            let ty = basic_type(target);
+            let right_type = value.map_or(BasicType::vector(ty.kind(), 1), basic_type);
             let precision = target.precision.max(value.and_then(|value| value.precision));
-            let other = value.map_or(BasicType::vector(ty.kind(), 1), basic);
-            self.apply(operation, ty, precision, result, [ty, other].into_iter());
+            self.apply(operation, ty, precision, new_value, [ty, right_type].into_iter());
         }
-        self.write(&place, result)?;
+        self.write(&place, new_value)?;
         self.stack.truncate(top + self.components(target.ty));
-        self.terms.truncate(terms);
+        self.indices.truncate(outer_indices);
         Ok(())
     }
 
-    /// Evaluates only the arm that `condition` picks. An arm is an expression or a known lane.
+    /// Evaluates the first alternative if `condition` holds, and otherwise the second.
     fn choose(
         &mut self,
         expr: &Expr,
         condition: &Expr,
-        arms: [Result<&Expr, Lane>; 2],
+        [first, second]: [Alternative; 2],
         precision: Option<Precision>,
     ) -> Lowered {
-        let evaluate = |lowering: &mut Self, arm| match arm {
-            Ok(arm) => lowering.expression(arm, precision),
-            Err(lane) => {
-                lowering.stack.push(lane);
-                Ok(())
-            }
-        };
         let truth = self.scalar(condition)?;
         if truth.is_constant() {
-            return evaluate(self, arms[usize::from(truth.is_zero())]);
+            return self.alternative(if truth.is_either_zero() { second } else { first }, precision);
         }
-        let (top, first) = (self.stack.len(), self.add_value(expr.ty, precision)?);
+        // The result goes through slots, so that the branch merges it as it would a variable.
+        let (top, result) = (self.stack.len(), self.add_zero_value(expr.ty, precision)?);
         self.builder.offset = expr.span.start;
         self.open_branch(truth);
-        for (place, arm) in arms.into_iter().enumerate() {
-            evaluate(self, arm)?;
-            (top..self.stack.len()).for_each(|lane| self.set(first + lane - top, self.stack[lane]));
-            self.stack.truncate(top);
-            if place == 0 { self.switch_branch()? } else { self.close_branch()? }
-        }
-        self.stack.extend(self.slots.drain(first..).map(|slot| slot.lane));
+        self.alternative(first, precision)?;
+        self.pop_into_slots(top, result);
+        self.switch_arms()?;
+        self.alternative(second, precision)?;
+        self.pop_into_slots(top, result);
+        self.close_branch()?;
+        self.stack.extend(self.slots.drain(result..).map(|slot| slot.scalar));
         Ok(())
     }
 
-    fn lookup(&mut self, expr: &Expr, lookup: Lookup, arguments: &[Expr]) -> Lowered {
-        let top = self.stack.len();
-        let mut operands = [[Lane::ZERO; 4]; 4];
-        for (operand, argument) in operands.iter_mut().zip(arguments) {
-            self.expression(argument, None)?;
-            *operand = self.vector_at(top, self.stack.len() - top);
-            self.stack.truncate(top);
+    fn alternative(&mut self, alternative: Alternative, precision: Option<Precision>) -> Lowered {
+        match alternative {
+            Alternative::Evaluated(expr) => self.expression(expr, precision)?,
+            Alternative::Known(scalar) => self.stack.push(scalar),
         }
-        let [[sampler, ..], mut coordinate, third, fourth] = operands;
-        let Some(target) = Target::of(basic(&arguments[0])) else {
-            return Err(Diagnostic::internal("this lookup has no sampler").at(expr.span).into());
-        };
-        self.builder.offset = expr.span.start;
-        let divisor = coordinate[basic(&arguments[1]).rows() - 1];
-        let (opcode, w) = match lookup.detail {
-            Detail::Implicit if lookup.projective && divisor != Lane::ONE => (Opcode::Txp, divisor),
-            Detail::Implicit => (Opcode::Tex, Lane::ZERO),
-            Detail::Bias => (Opcode::Txb, third[0]),
-            Detail::Level => (Opcode::Txl, third[0]),
-            Detail::Gradients => (Opcode::Txd, Lane::ZERO),
-        };
-        if lookup.projective && lookup.detail != Detail::Implicit {
-            // The quotient is the lookup's own intermediate, and need not fit `lowp`.
-            self.builder.precision = arguments[1].precision.map(|own| own.max(Precision::Medium));
-            coordinate =
-                self.builder.binary(Opcode::Div, first_lanes(target.dimensions()), coordinate, [divisor; 4]);
-        }
-        coordinate[3] = w;
-        self.builder.precision = expr.precision.or(arguments[0].precision);
-        let color = self.sample(sampler, opcode, target, &[coordinate, third, fourth])?;
-        self.stack.extend(color);
         Ok(())
-    }
-
-    /// A sampler that selects chose has no register, so each candidate is sampled and the colours are chosen.
-    fn sample(
-        &mut self,
-        sampler: Lane,
-        opcode: Opcode,
-        target: Target,
-        operands: &[Vector; 3],
-    ) -> Lowered<Vector> {
-        self.spend(1)?;
-        if let Some((Opcode::Cmp, [test, first, second])) = self.builder.graph.definition(sampler) {
-            let first = self.sample(first, opcode, target, operands)?;
-            let second = self.sample(second, opcode, target, operands)?;
-            return Ok(self.builder.compute(Opcode::Cmp, 15, [[test; 4], first, second]));
-        }
-        let (window, address) = match sampler.node().map(|id| &self.builder.graph[id]) {
-            Some(&Node { op: Op::View(window), address, .. }) => (window, address),
-            None if sampler.file() == Some(File::Sampler) => (
-                Window { file: File::Sampler, index: sampler.index() as u16, length: 1, stride: 1 },
-                Lane::ZERO,
-            ),
-            _ => return Err(Diagnostic::internal("this lookup has lost its sampler").at(self.here()).into()),
-        };
-        let node = Node { address, ..Node::new(Op::Lookup(opcode, target, window), 15, *operands) };
-        Ok(self.builder.intern(node).lanes())
     }
 }

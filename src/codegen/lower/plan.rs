@@ -1,50 +1,49 @@
-//! What has to be settled before lowering: which functions stay subroutines, and which variables
-//! live in fixed registers.
+//! What has to be settled before an attempt at lowering: which functions stay subroutines, and which variables live in
+//! fixed registers.
+//!
+//! A variable gets fixed registers if a subroutine shares it with its callers, since each routine is a graph of its
+//! own, or if an earlier attempt promoted it: see `promotion.rs`. At first there are none of either.
 
+use super::survey::Survey;
 use crate::check::tree::{FunctionId, Storage, Unit, VariableId};
-use crate::codegen::survey::Survey;
 
-/// Once inlining is over budget, functions of this size stay subroutines.
+/// Once inlining has passed its limit, functions of at least this many operations stay subroutines.
 pub(super) const SUBROUTINE_SIZE: u32 = 100;
-/// Loads hide constants, so fixing one variable can show that another needs it too. After this many
-/// rounds the rest make do with selects and phis.
+/// A load is never a constant, so to fix one variable can make an index unknown, and another need fixing too. After this
+/// many rounds the rest make do with selects and phis.
 const PROMOTION_ROUNDS: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct Plan {
-    /// Each before those that it calls.
+    /// Each is before those that it calls.
     pub subroutines: Vec<FunctionId>,
-    /// By function, the size of each that is a subroutine. Empty until they have been chosen.
+    /// By function: its size, if it is a subroutine. Empty until subroutines have been chosen.
     pub subroutine_sizes: Vec<Option<u32>>,
-    /// By variable; empty if none is.
+    /// By variable. Empty until subroutines have been chosen or a variable promoted.
     is_fixed: Vec<bool>,
     promotion_rounds: u32,
 }
 
 impl Plan {
-    pub fn inlines_everything(&self) -> bool {
-        self.subroutine_sizes.is_empty()
+    pub fn has_chosen_subroutines(&self) -> bool {
+        !self.subroutine_sizes.is_empty()
     }
 
     pub fn is_subroutine(&self, id: FunctionId) -> bool {
-        matches!(self.subroutine_sizes.get(id.0 as usize), Some(Some(_)))
+        self.has_chosen_subroutines() && self.subroutine_sizes[id].is_some()
     }
 
-    pub fn fixes_nothing(&self) -> bool {
-        self.is_fixed.is_empty()
+    /// If false, no variable is in fixed registers.
+    pub fn may_fix_variables(&self) -> bool {
+        !self.is_fixed.is_empty()
     }
 
     pub fn is_fixed(&self, id: VariableId) -> bool {
-        self.is_fixed.get(id.0 as usize) == Some(&true)
+        self.may_fix_variables() && self.is_fixed[id]
     }
 
-    pub fn can_fix_more(&self) -> bool {
+    pub fn allows_promotion(&self) -> bool {
         self.promotion_rounds < PROMOTION_ROUNDS
-    }
-
-    fn fix(&mut self, unit: &Unit, variables: impl Iterator<Item = VariableId>) {
-        self.is_fixed.resize(unit.variables.len(), false);
-        variables.for_each(|id| self.is_fixed[id.0 as usize] = true);
     }
 
     pub fn fix_promoted(&mut self, unit: &Unit, promoted: &[VariableId]) {
@@ -52,26 +51,32 @@ impl Plan {
         self.fix(unit, promoted.iter().copied());
     }
 
-    /// Keeps functions of at least `size` as subroutines. A sampler cannot be passed in a register,
-    /// so a function that takes one is always inlined.
-    pub fn choose_subroutines(&mut self, unit: &Unit, main: FunctionId, size: u32) {
-        let mut survey = Survey::new(unit, &[]);
-        survey.reach(&[main], unit.initializers);
+    fn fix(&mut self, unit: &Unit, variables: impl Iterator<Item = VariableId>) {
+        self.is_fixed.resize(unit.variables.len(), false);
+        variables.for_each(|id| self.is_fixed[id] = true);
+    }
+
+    /// Keeps the functions of at least `least_size` as subroutines, and fixes the variables that they share.
+    pub fn choose_subroutines(&mut self, unit: &Unit, main: FunctionId, least_size: u32) {
+        let mut whole_shader = Survey::new(unit, &[]);
+        whole_shader.reach(&[main], unit.initializers);
         self.subroutine_sizes = vec![None; unit.functions.len()];
-        for &id in survey.functions.iter().rev() {
-            let mut parameters = unit.functions[id.0 as usize].parameters.iter();
+        for &(id, size) in whole_shader.reached.iter().rev() {
+            // No register can pass a sampler, so a function that takes one is always inlined.
+            let mut parameters = unit.functions[id].parameters.iter();
             let takes_sampler =
-                parameters.any(|it| unit.variables[it.0 as usize].ty.has_sampler(unit.structs));
-            if id != main && !takes_sampler && survey.size_of(id) >= Some(size) {
-                self.subroutine_sizes[id.0 as usize] = survey.size_of(id);
+                parameters.any(|&parameter| unit.variables[parameter].ty.has_sampler(unit.structs));
+            if id != main && !takes_sampler && size >= least_size {
+                self.subroutine_sizes[id] = Some(size);
                 self.subroutines.push(id);
             }
         }
-        let mut survey = Survey::new(unit, &[]);
-        survey.reach(&self.subroutines, &[]);
+
+        let mut in_subroutines = Survey::new(unit, &[]);
+        in_subroutines.reach(&self.subroutines, &[]);
         let is_shared = |&id: &VariableId| {
-            survey.is_named(id)
-                && matches!(unit.variables[id.0 as usize].storage, Storage::Global | Storage::Output)
+            in_subroutines.is_named(id)
+                && matches!(unit.variables[id].storage, Storage::Global | Storage::Output)
         };
         self.fix(unit, (0..unit.variables.len() as u32).map(VariableId).filter(is_shared));
     }

@@ -1,11 +1,43 @@
-//! Statements, and leaving early.
+//! Statements, and the ways to leave early.
 //!
-//! The IL can jump out of a loop or a subroutine. Leaving an inlined function or an unrolled loop
-//! sets a flag instead, and what follows goes in the other arm of a branch.
+//! The IL can jump out of a loop or a subroutine. But an inlined function or an unrolled loop has nothing to jump out
+//! of. To leave one sets a *flag*, which is a slot like any other, and what follows runs only if the flag is clear:
+//!
+//! ```text
+//! if (c) return;  rest;      becomes      if (c) returned = true;  if (returned) {} else { rest; }
+//! ```
+//!
+//! Such a branch is *left open* in its second arm, and closed only at the end of the list of statements. Inside that
+//! arm the flag is known to be clear, so it is not tested again. In the usual case, as here, the flag is a constant at
+//! the end of the first arm; then the rest goes straight into the second arm of the `if`, and the flag is never tested.
 
-use super::{Lowered, Lowering, Scope};
-use crate::check::tree::{Expr, Stmt};
-use crate::codegen::ssa::{Lane, Op};
+use super::loops::Repeat;
+use super::{Lowered, Lowering};
+use crate::check::tree::{Expr, FunctionId, Stmt};
+use crate::codegen::ssa::{Op, Scalar};
+
+/// Something that `return`, `break` or `continue` can leave. The numbers are slots.
+#[derive(Clone, Copy)]
+pub(super) enum Scope<'a> {
+    /// `main`, or an inlined function.
+    Inlined {
+        function: FunctionId,
+        /// The flag that skips the rest of it.
+        returned: usize,
+        /// The first slot of its result.
+        result: usize,
+    },
+    Subroutine(FunctionId),
+    /// An unrolled loop. Without a `continue`, its two flags are the same slot.
+    Unrolled {
+        /// The flag that skips the rest of this trip.
+        skipping: usize,
+        /// The flag that skips all later trips.
+        stopped: usize,
+    },
+    /// A loop that stays one.
+    Repeated(Repeat<'a>),
+}
 
 impl<'a> Lowering<'a> {
     pub(super) fn statements(&mut self, list: &'a [Stmt<'a>]) -> Lowered {
@@ -14,43 +46,56 @@ impl<'a> Lowering<'a> {
         self.close_branches(depth)
     }
 
-    /// Leaves open the branches that skip what follows an early exit.
+    /// As [`Lowering::statements`], but the caller has to close the branches that skip what follows an early exit.
     pub(super) fn statements_left_open(&mut self, list: &'a [Stmt<'a>]) -> Lowered {
         for statement in list {
-            if !self.reachable || !self.skip_flag().map_or(Ok(true), |flag| self.go_on_unless(flag))? {
+            if !self.is_reachable {
+                break;
+            }
+            if let Some(flag) = self.skip_flag()
+                && !self.go_on_unless(flag)?
+            {
                 break;
             }
             self.spend(1)?;
-            match *statement {
-                Stmt::Expr(expr) => self.effects(expr)?,
-                Stmt::Declare(id, value) => {
-                    let (top, variable) = (self.stack.len(), &self.unit.variables[id.0 as usize]);
-                    value.map_or(Ok(()), |value| self.expression(value, variable.precision))?;
-                    self.builder.offset = variable.span.start;
-                    self.declare(id, value.map(|_| top))?;
-                    self.stack.truncate(top);
-                }
-                Stmt::If { condition, then, otherwise } => self.conditional(condition, then, otherwise)?,
-                Stmt::Loop(looped) => self.looped(looped)?,
-                Stmt::Break(span) => {
-                    self.builder.offset = span.start;
-                    self.break_out();
-                }
-                Stmt::Continue(span) => {
-                    self.builder.offset = span.start;
-                    self.continue_loop()?;
-                }
-                Stmt::Discard(span) => {
-                    self.builder.offset = span.start;
-                    self.discard_if(Lane::ONE);
-                }
-                Stmt::Return(value, span) => self.return_from(value, span.start)?,
-            }
+            self.statement(statement)?;
         }
         Ok(())
     }
 
-    /// The slot that says whether the rest of the current list is skipped.
+    #[inline]
+    fn statement(&mut self, statement: &'a Stmt<'a>) -> Lowered {
+        match *statement {
+            Stmt::Expr(expr) => self.effects(expr)?,
+            Stmt::Declare(id, value) => {
+                let (top, variable) = (self.stack.len(), &self.unit.variables[id]);
+                if let Some(value) = value {
+                    self.expression(value, variable.precision)?;
+                }
+                self.builder.offset = variable.span.start;
+                self.declare(id, value.map(|_| top))?;
+                self.stack.truncate(top);
+            }
+            Stmt::If { condition, then, otherwise } => self.if_statement(condition, then, otherwise)?,
+            Stmt::Loop(looped) => self.loop_statement(looped)?,
+            Stmt::Break(span) => {
+                self.builder.offset = span.start;
+                self.break_out();
+            }
+            Stmt::Continue(span) => {
+                self.builder.offset = span.start;
+                self.continue_loop()?;
+            }
+            Stmt::Discard(span) => {
+                self.builder.offset = span.start;
+                self.discard_if(Scalar::ONE);
+            }
+            Stmt::Return(value, span) => self.return_statement(value, span.start)?,
+        }
+        Ok(())
+    }
+
+    /// The flag that skips the rest of the current list of statements, if the innermost scope has one.
     fn skip_flag(&self) -> Option<usize> {
         match *self.scopes.last()? {
             Scope::Inlined { returned: flag, .. } | Scope::Unrolled { skipping: flag, .. } => Some(flag),
@@ -58,72 +103,74 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Arranges that what follows runs only if a flag is clear. False if it never is.
+    /// Arranges that what follows runs only if a flag is clear, which may leave a branch open. Gives false if the flag
+    /// is certainly set, so that what follows need not be lowered at all.
     pub(super) fn go_on_unless(&mut self, flag: usize) -> Lowered<bool> {
-        let truth = self.slots[flag].lane;
+        let truth = self.slots[flag].scalar;
         if truth.is_constant() {
-            return Ok(truth.is_zero());
+            return Ok(truth.is_either_zero());
         }
+        // Each arm knows the flag's value.
         self.open_branch(truth);
-        self.set(flag, Lane::ONE);
-        self.switch_branch()?;
-        self.set(flag, Lane::ZERO);
+        self.set(flag, Scalar::ONE);
+        self.switch_arms()?;
+        self.set(flag, Scalar::ZERO);
         Ok(true)
     }
 
-    fn conditional(&mut self, condition: &Expr, then: &'a [Stmt<'a>], otherwise: &'a [Stmt<'a>]) -> Lowered {
+    fn if_statement(&mut self, condition: &Expr, then: &'a [Stmt<'a>], otherwise: &'a [Stmt<'a>]) -> Lowered {
         let truth = self.scalar(condition)?;
         if truth.is_constant() {
-            return self.statements_left_open(if truth.is_zero() { otherwise } else { then });
+            return self.statements_left_open(if truth.is_either_zero() { otherwise } else { then });
         }
         self.builder.offset = condition.span.start;
         self.open_branch(truth);
         self.statements(then)?;
-        let then_leaves = self.skip_flag().is_some_and(|flag| self.slots[flag].lane == Lane::ONE);
-        self.switch_branch()?;
-        if then_leaves {
+        let first_arm_exits = self.skip_flag().is_some_and(|flag| self.slots[flag].scalar == Scalar::ONE);
+        self.switch_arms()?;
+        if first_arm_exits {
             return self.statements_left_open(otherwise);
         }
         self.statements(otherwise)?;
         self.close_branch()
     }
 
-    /// Leaves the innermost loop.
-    pub(super) fn break_out(&mut self) {
+    /// Leaves the innermost scope, if it is a loop.
+    fn break_out(&mut self) {
         match self.scopes.last() {
             Some(&Scope::Unrolled { skipping, stopped }) => {
-                self.set(skipping, Lane::ONE);
-                self.set(stopped, Lane::ONE);
+                self.set(skipping, Scalar::ONE);
+                self.set(stopped, Scalar::ONE);
             }
             Some(&Scope::Repeated(repeat)) => self.jump(&repeat, Op::Break),
-            _ => {}
+            Some(Scope::Inlined { .. } | Scope::Subroutine(_)) | None => {}
         }
     }
 
     /// Leaves the innermost loop if `truth` holds.
-    pub(super) fn break_if(&mut self, truth: Lane) -> Lowered {
+    pub(super) fn break_if(&mut self, truth: Scalar) -> Lowered {
         if truth.is_constant() {
-            if !truth.is_zero() {
+            if !truth.is_either_zero() {
                 self.break_out();
             }
             return Ok(());
         }
         self.open_branch(truth);
         self.break_out();
-        self.switch_branch()?;
+        self.switch_arms()?;
         self.close_branch()
     }
 
     fn continue_loop(&mut self) -> Lowered {
         match self.scopes.last() {
-            Some(&Scope::Unrolled { skipping, .. }) => self.set(skipping, Lane::ONE),
+            Some(&Scope::Unrolled { skipping, .. }) => self.set(skipping, Scalar::ONE),
             Some(&Scope::Repeated(repeat)) => self.end_trip(&repeat, Op::Continue)?,
             _ => unreachable!("the checker allows `continue` only in loops"),
         }
         Ok(())
     }
 
-    /// The scope of the function that this is in.
+    /// The scope of the function that this point is in.
     pub(super) fn function_scope(&self) -> Option<Scope<'a>> {
         self.scopes
             .iter()
@@ -132,25 +179,31 @@ impl<'a> Lowering<'a> {
             .copied()
     }
 
-    fn return_from(&mut self, value: Option<&Expr>, offset: u32) -> Lowered {
+    fn return_statement(&mut self, value: Option<&Expr>, offset: u32) -> Lowered {
         let top = self.stack.len();
         let Some(scope @ (Scope::Inlined { function, .. } | Scope::Subroutine(function))) =
             self.function_scope()
         else {
             unreachable!("`return` is always in a function")
         };
-        value.map_or(Ok(()), |value| {
-            self.expression(value, self.unit.functions[function.0 as usize].precision)
-        })?;
-        self.builder.offset = offset;
-        if let Scope::Inlined { returned, result, .. } = scope {
-            (top..self.stack.len()).for_each(|lane| self.set(result + lane - top, self.stack[lane]));
-            self.set(returned, Lane::ONE);
-            self.break_out();
-        } else {
-            self.leave_subroutine(function, top)?;
+        if let Some(value) = value {
+            self.expression(value, self.unit.functions[function].precision)?;
         }
-        self.stack.truncate(top);
+        self.builder.offset = offset;
+        let Scope::Inlined { returned, result, .. } = scope else {
+            return self.leave_subroutine(function, top);
+        };
+        self.pop_into_slots(top, result);
+        self.set(returned, Scalar::ONE);
+        // This leaves only the innermost loop, if there is one. `loop_statement` leaves each of the others in turn.
+        self.break_out();
         Ok(())
+    }
+
+    /// Takes the value from `top` on off the stack, and sets the slots from `first` on to it.
+    pub(super) fn pop_into_slots(&mut self, top: usize, first: usize) {
+        (0..self.stack.len() - top)
+            .for_each(|component| self.set(first + component, self.stack[top + component]));
+        self.stack.truncate(top);
     }
 }

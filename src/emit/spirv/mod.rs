@@ -99,8 +99,8 @@ impl Writer<'_> {
         match opcodes::translation(instruction.opcode) {
             Translation::Arithmetic(arithmetic) => self
                 .compute(instruction, |writer, operands| Ok(arithmetic.apply(&mut writer.module, operands))),
-            Translation::Lookup(lookup) => {
-                self.compute(instruction, |writer, operands| writer.lookup(lookup, instruction, operands))
+            Translation::Lookup(sampling) => {
+                self.compute(instruction, |writer, operands| writer.lookup(sampling, instruction, operands))
             }
             Translation::Flow(write) => {
                 write(self, index);

@@ -1,14 +1,13 @@
 //! What each opcode is in SPIR-V, with the corner cases that Vulkan leaves open put back.
 
 use super::Writer;
-use super::lookup::Lookup;
 use super::module::{Module, Value};
-use crate::il::Opcode;
+use crate::il::{Opcode, Sampling};
 use spirv::{Capability, GlslStd450Op as Glsl, Op};
 
 pub(super) enum Translation {
     Arithmetic(Arithmetic),
-    Lookup(Lookup),
+    Lookup(Sampling),
     /// The function takes the instruction's index, and writes all of it.
     Flow(fn(&mut Writer, usize)),
 }
@@ -79,11 +78,11 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         }),
         Xpd => Parts(|module, operands, [zero, _]| vec![module.call(Glsl::Cross, operands), zero]),
 
-        Tex => return Translation::Lookup(Lookup::Plain),
-        Txb => return Translation::Lookup(Lookup::Biased),
-        Txd => return Translation::Lookup(Lookup::WithGradients),
-        Txl => return Translation::Lookup(Lookup::AtLevel),
-        Txp => return Translation::Lookup(Lookup::Projective),
+        Tex => return Translation::Lookup(Sampling::Plain),
+        Txb => return Translation::Lookup(Sampling::Biased),
+        Txd => return Translation::Lookup(Sampling::WithGradients),
+        Txl => return Translation::Lookup(Sampling::AtLevel),
+        Txp => return Translation::Lookup(Sampling::Projective),
 
         Scc => return Translation::Flow(|writer, index| writer.set_whole_condition(index)),
         Kil => return Translation::Flow(|writer, index| writer.discard(index)),

@@ -7,7 +7,7 @@ use super::{ARGUMENT_ROWS, Code, Hoisted, Kind, LevelFrom, LookupSite};
 use crate::exec::flowchart::{Exit, Flowchart, Run, reads_quad};
 use crate::exec::lookup::external_slots;
 use crate::il::{
-    Class, File, Instruction, Mask, Opcode, Register, Relative, Selector, Shader, Shape, Storage, Test,
+    File, Instruction, Mask, Opcode, Register, Relative, Sampling, Selector, Shader, Shape, Storage, Test,
     Variable, lanes,
 };
 use std::array::from_fn;
@@ -163,8 +163,8 @@ impl Lowering<'_> {
                 }
                 self.builder.op(Kind::Discard, &[], &[]);
             }
-            opcode if opcode.class() == Class::Texture => {
-                let texels = self.look_up(instruction, sources);
+            opcode if let Shape::Lookup(sampling) = opcode.shape() => {
+                let texels = self.look_up(instruction, sampling, sources);
                 self.write(instruction, texels);
             }
             _ => {
@@ -231,20 +231,28 @@ impl Lowering<'_> {
         }
     }
 
-    fn look_up(&mut self, instruction: &Instruction, [mut a, dx, dy]: [[Value; 4]; 3]) -> [Value; 4] {
+    fn look_up(
+        &mut self,
+        instruction: &Instruction,
+        sampling: Sampling,
+        [mut a, dx, dy]: [[Value; 4]; 3],
+    ) -> [Value; 4] {
         let (sampler, target) = (instruction.sampler, instruction.target);
         self.reads_inactive = false;
-        if instruction.opcode == Opcode::Txp {
+        if sampling == Sampling::Projective {
             let divisor = std::mem::replace(&mut a[3], self.builder.zero);
             for coordinate in &mut a[..target.dimensions()] {
                 *coordinate = self.builder.apply(Opcode::Div, &[*coordinate, divisor]);
             }
         }
-        let level = match instruction.opcode {
-            Opcode::Txd => LevelFrom::GradientRows,
-            Opcode::Txb => LevelFrom::BiasedQuads,
-            opcode if reads_quad(self.shader.stage, opcode) => LevelFrom::Quads,
-            _ => LevelFrom::Operand,
+        let level = match sampling {
+            Sampling::WithGradients => LevelFrom::GradientRows,
+            Sampling::Biased => LevelFrom::BiasedQuads,
+            Sampling::Plain | Sampling::Projective if reads_quad(self.shader.stage, instruction.opcode) => {
+                LevelFrom::Quads
+            }
+            // A vertex has no quad, so its level is 0, which is what lane w now holds.
+            Sampling::Plain | Sampling::Projective | Sampling::AtLevel => LevelFrom::Operand,
         };
         if level == LevelFrom::GradientRows {
             self.store_arguments(1, dx, Mask::first(3));

@@ -22,8 +22,6 @@ const PRECISIONS: [(Precision, &str); 3] =
     [(Precision::Low, "low"), (Precision::Medium, "medium"), (Precision::High, "high")];
 const SUFFIXES: [(Precision, &str); 3] =
     [(Precision::Low, "L"), (Precision::Medium, "M"), (Precision::High, "H")];
-const TARGETS: [(Target, &str); 3] =
-    [(Target::Texture2D, "2D"), (Target::Texture3D, "3D"), (Target::Cube, "CUBE")];
 const TESTS: [(Test, &str); 8] = [
     (Test::False, "F"),
     (Test::Less, "LT"),
@@ -45,6 +43,19 @@ impl File {
     pub fn letter(self) -> u8 {
         b"rvopcsa"[self as usize]
     }
+}
+
+/// The letter that follows an opcode, as in `MUL.M`.
+pub(crate) fn precision_suffix(precision: Precision) -> &'static str {
+    SUFFIXES[precision as usize].1
+}
+
+pub(crate) fn target_name(target: Target) -> &'static str {
+    Target::NAMES[target as usize].1
+}
+
+pub(crate) fn test_name(test: Test) -> &'static str {
+    TESTS[test as usize].1
 }
 
 pub(super) fn is_block_label(name: &str) -> bool {

@@ -2,12 +2,12 @@
 
 use super::scan::{Result, Scanner};
 use super::{
-    FILES, MAGIC, PRECISIONS, SELECTORS, STAGES, STORAGES, SUFFIXES, TARGETS, TESTS, VERSION, is_block_label,
+    FILES, MAGIC, PRECISIONS, SELECTORS, STAGES, STORAGES, SUFFIXES, TESTS, VERSION, is_block_label,
 };
 use crate::il::verify::{Culprit, MAX_STATEMENTS, verify};
 use crate::il::{
     Class, Condition, Destination, Element, File, Instruction, Layout, Member, Opcode, Register, Relative,
-    Routine, Selector, Shader, Shape, Source, Storage, Struct, Type, Variable,
+    Routine, Selector, Shader, Shape, Source, Storage, Struct, Target, Type, Variable,
 };
 use crate::{BasicType, Stage};
 use rustc_hash::FxHashMap;
@@ -19,7 +19,7 @@ pub(crate) fn read_rest(text: &[u8], start: usize) -> Result<Shader> {
     if rest.at_end() { Ok(shader) } else { Err(rest.expected("nothing after `END`")) }
 }
 
-/// Reads and verifies the shader that starts at `start`. Also gives the place where it ends.
+/// Reads and verifies the shader that starts at `start`. Also gives the offset at which it ends.
 pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> {
     let mut scanner = Scanner::new(text, start);
     let shader = Shader::new(header(&mut scanner)?);
@@ -61,7 +61,7 @@ fn register_name(word: &str) -> Option<Register> {
 
 fn selector(letter: u8) -> Option<Selector> {
     use Selector::{One, W, X, Y, Z, Zero};
-    SELECTORS.iter().position(|&other| other == letter).map(|place| [X, Y, Z, W, Zero, One][place])
+    SELECTORS.iter().position(|&other| other == letter).map(|index| [X, Y, Z, W, Zero, One][index])
 }
 
 fn mask(word: &str) -> Option<u8> {
@@ -211,8 +211,8 @@ impl<'a> Reader<'a> {
     }
 
     fn struct_definition(&mut self) -> Result<Culprit> {
-        let place = self.shader.structs.len();
-        self.numbered(b't', place)?;
+        let index = self.shader.structs.len();
+        self.numbered(b't', index)?;
         self.scanner.expect("=")?;
         let name = self.scanner.try_word(Some).unwrap_or_default().into();
         self.scanner.expect("{")?;
@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
         }
         self.scanner.expect("}")?;
         self.shader.structs.push(Struct { name, members });
-        Ok(Culprit::Struct(place))
+        Ok(Culprit::Struct(index))
     }
 
     fn variable(&mut self, storage: Storage) -> Result<Culprit> {
@@ -265,13 +265,13 @@ impl<'a> Reader<'a> {
 
     fn check_shapes(&self) -> Result<()> {
         let layout = Layout::new(&self.shader.structs);
-        for (place, (variable, named)) in self.shader.variables.iter().zip(&self.shapes).enumerate() {
+        for (index, (variable, named)) in self.shader.variables.iter().zip(&self.shapes).enumerate() {
             let size = layout.size(variable.ty);
             let fits = (named.register, named.sampler) == (size.registers > 0, size.samplers > 0)
                 && named.mask.is_none_or(|mask| mask == variable.mask());
             if variable.used && !fits {
                 let message = format!("the registers of `{}` do not suit its type", variable.name);
-                return Err(self.blame(Culprit::Variable(place), message));
+                return Err(self.blame(Culprit::Variable(index), message));
             }
         }
         Ok(())
@@ -292,14 +292,14 @@ impl<'a> Reader<'a> {
     }
 
     fn instruction(&mut self) -> Result<Culprit> {
-        let place = self.shader.instructions.len();
+        let index = self.shader.instructions.len();
         let mut instruction = self.scanner.word("an opcode, a label or `END`", mnemonic)?;
         if self.scanner.eat(".") {
             instruction.precision =
                 Some(self.scanner.word("`L`, `M` or `H`", |word| look_up(&SUFFIXES, word))?);
         }
         if instruction.opcode == Opcode::Cal {
-            self.calls.push((place, self.scanner.word("a routine's name", Some)?));
+            self.calls.push((index, self.scanner.word("a routine's name", Some)?));
         }
         match instruction.opcode.shape() {
             Shape::Bare => {}
@@ -311,15 +311,16 @@ impl<'a> Reader<'a> {
         if let Some(routine) = self.shader.routines.last_mut() {
             routine.instructions.end += 1;
         }
-        Ok(Culprit::Instruction(place))
+        Ok(Culprit::Instruction(index))
     }
 
     fn resolve_calls(&mut self) -> Result<()> {
         let routines = self.shader.routines.iter().zip(0..=u16::MAX);
-        let places: FxHashMap<&str, u16> = routines.map(|(routine, place)| (&*routine.name, place)).collect();
+        let indices: FxHashMap<&str, u16> =
+            routines.map(|(routine, index)| (&*routine.name, index)).collect();
         for &(call, name) in &self.calls {
             let missing = || self.blame(Culprit::Instruction(call), format!("there is no routine `{name}`"));
-            self.shader.instructions[call].callee = *places.get(name).ok_or_else(missing)?;
+            self.shader.instructions[call].callee = *indices.get(name).ok_or_else(missing)?;
         }
         Ok(())
     }
@@ -338,7 +339,8 @@ impl<'a> Reader<'a> {
             self.scanner.expect(",")?;
             instruction.sampler = self.register()?;
             self.scanner.expect(",")?;
-            instruction.target = self.scanner.word("`2D`, `3D` or `CUBE`", |word| look_up(&TARGETS, word))?;
+            instruction.target =
+                self.scanner.word("a kind of texture, such as `2D`", |word| look_up(Target::NAMES, word))?;
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Writes IL text. Every compile ends here, so it appends bytes and avoids `fmt`.
 
-use super::{MAGIC, PRECISIONS, QUIET_NAN, SELECTORS, STAGES, STORAGES, SUFFIXES, TARGETS, TESTS, VERSION};
+use super::{
+    MAGIC, PRECISIONS, QUIET_NAN, SELECTORS, STAGES, STORAGES, SUFFIXES, TESTS, VERSION, target_name,
+};
 use crate::il::{
     Class, Condition, Element, File, Instruction, Layout, Opcode, Register, Selector, Shader, Shape, Source,
     Type, Variable, lanes,
@@ -61,12 +63,14 @@ pub(super) fn annotated(
     let mut previous = None;
     let mut buffer = Vec::new();
     shader(annotated, &mut buffer, |index, out| {
-        let Some(place) = annotated.source_line(index).filter(|&place| Some(place) != previous) else {
+        let Some(origin) = annotated.source_line(index).filter(|&origin| Some(origin) != previous) else {
             return;
         };
-        previous = Some(place);
-        let SourceLine { string, line } = place;
-        let Some(quote) = quotes.entry((string, line)).or_insert_with(|| source.quote(place)) else { return };
+        previous = Some(origin);
+        let SourceLine { string, line } = origin;
+        let Some(quote) = quotes.entry((string, line)).or_insert_with(|| source.quote(origin)) else {
+            return;
+        };
         out.text("# ");
         if several_strings {
             out.number(string as usize).byte(b':');
@@ -136,11 +140,11 @@ impl Writer {
         if shader.broadcasts_color {
             self.text("OPTION broadcast_color;\n");
         }
-        for (place, definition) in shader.structs.iter().enumerate() {
-            self.text("STRUCT t").number(place).text(" = ").text(&definition.name);
+        for (index, definition) in shader.structs.iter().enumerate() {
+            self.text("STRUCT t").number(index).text(" = ").text(&definition.name);
             self.text(if definition.name.is_empty() { "{" } else { " {" });
-            for (place, member) in definition.members.iter().enumerate() {
-                self.text(if place == 0 { "" } else { ", " }).ty(member.ty).byte(b' ').text(&member.name);
+            for (index, member) in definition.members.iter().enumerate() {
+                self.text(if index == 0 { "" } else { ", " }).ty(member.ty).byte(b' ').text(&member.name);
             }
             self.text("};\n");
         }
@@ -248,10 +252,7 @@ impl Writer {
             self.text(", ").source(source);
         }
         if instruction.opcode.class() == Class::Texture {
-            self.text(", ")
-                .register(&instruction.sampler)
-                .text(", ")
-                .text(TARGETS[instruction.target as usize].1);
+            self.text(", ").register(&instruction.sampler).text(", ").text(target_name(instruction.target));
         }
         self
     }

@@ -22,11 +22,11 @@ pub(super) fn verify(shader: &Shader, owners: &Owners) -> Result<(), Fault> {
     routines(shader)?;
     let sampler_types = shader.sampler_types();
     let mut checker = Checker { shader, owners, sampler_types, candidates: 0, open: Vec::new(), loops: 0 };
-    for (place, routine) in shader.routines.iter().enumerate() {
+    for (routine_index, routine) in shader.routines.iter().enumerate() {
         for index in routine.instructions.clone() {
             let culprit = Culprit::Instruction(index);
             culprit.blame(checker.operands(&shader.instructions[index]))?;
-            culprit.blame(checker.flow(place, index))?;
+            culprit.blame(checker.flow(routine_index, index))?;
         }
         if let Some(&index) = checker.open.last() {
             let opener = shader.instructions[index].opcode.mnemonic();
@@ -39,11 +39,11 @@ pub(super) fn verify(shader: &Shader, owners: &Owners) -> Result<(), Fault> {
 fn routines(shader: &Shader) -> Result<(), Fault> {
     let mut names = FxHashSet::default();
     let mut covered = 0;
-    for (place, routine) in shader.routines.iter().enumerate() {
+    for (index, routine) in shader.routines.iter().enumerate() {
         let (name, range) = (&routine.name, &routine.instructions);
         let mut check = || {
             require!(is_identifier(name) && !is_block_label(name), "this is no name for a routine");
-            require!(place > 0 || name == "main", "the first routine must be `main`");
+            require!(index > 0 || name == "main", "the first routine must be `main`");
             require!(names.insert(name), "`{name}` is defined twice");
             require!(
                 range.start == covered && (covered..=shader.instructions.len()).contains(&range.end),
@@ -51,7 +51,7 @@ fn routines(shader: &Shader) -> Result<(), Fault> {
             );
             Ok(())
         };
-        Culprit::Routine(place).blame(check())?;
+        Culprit::Routine(index).blame(check())?;
         covered = range.end;
     }
     if covered < shader.instructions.len() {
@@ -113,7 +113,7 @@ impl Checker<'_> {
             }
             self.register(register, mask)?;
         }
-        for (place, source) in instruction.sources().iter().enumerate() {
+        for (index, source) in instruction.sources().iter().enumerate() {
             let is_value = !matches!(source.register.file, File::Sampler | File::Address);
             require!(is_value, "a sampler or address register cannot be read as a value");
             if opcode == Opcode::Swz {
@@ -122,7 +122,7 @@ impl Checker<'_> {
                 let is_plain = only_components(source.swizzle) && matches!(source.negate, 0 | 0b1111);
                 require!(is_plain, "only `SWZ` can select 0 or 1, or negate single lanes");
             }
-            self.register(source.register, instruction.components_read(place))?;
+            self.register(source.register, instruction.components_read(index))?;
         }
         if opcode.class() == Class::Texture {
             require!(instruction.sampler.file == File::Sampler, "`{name}` needs a sampler");

@@ -10,14 +10,14 @@ use rustc_hash::FxHashSet;
 
 pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
     let mut depths = Vec::with_capacity(shader.structs.len());
-    for (place, definition) in shader.structs.iter().enumerate() {
-        depths.push(Culprit::Struct(place).blame(struct_depth(definition, &depths))?);
+    for (index, definition) in shader.structs.iter().enumerate() {
+        depths.push(Culprit::Struct(index).blame(struct_depth(definition, &depths))?);
     }
     let layout = Layout::new(&shader.structs);
     let mut names = FxHashSet::default();
     let mut has_colour = false;
-    let mut check = |place: usize| -> Result<(), String> {
-        let variable = &shader.variables[place];
+    let mut check = |index: usize| -> Result<(), String> {
+        let variable = &shader.variables[index];
         let Variable { name, ty, used, .. } = variable;
         require!(is_identifier(name), "a variable's name must be an identifier");
         require!(names.insert(name), "`{name}` is declared twice");
@@ -29,12 +29,12 @@ pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
         role(shader, variable)?;
         placement(shader.stage, &layout, variable)
     };
-    for place in 0..shader.variables.len() {
-        Culprit::Variable(place).blame(check(place))?;
+    for index in 0..shader.variables.len() {
+        Culprit::Variable(index).blame(check(index))?;
     }
-    Owners::new(shader).map_err(|place| Fault {
-        culprit: Culprit::Variable(place),
-        message: format!("`{}` overlaps an earlier variable", shader.variables[place].name),
+    Owners::new(shader).map_err(|index| Fault {
+        culprit: Culprit::Variable(index),
+        message: format!("`{}` overlaps an earlier variable", shader.variables[index].name),
     })
 }
 

@@ -39,7 +39,7 @@ pub(crate) const MAX_STATEMENTS: usize = 1 << 20;
 /// How many registers a family can have.
 pub(crate) const MAX_REGISTERS: u32 = 1 << 16;
 
-/// What the verifier blames, by its place in the shader's list.
+/// What the verifier blames, by its index in the shader's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Culprit {
     Struct(usize),

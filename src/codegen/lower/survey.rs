@@ -1,5 +1,10 @@
 //! Looks ahead over a loop or a function, and all that it calls, before it is lowered.
+//!
+//! A loop's phis have to be made before its body, so lowering must know what the body will write. It also wants the
+//! body's *size*, which is its number of operations with all calls inlined, to decide on unrolling. The plan asks the
+//! same walk for the sizes of functions, and for the variables that they name.
 
+use super::call::is_copied_out;
 use crate::check::induction::Induction;
 use crate::check::tree::{Expr, ExprKind, FunctionId, Loop, Stmt, Storage, Unit, VariableId};
 use std::ops::Range;
@@ -7,12 +12,12 @@ use std::ops::Range;
 /// What lowering has to know of a loop before it starts on the body.
 #[derive(Clone)]
 pub(super) struct LoopSummary {
-    /// Operations in the body and the condition, with all calls inlined.
+    /// The size of the body and the condition. The step is left out, as it folds away when the loop is unrolled.
     pub size: u32,
     step_size: u32,
-    /// Where [`Survey::written`] finds the variables.
+    /// Its part of [`Survey::written_lists`].
     written: Range<usize>,
-    /// Only the step writes the index.
+    /// It has an index, which only the step writes.
     pub keeps_index: bool,
     /// It has a `continue` of its own.
     pub continues: bool,
@@ -22,11 +27,15 @@ pub(super) struct LoopSummary {
     pub indexes_array: bool,
 }
 
-/// What has been seen so far in the innermost loop.
+/// Numbers the loops in the order that the walk enters them, from 1. So a loop's is less than those inside it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry(u32);
+
+/// What has been seen so far in the innermost loop that the walk is in.
 #[derive(Clone, Copy, Default)]
 struct Seen {
-    /// The time at which the walk entered the loop.
-    start: u32,
+    /// Zero outside all loops.
+    entry: Entry,
     continues: bool,
     returns: bool,
     indexes_array: bool,
@@ -34,36 +43,46 @@ struct Seen {
 
 #[derive(Clone, Copy, Default)]
 struct VariableMarks {
-    /// The time at which the walk last passed its declaration.
-    declared: u32,
-    /// The start of the last loop whose summary lists it.
-    listed: u32,
+    /// The loop in which the walk last passed its declaration.
+    declared_in: Entry,
+    /// The last loop whose summary lists it. That keeps it from being listed twice.
+    listed_by: Entry,
+    /// Some expression names it.
     is_named: bool,
+}
+
+/// The last walk over a function.
+#[derive(Clone, Copy)]
+struct FunctionWalk {
+    /// The innermost loop at that time. Each other loop has to walk it again, to learn what it writes.
+    walked_in: Entry,
+    size: u32,
 }
 
 /// A walk over the typed tree. Each loop is walked once and its summary kept, so nests take linear time.
 pub(super) struct Survey<'a> {
     unit: &'a Unit<'a>,
-    /// The size of each function that stays a subroutine. The walk does not enter those: what they
-    /// share with their callers is in fixed registers, which no loop has to carry.
+    /// By function: its size, if it stays a subroutine; or empty if none does. The walk does not enter those. What
+    /// they share with their callers is in fixed registers, which no loop has to carry.
     subroutine_sizes: &'a [Option<u32>],
-    /// The functions reached, each after those that it calls.
-    pub functions: Vec<FunctionId>,
-    /// Work done, for the caller to charge and reset.
+    /// The functions that have been reached, each after those that it calls, with their sizes.
+    pub reached: Vec<(FunctionId, u32)>,
+    /// The work done, for the caller to pay for and reset.
     pub visits: usize,
     /// Past this many visits the walk enters no more functions, and its summaries are of no use.
-    pub most_visits: usize,
-    /// Advances with each loop entered.
-    time: u32,
+    pub max_visits: usize,
+    /// False in [`Survey::reach`]. Without summaries, each function is walked only once.
+    summarizes: bool,
+    last_entry: Entry,
     seen: Seen,
     /// The variables written since the outermost open loop began, with repeats.
     writes: Vec<VariableId>,
-    /// The lists of all the summaries.
-    written: Vec<VariableId>,
+    /// The variables that each summarised loop writes, one list after another.
+    written_lists: Vec<VariableId>,
+    /// By loop, by variable and by function.
     summaries: Vec<Option<LoopSummary>>,
     variables: Vec<VariableMarks>,
-    /// For each function, the start of the last loop in which it was walked, and its size.
-    function_sizes: Vec<Option<(u32, u32)>>,
+    functions: Vec<Option<FunctionWalk>>,
 }
 
 impl<'a> Survey<'a> {
@@ -71,16 +90,17 @@ impl<'a> Survey<'a> {
         Survey {
             unit,
             subroutine_sizes,
-            functions: Vec::new(),
+            reached: Vec::new(),
             visits: 0,
-            most_visits: usize::MAX,
-            time: 0,
+            max_visits: usize::MAX,
+            summarizes: true,
+            last_entry: Entry(0),
             seen: Seen::default(),
             writes: Vec::new(),
-            written: Vec::new(),
+            written_lists: Vec::new(),
             summaries: Vec::new(),
             variables: Vec::new(),
-            function_sizes: Vec::new(),
+            functions: Vec::new(),
         }
     }
 
@@ -88,28 +108,24 @@ impl<'a> Survey<'a> {
     fn make_tables(&mut self) {
         self.summaries.resize(self.unit.loops as usize, None);
         self.variables.resize(self.unit.variables.len(), VariableMarks::default());
-        self.function_sizes.resize(self.unit.functions.len(), None);
+        self.functions.resize(self.unit.functions.len(), None);
     }
 
-    /// Walks some functions and statements, for [`Survey::functions`] and [`Survey::is_named`].
+    /// Walks some functions and statements, for [`Survey::reached`] and [`Survey::is_named`].
     pub fn reach(&mut self, functions: &[FunctionId], statements: &[Stmt]) {
         self.make_tables();
+        self.summarizes = false;
         functions.iter().for_each(|&id| _ = self.function(id));
         self.statements(statements);
     }
 
     pub fn is_named(&self, id: VariableId) -> bool {
-        self.variables[id.0 as usize].is_named
-    }
-
-    /// The size of a function that has been reached, with all calls inlined.
-    pub fn size_of(&self, id: FunctionId) -> Option<u32> {
-        self.function_sizes[id.0 as usize].map(|(_, size)| size)
+        self.variables[id].is_named
     }
 
     /// The variables from outside a loop that it writes.
     pub fn written(&self, summary: &LoopSummary) -> &[VariableId] {
-        &self.written[summary.written.clone()]
+        &self.written_lists[summary.written.clone()]
     }
 
     pub fn summary(&mut self, looped: &Loop) -> LoopSummary {
@@ -117,31 +133,34 @@ impl<'a> Survey<'a> {
         if let Some(summary) = &self.summaries[looped.number as usize] {
             return summary.clone();
         }
-        self.time += 1;
-        let outer = std::mem::replace(&mut self.seen, Seen { start: self.time, ..Seen::default() });
+        self.last_entry.0 += 1;
+        let outer = std::mem::replace(&mut self.seen, Seen { entry: self.last_entry, ..Seen::default() });
         let first_write = self.writes.len();
         let size = self.statements(looped.body).saturating_add(self.expressions(&looped.condition));
+        // The step has not been walked yet, so its write is not among these.
         let keeps_index =
             Induction::of(looped).is_some_and(|it| !self.writes[first_write..].contains(&it.index));
         let step_size = self.expressions(&looped.step);
-        let Seen { start, continues, returns, indexes_array } = std::mem::replace(&mut self.seen, outer);
+        let Seen { entry, continues, returns, indexes_array } = std::mem::replace(&mut self.seen, outer);
 
-        let first = self.written.len();
+        let first = self.written_lists.len();
         for id in self.writes.drain(first_write..) {
-            let marks = &mut self.variables[id.0 as usize];
-            if marks.declared < start && std::mem::replace(&mut marks.listed, start) != start {
-                self.written.push(id);
+            let marks = &mut self.variables[id];
+            let is_from_outside = marks.declared_in < entry;
+            if is_from_outside && marks.listed_by != entry {
+                marks.listed_by = entry;
+                self.written_lists.push(id);
             }
         }
-        let written = first..self.written.len();
+        let written = first..self.written_lists.len();
         let summary =
             LoopSummary { size, step_size, written, keeps_index, continues, returns, indexes_array };
         self.summaries[looped.number as usize].insert(summary).clone()
     }
 
     fn declare(&mut self, id: VariableId) {
-        if self.unit.variables[id.0 as usize].storage != Storage::Global {
-            self.variables[id.0 as usize].declared = self.seen.start;
+        if self.unit.variables[id].storage != Storage::Global {
+            self.variables[id].declared_in = self.seen.entry;
         }
     }
 
@@ -149,21 +168,26 @@ impl<'a> Survey<'a> {
         self.writes.extend(target.root());
     }
 
-    /// This and the following methods give the size of what they visit, with all calls inlined.
+    // Each of the methods that follow gives the size of what it walks. Sizes saturate.
+
     fn function(&mut self, id: FunctionId) -> u32 {
-        if let Some(&Some(size)) = self.subroutine_sizes.get(id.0 as usize) {
+        if !self.subroutine_sizes.is_empty()
+            && let Some(size) = self.subroutine_sizes[id]
+        {
             return size;
         }
-        match self.function_sizes[id.0 as usize] {
-            Some((walked_in, size)) if walked_in == self.seen.start => size,
-            _ if self.visits > self.most_visits => u32::MAX,
+        match self.functions[id] {
+            Some(FunctionWalk { walked_in, size }) if walked_in == self.seen.entry => size,
+            _ if self.visits > self.max_visits => u32::MAX,
             earlier => {
-                let (function, returns) = (&self.unit.functions[id.0 as usize], self.seen.returns);
+                let (function, caller_returns) = (&self.unit.functions[id], self.seen.returns);
                 function.parameters.iter().for_each(|&parameter| self.declare(parameter));
-                let size = self.statements(function.body.unwrap_or_default());
-                self.seen.returns = returns;
-                self.function_sizes[id.0 as usize] = Some((self.seen.start, size));
-                self.functions.extend(earlier.is_none().then_some(id));
+                let size =
+                    self.statements(function.body.expect("each function that can be reached has a body"));
+                // The callee's `return` does not leave the caller's loop.
+                self.seen.returns = caller_returns;
+                self.functions[id] = Some(FunctionWalk { walked_in: self.seen.entry, size });
+                self.reached.extend(earlier.is_none().then_some((id, size)));
                 size
             }
         }
@@ -178,7 +202,7 @@ impl<'a> Survey<'a> {
         let inside = match expr.kind {
             ExprKind::Constant(_) => return 0,
             ExprKind::Variable(id) => {
-                self.variables[id.0 as usize].is_named = true;
+                self.variables[id].is_named = true;
                 return 0;
             }
             ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => return self.expression(base),
@@ -190,13 +214,8 @@ impl<'a> Survey<'a> {
                 self.expressions(list)
             }
             ExprKind::Call(id, arguments) => {
-                for (argument, parameter) in
-                    arguments.iter().zip(self.unit.functions[id.0 as usize].parameters)
-                {
-                    if matches!(
-                        self.unit.variables[parameter.0 as usize].storage,
-                        Storage::Out | Storage::InOut
-                    ) {
+                for (argument, &parameter) in arguments.iter().zip(self.unit.functions[id].parameters) {
+                    if is_copied_out(&self.unit.variables[parameter]) {
                         self.write(argument);
                     }
                 }
@@ -217,19 +236,19 @@ impl<'a> Survey<'a> {
     }
 
     fn inner_loop(&mut self, looped: &Loop) -> u32 {
-        if self.time == 0 {
-            // `reach` wants no summaries, and without them it walks each function only once.
+        if !self.summarizes {
             let parts = looped.condition.iter().chain(&looped.step);
             return self.statements(looped.body).saturating_add(self.expressions(parts));
         }
         let summary = self.summary(looped);
         self.visits += summary.written.len();
-        self.writes.extend_from_slice(&self.written[summary.written]);
+        self.writes.extend_from_slice(&self.written_lists[summary.written]);
         self.seen.returns |= summary.returns;
         self.seen.indexes_array |= summary.indexes_array;
         summary.size.saturating_add(summary.step_size)
     }
 
+    /// A branch or a loop counts two more than what is in it, for its own instructions.
     fn statements(&mut self, list: &[Stmt]) -> u32 {
         let mut size: u32 = 0;
         for statement in list {

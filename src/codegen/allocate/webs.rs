@@ -1,0 +1,225 @@
+//! Merges the nodes at the two ends of each copy into a web, so that the copy has nothing to do.
+//!
+//! A *web* is a set of nodes that will share one register. It has four *seats*, each of which will become one of that
+//! register's components, and each lane of each member has a seat. Lanes share a seat only if their ranges do not
+//! clash. A copy vanishes if its source and its destination have the same seat.
+//!
+//! Each node starts as a web of its own.
+
+use super::arrangement::Arrangement;
+use super::ranges::{Range, Ranges, Time};
+use crate::codegen::ssa::{Graph, Node, NodeId, Op};
+use crate::il::{Mask, Shape};
+
+/// To merge two webs, each member of one is compared with each member of the other. Webs stay apart if that makes more
+/// pairs than this, which keeps the time linear.
+const MAX_PAIRS: u32 = 256;
+/// After this many pairs in one routine the smaller bound applies, so that a huge shader is still quick.
+const ROUTINE_PAIRS: u64 = 1 << 19;
+const MAX_PAIRS_LATER: u32 = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Web {
+    /// The first of its members, under whose id it is kept.
+    leader: NodeId,
+    member_count: u32,
+    /// The seats that some lane has.
+    pub used: Mask,
+    /// The seats that lanes may have. An output may have only those that it writes: the others must stay zero.
+    allowed: Mask,
+    /// Each seat has to become the component of its own number. An output needs that, and so does an instruction such
+    /// as a lookup, in whose result each lane has its own meaning.
+    is_pinned: bool,
+    /// The output register that it is.
+    pub output: Option<u16>,
+}
+
+impl Web {
+    /// The components that a seat may become, or the seats of another web that it may join.
+    pub fn positions_for(&self, seat: usize) -> Mask {
+        if self.is_pinned { Mask::only(seat) } else { Mask::ALL }
+    }
+}
+
+/// A node's part in its web.
+#[derive(Clone, Copy)]
+struct Member {
+    leader: NodeId,
+    /// The web's next member, or the root.
+    next: NodeId,
+    /// The seat of each of its lanes.
+    seats: Arrangement,
+}
+
+/// From the first time that a seat is needed to the last.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub start: Time,
+    pub end: Time,
+}
+
+pub(super) struct Webs {
+    /// By node. Its web counts only while it is a leader.
+    nodes: Vec<(Member, Web)>,
+    ranges: Ranges,
+    pairs_compared: u64,
+}
+
+impl Webs {
+    /// The webs of a routine, with as many copies merged away as can be.
+    pub fn of(graph: &Graph) -> Webs {
+        let nodes = (0..).map(NodeId).zip(&graph.nodes).map(|(id, node)| alone(id, node)).collect();
+        let mut webs = Webs { nodes, ranges: Ranges::find(graph), pairs_compared: 0 };
+        for (copy, destination) in copies_by_urgency(graph) {
+            webs.merge_copy(graph, &graph[copy], destination);
+        }
+        webs
+    }
+
+    pub fn containing(&self, id: NodeId) -> &Web {
+        &self.nodes[self.member(id).leader].1
+    }
+
+    fn member(&self, id: NodeId) -> &Member {
+        &self.nodes[id].0
+    }
+
+    /// Each member of a web, and the seats of its lanes.
+    #[inline]
+    pub fn members(&self, web: &Web) -> impl Iterator<Item = (NodeId, Arrangement)> {
+        let mut next = web.leader;
+        std::iter::from_fn(move || {
+            let id = Some(next).filter(|&id| id != NodeId::ROOT)?;
+            next = self.member(id).next;
+            Some((id, self.member(id).seats))
+        })
+    }
+
+    /// Visits each range of a web, with its seat.
+    #[inline]
+    fn for_each_range(&self, web: &Web, mut visit: impl FnMut(&Range, usize)) {
+        for (id, seats) in self.members(web) {
+            self.ranges.of(id).for_each(|range| visit(range, seats.of(usize::from(range.component % 4))));
+        }
+    }
+
+    /// By seat. Those of unused seats mean nothing.
+    pub fn extents(&self, web: &Web) -> [Extent; 4] {
+        let mut extents = [Extent { start: Time::NEVER, end: Time::START }; 4];
+        self.for_each_range(web, |range, seat| {
+            let Extent { start, end } = extents[seat];
+            extents[seat] = Extent { start: start.min(range.start), end: end.max(range.end) };
+        });
+        extents
+    }
+
+    /// Tries to merge a copy's destination with each node that the copy reads.
+    fn merge_copy(&mut self, graph: &Graph, copy: &Node, destination: NodeId) {
+        let values = copy.operands[0];
+        // A lane with a modifier needs an instruction wherever its value is.
+        let origin =
+            |lane: usize| graph.allocated_node(values[lane]).filter(|_| !values[lane].has_modifiers());
+        let mut untried = copy.mask;
+        while let Some(source) = untried.iter().find_map(origin) {
+            let lanes = untried.filter(|lane| origin(lane) == Some(source));
+            self.try_merge([destination, source], lanes.iter().map(|lane| [lane, values[lane].component()]));
+            untried -= lanes;
+        }
+    }
+
+    /// Merges the webs of two nodes, if that can give each of some pairs of their lanes one seat.
+    ///
+    /// One web, the *host*, keeps its seats, and the lanes of the *guest* are arranged around them.
+    fn try_merge(&mut self, nodes: [NodeId; 2], lane_pairs: impl Iterator<Item = [usize; 2]>) {
+        let webs = nodes.map(|id| *self.containing(id));
+        let pairs = webs[0].member_count * webs[1].member_count;
+        let max_pairs = if self.pairs_compared < ROUTINE_PAIRS { MAX_PAIRS } else { MAX_PAIRS_LATER };
+        if webs[0].leader == webs[1].leader
+            || webs.iter().all(|web| web.output.is_some())
+            || pairs > max_pairs
+        {
+            return;
+        }
+        self.pairs_compared += u64::from(pairs);
+
+        // The web that is less free to change is the host.
+        let rigidity = |web: &Web| (web.output.is_some(), web.is_pinned);
+        let (host_side, guest_side) = if rigidity(&webs[1]) > rigidity(&webs[0]) { (1, 0) } else { (0, 1) };
+        let (host, guest) = (&webs[host_side], &webs[guest_side]);
+
+        // For each of the guest's seats, those of the host that it could join.
+        let mut accepts = [0, 1, 2, 3].map(|seat| host.allowed & guest.positions_for(seat));
+        let mut copied = Mask::NONE;
+        for lanes in lane_pairs {
+            let seat = |side: usize| self.member(nodes[side]).seats.of(lanes[side]);
+            // A seat that is copied to two others can join only the first.
+            if !copied.contains(seat(guest_side)) {
+                copied |= Mask::only(seat(guest_side));
+                accepts[seat(guest_side)] &= Mask::only(seat(host_side));
+            }
+        }
+        self.for_each_range(guest, |guest_range, guest_seat| {
+            self.for_each_range(host, |host_range, host_seat| {
+                accepts[guest_seat] -= Mask::only_if(guest_range.clashes_with(host_range), host_seat);
+            });
+        });
+
+        // Seats that are no part of this copy go where the host has nothing, if they can. There they will not be in
+        // the way of the host's other copies.
+        let aside = [0, 1, 2, 3]
+            .map(|seat| accepts[seat] - if copied.contains(seat) { Mask::NONE } else { host.used });
+        if let Some(new_seats) =
+            Arrangement::find(guest.used, aside).or_else(|| Arrangement::find(guest.used, accepts))
+        {
+            self.join(host, guest, new_seats);
+        }
+    }
+
+    /// Moves the guest's members into the host's list, straight after its leader.
+    fn join(&mut self, host: &Web, guest: &Web, new_seats: Arrangement) {
+        let after_guests = std::mem::replace(&mut self.nodes[host.leader].0.next, guest.leader);
+        let mut id = guest.leader;
+        while id != NodeId::ROOT {
+            let (member, _) = &mut self.nodes[id];
+            id = member.next;
+            let next = if id == NodeId::ROOT { after_guests } else { id };
+            *member = Member { leader: host.leader, next, seats: member.seats.then(new_seats) };
+        }
+        let (_, merged) = &mut self.nodes[host.leader];
+        merged.used |= new_seats.of_all(guest.used);
+        merged.member_count += guest.member_count;
+    }
+}
+
+/// A node as the only member of its own web.
+#[inline]
+fn alone(id: NodeId, node: &Node) -> (Member, Web) {
+    let (output, is_pinned) = match node.op {
+        Op::Output(register) => (Some(register), true),
+        Op::Lookup(..) => (None, true),
+        Op::Alu(opcode) => (None, matches!(opcode.shape(), Shape::Fixed(_))),
+        _ => (None, false),
+    };
+    let allowed = if output.is_some() { node.mask } else { Mask::ALL };
+    (
+        Member { leader: id, next: NodeId::ROOT, seats: Arrangement::IDENTITY },
+        Web { leader: id, member_count: 1, used: node.mask, allowed, is_pinned, output },
+    )
+}
+
+/// Each gather and each move, with the node that it writes. Those in the deepest loops come first, as they run most
+/// often, and one merge can rule out another.
+fn copies_by_urgency(graph: &Graph) -> impl Iterator<Item = (NodeId, NodeId)> + use<> {
+    let (mut copies, mut depth) = (Vec::new(), 0_u32);
+    for &id in &graph.order {
+        match graph[id].op {
+            Op::Loop => depth += 1,
+            Op::EndLoop => depth -= 1,
+            Op::Gather => copies.push((depth, id, id)),
+            Op::Move { phi, .. } => copies.push((depth, id, phi)),
+            _ => {}
+        }
+    }
+    copies.sort_by_key(|&(depth, ..)| std::cmp::Reverse(depth));
+    copies.into_iter().map(|(_, copy, destination)| (copy, destination))
+}

@@ -1,0 +1,202 @@
+//! The builder's algebra.
+//!
+//! No rule looks at how a value is used, so the same expression gives the same bits in every shader. A rule that can
+//! change a result asks for [`Effort::Relaxed`], and is listed under "Rounding" in `docs/code-generator.md`.
+
+use super::{Builder, Effort};
+use crate::Precision;
+use crate::codegen::ssa::{Operands, Producer, Scalar, UNUSED, Vector, all_lanes, finer};
+use crate::il::{Mask, Opcode, eval};
+
+/// The greatest magnitude that each precision guarantees (GLSL ES 1.00, section 4.5.2).
+const LOW_RANGE: f32 = 2.0;
+const MEDIUM_RANGE: f32 = (1 << 14) as f32;
+const HIGH_RANGE: f32 = (1_u64 << 62) as f32;
+
+/// Whether it is a power of two, of either sign, whose reciprocal is one too. Scaling by it does not round.
+fn is_power_of_two(value: f32) -> bool {
+    const FRACTION: u32 = (1 << (f32::MANTISSA_DIGITS - 1)) - 1;
+    value.is_normal() && value.recip().is_normal() && value.to_bits() & FRACTION == 0
+}
+
+fn is_one(scalar: Scalar) -> bool {
+    scalar == Scalar::ONE
+}
+
+impl Builder {
+    /// A scalar that already holds the result of one lane, if there is one.
+    pub(super) fn reduce(&mut self, opcode: Opcode, [a, b, c]: [Scalar; 3]) -> Option<Scalar> {
+        use Opcode::*;
+        if let Some(first) = self.graph.bits(a) {
+            if opcode == Cmp {
+                return Some(if first.float() < 0.0 { b } else { c });
+            }
+            // An operand that the opcode does not have is the constant zero.
+            if let (Some(second), Some(third)) = (self.graph.bits(b), self.graph.bits(c)) {
+                return Some(
+                    self.constant(eval::portable(opcode, eval::scalar(opcode, [first, second, third]))),
+                );
+            }
+        }
+        if self.effort == Effort::Plain {
+            return None;
+        }
+        let relaxed = self.effort == Effort::Relaxed;
+        Some(match opcode {
+            Add if b.is_either_zero() => a,
+            Add if a.is_either_zero() => b,
+            Mul | Div if is_one(b.unmodified()) => a.negated_if(b.is_negated()),
+            Mul if is_one(a.unmodified()) => b.negated_if(a.is_negated()),
+            Mul if relaxed && (a.is_either_zero() || b.is_either_zero()) => Scalar::ZERO,
+            Min | Max if a == b => a,
+            Max if b.is_either_zero() && self.facts(a).is_unit => a,
+            Min if is_one(b) && self.facts(a).is_unit => a,
+            Flr | Trunc if self.facts(a).is_whole => a,
+            Sne if b.is_either_zero() && self.is_truth(a) => a,
+            Seq if is_one(b) && self.is_truth(a) => a,
+            Cmp if b == c => b,
+            Pow if is_one(b) => a,
+            Pow if b.is_either_zero() => Scalar::ONE,
+            Lrp if relaxed && (is_one(a) || b == c) => b,
+            Lrp if relaxed && a.is_either_zero() => c,
+            _ => return None,
+        })
+    }
+
+    /// As [`Builder::reduce`], for clamping to 0..=1.
+    pub(super) fn reduce_saturation(&mut self, scalar: Scalar) -> Option<Scalar> {
+        match self.graph.float(scalar) {
+            Some(value) => Some(self.float(eval::saturate(value))),
+            None => self.facts(scalar).is_unit.then_some(scalar),
+        }
+    }
+
+    /// Builds the result of the lanes of `mask` in a cheaper way, if there is one.
+    pub(super) fn rewrite(&mut self, opcode: Opcode, mask: Mask, [a, b, c]: &Operands) -> Option<Vector> {
+        use Opcode::*;
+        if self.effort == Effort::Plain {
+            return None;
+        }
+        let relaxed = self.effort == Effort::Relaxed;
+        let is_zero = |vector: &Vector| all_lanes(vector, mask, Scalar::is_either_zero);
+        match opcode {
+            // `min(max(x, 0), 1)` saturates.
+            Min if all_lanes(b, mask, is_one) => {
+                let ([x, low, _], precision) = self.made_by(Max, a, mask)?;
+                is_zero(&low).then(|| self.absorbing(precision, |this| this.saturate(mask, x)))
+            }
+            // So does `max(min(x, 1), 0)`, except that it takes NaN to 1 and not to 0.
+            Max if relaxed && is_zero(b) => {
+                let ([x, high, _], precision) = self.made_by(Min, a, mask)?;
+                all_lanes(&high, mask, is_one)
+                    .then(|| self.absorbing(precision, |this| this.saturate(mask, x)))
+            }
+            // `!(x == y)` is `x != y`, and the reverse. The ordered comparisons have no opposites, because of NaN.
+            Seq if is_zero(b) => {
+                let (opposite, (operands, precision)) =
+                    [(Seq, Sne), (Sne, Seq)].into_iter().find_map(|(comparison, opposite)| {
+                        Some((opposite, self.made_by(comparison, a, mask)?))
+                    })?;
+                Some(self.absorbing(precision, |this| this.compute(opposite, mask, operands)))
+            }
+            // `x / 4` is `x * 0.25`.
+            Div if self.all_constants(b, mask, is_power_of_two) => {
+                let reciprocal = self.binary(Div, mask, [Scalar::ONE; 4], *b);
+                let precision = self.precision_to_hold(&reciprocal, mask);
+                Some(self.absorbing(precision, |this| this.binary(Mul, mask, *a, reciprocal)))
+            }
+            // `1 / sqrt(x)`. `RSQ` takes an instruction for each lane, so only a single lane gains.
+            Div if relaxed && !mask.has_several() && all_lanes(a, mask, is_one) => {
+                let (operands, precision) = self.made_by(Sqrt, b, mask)?;
+                Some(self.absorbing(precision, |this| this.compute(Rsq, mask, operands)))
+            }
+            Mul if relaxed && self.all_constants(b, mask, f32::is_normal) => self.merge_factor(mask, a, b),
+            Pow if relaxed => self.expand_power(mask, *a, b),
+            // `t*b + (1 - t)*0`.
+            Lrp if relaxed && is_zero(c) => Some(self.binary(Mul, mask, *a, *b)),
+            // `ARL` rounds down itself. That differs from `TRUNC` only below zero, where an index is clamped anyway.
+            Arl => {
+                let (unrounded, _) = self.made_by(Trunc, a, mask).or_else(|| self.made_by(Flr, a, mask))?;
+                Some(self.compute(Arl, mask, unrounded))
+            }
+            _ => None,
+        }
+    }
+
+    /// The operands and the precision of the one node of this opcode that makes a vector, if that has no modifiers.
+    fn made_by(&self, opcode: Opcode, vector: &Vector, mask: Mask) -> Option<(Operands, Option<Precision>)> {
+        let Producer { id, first, operands } = self.graph.producer(vector, mask, opcode)?;
+        (!first.has_modifiers()).then_some((operands, self.graph[id].precision))
+    }
+
+    /// Whether each lane of `mask` is a constant for which something holds.
+    fn all_constants(&self, vector: &Vector, mask: Mask, holds: impl Fn(f32) -> bool) -> bool {
+        all_lanes(vector, mask, |scalar| self.graph.float(scalar).is_some_and(&holds))
+    }
+
+    /// A small constant power, without `POW`.
+    fn expand_power(&mut self, mask: Mask, base: Vector, exponents: &Vector) -> Option<Vector> {
+        let exponent = self.graph.float(exponents[mask.lowest()])?;
+        if !self.all_constants(exponents, mask, |other| other == exponent) {
+            return None;
+        }
+        match exponent {
+            0.5 => Some(self.unary(Opcode::Sqrt, mask, base)),
+            2.0 => Some(self.binary(Opcode::Mul, mask, base, base)),
+            // `POW` takes an instruction for each lane, so two products are no longer only for a vector.
+            3.0 | 4.0 if mask.has_several() => {
+                let square = self.binary(Opcode::Mul, mask, base, base);
+                Some(self.binary(Opcode::Mul, mask, square, if exponent == 3.0 { base } else { square }))
+            }
+            _ => None,
+        }
+    }
+
+    /// Multiplies `value` by a constant `factor`, if `value` is itself `x * k` or `x + k` for a constant `k`.
+    ///
+    /// The first becomes `x * (k*factor)`. The second becomes `x*factor + (k*factor)`, which fuses into one `MAD`;
+    /// but only if the factor is a power of two, as otherwise the sum could lose far more than its last bit.
+    fn merge_factor(&mut self, mask: Mask, value: &Vector, factor: &Vector) -> Option<Vector> {
+        let product = self.graph.producer(value, mask, Opcode::Mul);
+        let is_product = product.is_some();
+        let Producer { id, first, operands: [x, k, _] } =
+            product.or_else(|| self.graph.producer(value, mask, Opcode::Add))?;
+        let distributes = is_product || self.all_constants(factor, mask, is_power_of_two);
+        if first.is_absolute() || !distributes || !all_lanes(&k, mask, Scalar::is_constant) {
+            return None;
+        }
+        let factor = factor.map(|factor| factor.negated_if(first.is_negated()));
+        let merged = self.binary(Opcode::Mul, mask, k, factor);
+        if !self.all_constants(&merged, mask, f32::is_normal) {
+            return None;
+        }
+        let precision = finer(self.graph[id].precision, self.precision_to_hold(&merged, mask));
+        if is_product {
+            return Some(self.absorbing(precision, |this| this.binary(Opcode::Mul, mask, x, merged)));
+        }
+        // `x * factor` is a new value, which may be out of range where the result is not. So it is never `lowp`, and
+        // the constant that it differs from the result by must be well within a float's range.
+        let is_in_range = self.all_constants(&merged, mask, |value| value.abs() <= HIGH_RANGE);
+        is_in_range.then(|| {
+            self.absorbing(finer(precision, Some(Precision::Medium)), |this| {
+                // `compute` would come back here if `x` is such a sum too, as deep as the chain of sums is long.
+                let scaled = this.number(Opcode::Mul, mask, &[x, factor, UNUSED]);
+                this.binary(Opcode::Add, mask, scaled, merged)
+            })
+        })
+    }
+
+    /// The coarsest precision whose range holds some constants that a rewrite has made.
+    fn precision_to_hold(&self, constants: &Vector, mask: Mask) -> Option<Precision> {
+        let are_within = |range: f32| {
+            self.all_constants(constants, mask, |it| (range.recip()..=range).contains(&it.abs()))
+        };
+        Some(if are_within(LOW_RANGE) {
+            Precision::Low
+        } else if are_within(MEDIUM_RANGE) {
+            Precision::Medium
+        } else {
+            Precision::High
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! Looks at each routine between the passes: verifies it in debug builds, and prints it on request.
+
+use super::LineOf;
+use super::allocate::{Allocation, Location};
+use super::ssa::{Graph, Listing, NodeId, Progress, verify};
+use crate::Diagnostic;
+use crate::check::tree::Unit;
+use crate::il::Mask;
+
+/// A step of the code generator, after which [`print_after`](crate::print_after) can show its work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pass {
+    name: &'static str,
+    /// What holds once it has run.
+    progress: Progress,
+}
+
+impl Pass {
+    pub(super) const LOWER: Pass = Pass { name: "lower", progress: Progress::Scattered };
+    pub(super) const PRUNE: Pass = Pass { name: "prune", progress: Progress::Scattered };
+    pub(super) const FUSE: Pass = Pass { name: "fuse", progress: Progress::Scattered };
+    pub(super) const REGROUP: Pass = Pass { name: "regroup", progress: Progress::Scattered };
+    pub(super) const GATHER: Pass = Pass { name: "gather", progress: Progress::Gathered };
+    pub(super) const HOIST: Pass = Pass { name: "hoist", progress: Progress::Gathered };
+    pub(super) const ALLOCATE: Pass = Pass { name: "allocate", progress: Progress::Gathered };
+
+    /// Every pass, in the order that they run.
+    pub const ALL: &[Pass] =
+        &[Pass::LOWER, Pass::PRUNE, Pass::FUSE, Pass::REGROUP, Pass::GATHER, Pass::HOIST, Pass::ALLOCATE];
+
+    /// Its name, as `--print-after` takes it.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+pub(super) struct Inspector<'a> {
+    unit: &'a Unit<'a>,
+    line_of: LineOf<'a>,
+    /// The pass to print after, if any.
+    wanted: Option<Pass>,
+    pub printed: String,
+}
+
+impl<'a> Inspector<'a> {
+    pub fn new(unit: &'a Unit<'a>, line_of: LineOf<'a>, wanted: Option<Pass>) -> Inspector<'a> {
+        Inspector { unit, line_of, wanted, printed: String::new() }
+    }
+
+    pub fn start_routine(&mut self, name: &str) {
+        if self.wanted.is_some() {
+            self.printed.extend([name, ":\n"]);
+        }
+    }
+
+    /// Each node is printed with the line of the source text that it came from.
+    #[inline]
+    pub fn after(&mut self, pass: Pass, graph: &Graph) -> Result<(), Diagnostic> {
+        if self.wanted == Some(pass) {
+            let line_of = self.line_of;
+            self.print(graph, &|id| Some(format!("line {}", line_of(graph[id].offset).line)));
+        }
+        if cfg!(debug_assertions) {
+            let blame = |fault| Diagnostic::internal(&format!("after the pass `{}`, {fault}", pass.name));
+            verify(graph, pass.progress).map_err(blame)?;
+        }
+        Ok(())
+    }
+
+    /// Each node is printed with the register and the components that it got. The graph itself has not changed.
+    #[inline]
+    pub fn after_allocation(&mut self, graph: &Graph, allocation: &Allocation) {
+        if self.wanted == Some(Pass::ALLOCATE) {
+            self.print(graph, &|id| {
+                let Location { register, components } = allocation.get(id)?;
+                let letters = graph[id].mask.iter().map(|lane| Mask::only(components.of(lane)).to_string());
+                Some(format!(
+                    "{}{}.{}",
+                    char::from(register.file.letter()),
+                    register.index,
+                    String::from_iter(letters)
+                ))
+            });
+        }
+    }
+
+    #[cold]
+    fn print(&mut self, graph: &Graph, comment: &dyn Fn(NodeId) -> Option<String>) {
+        let functions = self.unit.functions;
+        self.printed += &Listing { graph, function_name: &|id| functions[id].name, comment }.to_string();
+    }
+}

@@ -1,0 +1,73 @@
+//! The texture functions.
+
+use super::expression::basic_type;
+use super::{Lowered, Lowering};
+use crate::builtins::{Detail, Lookup};
+use crate::check::tree::Expr;
+use crate::codegen::ssa::{Node, Op, Operands, Scalar, UNUSED, Vector, Window};
+use crate::il::{File, Mask, Opcode, Target};
+use crate::{Diagnostic, Precision};
+
+impl Lowering<'_> {
+    pub(super) fn lookup(&mut self, expr: &Expr, lookup: Lookup, arguments: &[Expr]) -> Lowered {
+        let (top, mut values) = (self.stack.len(), [UNUSED; 4]);
+        for (index, argument) in arguments.iter().enumerate() {
+            self.expression(argument, None)?;
+            values[index] = self.vector_on_stack(top, self.stack.len() - top);
+            self.stack.truncate(top);
+        }
+        let [[sampler, ..], mut coordinate, third, fourth] = values;
+        let Some(target) = Target::of(basic_type(&arguments[0])) else {
+            return Err(Diagnostic::internal("this lookup has no sampler").at(expr.span).into());
+        };
+        self.builder.offset = expr.span.start;
+
+        // Lane w of the coordinate can hold a divisor, a bias or a level, but only one of them.
+        let divisor = coordinate[basic_type(&arguments[1]).rows() - 1];
+        let (opcode, w) = match lookup.detail {
+            Detail::Implicit if lookup.projective && divisor != Scalar::ONE => (Opcode::Txp, divisor),
+            Detail::Implicit => (Opcode::Tex, Scalar::ZERO),
+            Detail::Bias => (Opcode::Txb, third[0]),
+            Detail::Level => (Opcode::Txl, third[0]),
+            Detail::Gradients => (Opcode::Txd, Scalar::ZERO),
+        };
+        if lookup.projective && lookup.detail != Detail::Implicit {
+            // The quotient is the lookup's own intermediate, and need not fit `lowp`.
+            self.builder.precision = arguments[1].precision.map(|own| own.max(Precision::Medium));
+            coordinate =
+                self.builder.binary(Opcode::Div, Mask::first(target.dimensions()), coordinate, [divisor; 4]);
+        }
+        coordinate[3] = w;
+
+        self.builder.precision = expr.precision.or(arguments[0].precision);
+        let color = self.sample(sampler, opcode, target, &[coordinate, third, fourth])?;
+        self.stack.extend(color);
+        Ok(())
+    }
+
+    /// A sampler's scalar names its register, or a view of several. It may also be the result of selects, if it came
+    /// from an array whose elements are not evenly spaced. No register can hold that result, so then each candidate is
+    /// sampled, and the same selects choose among the colours.
+    fn sample(
+        &mut self,
+        sampler: Scalar,
+        opcode: Opcode,
+        target: Target,
+        operands: &Operands,
+    ) -> Lowered<Vector> {
+        self.spend(1)?;
+        if let Some((Opcode::Cmp, [tested, first, second])) = self.builder.graph.definition(sampler) {
+            let first = self.sample(first, opcode, target, operands)?;
+            let second = self.sample(second, opcode, target, operands)?;
+            return Ok(self.builder.compute(Opcode::Cmp, Mask::ALL, [[tested; 4], first, second]));
+        }
+        let (window, address) = match (sampler.node().map(|id| &self.builder.graph[id]), Window::of(sampler))
+        {
+            (Some(&Node { op: Op::View(window), address, .. }), _) => (window, address),
+            (_, Some(window @ Window { file: File::Sampler, .. })) => (window, Scalar::ZERO),
+            _ => return Err(Diagnostic::internal("this lookup has lost its sampler").at(self.here()).into()),
+        };
+        let node = Node { address, ..Node::new(Op::Lookup(opcode, target, window), Mask::ALL, *operands) };
+        Ok(self.builder.number_whole(node).vector())
+    }
+}

@@ -1,0 +1,62 @@
+//! Removes dead code, lane by lane, and lists the nodes that are left in the order that they run.
+//!
+//! A lane is needed if the routine's effects depend on it. A branch or a loop is needed if anything in it is.
+
+use super::ssa::{Graph, NodeId, Op};
+use crate::il::Mask;
+
+pub(super) fn prune(graph: &mut Graph) {
+    let needed = needed_lanes(graph);
+    let mut order = Vec::with_capacity(graph.nodes.len());
+    let mut has_moves = false;
+    for id in graph.ids() {
+        let node = &mut graph[id];
+        // A branch keeps all of its markers or none.
+        node.mask = needed[if matches!(node.op, Op::Else | Op::EndIf) { node.parent } else { id }];
+        if !node.mask.is_empty() && !matches!(node.op, Op::Nothing) {
+            has_moves |= node.is_move();
+            order.push(id);
+        }
+    }
+    if has_moves {
+        graph.sort_for_running(&mut order);
+    }
+    graph.order = order;
+}
+
+fn has_effect(op: Op) -> bool {
+    matches!(op, Op::Store(_) | Op::Kill | Op::Output(_) | Op::Call(_) | Op::Return | Op::End)
+}
+
+/// The lanes that are needed of each node.
+///
+/// Nodes mostly depend on older ones, so one sweep from the newest to the oldest finds nearly everything. But a phi
+/// depends on its moves, and a loop on its jumps, and those are newer. A node that the sweep has already passed is
+/// visited again at once, for just the lanes that have become needed.
+fn needed_lanes(graph: &Graph) -> Vec<Mask> {
+    let mut needed = vec![Mask::NONE; graph.nodes.len()];
+    let mut to_revisit: Vec<(NodeId, Mask)> = Vec::new();
+    for swept in graph.ids().rev() {
+        if has_effect(graph[swept].op) {
+            needed[swept] = graph[swept].mask;
+        }
+        let mut next = Some((swept, needed[swept])).filter(|(_, lanes)| !lanes.is_empty());
+        while let Some((id, lanes)) = next {
+            let mut need = |dependency: NodeId, lanes: Mask| {
+                let newly_needed = lanes - needed[dependency];
+                needed[dependency] |= newly_needed;
+                if dependency >= swept && !newly_needed.is_empty() {
+                    to_revisit.push((dependency, newly_needed));
+                }
+            };
+            let node = &graph[id];
+            node.for_each_dependency(lanes, &mut need);
+            need(node.parent, Mask::X);
+            if matches!(node.op, Op::Phi | Op::Output(_) | Op::Loop) {
+                graph.list(id).for_each(|member| need(member, lanes));
+            }
+            next = to_revisit.pop();
+        }
+    }
+    needed
+}

@@ -1,8 +1,9 @@
 //! The command line's grammar: every command, option and kind of value.
 
 use crate::failure::{Failure, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
-use esslc::Options;
+use esslc::{Options, Pass};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
@@ -78,6 +79,9 @@ pub struct CompileArgs {
     /// Quote the source lines in the IL, as comments
     #[arg(long)]
     pub annotate: bool,
+    /// Write the code generator's own form after this pass, instead of IL
+    #[arg(long, value_name = "PASS", value_parser = pass(), conflicts_with_all = ["emit", "annotate"])]
+    pub print_after: Option<Pass>,
     /// Write nothing; show a diff and exit with 1 if the output would change
     #[arg(long, requires = "output")]
     pub check: bool,
@@ -324,6 +328,12 @@ fn define(text: &str) -> Parsed<(String, String)> {
 fn name_and_number(text: &str) -> Parsed<(String, u32)> {
     let (name, number) = text.split_once('=').ok_or("expected a name, `=` and a number")?;
     Ok((name.into(), number.parse().map_err(|_| "expected a whole number from 0 to 4294967295 after `=`")?))
+}
+
+fn pass() -> impl TypedValueParser<Value = Pass> {
+    let named =
+        |name: String| Pass::ALL.iter().copied().find(|pass| pass.name() == name).ok_or("no such pass");
+    PossibleValuesParser::new(Pass::ALL.iter().map(|pass| pass.name())).try_map(named)
 }
 
 fn binding(text: &str) -> Parsed<(String, u32)> {

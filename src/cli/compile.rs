@@ -5,6 +5,7 @@ use crate::failure::{Failure, Result};
 use crate::input::{Input, Kind, is_standard_stream};
 use crate::session::Session;
 use crate::{batch, diff, files, output};
+use esslc::Pass;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +29,9 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
         return Err(Failure::Other("--annotate goes only with --emit il".into()));
     }
     let produce = |input: &Input, session: &mut Session, out: &mut Vec<u8>| {
-        if args.annotate {
+        if let Some(pass) = args.print_after {
+            return print_after(pass, input, session, out);
+        } else if args.annotate {
             out.extend(input.shader(None, session)?.annotated_text(&[&input.bytes]).as_bytes());
             return Ok(());
         }
@@ -67,18 +70,28 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
     )
 }
 
+fn print_after(pass: Pass, input: &Input, session: &mut Session, out: &mut Vec<u8>) -> Result<()> {
+    if input.kind() != Kind::Source {
+        return Err(Failure::Other(format!("{} is not GLSL, so no pass runs on it", input.name())));
+    }
+    let outcome = esslc::print_after(pass, input.stage(session)?, &[&input.bytes], &session.options);
+    out.extend(input.accept(outcome, session)?.as_bytes());
+    Ok(())
+}
+
 /// The file for each input: `target` itself, or in that folder the input's name with one more extension.
 fn destinations(args: &CompileArgs, target: &Path) -> Result<Vec<PathBuf>> {
     let inputs = &args.files.paths;
     if inputs.len() == 1 && !target.is_dir() && !files::ends_as_folder(target) {
         return Ok(vec![target.into()]);
     }
+    let extension = if args.print_after.is_some() { "ssa" } else { args.emit.extension() };
     let mut sources = HashMap::new();
     let mut destinations = Vec::with_capacity(inputs.len());
     for input in inputs {
         let name = input.file_name().filter(|_| !is_standard_stream(input));
         let mut name = name.unwrap_or("stdin".as_ref()).to_owned();
-        name.push(format!(".{}", args.emit.extension()));
+        name.push(format!(".{extension}"));
         let destination = target.join(&name);
         // On these systems, names that differ only in case are usually one file.
         if cfg!(any(windows, target_os = "macos")) {

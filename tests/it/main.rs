@@ -26,3 +26,5 @@ mod split_mix;
 mod textures;
 mod trip_counts;
 mod uniforms;
+#[cfg(feature = "cli")]
+mod walkthrough;

@@ -2,6 +2,7 @@
 //
 // - Any pointer may be null. A call that lacks something it needs gives null, 0, -1 or
 //   ESSLC_INVALID_VALUE, and changes nothing. Any other pointer must be valid for the length given with it.
+//   A buffer that a call writes must not overlap any other that it is given.
 // - A call that returns a pointer to an Esslc object gives it to you, to pass once to its _free function.
 //   No object refers to another, so they can be freed in any order.
 // - Unless `log` is null, *log always gets a new log, on success too.

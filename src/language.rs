@@ -29,9 +29,7 @@ impl Version {
 
     /// The value of `__VERSION__`.
     pub fn number(self) -> u32 {
-        match self {
-            Version::Es100 => 100,
-        }
+        self.words()[0].iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))
     }
 
     /// How a scalar of this kind is held, in a constant and in a register.

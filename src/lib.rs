@@ -34,7 +34,7 @@ mod types;
 mod utf16;
 mod vocabulary;
 
-pub use codegen::Pass;
+pub use codegen::CompilerPass;
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};
 pub use il::{BuiltIn, Shader};
 pub use link::{Attribute, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link};
@@ -84,7 +84,7 @@ pub fn preprocess(_stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options
 ///
 /// This is for those who work on esslc, and `docs/code-generator.md` explains it. The text is not a stable format.
 pub fn print_after(
-    pass: Pass,
+    pass: CompilerPass,
     stage: Stage,
     sources: &[impl AsRef<[u8]>],
     options: &Options,

@@ -173,7 +173,7 @@ macro_rules! limits {
         ///
         /// | group | fields | going over one is |
         /// | --- | --- | --- |
-        /// | the device, as `glGetIntegerv` reports it | [`vertex_attribs`](Self::vertex_attribs) to [`draw_buffers`](Self::draw_buffers) | an error from [`link`](crate::link()) |
+        /// | the device, as `glGetIntegerv` reports it | [`vertex_attribs`](Self::vertex_attribs) to [`draw_buffers`](Self::draw_buffers) | an error from [`link`](crate::link()), but for `draw_buffers` from [`compile`](crate::compile()) |
         /// | an ARB driver | those that start with `arb_` | an error when ARB assembly is written |
         /// | the compiler | [`source_bytes`](Self::source_bytes) to [`generated_code`](Self::generated_code) | an error from [`compile`](crate::compile()), unless the field says what happens instead |
         /// | drawing a scene | [`executed_instructions`](Self::executed_instructions) to [`scene_vertices`](Self::scene_vertices) | a [`RenderError`](crate::render::RenderError) |

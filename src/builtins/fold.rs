@@ -42,7 +42,7 @@ impl Machine for Constants {
     }
 
     fn dot(&mut self, width: usize, a: [Bits; 4], b: [Bits; 4]) -> Bits {
-        on_vectors([Opcode::Dp2, Opcode::Dp3, Opcode::Dp4][width - 2], a, b)[0]
+        on_vectors(Opcode::dot_product(width), a, b)[0]
     }
 
     fn cross(&mut self, a: [Bits; 4], b: [Bits; 4]) -> [Bits; 4] {

@@ -1,5 +1,6 @@
 //! The C API. `include/esslc.h` is made from these files by cbindgen, and opens with the rules that make
-//! each function safe to call. Everything here only converts arguments for the public Rust API.
+//! each function safe to call. The work is done by the public Rust API: these files convert arguments, and
+//! make the diagnostics for faults that only a C caller can commit.
 #![allow(unsafe_code, reason = "C passes raw pointers")]
 #![deny(clippy::undocumented_unsafe_blocks)]
 

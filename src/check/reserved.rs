@@ -3,9 +3,9 @@
 use super::Checker;
 use crate::BasicType;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::il::GL_PREFIX;
 use crate::syntax::ast::Identifier;
 
-const GL_PREFIX: &str = "gl_";
 const WEBGL_PREFIXES: [&str; 2] = ["webgl_", "_webgl_"];
 
 /// Whether some profile or extension reserves a name. Nearly no name is such, so this is asked first.

@@ -64,6 +64,7 @@ impl Type {
 
     /// How many scalars a value flattens to: members and elements in order, matrices by column.
     /// A sampler counts as one.
+    #[inline]
     pub fn components(self, structs: &[Struct]) -> u32 {
         let each = match self.element {
             Element::Void | Element::Error => 0,
@@ -251,10 +252,6 @@ pub(crate) struct Function<'a> {
 /// A whole checked shader.
 #[derive(Debug)]
 pub(crate) struct Unit<'a> {
-    #[allow(
-        dead_code,
-        reason = "the code generator needs it only once two versions hold an `int` differently"
-    )]
     pub version: Version,
     pub stage: Stage,
     /// A struct's members use only earlier structs.

@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
-use esslc::{Options, Pass};
+use esslc::{CompilerPass, Options};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
@@ -81,7 +81,7 @@ pub struct CompileArgs {
     pub annotate: bool,
     /// Write the code generator's own form after this pass, instead of IL
     #[arg(long, value_name = "PASS", value_parser = pass(), conflicts_with_all = ["emit", "annotate"])]
-    pub print_after: Option<Pass>,
+    pub print_after: Option<CompilerPass>,
     /// Write nothing; show a diff and exit with 1 if the output would change
     #[arg(long, requires = "output")]
     pub check: bool,
@@ -330,10 +330,11 @@ fn name_and_number(text: &str) -> Parsed<(String, u32)> {
     Ok((name.into(), number.parse().map_err(|_| "expected a whole number from 0 to 4294967295 after `=`")?))
 }
 
-fn pass() -> impl TypedValueParser<Value = Pass> {
-    let named =
-        |name: String| Pass::ALL.iter().copied().find(|pass| pass.name() == name).ok_or("no such pass");
-    PossibleValuesParser::new(Pass::ALL.iter().map(|pass| pass.name())).try_map(named)
+fn pass() -> impl TypedValueParser<Value = CompilerPass> {
+    let named = |name: String| {
+        CompilerPass::ALL.iter().copied().find(|pass| pass.name() == name).ok_or("no such pass")
+    };
+    PossibleValuesParser::new(CompilerPass::ALL.iter().map(|pass| pass.name())).try_map(named)
 }
 
 fn binding(text: &str) -> Parsed<(String, u32)> {
@@ -357,7 +358,7 @@ fn uniform(text: &str) -> std::result::Result<(String, Vec<f32>), String> {
         let word = word.trim();
         word.parse()
             .or_else(|_| word.parse::<bool>().map(f32::from))
-            .map_err(|_| format!("{word:?} is not a number"))
+            .map_err(|_| format!("`{}` is not a number", esslc::escape_controls(word)))
     };
     Ok((name.trim().into(), values.split(',').map(number).collect::<std::result::Result<_, _>>()?))
 }

@@ -5,7 +5,7 @@ use crate::failure::{Failure, Result};
 use crate::input::{Input, Kind, is_standard_stream};
 use crate::session::Session;
 use crate::{batch, diff, files, output};
-use esslc::Pass;
+use esslc::CompilerPass;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -70,7 +70,7 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
     )
 }
 
-fn print_after(pass: Pass, input: &Input, session: &mut Session, out: &mut Vec<u8>) -> Result<()> {
+fn print_after(pass: CompilerPass, input: &Input, session: &mut Session, out: &mut Vec<u8>) -> Result<()> {
     if input.kind() != Kind::Source {
         return Err(Failure::Other(format!("{} is not GLSL, so no pass runs on it", input.name())));
     }

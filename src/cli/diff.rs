@@ -16,7 +16,6 @@ const MAX_DIFF_SURPLUS: u64 = 1 << 20;
 /// After this long, a diff settles for more changed lines than it needs.
 const SEARCH_TIME: Duration = Duration::from_secs(1);
 const CONTEXT_LINES: usize = 3;
-const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// How the stored file differs from `bytes`, if it does. Line ends that git may have rewritten do not count.
 pub fn with_stored(path: &Path, bytes: &[u8], is_text: bool) -> Result<Option<String>> {
@@ -41,7 +40,7 @@ pub fn with_stored(path: &Path, bytes: &[u8], is_text: bool) -> Result<Option<St
 
 /// The body of a unified diff.
 fn hunks(old: &str, new: &str) -> String {
-    let [old, new] = [old, new].map(|text| text.split_inclusive(LINE_ENDS).collect::<Vec<_>>());
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut text = String::new();
     for hunk in similar::group_diff_ops(edits(&old, &new), CONTEXT_LINES) {
         let [first, last] = [hunk[0], hunk[hunk.len() - 1]];
@@ -50,7 +49,7 @@ fn hunks(old: &str, new: &str) -> String {
         text += &format!("@@ -{old_lines} +{new_lines} @@\n");
         for change in hunk.iter().flat_map(|edit| edit.iter_changes(&old, &new)) {
             let line = change.value();
-            let end = if line.ends_with(LINE_ENDS) { "" } else { "\n\\ No newline at end of file\n" };
+            let end = if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
             text += &format!("{}{line}{end}", change.tag());
         }
     }

@@ -9,24 +9,31 @@ use crate::il::Mask;
 
 /// A step of the code generator, after which [`print_after`](crate::print_after) can show its work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pass {
+pub struct CompilerPass {
     name: &'static str,
     /// What holds once it has run.
     progress: Progress,
 }
 
-impl Pass {
-    pub(super) const LOWER: Pass = Pass { name: "lower", progress: Progress::Scattered };
-    pub(super) const PRUNE: Pass = Pass { name: "prune", progress: Progress::Scattered };
-    pub(super) const FUSE: Pass = Pass { name: "fuse", progress: Progress::Scattered };
-    pub(super) const REGROUP: Pass = Pass { name: "regroup", progress: Progress::Scattered };
-    pub(super) const GATHER: Pass = Pass { name: "gather", progress: Progress::Gathered };
-    pub(super) const HOIST: Pass = Pass { name: "hoist", progress: Progress::Gathered };
-    pub(super) const ALLOCATE: Pass = Pass { name: "allocate", progress: Progress::Gathered };
+impl CompilerPass {
+    pub(super) const LOWER: CompilerPass = CompilerPass { name: "lower", progress: Progress::Scattered };
+    pub(super) const PRUNE: CompilerPass = CompilerPass { name: "prune", progress: Progress::Scattered };
+    pub(super) const FUSE: CompilerPass = CompilerPass { name: "fuse", progress: Progress::Scattered };
+    pub(super) const REGROUP: CompilerPass = CompilerPass { name: "regroup", progress: Progress::Scattered };
+    pub(super) const GATHER: CompilerPass = CompilerPass { name: "gather", progress: Progress::Gathered };
+    pub(super) const HOIST: CompilerPass = CompilerPass { name: "hoist", progress: Progress::Gathered };
+    pub(super) const ALLOCATE: CompilerPass = CompilerPass { name: "allocate", progress: Progress::Gathered };
 
     /// Every pass, in the order that they run.
-    pub const ALL: &[Pass] =
-        &[Pass::LOWER, Pass::PRUNE, Pass::FUSE, Pass::REGROUP, Pass::GATHER, Pass::HOIST, Pass::ALLOCATE];
+    pub const ALL: &[CompilerPass] = &[
+        CompilerPass::LOWER,
+        CompilerPass::PRUNE,
+        CompilerPass::FUSE,
+        CompilerPass::REGROUP,
+        CompilerPass::GATHER,
+        CompilerPass::HOIST,
+        CompilerPass::ALLOCATE,
+    ];
 
     /// Its name, as `--print-after` takes it.
     pub fn name(self) -> &'static str {
@@ -38,12 +45,12 @@ pub(super) struct Inspector<'a> {
     unit: &'a Unit<'a>,
     line_of: LineOf<'a>,
     /// The pass to print after, if any.
-    wanted: Option<Pass>,
+    wanted: Option<CompilerPass>,
     pub printed: String,
 }
 
 impl<'a> Inspector<'a> {
-    pub fn new(unit: &'a Unit<'a>, line_of: LineOf<'a>, wanted: Option<Pass>) -> Inspector<'a> {
+    pub fn new(unit: &'a Unit<'a>, line_of: LineOf<'a>, wanted: Option<CompilerPass>) -> Inspector<'a> {
         Inspector { unit, line_of, wanted, printed: String::new() }
     }
 
@@ -55,7 +62,7 @@ impl<'a> Inspector<'a> {
 
     /// Each node is printed with the line of the source text that it came from.
     #[inline]
-    pub fn after(&mut self, pass: Pass, graph: &Graph) -> Result<(), Diagnostic> {
+    pub fn after(&mut self, pass: CompilerPass, graph: &Graph) -> Result<(), Diagnostic> {
         if self.wanted == Some(pass) {
             let line_of = self.line_of;
             self.print(graph, &|id| Some(format!("line {}", line_of(graph[id].offset).line)));
@@ -70,7 +77,7 @@ impl<'a> Inspector<'a> {
     /// Each node is printed with the register and the components that it got. The graph itself has not changed.
     #[inline]
     pub fn after_allocation(&mut self, graph: &Graph, allocation: &Allocation) {
-        if self.wanted == Some(Pass::ALLOCATE) {
+        if self.wanted == Some(CompilerPass::ALLOCATE) {
             self.print(graph, &|id| {
                 let Location { register, components } = allocation.get(id)?;
                 let letters = graph[id].mask.iter().map(|lane| Mask::only(components.of(lane)).to_string());

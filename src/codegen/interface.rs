@@ -72,10 +72,8 @@ impl<'a> Interface<'a> {
         let index = self.declaration_indices[id].expect("the variable is part of the interface");
         let variable = &self.declarations[index as usize];
         self.layout.leaves(variable.ty, |leaf| {
-            let (file, first) = match leaf.ty.is_sampler() {
-                true => (File::Sampler, variable.sampler + leaf.offset.samplers as u16),
-                false => (variable.storage.file(), variable.register + leaf.offset.registers as u16),
-            };
+            let file = if leaf.ty.is_sampler() { File::Sampler } else { variable.storage.file() };
+            let first = leaf.start(variable) as u16;
             for register in first..first + leaf.length.unwrap_or(1) as u16 * leaf.ty.columns() as u16 {
                 visit(Column { ty: leaf.ty, precision: leaf.precision, file, register });
             }

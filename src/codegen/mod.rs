@@ -16,7 +16,7 @@ mod prune;
 mod regroup;
 mod ssa;
 
-pub use inspect::Pass;
+pub use inspect::CompilerPass;
 
 use crate::check::tree::{FunctionId, Unit};
 use crate::diagnostic::{Code, Span};
@@ -36,7 +36,7 @@ pub(crate) fn generate(unit: &Unit, options: &Options, line_of: LineOf) -> Resul
 
 /// Generates a checked shader's IL, but gives only what its routines looked like after one pass.
 pub(crate) fn print_after(
-    pass: Pass,
+    pass: CompilerPass,
     unit: &Unit,
     options: &Options,
     line_of: LineOf,
@@ -53,23 +53,23 @@ fn compile_routine(
     code: &mut assemble::Code,
     inspector: &mut Inspector,
 ) -> Result<(), Diagnostic> {
-    inspector.after(Pass::LOWER, graph)?;
+    inspector.after(CompilerPass::LOWER, graph)?;
     prune::prune(graph);
-    inspector.after(Pass::PRUNE, graph)?;
+    inspector.after(CompilerPass::PRUNE, graph)?;
     if options.optimize {
         fuse::fuse(graph);
     }
-    inspector.after(Pass::FUSE, graph)?;
+    inspector.after(CompilerPass::FUSE, graph)?;
     if options.optimize {
         regroup::regroup(graph);
     }
-    inspector.after(Pass::REGROUP, graph)?;
+    inspector.after(CompilerPass::REGROUP, graph)?;
     gather::gather(graph);
-    inspector.after(Pass::GATHER, graph)?;
+    inspector.after(CompilerPass::GATHER, graph)?;
     if options.optimize {
         hoist::hoist(graph);
     }
-    inspector.after(Pass::HOIST, graph)?;
+    inspector.after(CompilerPass::HOIST, graph)?;
     let allocation = allocate::allocate(graph, code.registers);
     inspector.after_allocation(graph, &allocation);
     assemble::assemble(graph, &allocation, code);

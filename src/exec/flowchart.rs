@@ -2,7 +2,7 @@
 
 use super::budget::instruction_cost;
 use crate::Stage;
-use crate::il::{Instruction, Nesting, Opcode, Property, Shader};
+use crate::il::{Control, Instruction, Nesting, Opcode, Property, Shader};
 use std::ops::Range;
 
 /// What follows a run of straight-line instructions.
@@ -71,7 +71,7 @@ impl Flowchart {
                 let (instruction, nesting) = (&shader.instructions[index], &nestings[index]);
                 let exit = Exit::of(shader, instruction, nesting, routine, &run_of);
                 let skip_to = match nesting.around {
-                    _ if instruction.opcode.has(Property::Closes) => runs.len(),
+                    _ if instruction.opcode.closes() => runs.len(),
                     Some(region) => {
                         run_of[region.otherwise.filter(|&it| index < it).unwrap_or(region.closer)]
                     }
@@ -124,19 +124,16 @@ impl Exit {
         // Only `BRK` and `CONT` act on a region that is not their own.
         let region = || nesting.own.or(nesting.innermost_loop).expect("the verifier has matched the nesting");
         let (opener, closer) = (|| run_of[region().opener], || run_of[region().closer]);
-        match instruction.opcode {
-            Opcode::If => Exit::If { closer: closer() },
-            Opcode::Else => Exit::Else { opener: opener() },
-            Opcode::EndIf => Exit::EndIf { opener: opener() },
-            Opcode::Rep | Opcode::Loop => {
-                Exit::Loop { closer: closer(), trips: shader.trip_count(instruction) }
-            }
-            Opcode::EndRep | Opcode::EndLoop => Exit::EndLoop { opener: opener() },
-            Opcode::Brk => Exit::Break { opener: opener() },
-            Opcode::Cont => Exit::Continue { opener: opener() },
-            Opcode::Cal => Exit::Call { routine: instruction.callee.into() },
-            Opcode::Ret => Exit::Return { routine },
-            opcode => unreachable!("{opcode:?} does not end a block"),
+        match instruction.opcode.control().expect("the instruction ends a block") {
+            Control::If => Exit::If { closer: closer() },
+            Control::Else => Exit::Else { opener: opener() },
+            Control::EndIf => Exit::EndIf { opener: opener() },
+            Control::Loop => Exit::Loop { closer: closer(), trips: shader.trip_count(instruction) },
+            Control::EndLoop => Exit::EndLoop { opener: opener() },
+            Control::Break => Exit::Break { opener: opener() },
+            Control::Continue => Exit::Continue { opener: opener() },
+            Control::Call => Exit::Call { routine: instruction.callee.into() },
+            Control::Return => Exit::Return { routine },
         }
     }
 }

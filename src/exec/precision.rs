@@ -1,6 +1,6 @@
 //! Rounding to the least that a precision guarantees.
 
-use crate::il::{Layout, Shader, Storage, lanes};
+use crate::il::{Layout, Shader, Storage};
 use crate::{Precision, ScalarKind};
 
 /// `mediump` is a half float. `lowp` is ten bits of fixed point, from -2 to 2, which has no NaN.
@@ -33,12 +33,8 @@ pub(super) fn declared(shader: &Shader, storage: Storage) -> Vec<[Option<Precisi
     for variable in shader.variables.iter().filter(|variable| variable.used && variable.storage == storage) {
         layout.leaves(variable.ty, |leaf| {
             if leaf.ty.kind() == ScalarKind::Float {
-                let first = usize::from(variable.register) + leaf.offset.registers as usize;
-                for register in
-                    &mut precisions[first..][..leaf.ty.columns() * leaf.length.unwrap_or(1) as usize]
-                {
-                    lanes(variable.mask()).for_each(|component| register[component] = leaf.precision);
-                }
+                leaf.components(variable)
+                    .for_each(|(register, component)| precisions[register][component] = leaf.precision);
             }
         });
     }

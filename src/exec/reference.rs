@@ -6,9 +6,7 @@ use super::lookup::external_slots;
 use super::wide::{Invocations, Vectors};
 use super::{Detail, Lookup, ShadeError, Textures, precision};
 use crate::bits::Bits;
-use crate::il::{
-    File, Instruction, Mask, Opcode, Register, Sampling, Shader, Shape, Source, Storage, Test, eval,
-};
+use crate::il::{File, Instruction, Mask, Opcode, Register, Sampling, Shader, Source, Storage, Test, eval};
 use crate::{Precision, Stage};
 use std::array::from_fn;
 use std::sync::Arc;
@@ -156,7 +154,7 @@ impl Interpreter {
             }
             Opcode::Ddx => from_fn(|invocation| from_fn(|c| a[invocation | 1][c] - a[invocation & !1][c])),
             Opcode::Ddy => from_fn(|invocation| from_fn(|c| a[invocation | 2][c] - a[invocation & !2][c])),
-            opcode if let Shape::Lookup(sampling) = opcode.shape() => {
+            opcode if let Some(sampling) = opcode.sampling() => {
                 self.look_up(instruction, sampling, sources, textures)
             }
             opcode => from_fn(|invocation| {

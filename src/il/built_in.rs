@@ -74,6 +74,9 @@ built_ins! {
     FragDepth "gl_FragDepthEXT" Fragment Output [High] Float, ES_100.with(Extension::FragDepth);
 }
 
+/// How the names start that the language keeps for itself.
+pub(crate) const GL_PREFIX: &str = "gl_";
+
 /// The one built-in uniform, a struct of floats. It is an ordinary uniform but for having no location.
 pub(crate) const DEPTH_RANGE: &str = "gl_DepthRange";
 pub(crate) const DEPTH_RANGE_MEMBERS: [&str; 3] = ["near", "far", "diff"];
@@ -82,6 +85,16 @@ impl BuiltIn {
     /// Its name in GLSL.
     pub const fn name(self) -> &'static str {
         self.declaration().name
+    }
+
+    /// The vertex output that a fragment input comes from, and that must be invariant if the input is. Section 4.6.4
+    /// of GLSL ES 1.00 names only these two.
+    pub(crate) fn made_from(self) -> Option<BuiltIn> {
+        match self {
+            BuiltIn::FragCoord => Some(BuiltIn::Position),
+            BuiltIn::PointCoord => Some(BuiltIn::PointSize),
+            _ => None,
+        }
     }
 
     /// Whether it is one of the two ways to write a fragment's colour.
@@ -98,6 +111,6 @@ impl Variable {
 
     /// Whether the language declares it: it is a [`BuiltIn`], or `gl_DepthRange`.
     pub(crate) fn is_built_in(&self) -> bool {
-        self.name.starts_with("gl_")
+        self.name.starts_with(GL_PREFIX)
     }
 }

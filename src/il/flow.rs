@@ -1,6 +1,6 @@
 //! Basic blocks, the nesting of branches and loops, and loop counts.
 
-use super::{Instruction, Opcode, Property, Shader};
+use super::{Control, Instruction, Opcode, Shader};
 use std::ops::Range;
 
 /// A run of instructions that is entered only at its start, and in which only the last can branch.
@@ -50,12 +50,15 @@ impl Shader {
         let mut open: Vec<(Region, Option<Region>)> = Vec::new();
         let mut in_order = self.matched_regions().into_iter();
         for Instruction { opcode, .. } in &self.instructions {
-            let closed = opcode.has(Property::Closes).then(|| open.pop().expect("regions nest").0);
-            let own = closed.or_else(|| opcode.has(Property::Opens).then(|| in_order.next()).flatten());
+            let closed = opcode.closes().then(|| open.pop().expect("regions nest").0);
+            let own = closed.or_else(|| opcode.opens().then(|| in_order.next()).flatten());
             let (around, innermost_loop) = (open.last().map(|it| it.0), open.last().and_then(|it| it.1));
             nestings.push(Nesting { depth: open.len(), own, around, innermost_loop });
-            if let Some(region) = own.filter(|_| opcode.has(Property::Opens)) {
-                open.push((region, if opcode.has(Property::Repeats) { own } else { innermost_loop }));
+            if let Some(region) = own.filter(|_| opcode.opens()) {
+                open.push((
+                    region,
+                    if opcode.control() == Some(Control::Loop) { own } else { innermost_loop },
+                ));
             }
         }
         nestings
@@ -67,9 +70,9 @@ impl Shader {
         for (index, Instruction { opcode, .. }) in self.instructions.iter().enumerate() {
             if *opcode == Opcode::Else {
                 regions[*open.last().expect("regions nest")].otherwise = Some(index);
-            } else if opcode.has(Property::Closes) {
+            } else if opcode.closes() {
                 regions[open.pop().expect("regions nest")].closer = index;
-            } else if opcode.has(Property::Opens) {
+            } else if opcode.opens() {
                 open.push(regions.len());
                 regions.push(Region { opener: index, otherwise: None, closer: index });
             }

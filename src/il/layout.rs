@@ -53,6 +53,11 @@ impl Leaf {
             false => u32::from(variable.register) + self.offset.registers,
         }
     }
+
+    /// The register and component of each of its scalars, within this variable.
+    pub fn components(&self, variable: &Variable) -> impl Iterator<Item = (usize, usize)> {
+        components_from(self.start(variable) as usize, variable.component, self.ty, self.length)
+    }
 }
 
 /// How many more bytes of flattened names one table may take. Deep structs in long arrays can ask for any amount.
@@ -231,12 +236,14 @@ impl Shader {
     /// by member, element, column and then row. Samplers, and a variable that is not used, have none.
     pub fn components_of(&self, variable: &Variable) -> Vec<(usize, usize)> {
         let mut components = Vec::new();
-        Layout::new(&self.structs).leaves(variable.ty, |leaf| {
-            if variable.used && !leaf.ty.is_sampler() {
-                let register = usize::from(variable.register) + leaf.offset.registers as usize;
-                components.extend(components_from(register, variable.component, leaf.ty, leaf.length));
-            }
-        });
+        // Nothing bounds the size of a variable that is not used, so it must not be walked.
+        if variable.used {
+            Layout::new(&self.structs).leaves(variable.ty, |leaf| {
+                if !leaf.ty.is_sampler() {
+                    components.extend(leaf.components(variable));
+                }
+            });
+        }
         components
     }
 

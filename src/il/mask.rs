@@ -90,21 +90,21 @@ impl Mask {
     }
 
     #[inline]
-    pub fn iter(self) -> Lanes {
-        Lanes(self)
+    pub fn iter(self) -> LaneIter {
+        LaneIter(self)
     }
 }
 
 /// The lanes of a [`Mask`], from x up.
 #[derive(Clone)]
-pub(crate) struct Lanes(Mask);
+pub(crate) struct LaneIter(Mask);
 
-impl Iterator for Lanes {
+impl Iterator for LaneIter {
     type Item = usize;
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let Lanes(rest) = self;
+        let LaneIter(rest) = self;
         let lane = (!rest.is_empty()).then(|| rest.lowest());
         rest.0 &= rest.0.wrapping_sub(1);
         lane
@@ -113,10 +113,10 @@ impl Iterator for Lanes {
 
 impl IntoIterator for Mask {
     type Item = usize;
-    type IntoIter = Lanes;
+    type IntoIter = LaneIter;
 
     #[inline]
-    fn into_iter(self) -> Lanes {
+    fn into_iter(self) -> LaneIter {
         self.iter()
     }
 }
@@ -178,6 +178,6 @@ impl fmt::Debug for Mask {
 
 /// The lanes of a mask that is spelt as a `u8`, as those in the public API are.
 #[inline]
-pub(crate) fn lanes(bits: u8) -> Lanes {
+pub(crate) fn lanes(bits: u8) -> LaneIter {
     Mask::from_bits(bits).iter()
 }

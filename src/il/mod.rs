@@ -18,7 +18,7 @@ pub(crate) mod verify;
 
 pub use crate::types::Target;
 pub use built_in::BuiltIn;
-pub(crate) use built_in::{DEPTH_RANGE, DEPTH_RANGE_MEMBERS};
+pub(crate) use built_in::{DEPTH_RANGE, DEPTH_RANGE_MEMBERS, GL_PREFIX};
 pub use flow::{Block, Nesting, Region};
 pub use instruction::{
     Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Test,
@@ -29,7 +29,7 @@ pub(crate) use layout::{Layout, Leaf, NameBudget, Owners, Size, components_from}
 pub(crate) use mask::{Mask, lanes};
 pub use opcode::Opcode;
 pub use row::Class;
-pub(crate) use row::{DataType, FormulaUser, Property, Sampling, Shape};
+pub(crate) use row::{Control, DataType, FormulaUser, Property, Sampling, Shape};
 pub use stats::Stats;
 pub(crate) use stats::new_indirections;
 pub(crate) use text::{precision_suffix, target_name, test_name};

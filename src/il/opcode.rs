@@ -112,31 +112,31 @@ opcodes! {
     Txp "TXP" [ReadsQuad] lookup(Projective);
 
     /// Sets all four lanes of the condition code from `a`.
-    Scc "SCC" [] flow(Source(XYZW));
+    Scc "SCC" [] effect(Source(XYZW));
     /// Discards the fragment if any lane of `a` is below 0. It runs on, for its neighbours' derivatives.
-    Kil "KIL" [FragmentOnly Steps] flow(Source(XYZW));
+    Kil "KIL" [FragmentOnly Steps] effect(Source(XYZW));
     /// Runs what follows if the condition holds, else skips to the matching `ELSE` or `ENDIF`.
-    If "IF" [EndsBlock Opens] flow(Conditional);
+    If "IF" [] control(If, Conditional);
     /// Starts the other arm of an `IF`.
-    Else "ELSE" [EndsBlock Closes Opens] flow(Bare);
+    Else "ELSE" [] control(Else, Bare);
     /// Ends an `IF`.
-    EndIf "ENDIF" [EndsBlock Closes] flow(Bare);
+    EndIf "ENDIF" [] control(EndIf, Bare);
     /// Repeats up to `ENDREP` `floor(a.x)` times. `a` is a constant; below 1 or NaN means never.
-    Rep "REP" [EndsBlock Opens Repeats] flow(Source(X));
+    Rep "REP" [] control(Loop, Source(X));
     /// Ends a `REP`.
-    EndRep "ENDREP" [EndsBlock Closes] flow(Bare);
+    EndRep "ENDREP" [] control(EndLoop, Bare);
     /// As `REP`, and before trip `n`, from 0, writes `floor(a.y) + n*floor(a.z)` to an address register.
-    Loop "LOOP" [EndsBlock Opens Repeats] flow(Fixed(&[XYZ]));
+    Loop "LOOP" [] control(Loop, Fixed(&[XYZ]));
     /// Ends a `LOOP`.
-    EndLoop "ENDLOOP" [EndsBlock Closes] flow(Bare);
+    EndLoop "ENDLOOP" [] control(EndLoop, Bare);
     /// Leaves the innermost loop if the condition holds.
-    Brk "BRK" [EndsBlock] flow(Conditional);
+    Brk "BRK" [] control(Break, Conditional);
     /// Starts the innermost loop's next trip if the condition holds.
-    Cont "CONT" [EndsBlock] flow(Conditional);
+    Cont "CONT" [] control(Continue, Conditional);
     /// Calls a later routine if the condition holds. All registers are shared.
-    Cal "CAL" [EndsBlock] flow(Conditional);
+    Cal "CAL" [] control(Call, Conditional);
     /// Returns if the condition holds. In `main`, ends the shader.
-    Ret "RET" [EndsBlock] flow(Conditional);
+    Ret "RET" [] control(Return, Conditional);
 }
 
 fn dot(lanes: usize, a: [f32; 4], b: [f32; 4]) -> f32 {
@@ -156,7 +156,27 @@ impl Opcode {
 
     /// Whether the next instruction starts a basic block.
     pub const fn ends_block(self) -> bool {
-        self.has(Property::EndsBlock)
+        self.control().is_some()
+    }
+
+    /// What it does, if it ends a basic block.
+    pub(crate) const fn control(self) -> Option<Control> {
+        self.row().control
+    }
+
+    /// Whether it starts an arm of a branch, or the body of a loop.
+    pub(crate) const fn opens(self) -> bool {
+        matches!(self.control(), Some(Control::If | Control::Else | Control::Loop))
+    }
+
+    /// Whether it ends an arm of a branch, or the body of a loop.
+    pub(crate) const fn closes(self) -> bool {
+        matches!(self.control(), Some(Control::Else | Control::EndIf | Control::EndLoop))
+    }
+
+    /// How it samples, if it is a lookup.
+    pub(crate) const fn sampling(self) -> Option<Sampling> {
+        if let Lookup(sampling) = self.shape() { Some(sampling) } else { None }
     }
 
     pub(crate) const fn shape(self) -> Shape {

@@ -9,7 +9,8 @@
 //! | `replicated(a: LANES, ..) { formula }` | the formula of those lanes of each source, as floats |
 //! | `fixed(a: LANES, ..) { formula }` | its own one of the formula's four floats |
 //! | `lookup(sampling)` | a channel of a texture; see [`Sampling`] |
-//! | `flow(shape)` | nothing: the executors and back ends each know what it does |
+//! | `effect(shape)` | nothing: the executors and back ends each know what it does |
+//! | `control(kind, shape)` | nothing: it ends a basic block; see [`Control`] |
 //!
 //! `T` is `f32`, `bool`, or `Bits` for a value that is only copied.
 
@@ -45,6 +46,22 @@ pub(crate) enum Shape {
     Conditional,
     /// No operands.
     Bare,
+}
+
+/// What an instruction that ends a basic block does. Whatever follows the flow of control matches on this, with no
+/// catch-all arm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Control {
+    If,
+    Else,
+    EndIf,
+    /// `REP` or `LOOP`.
+    Loop,
+    EndLoop,
+    Break,
+    Continue,
+    Call,
+    Return,
 }
 
 /// What a lookup's sources hold besides its coordinates.
@@ -94,15 +111,6 @@ pub(crate) enum Property {
     /// Its result jumps, so that an error in the last place of a source can show.
     Steps,
 
-    /// The next instruction starts a basic block.
-    EndsBlock,
-    /// It starts an arm of a branch, or the body of a loop.
-    Opens,
-    /// It ends one.
-    Closes,
-    /// What it opens is a loop.
-    Repeats,
-
     /// Its two sources can change places.
     Commutes,
     /// Its result is a whole number.
@@ -113,7 +121,7 @@ pub(crate) enum Property {
     KeepsWhole,
     /// Its result is within 0..=1 if they are.
     KeepsUnit,
-    /// Its result is not below zero if they are not.
+    /// Its result is not below zero if they are not. A division by -0, which gives minus infinity, is left aside.
     KeepsSign,
 }
 
@@ -149,6 +157,7 @@ pub(super) struct Row {
     pub class: Class,
     pub shape: Shape,
     pub reads: Reads,
+    pub control: Option<Control>,
     /// The first so many; any others are floats.
     pub sources: &'static [DataType],
     pub result: DataType,
@@ -156,7 +165,7 @@ pub(super) struct Row {
 
 impl Row {
     pub const fn of_floats(class: Class, shape: Shape) -> Row {
-        Row { class, shape, reads: Reads::of(shape), sources: &[], result: DataType::Float }
+        Row { class, shape, reads: Reads::of(shape), control: None, sources: &[], result: DataType::Float }
     }
 }
 
@@ -211,7 +220,8 @@ macro_rules! row {
     (replicated($($name:ident: $lanes:ident),*)) => { Row::of_floats(Class::Alu, Replicated(&[$($lanes),*])) };
     (fixed($($name:ident: $lanes:ident),*)) => { Row::of_floats(Class::Alu, Fixed(&[$($lanes),*])) };
     (lookup($sampling:ident)) => { Row::of_floats(Class::Texture, Lookup(Sampling::$sampling)) };
-    (flow($shape:expr)) => { Row::of_floats(Class::Flow, $shape) };
+    (effect($shape:expr)) => { Row::of_floats(Class::Flow, $shape) };
+    (control($kind:ident, $shape:expr)) => { Row { control: Some(Control::$kind), ..Row::of_floats(Class::Flow, $shape) } };
     (@x $name:ident) => { X };
     (@typed $shape:expr, ($($ty:ident),*) -> $result:ident) => {
         Row { sources: &[$(<$ty>::TYPE),*], result: <$result>::TYPE, ..Row::of_floats(Class::Alu, $shape) }

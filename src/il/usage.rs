@@ -78,10 +78,9 @@ impl Shader {
     /// For each relative operand in a file, the registers from its first choice to its last.
     pub(crate) fn indexed_ranges(&self, file: File) -> impl Iterator<Item = Range<usize>> {
         let registers = self.instructions.iter().flat_map(Instruction::registers);
-        registers.filter(move |register| register.file == file).filter_map(|register| {
-            let (first, relative) = (usize::from(register.index), register.relative?);
-            Some(first..first + usize::from(relative.length - 1) * usize::from(relative.stride) + 1)
-        })
+        registers
+            .filter(move |register| register.file == file && register.relative.is_some())
+            .map(Register::span)
     }
 
     /// For each variable, whether some instruction names it. One that only dead code uses is not named.
@@ -134,5 +133,13 @@ impl Runs {
 
     pub fn find(&self, register: u16) -> Option<Range<usize>> {
         self.position(register).map(|index| self.0[index].clone())
+    }
+}
+
+impl Register {
+    /// The numbers from its own to that of the last register that its address can choose.
+    pub(crate) fn span(self) -> Range<usize> {
+        let first = usize::from(self.index);
+        first..first + 1 + self.relative.map_or(0, |by| usize::from(by.length - 1) * usize::from(by.stride))
     }
 }

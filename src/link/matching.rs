@@ -53,7 +53,7 @@ pub(super) fn check(vertex: &Shader, fragment: &Shader, leniency: &Leniency, log
         let name = variable.name.as_str();
         match variable.storage {
             _ if variable.is_built_in() => {
-                if let Some(output) = variable.built_in().and_then(source_of) {
+                if let Some(output) = variable.built_in().and_then(BuiltIn::made_from) {
                     matcher.built_in(variable, output.name(), find(&outputs, output.name()));
                 }
             }
@@ -65,15 +65,6 @@ pub(super) fn check(vertex: &Shader, fragment: &Shader, leniency: &Leniency, log
             }
             Storage::Output => {}
         }
-    }
-}
-
-/// The vertex output that must be invariant if a built-in input is. Section 4.6.4 names only these two.
-fn source_of(input: BuiltIn) -> Option<BuiltIn> {
-    match input {
-        BuiltIn::FragCoord => Some(BuiltIn::Position),
-        BuiltIn::PointCoord => Some(BuiltIn::PointSize),
-        _ => None,
     }
 }
 

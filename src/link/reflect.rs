@@ -201,7 +201,7 @@ pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic
     let layouts = shaders.each_ref().map(|shader| Layout::new(&shader.structs));
     let indices = shaders.each_ref().map(|shader| by_name(shader, Storage::Uniform));
     let mut table = UniformTable { uniforms: Vec::new(), next_location: 0 };
-    let mut budgets = [NameBudget::new(), NameBudget::new()];
+    let mut budget = NameBudget::new();
     for (stage, shader) in shaders.iter().enumerate() {
         for Variable { name, .. } in shader.variables.iter().filter(|v| v.storage.file() == File::Uniform) {
             if stage == 1 && indices[0].contains_key(name.as_str()) {
@@ -211,14 +211,15 @@ pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic
             for ((shader, layout), indices) in shaders.iter().zip(&layouts).zip(&indices) {
                 let variable = indices.get(name.as_str()).map(|&index| &shader.variables[index]);
                 let Some(variable) = variable.filter(|variable| variable.used) else { continue };
-                let leaves =
-                    layout.named_leaves(variable, &mut budgets[shader.stage as usize]).ok_or_else(|| {
-                        let message = format!(
-                            "the flattened names of the uniforms take more than {} bytes",
-                            NameBudget::BYTES
-                        );
-                        Diagnostic::error(Code::LimitExceeded, message)
-                    })?;
+                // Names that the other stage has put in the table are paid for.
+                let budget = if table.uniforms.len() == first { &mut budget } else { &mut NameBudget::new() };
+                let leaves = layout.named_leaves(variable, budget).ok_or_else(|| {
+                    let message = format!(
+                        "the flattened names of the uniforms take more than {} bytes",
+                        NameBudget::BYTES
+                    );
+                    Diagnostic::error(Code::LimitExceeded, message)
+                })?;
                 for (entry, (name, leaf)) in (first..).zip(leaves) {
                     table.add(entry, shader.stage, variable, name, leaf);
                 }

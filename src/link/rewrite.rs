@@ -37,9 +37,8 @@ fn close_gaps(shader: &mut Shader, file: File) -> Vec<usize> {
     let mut reach = vec![0; shader.register_count(file)];
     for register in shader.instructions.iter().flat_map(Instruction::registers) {
         if register.file == file {
-            let first = usize::from(register.index);
-            let span = register.relative.map_or(0, |by| usize::from(by.length - 1) * usize::from(by.stride));
-            reach[first] = reach[first].max(first + span + 1);
+            let span = register.span();
+            reach[span.start] = reach[span.start].max(span.end);
         } else if let (File::Address, Some(relative)) = (file, register.relative) {
             reach[usize::from(relative.address)] = usize::from(relative.address) + 1;
         }

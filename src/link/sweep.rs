@@ -5,7 +5,9 @@
 //! nothing's life. Nor does it walk the registers that a relative operand reaches: see [`Array`].
 
 use super::matching::{Pair, active};
-use crate::il::{File, Instruction, Layout, Mask, Nesting, Opcode, Register, Runs, Shader, Shape, Storage};
+use crate::il::{
+    Control, File, Instruction, Layout, Mask, Nesting, Opcode, Register, Runs, Shader, Shape, Storage,
+};
 use std::ops::Range;
 
 /// A loop that has not settled after so many passes is kept whole.
@@ -142,35 +144,40 @@ impl<'a> Sweep<'a> {
         let (mut index, mut first_kept) = (self.code.len(), self.code.len());
         while index > 0 {
             index -= 1;
-            match (self.code[index].opcode, self.regions[index].own) {
-                (Opcode::EndIf, _) => marks.push(self.ended.len()),
-                (Opcode::Else, Some(branch)) => {
+            let own = self.regions[index].own;
+            let region = || own.expect("the instruction opens or closes a region");
+            match self.code[index].opcode.control() {
+                Some(Control::EndIf) => marks.push(self.ended.len()),
+                Some(Control::Else) => {
                     self.revive(*marks.last().expect("regions nest"));
-                    if first_kept < branch.closer {
+                    if first_kept < region().closer {
                         self.keep_whole(index);
                     }
                 }
-                (Opcode::If, Some(branch)) => {
+                Some(Control::If) => {
                     self.revive(marks.pop().expect("regions nest"));
-                    if first_kept < branch.closer {
+                    if first_kept < region().closer {
                         self.keep_whole(index);
-                        self.keep_whole(branch.closer);
+                        self.keep_whole(region().closer);
                     }
                 }
-                // The end of a loop, which is taken all at once.
-                (_, Some(region)) => {
-                    index = region.opener;
-                    let range = index..region.closer + 1;
+                // A loop is taken all at once, from its end.
+                Some(Control::EndLoop) => {
+                    index = region().opener;
+                    let range = index..region().closer + 1;
                     if self.code[range.clone()].iter().any(|instruction| instruction.opcode == Opcode::Ret) {
                         self.leave(&mut marks);
                     }
                     self.whole_loop(range);
                 }
-                (Opcode::Ret, None) => {
+                Some(Control::Loop | Control::Break | Control::Continue) => {
+                    unreachable!("the walk skips loops")
+                }
+                Some(Control::Return) => {
                     self.leave(&mut marks);
                     self.keep_whole(index);
                 }
-                (_, None) => self.straight(index),
+                Some(Control::Call) | None => self.straight(index),
             }
             if self.kept[index].is_some() {
                 first_kept = index;
@@ -252,8 +259,7 @@ impl<'a> Sweep<'a> {
         for (register, components) in instruction.reads() {
             self.need(register, Mask::from_bits(components));
         }
-        // Unlike `condition_read`, this counts the lanes of a test that always or never passes.
-        // Leaving them out would be sound, but would change the code of programs that linked before.
+        // This is more cautious than `condition_read`: it counts the lanes of a test that always or never passes.
         if instruction.opcode.shape() == Shape::Conditional {
             let tested: Mask = instruction.condition.swizzle.iter().filter_map(|it| it.component()).collect();
             self.has_grown |= !self.live[CONDITION].covers(tested);

@@ -16,16 +16,18 @@ pub(super) fn is_used_by(program: &Program) -> bool {
 /// A vertex shader that links with `fragment`, and that a [`Draw`](super::Draw) gives a full-screen quad.
 /// Each varying is as much as fits of (s, t, 0, 1), where s and t run from 0 to 1 from the lower left.
 pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
-    let is_invariant = |input| {
-        fragment.variables.iter().any(|variable| variable.invariant && variable.built_in() == Some(input))
-    };
     // An invariant input of the fragment shader needs the output that it comes from to be invariant too.
+    let is_invariant = |output| {
+        let inputs =
+            fragment.variables.iter().filter(|variable| variable.invariant).filter_map(Variable::built_in);
+        inputs.filter_map(BuiltIn::made_from).any(|source| source == output)
+    };
     let mut variables = vec![
         declare(CORNER, Storage::Input, BasicType::Vec4, Some(Precision::High)),
-        Variable { invariant: is_invariant(BuiltIn::FragCoord), ..declare_built_in(BuiltIn::Position) },
+        Variable { invariant: is_invariant(BuiltIn::Position), ..declare_built_in(BuiltIn::Position) },
         Variable {
             used: false,
-            invariant: is_invariant(BuiltIn::PointCoord),
+            invariant: is_invariant(BuiltIn::PointSize),
             ..declare_built_in(BuiltIn::PointSize)
         },
     ];

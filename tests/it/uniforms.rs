@@ -168,3 +168,38 @@ fn a_variable_and_its_bindings_agree_on_where_each_scalar_lies() {
     let numbers = bindings.iter().filter(|binding| binding.role == esslc::emit::Role::Uniform);
     assert_eq!(numbers.flat_map(|binding| binding.components()).collect::<Vec<_>>(), of("s"));
 }
+
+#[test]
+fn a_huge_variable_that_is_not_used_has_no_components() {
+    let text = "!!ESSLvp1.0
+        STRUCT t0 = A {high float x};
+        STRUCT t1 = B {t0[4000000000] a};
+        PARAM unused : t1[4000000000] = b;
+        main:
+        END";
+    let shader = esslc::Shader::from_text(text.as_bytes()).unwrap();
+    assert_eq!(shader.components_of(&shader.variables()[0]), []);
+}
+
+#[test]
+fn the_stages_share_one_budget_for_flattened_names_and_pay_once_for_each() {
+    // 10,000 leaves with names of about 1,000 bytes: over half of the budget.
+    let declare = |name: char| {
+        let name = name.to_string().repeat(1000);
+        format!(
+            "struct S {{ mediump float x; }}; uniform S {name}[10000]; mediump float get() {{ return {name}[0].x; }}"
+        )
+    };
+    let mut options = esslc::Options::default();
+    (options.limits.vertex_uniform_vectors, options.limits.fragment_uniform_vectors) = (20_000, 20_000);
+    let log = |in_vertex, in_fragment| {
+        let compile =
+            |stage, source: String| esslc::compile(stage, &[source], &options).into_result().unwrap();
+        let vertex = compile(Stage::Vertex, declare(in_vertex) + "void main() { gl_Position.x = get(); }");
+        let fragment =
+            compile(Stage::Fragment, declare(in_fragment) + "void main() { gl_FragColor.x = get(); }");
+        esslc::link(&vertex, &fragment, &[], &options).info_log(true)
+    };
+    assert_eq!(log('a', 'a'), "");
+    assert!(log('a', 'b').contains("the flattened names of the uniforms take more than"));
+}

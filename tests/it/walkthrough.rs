@@ -2,7 +2,7 @@
 
 use crate::cli::Folder;
 use crate::harness::snapshot;
-use esslc::Pass;
+use esslc::CompilerPass;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/code-generator.md");
 const PROMPT: &str = "```console\n$ esslc ";
@@ -26,7 +26,8 @@ fn each_listing_is_what_its_command_prints() {
         commands.push(command);
     }
 
-    let after_each_pass = Pass::ALL.iter().map(|pass| format!("trail.frag --print-after {}", pass.name()));
+    let after_each_pass =
+        CompilerPass::ALL.iter().map(|pass| format!("trail.frag --print-after {}", pass.name()));
     assert_eq!(commands, after_each_pass.chain(["trail.frag".into()]).collect::<Vec<_>>());
     if std::env::var_os("ESSLC_BLESS").is_some() {
         return std::fs::write(PAGE, current).unwrap();

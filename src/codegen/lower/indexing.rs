@@ -43,6 +43,7 @@ impl<'i> Method<'i> {
 
 impl Lowering<'_> {
     /// Whether a place has too many elements for selects, and no registers that it could be read from as it is.
+    #[cold]
     pub(super) fn wants_fixed_registers(&mut self, id: VariableId, place: &Place) -> bool {
         let indices = &self.indices[place.indices()];
         if indices.iter().map(|index| index.length).product::<usize>() <= MAX_SELECTED_ELEMENTS {

@@ -115,6 +115,7 @@ impl Lowering<'_> {
 
     /// The first slot of a variable, or of a member of one, if to read it is only to copy its slots. That is sure as long
     /// as no variable is in fixed registers or promoted.
+    #[inline(always)]
     pub(super) fn first_slot_of_value(&self, mut expr: &Expr) -> Option<usize> {
         if self.plan.may_fix_variables() || !self.promotions.promoted.is_empty() {
             return None;
@@ -176,7 +177,7 @@ impl Lowering<'_> {
     }
 
     /// Whether a place is in a variable that has been promoted, or that its run-time indices promote now.
-    #[inline]
+    #[inline(always)]
     fn is_promoted(&mut self, place: &Place) -> bool {
         place.variable.is_some_and(|id| {
             self.promotions.includes(id)

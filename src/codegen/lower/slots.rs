@@ -54,7 +54,7 @@ impl Lowering<'_> {
     }
 
     /// Adds the slots of one column of a basic type.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_column(&mut self, ty: BasicType, precision: Option<Precision>, scalars: Vector) {
         let (kind, end) = (ty.kind(), self.slots.len() + ty.rows());
         let precision = self.il_precision(kind, precision);

@@ -63,7 +63,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn statement(&mut self, statement: &'a Stmt<'a>) -> Lowered {
         match *statement {
             Stmt::Expr(expr) => self.effects(expr)?,
@@ -105,17 +105,23 @@ impl<'a> Lowering<'a> {
 
     /// Arranges that what follows runs only if a flag is clear, which may leave a branch open. Gives false if the flag
     /// is certainly set, so that what follows need not be lowered at all.
+    #[inline(always)] // It runs before each statement, and the flag is nearly always a constant.
     pub(super) fn go_on_unless(&mut self, flag: usize) -> Lowered<bool> {
         let truth = self.slots[flag].scalar;
         if truth.is_constant() {
             return Ok(truth.is_either_zero());
         }
-        // Each arm knows the flag's value.
-        self.open_branch(truth);
+        self.branch_on_flag(flag)?;
+        Ok(true)
+    }
+
+    /// Opens a branch whose first arm is empty, and whose second runs if a flag is clear. Each knows the flag's value.
+    fn branch_on_flag(&mut self, flag: usize) -> Lowered {
+        self.open_branch(self.slots[flag].scalar);
         self.set(flag, Scalar::ONE);
         self.switch_arms()?;
         self.set(flag, Scalar::ZERO);
-        Ok(true)
+        Ok(())
     }
 
     fn if_statement(&mut self, condition: &Expr, then: &'a [Stmt<'a>], otherwise: &'a [Stmt<'a>]) -> Lowered {

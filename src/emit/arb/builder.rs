@@ -1,6 +1,7 @@
 //! Collects instructions that ARB has, and lends out scratch registers.
 
-use super::operand::{Components, Sink, components_read, lanes_read};
+use super::components::Components;
+use super::operand::{Sink, components_read, lanes_read};
 use super::pool::Pool;
 use super::profile::{Support, support};
 use crate::Stage;
@@ -21,7 +22,7 @@ pub(super) struct Lowered {
 }
 
 pub(super) struct Builder {
-    stage: Stage,
+    pub stage: Stage,
     instructions: Vec<Instruction>,
     origins: Vec<usize>,
     pub pool: Pool,

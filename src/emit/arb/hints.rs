@@ -1,8 +1,9 @@
 //! What is known about the values in straight-line code, so that expansions are long only where they must be.
 
-use super::operand::{Components, Sink, components_read, lanes_read};
+use super::components::Components;
+use super::operand::{Sink, components_read, lanes_read};
 use crate::il::{
-    DataType, File, Instruction, Layout, Mask, Opcode, Property, Register, Shader, Source, Storage,
+    DataType, File, Instruction, Layout, Mask, Opcode, Property, Register, Sampling, Shader, Source, Storage,
 };
 
 /// What the code around an instruction says about it.
@@ -22,7 +23,11 @@ pub(super) fn hints(shader: &Shader, main: &[Instruction]) -> Vec<Hints> {
     let invariants = reaching(main, invariant_outputs(shader), |_, _| false);
     let mut signs = Signs { shader, non_negative: Components::default() };
     let hints = |(index, instruction): (usize, &Instruction)| {
-        let tested = if instruction.opcode == Opcode::Txp { Mask::W } else { lanes_read(instruction, 0) };
+        let tested = if instruction.opcode.sampling() == Some(Sampling::Projective) {
+            Mask::W
+        } else {
+            lanes_read(instruction, 0)
+        };
         let non_negative = signs.is_non_negative(instruction.sources[0], tested);
         signs.pass(instruction);
         match invariants[index] {

@@ -5,7 +5,7 @@ use super::arrays::Arrays;
 use super::builder::{Builder, Lowered};
 use super::hints::{Hints, hints};
 use super::operand::{Sink, lane, lanes_read, negated};
-use super::profile;
+use super::profile::{self, Support, support};
 use crate::Diagnostic;
 use crate::emit::errors::too_large;
 use crate::emit::ports::Ports;
@@ -67,8 +67,7 @@ fn shadowed(main: &[Instruction], outputs: &Ports) -> Vec<bool> {
 
 impl Lowering<'_> {
     fn instruction(&mut self, instruction: &Instruction, hints: Hints) {
-        // Only branches read the condition code, and they are refused.
-        if instruction.opcode == Opcode::Scc {
+        if support(instruction.opcode, self.builder.stage) == Support::Dropped {
             return;
         }
         let mut sources = instruction.sources;

@@ -6,6 +6,7 @@
 mod arrays;
 mod assembly;
 mod builder;
+mod components;
 mod expand;
 mod hints;
 mod lower;

@@ -1,7 +1,6 @@
-//! Making operands from others, and sets of the components that they name.
+//! Making operands from others.
 
-use crate::il::{Destination, File, Instruction, Mask, Opcode, Register, Source};
-use rustc_hash::FxHashMap;
+use crate::il::{Destination, Instruction, Mask, Opcode, Register, Source};
 
 /// One lane of a source, in all four.
 pub(super) fn lane(source: Source, lane: usize) -> Source {
@@ -60,23 +59,5 @@ impl Sink {
         instruction.saturate = self.saturate;
         instruction.sources[..sources.len()].copy_from_slice(sources);
         instruction
-    }
-}
-
-/// A set of registers' components.
-#[derive(Default)]
-pub(super) struct Components(FxHashMap<(File, u16), Mask>);
-
-impl Components {
-    pub fn get(&self, register: Register) -> Mask {
-        self.0.get(&(register.file, register.index)).copied().unwrap_or_default()
-    }
-
-    pub fn insert(&mut self, register: Register, components: Mask) {
-        *self.0.entry((register.file, register.index)).or_default() |= components;
-    }
-
-    pub fn remove(&mut self, register: Register, components: Mask) {
-        *self.0.entry((register.file, register.index)).or_default() -= components;
     }
 }

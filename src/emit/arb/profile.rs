@@ -13,6 +13,8 @@ pub(super) enum Support {
     Native,
     /// `expand` writes it in terms of those.
     Expanded,
+    /// It can be left out, as only branches would see its effect, and they are refused.
+    Dropped,
     Missing,
 }
 
@@ -23,8 +25,9 @@ pub(super) fn support(opcode: Opcode, stage: Stage) -> Support {
         | (Min | Mov | Mul | Pow | Rcp | Rsq | Sge | Slt | Sub | Swz | Xpd, _)
         | (Arl, Stage::Vertex)
         | (Cmp | Cos | Kil | Lrp | Sin | Tex | Txb | Txp, Stage::Fragment) => Support::Native,
-        (Arl | Cmp | Cos | Div | Dp2 | Exp | Log | Lrp | Scc | Scs | Seq, _)
+        (Arl | Cmp | Cos | Div | Dp2 | Exp | Log | Lrp | Scs | Seq, _)
         | (Sfl | Sgt | Sin | Sle | Sne | Sqrt | Ssg | Str | Trunc, _) => Support::Expanded,
+        (Scc, _) => Support::Dropped,
         _ => Support::Missing,
     }
 }

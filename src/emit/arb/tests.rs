@@ -1,7 +1,8 @@
 //! Lowered code is still IL, so the reference interpreter can check it against the original.
 
 use super::builder::Lowered;
-use super::operand::{Components, Sink, components_read};
+use super::components::Components;
+use super::operand::{Sink, components_read};
 use super::profile::{Support, indirections, support};
 use super::*;
 use crate::exec::{Engine, Executor};

@@ -1,6 +1,6 @@
 //! The ways that control goes between basic blocks, and the graph of that.
 
-use crate::il::{Block, Opcode, Shader, Test};
+use crate::il::{Block, Control, Shader, Test};
 use std::fmt::{self, Write};
 
 /// Characters shown of a name.
@@ -36,46 +36,46 @@ impl<'s> ControlFlow<'s> {
             let own = || regions[index].own.expect("the instruction is part of a region");
             let innermost_loop = || regions[index].innermost_loop.expect("the jump is in a loop");
             let mut add = |to, label| edges.push((here, to, label));
-            let goes_on = match last.opcode {
-                Opcode::If => {
+            let goes_on = match last.opcode.control() {
+                Some(Control::If) => {
                     add(next, "yes");
                     add(after(own().otherwise.unwrap_or(own().closer)), "no");
                     false
                 }
-                Opcode::Else => {
+                Some(Control::Else) => {
                     add(after(own().closer), "");
                     false
                 }
-                Opcode::Rep | Opcode::Loop => {
+                Some(Control::Loop) => {
                     if shader.trip_count(last) == 0 {
                         add(after(own().closer), "never");
                     }
                     true
                 }
-                Opcode::EndRep | Opcode::EndLoop => {
+                Some(Control::EndLoop) => {
                     add(after(own().opener), "again");
                     add(next, "done");
                     false
                 }
-                Opcode::Brk => {
+                Some(Control::Break) => {
                     add(after(innermost_loop().closer), "break");
                     last.condition.test != Test::True
                 }
-                Opcode::Cont => {
+                Some(Control::Continue) => {
                     add(after(innermost_loop().opener), "continue");
                     add(after(innermost_loop().closer), "done");
                     last.condition.test != Test::True
                 }
-                Opcode::Ret => {
+                Some(Control::Return) => {
                     add(exit(block.routine), "return");
                     last.condition.test != Test::True
                 }
-                Opcode::Cal => {
+                Some(Control::Call) => {
                     let callee = usize::from(last.callee);
                     edges.extend([(here, entry(callee), "call"), (exit(callee), next, "back")]);
                     last.condition.test != Test::True
                 }
-                _ => true,
+                Some(Control::EndIf) | None => true,
             };
             if goes_on {
                 edges.push((here, next, ""));

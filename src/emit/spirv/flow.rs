@@ -4,7 +4,7 @@ use super::Writer;
 use super::module::{Id, Value};
 use crate::Diagnostic;
 use crate::emit::errors::inexpressible;
-use crate::il::{Condition, Mask, Property, Region, Test};
+use crate::il::{Condition, Mask, Region, Test};
 use rustc_hash::FxHashMap;
 use spirv::{LoopControl, Op};
 
@@ -37,7 +37,7 @@ struct LoopIds {
 
 impl Writer<'_> {
     pub fn check_nesting(&self, index: usize) -> Result<(), Diagnostic> {
-        let opens = self.shader.instructions[index].opcode.has(Property::Opens);
+        let opens = self.shader.instructions[index].opcode.opens();
         if opens && self.regions[index].depth >= MAX_NESTING {
             return Err(inexpressible(format!(
                 "SPIR-V allows only {MAX_NESTING} levels of branches and loops"

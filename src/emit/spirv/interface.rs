@@ -83,7 +83,9 @@ impl Writer<'_> {
     fn port_type(&mut self, port: Port) -> Id {
         match port.conversion() {
             Conversion::FromTruth => self.module.bool_type(port.width()),
-            _ => self.module.float_type(port.width()),
+            Conversion::Copy | Conversion::FlipT | Conversion::Clamp | Conversion::RescaleZ => {
+                self.module.float_type(port.width())
+            }
         }
     }
 

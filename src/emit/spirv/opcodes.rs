@@ -78,11 +78,9 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         }),
         Xpd => Parts(|module, operands, [zero, _]| vec![module.call(Glsl::Cross, operands), zero]),
 
-        Tex => return Translation::Lookup(Sampling::Plain),
-        Txb => return Translation::Lookup(Sampling::Biased),
-        Txd => return Translation::Lookup(Sampling::WithGradients),
-        Txl => return Translation::Lookup(Sampling::AtLevel),
-        Txp => return Translation::Lookup(Sampling::Projective),
+        Tex | Txb | Txd | Txl | Txp => {
+            return Translation::Lookup(opcode.sampling().expect("it is a lookup"));
+        }
 
         Scc => return Translation::Flow(|writer, index| writer.set_whole_condition(index)),
         Kil => return Translation::Flow(|writer, index| writer.discard(index)),

@@ -163,7 +163,7 @@ impl Lowering<'_> {
                 }
                 self.builder.op(Kind::Discard, &[], &[]);
             }
-            opcode if let Shape::Lookup(sampling) = opcode.shape() => {
+            opcode if let Some(sampling) = opcode.sampling() => {
                 let texels = self.look_up(instruction, sampling, sources);
                 self.write(instruction, texels);
             }

@@ -36,7 +36,8 @@ const FILES: [File; 7] =
     [File::Temp, File::Input, File::Output, File::Uniform, File::Constant, File::Sampler, File::Address];
 /// In the order of `Selector`.
 const SELECTORS: &[u8; 6] = b"xyzw01";
-const QUIET_NAN: u32 = 0x7FC0_0000;
+/// The NaN that is written as `nan` alone.
+const QUIET_NAN: u32 = crate::bits::Bits::NAN.0;
 
 impl File {
     /// The ASCII letter that starts the names of its registers.

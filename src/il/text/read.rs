@@ -314,6 +314,14 @@ impl<'a> Reader<'a> {
         Ok(Culprit::Instruction(index))
     }
 
+    fn target(&mut self) -> Result<Target> {
+        self.scanner.try_word(|word| look_up(Target::NAMES, word)).ok_or_else(|| {
+            let names: Vec<_> = Target::NAMES.iter().map(|(_, name)| format!("`{name}`")).collect();
+            let (last, others) = names.split_last().expect("there are targets");
+            self.scanner.expected(&format!("{} or {last}", others.join(", ")))
+        })
+    }
+
     fn resolve_calls(&mut self) -> Result<()> {
         let routines = self.shader.routines.iter().zip(0..=u16::MAX);
         let indices: FxHashMap<&str, u16> =
@@ -339,8 +347,7 @@ impl<'a> Reader<'a> {
             self.scanner.expect(",")?;
             instruction.sampler = self.register()?;
             self.scanner.expect(",")?;
-            instruction.target =
-                self.scanner.word("a kind of texture, such as `2D`", |word| look_up(Target::NAMES, word))?;
+            instruction.target = self.target()?;
         }
         Ok(())
     }

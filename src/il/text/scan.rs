@@ -129,10 +129,10 @@ impl<'a> Scanner<'a> {
 
     pub fn expected(&self, what: &str) -> Diagnostic {
         let length = if self.at_end() { 0 } else { self.peek().len().clamp(1, MAX_QUOTE) };
-        let found = match &self.text[self.position..][..length] {
-            [] => "the end of the text".into(),
-            token => format!("`{}`", token.escape_ascii()),
-        };
+        let rest = &self.text[self.position..];
+        let token: String =
+            String::from_utf8_lossy(&rest[..rest.len().min(MAX_QUOTE)]).chars().take(length).collect();
+        let found = if token.is_empty() { "the end of the text".into() } else { format!("`{token}`") };
         self.error(self.position, format!("expected {what}, found {found}"))
     }
 }

@@ -32,16 +32,13 @@ pub(super) fn shader(shader: &Shader, buffer: &mut Vec<u8>, mut before: impl FnM
         for index in block.instructions {
             let instruction = &shader.instructions[index];
             let opcode = instruction.opcode;
-            depth -= usize::from(matches!(
-                opcode,
-                Opcode::Else | Opcode::EndIf | Opcode::EndRep | Opcode::EndLoop
-            ));
+            depth -= usize::from(opcode.closes());
             before(index, &mut out);
             for _ in 0..depth.min(MAX_INDENT) {
                 out.text("  ");
             }
             out.instruction(shader, instruction).byte(b'\n');
-            depth += usize::from(matches!(opcode, Opcode::If | Opcode::Else | Opcode::Rep | Opcode::Loop));
+            depth += usize::from(opcode.opens());
         }
     }
     out.text("END\n");
@@ -171,10 +168,12 @@ impl Writer {
     }
 
     fn variable(&mut self, layout: &Layout, variable: &Variable) {
-        match *STORAGES[variable.storage as usize].1.as_bytes() {
-            [a, b, c, d, e] => self.bytes(&[a, b, c, d, e, b' ', b' ']),
-            ref longer => self.bytes(longer).byte(b' '),
-        };
+        let keyword = STORAGES[variable.storage as usize].1;
+        // The registers line up after `OUTPUT`, which is one letter longer than the others.
+        self.text(keyword).byte(b' ');
+        if keyword.len() < "OUTPUT".len() {
+            self.byte(b' ');
+        }
         let size = layout.size(variable.ty);
         if !variable.used {
             self.text("unused");
@@ -211,11 +210,7 @@ impl Writer {
 
     fn instruction(&mut self, shader: &Shader, instruction: &Instruction) -> &mut Self {
         let opcode = instruction.opcode;
-        // Nearly all have three letters, and a copy of known length needs no call.
-        match *opcode.mnemonic().as_bytes() {
-            [a, b, c] => self.bytes(&[a, b, c]),
-            ref longer => self.bytes(longer),
-        };
+        self.text(opcode.mnemonic());
         if instruction.sets_condition {
             self.byte(b'C');
         }

@@ -31,6 +31,7 @@ impl Writer<'_> {
     fn directive(&mut self, &(offset, text): &(u32, &[u8])) {
         self.move_to(offset);
         self.text.extend((!self.is_at_line_start()).then_some('\n'));
+        // This is GLSL, in which an escape would mean nothing. The directive only has to stay on one line.
         self.text.extend(String::from_utf8_lossy(text).chars().map(|c| if c.is_control() { ' ' } else { c }));
         self.text.push('\n');
         self.line.line += 1;

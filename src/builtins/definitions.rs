@@ -165,7 +165,7 @@ impl<M: Machine> Lanes<'_, M> {
         let width = self.width;
         let across = [0, 1, 2, 3].map(|component| terms.map(|term| term[component]));
         let moves = |vectors: &[Vector<M>]| -> usize {
-            vectors[..width].iter().map(|vector| self.machine.scatter(&vector[..width])).sum()
+            vectors[..width].iter().map(|vector| self.machine.cost_to_gather(&vector[..width])).sum()
         };
         let by_terms = moves(&terms);
         if by_terms > 0 && moves(&across) < by_terms {

@@ -21,7 +21,7 @@ pub(crate) trait Machine {
     fn cross(&mut self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self>;
 
     /// How many moves it would take to bring some scalars into one register.
-    fn scatter(&self, _scalars: &[Self::Scalar]) -> usize {
+    fn cost_to_gather(&self, _scalars: &[Self::Scalar]) -> usize {
         0
     }
 }

@@ -1,9 +1,10 @@
 //! Fuses several nodes into one instruction: a `MAD`, an `LRP`, a dot product, or any that saturates.
 //!
-//! The IL rounds those after each step, in the order of the nodes that they replace. So no fusion changes a result.
+//! In 32-bit floats the IL rounds those after each step, in the order of the nodes that they replace. So no fusion changes
+//! a result, but for the sign of a zero.
 //! The last node of a pattern is given the work of the others, which it *absorbs*; they die if nothing else reads them.
 
-use super::ssa::{Graph, Node, NodeId, Op, Operands, Producer, Scalar, UNUSED, Vector, finer, is_one_source};
+use super::ssa::{Graph, Node, NodeId, Op, Operands, Producer, Scalar, UNUSED, Vector, is_one_source};
 use crate::il::{Mask, Opcode, Shape};
 
 /// How many operands read a node.
@@ -37,12 +38,12 @@ struct Sum {
     partial_sums: [Scalar; 2],
 }
 
-fn is_saturating_move(node: &Node) -> bool {
+fn only_saturates(node: &Node) -> bool {
     node.is(Opcode::Mov) && node.saturate
 }
 
 pub(super) fn fuse(graph: &mut Graph) {
-    let ends_pattern = |&id: &NodeId| graph[id].is(Opcode::Add) || is_saturating_move(&graph[id]);
+    let ends_pattern = |&id: &NodeId| graph[id].is(Opcode::Add) || only_saturates(&graph[id]);
     if !graph.order.iter().any(ends_pattern) {
         return;
     }
@@ -56,14 +57,14 @@ pub(super) fn fuse(graph: &mut Graph) {
 }
 
 impl Fuser<'_> {
-    /// Each way to fuse gives `None` if its pattern is not there.
+    /// Drops a node that has died, or else tries each `fuse_` method, which gives `None` if its pattern is not there.
     fn visit(&mut self, id: NodeId) {
         if matches!(self.graph[id].op, Op::Alu(_)) && self.uses[id].all == 0 {
             self.count_uses_by(id, -1);
             self.graph[id].mask = Mask::NONE;
             return;
         }
-        if is_saturating_move(&self.graph[id]) {
+        if only_saturates(&self.graph[id]) {
             self.fuse_saturation(id);
         }
         if self.graph[id].is(Opcode::Add) {
@@ -85,13 +86,13 @@ impl Fuser<'_> {
         scalar.node().is_some_and(|id| self.uses[id].all == 1)
     }
 
-    /// Gives a node new work, at the finest precision among it and the nodes of the `absorbed` scalars.
+    /// Gives a node new work, at the highest accuracy among it and the nodes of the `absorbed` scalars.
     fn replace(&mut self, id: NodeId, opcode: Opcode, operands: Operands, absorbed: &[Scalar]) {
-        let precisions = absorbed.iter().filter_map(|scalar| Some(self.graph[scalar.node()?].precision));
-        let precision = precisions.fold(self.graph[id].precision, finer);
+        let accuracies = absorbed.iter().filter_map(|scalar| Some(self.graph[scalar.node()?].accuracy));
+        let accuracy = accuracies.fold(self.graph[id].accuracy, Ord::max);
         self.count_uses_by(id, -1);
         let node = &mut self.graph[id];
-        (node.op, node.operands, node.precision) = (Op::Alu(opcode), operands, precision);
+        (node.op, node.operands, node.accuracy) = (Op::Alu(opcode), operands, accuracy);
         self.count_uses_by(id, 1);
     }
 
@@ -226,11 +227,11 @@ impl Fuser<'_> {
             let product = self.product(&[term; 4], Mask::X);
             products += usize::from(product.is_some());
             let (x, y) = product.map_or((term, Scalar::ONE), |Product { factors: [x, y], .. }| (x[0], y[0]));
-            let joins = |factor: Scalar, others: &Vector| {
+            let fits = |factor: Scalar, others: &Vector| {
                 lane == 0 || factor.shares_source_with(others[0]) || (lane == 3 && factor == Scalar::ONE)
             };
             let spellings = [(x, y), (y, x), (x.negated(), y.negated()), (y.negated(), x.negated())];
-            (a[lane], b[lane]) = spellings.into_iter().find(|&(x, y)| joins(x, &a) && joins(y, &b))?;
+            (a[lane], b[lane]) = spellings.into_iter().find(|&(x, y)| fits(x, &a) && fits(y, &b))?;
         }
         (products >= 2).then_some((a, b))
     }

@@ -13,7 +13,7 @@ pub(super) struct Interface<'a> {
     declaration_indices: Vec<Option<u32>>,
 }
 
-/// What one register of a variable holds: a scalar, a vector, one column of a matrix, or a sampler.
+/// What one register of a variable holds: a `float` or its like, a `vec2` to `vec4`, one column of a matrix, or a sampler.
 pub(super) struct Column {
     /// The type of the whole matrix, if it is part of one.
     pub ty: BasicType,

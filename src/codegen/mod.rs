@@ -1,7 +1,7 @@
 //! From the typed tree to IL, through a private SSA form.
 //!
 //! `docs/code-generator.md` is the place to start. It defines the words used here, and follows one shader through
-//! every pass. [`compile_routine`] lists the passes, each of which runs once.
+//! every pass. [`compile_routine`] lists the passes that follow lowering, each of which runs once.
 
 mod allocate;
 mod assemble;
@@ -11,6 +11,7 @@ mod gather;
 mod hoist;
 mod inspect;
 mod interface;
+mod invariance;
 mod lower;
 mod prune;
 mod regroup;
@@ -24,6 +25,7 @@ use crate::il::{self, LineTable, Routine};
 use crate::{Diagnostic, Options, SourceLine, stack};
 use inspect::Inspector;
 use interface::Interface;
+use invariance::InvariantOutputs;
 use ssa::Graph;
 
 /// Gives the line that a byte of the source text is on.
@@ -50,10 +52,12 @@ pub(crate) fn print_after(
 fn compile_routine(
     graph: &mut Graph,
     options: &Options,
+    invariant_outputs: &InvariantOutputs,
     code: &mut assemble::Code,
     inspector: &mut Inspector,
 ) -> Result<(), Diagnostic> {
     inspector.after(CompilerPass::LOWER, graph)?;
+    invariant_outputs.raise_accuracy(graph);
     prune::prune(graph);
     inspector.after(CompilerPass::PRUNE, graph)?;
     if options.optimize {
@@ -91,6 +95,7 @@ fn generate_with(
     let Some(main) = unit.main else { return Ok(shader) };
     let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &interface))?;
 
+    let invariant_outputs = InvariantOutputs::of(&shader);
     let mut code =
         assemble::Code { routine_indices: routine_indices(unit, &lowered.graphs)?, ..Default::default() };
     code.registers.temps = lowered.fixed_temps;
@@ -99,7 +104,7 @@ fn generate_with(
         // Overloads share a name, so the index tells them apart.
         let name = if id == main { "main".into() } else { format!("f{index}_{}", function.name) };
         inspector.start_routine(&name);
-        compile_routine(&mut graph, options, &mut code, inspector)?;
+        compile_routine(&mut graph, options, &invariant_outputs, &mut code, inspector)?;
         shader.routines.push(Routine { name, instructions: start..code.instructions.len() });
         shader.temps = count_in_16_bits(code.registers.temps as usize, "temporaries", function.span)?;
         shader.addresses =

@@ -6,7 +6,7 @@ use super::ssa::{Graph, NodeId, Op};
 use crate::il::Mask;
 
 pub(super) fn prune(graph: &mut Graph) {
-    let needed = needed_lanes(graph);
+    let needed = needed_lanes(graph, has_effect);
     let mut order = Vec::with_capacity(graph.nodes.len());
     let mut has_moves = false;
     for id in graph.ids() {
@@ -28,16 +28,16 @@ fn has_effect(op: Op) -> bool {
     matches!(op, Op::Store(_) | Op::Kill | Op::Output(_) | Op::Call(_) | Op::Return | Op::End)
 }
 
-/// The lanes that are needed of each node.
+/// By node, the lanes that it has to work on for the sake of the nodes that are wanted for themselves.
 ///
 /// Nodes mostly depend on older ones, so one sweep from the newest to the oldest finds nearly everything. But a phi
 /// depends on its moves, and a loop on its jumps, and those are newer. A node that the sweep has already passed is
 /// visited again at once, for just the lanes that have become needed.
-fn needed_lanes(graph: &Graph) -> Vec<Mask> {
+pub(super) fn needed_lanes(graph: &Graph, is_wanted: impl Fn(Op) -> bool) -> Vec<Mask> {
     let mut needed = vec![Mask::NONE; graph.nodes.len()];
     let mut to_revisit: Vec<(NodeId, Mask)> = Vec::new();
     for swept in graph.ids().rev() {
-        if has_effect(graph[swept].op) {
+        if is_wanted(graph[swept].op) {
             needed[swept] = graph[swept].mask;
         }
         let mut next = Some((swept, needed[swept])).filter(|(_, lanes)| !lanes.is_empty());

@@ -1,6 +1,7 @@
 //! What the optimiser promises of the code that it emits, and the code generator's limits.
 
 use crate::harness::{Build, ENGINES, run, values};
+use esslc::exec::Engine;
 use esslc::il::Opcode;
 use esslc::{Diagnostic, Options, Precision, Profile, Shader, Stage};
 
@@ -266,4 +267,36 @@ fn il_that_could_not_be_read_back_is_refused() {
     assert!(error.code() == "E0001" && error.message().contains("run-time indices"), "{error}");
     let text = compile(Build::O1, "", &reading(2_200)).unwrap().to_string();
     assert_eq!(text.parse::<Shader>().unwrap().to_string(), text);
+}
+
+#[test]
+fn an_invariant_output_does_not_depend_on_other_work_at_minimum_precision() {
+    let uniforms = values([("a", &[1.1, 1.3]), ("h", &[0.0])]);
+    let outputs = |build: Build, other_work: &str| {
+        let source = format!(
+            "uniform mediump vec2 a; uniform float h; invariant varying float v; varying float other;
+             mediump float product() {{ return a.x * a.y; }}
+             void main() {{ v = product() + h; other = {other_work}; }}"
+        );
+        let shader = build.compile(Stage::Vertex, &source).unwrap();
+        run(&shader, Engine::MinimumPrecision, &uniforms, &[values([])]).remove(0).unwrap()
+    };
+    // The uniforms are rounded to 16 bits, and their product is not.
+    let product = (1126.0 / 1024.0) * (1331.0 / 1024.0);
+    for build in Build::ALL {
+        assert_eq!(outputs(build, "0.0")["v"], [product], "{build:?}");
+        assert_eq!(outputs(build, "sin(product())")["v"], [product], "{build:?}");
+    }
+    // What no invariant output depends on may still be rounded.
+    assert_eq!(outputs(Build::O1, "a.x * a.x")["other"], [1238.0 / 1024.0]);
+}
+
+#[test]
+fn one_lane_of_a_long_chain_is_not_rewritten_all_the_way_back() {
+    let chain = |link: &str, end: &str| {
+        let body = format!("vec2 c = u.xy; {} v = vec4({end});", link.repeat(5_000));
+        result(&compile(Build::O1, "", &body).unwrap(), [3.0, 1.0, 1.0, 0.0])[0]
+    };
+    assert_eq!(chain("c *= vec2(2.0, u.z); c *= vec2(0.5, u.z);", "c.x * 4.0"), 12.0);
+    assert_eq!(chain("c = vec2(notEqual(c, vec2(0.0, 1.0)));", "c.x == 0.0"), 0.0);
 }

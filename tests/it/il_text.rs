@@ -117,7 +117,7 @@ fn each_fault_is_named_and_placed() {
         ("RET (F)", "BRK (F)", 46, "in a loop"),
         ("KIL -r1.w", "KIL s0", 45, "cannot be read"),
         ("END\n", "END x", 48, "nothing after"),
-        ("END\n", "\x1b", 48, "found `\\x1b`"),
+        ("END\n", "\x1b", 48, "found `\\u{1b}`"),
     ] {
         assert!(EVERY_FORM.contains(right), "{right}");
         let error = EVERY_FORM.replacen(right, wrong, 1).parse::<Shader>().expect_err(wrong);

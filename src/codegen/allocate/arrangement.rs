@@ -2,7 +2,7 @@
 
 use crate::il::Mask;
 
-/// Says where each of four things goes: a node's lanes to a web's seats, or either to a register's components.
+/// Says where each of four things goes: the components of a result to a web's seats, or either to those of a register.
 /// The things that are in use go to different positions, and where the others go means nothing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Arrangement([u8; 4]);
@@ -14,7 +14,7 @@ impl Arrangement {
     /// Finds a position of its own for each of the `used` things, among those that it `accepts`.
     ///
     /// Things stay where they are if they can, which keeps swizzles out of the IL. The search is greedy, so it can
-    /// miss an answer; that costs a move or a register, and is never wrong.
+    /// miss an answer; that costs a `MOV` or a register, and is never wrong.
     pub fn find(used: Mask, accepts: [Mask; 4]) -> Option<Arrangement> {
         if Mask::from_fn(|thing| accepts[thing].contains(thing)).covers(used) {
             return Some(Arrangement::IDENTITY);

@@ -1,10 +1,10 @@
-//! Gives each node's result a register, and each of its lanes a component of that register.
+//! Gives each node's result a register, and each of its components one of that register's.
 //!
 //! Unrelated values share a register, component by component. There is no spilling, as the IL has as many registers
 //! as it needs. The aim is first to make copies vanish, and then to use few registers.
 //!
 //! 1. `ranges` finds the times during which each value has to be kept.
-//! 2. `webs` merges the nodes at the two ends of a copy into a *web*, which will have one register.
+//! 2. `webs` unites the nodes at the two ends of a copy into a *web*, which will have one register.
 //! 3. `scan` fits the webs into registers.
 
 mod arrangement;

@@ -8,6 +8,10 @@
 //!   the register that it reads.
 //! - A value whose last reader is in the second arm of a branch is free in the first arm, after any read there. So in
 //!   `if (c) x = y;`, the new `x` can take the register of the old, which the second arm hands to the phi.
+//!
+//! A move on an `Else`, a `Break`, a `Continue` or a loop's way in writes its phi at a time when the phi may have no range.
+//! That harms nothing. Control goes straight from there to the point where a range of the phi starts, so any value that
+//! is still needed is live at that point too. It clashes with the phi there, and so is in another component.
 
 use crate::codegen::ssa::{Graph, Node, NodeId, Op, Scalar};
 use crate::il::Mask;
@@ -168,9 +172,9 @@ impl Sweep<'_> {
             Op::EndIf => {
                 self.branches.push(OpenBranch { end: turn, first_read: self.last_read_in_branches.len() })
             }
-            Op::Else => self.leave_second_arm(turn),
-            Op::If(_) => self.leave_first_arm(turn),
-            Op::EndLoop => self.enter_loop(node.parent, turn),
+            Op::Else => self.at_else(turn),
+            Op::If(_) => self.at_if(turn),
+            Op::EndLoop => self.at_end_loop(node.parent, turn),
             Op::Loop => _ = self.loops.pop(),
             _ if node.needs_register() => {
                 node.mask.iter().for_each(|lane| self.start_range(id.scalar(lane), turn))
@@ -216,8 +220,8 @@ impl Sweep<'_> {
         }
     }
 
-    /// At an `EndLoop`. Its moves write the loop's phis, so a phi that is read after the loop starts a range here.
-    fn enter_loop(&mut self, marker: NodeId, end: Turn) {
+    /// The sweep enters a loop. The `EndLoop`'s moves write the loop's phis, so a phi that is read after the loop starts a range here.
+    fn at_end_loop(&mut self, marker: NodeId, end: Turn) {
         self.loops.push(OpenLoop { start: self.turns[marker], end });
         for scalar in self.graph.phis_of_loop(marker).flat_map(NodeId::vector) {
             if self.state(scalar).is_live() {
@@ -226,9 +230,9 @@ impl Sweep<'_> {
         }
     }
 
-    /// At an `Else`. A scalar that the second arm is the last to read gets a range for that arm alone. That leaves a gap
+    /// The sweep leaves a second arm. A scalar that the second arm is the last to read gets a range for that arm alone. That leaves a gap
     /// in the first arm, which the sweep is about to enter.
-    fn leave_second_arm(&mut self, turn: Turn) {
+    fn at_else(&mut self, turn: Turn) {
         let &OpenBranch { end: join, first_read } = self.branches.last().expect("markers nest");
         for scalar in self.last_read_in_branches.split_off(first_read) {
             let state = *self.state(scalar);
@@ -239,8 +243,8 @@ impl Sweep<'_> {
         }
     }
 
-    /// At an `If`. A scalar from before the branch that either arm reads has to last at least until here.
-    fn leave_first_arm(&mut self, turn: Turn) {
+    /// The sweep leaves a branch. A scalar from before the branch that either arm reads has to last at least until here.
+    fn at_if(&mut self, turn: Turn) {
         let OpenBranch { first_read, .. } = self.branches.pop().expect("markers nest");
         let is_nested = !self.branches.is_empty();
         for scalar in self.last_read_in_branches.split_off(first_read) {

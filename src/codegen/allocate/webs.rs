@@ -1,8 +1,8 @@
-//! Merges the nodes at the two ends of each copy into a web, so that the copy has nothing to do.
+//! Unites the nodes at the two ends of each copy into a web, so that the copy has nothing to do.
 //!
 //! A *web* is a set of nodes that will share one register. It has four *seats*, each of which will become one of that
-//! register's components, and each lane of each member has a seat. Lanes share a seat only if their ranges do not
-//! clash. A copy vanishes if its source and its destination have the same seat.
+//! register's components, and each component of each member's result has a seat. Components share a seat only if their ranges do not
+//! clash. A copy vanishes if what it reads and what it writes have the same seat.
 //!
 //! Each node starts as a web of its own.
 
@@ -11,7 +11,7 @@ use super::ranges::{Range, Ranges, Time};
 use crate::codegen::ssa::{Graph, Node, NodeId, Op};
 use crate::il::{Mask, Shape};
 
-/// To merge two webs, each member of one is compared with each member of the other. Webs stay apart if that makes more
+/// To unite two webs, each member of one is compared with each member of the other. Webs stay apart if that makes more
 /// pairs than this, which keeps the time linear.
 const MAX_PAIRS: u32 = 256;
 /// After this many pairs in one routine the smaller bound applies, so that a huge shader is still quick.
@@ -23,19 +23,19 @@ pub(super) struct Web {
     /// The first of its members, under whose id it is kept.
     leader: NodeId,
     member_count: u32,
-    /// The seats that some lane has.
+    /// The seats that some component has.
     pub used: Mask,
-    /// The seats that lanes may have. An output may have only those that it writes: the others must stay zero.
+    /// The seats that components may have. An output may have only those that it writes: the others must stay zero.
     allowed: Mask,
     /// Each seat has to become the component of its own number. An output needs that, and so does an instruction such
-    /// as a lookup, in whose result each lane has its own meaning.
+    /// as a lookup, in whose result each component has its own meaning.
     is_pinned: bool,
     /// The output register that it is.
     pub output: Option<u16>,
 }
 
 impl Web {
-    /// The components that a seat may become, or the seats of another web that it may join.
+    /// The components that a seat may become, or the seats of another web that it may share.
     pub fn positions_for(&self, seat: usize) -> Mask {
         if self.is_pinned { Mask::only(seat) } else { Mask::ALL }
     }
@@ -47,7 +47,7 @@ struct Member {
     leader: NodeId,
     /// The web's next member, or the root.
     next: NodeId,
-    /// The seat of each of its lanes.
+    /// The seat of each component of its result.
     seats: Arrangement,
 }
 
@@ -59,19 +59,19 @@ pub(super) struct Extent {
 }
 
 pub(super) struct Webs {
-    /// By node. Its web counts only while it is a leader.
+    /// By node. The [`Web`] is valid only for a leader.
     nodes: Vec<(Member, Web)>,
     ranges: Ranges,
     pairs_compared: u64,
 }
 
 impl Webs {
-    /// The webs of a routine, with as many copies merged away as can be.
+    /// The webs of a routine, with as many copies made to vanish as can be.
     pub fn of(graph: &Graph) -> Webs {
         let nodes = (0..).map(NodeId).zip(&graph.nodes).map(|(id, node)| alone(id, node)).collect();
         let mut webs = Webs { nodes, ranges: Ranges::find(graph), pairs_compared: 0 };
         for (copy, destination) in copies_by_urgency(graph) {
-            webs.merge_copy(graph, &graph[copy], destination);
+            webs.unite_ends(graph, &graph[copy], destination);
         }
         webs
     }
@@ -84,7 +84,7 @@ impl Webs {
         &self.nodes[id].0
     }
 
-    /// Each member of a web, and the seats of its lanes.
+    /// Each member of a web, and the seats of its components.
     #[inline]
     pub fn members(&self, web: &Web) -> impl Iterator<Item = (NodeId, Arrangement)> {
         let mut next = web.leader;
@@ -113,24 +113,24 @@ impl Webs {
         extents
     }
 
-    /// Tries to merge a copy's destination with each node that the copy reads.
-    fn merge_copy(&mut self, graph: &Graph, copy: &Node, destination: NodeId) {
+    /// Tries to unite a copy's destination with each node that the copy reads.
+    fn unite_ends(&mut self, graph: &Graph, copy: &Node, destination: NodeId) {
         let values = copy.operands[0];
         // A lane with a modifier needs an instruction wherever its value is.
         let origin =
             |lane: usize| graph.allocated_node(values[lane]).filter(|_| !values[lane].has_modifiers());
         let mut untried = copy.mask;
-        while let Some(source) = untried.iter().find_map(origin) {
-            let lanes = untried.filter(|lane| origin(lane) == Some(source));
-            self.try_merge([destination, source], lanes.iter().map(|lane| [lane, values[lane].component()]));
+        while let Some(read) = untried.iter().find_map(origin) {
+            let lanes = untried.filter(|lane| origin(lane) == Some(read));
+            self.try_to_unite([destination, read], lanes.iter().map(|lane| [lane, values[lane].component()]));
             untried -= lanes;
         }
     }
 
-    /// Merges the webs of two nodes, if that can give each of some pairs of their lanes one seat.
+    /// Unites the webs of two nodes, if that can give each of some pairs of their components one seat.
     ///
-    /// One web, the *host*, keeps its seats, and the lanes of the *guest* are arranged around them.
-    fn try_merge(&mut self, nodes: [NodeId; 2], lane_pairs: impl Iterator<Item = [usize; 2]>) {
+    /// One web, the *host*, keeps its seats, and those of the *guest* are arranged around them.
+    fn try_to_unite(&mut self, nodes: [NodeId; 2], component_pairs: impl Iterator<Item = [usize; 2]>) {
         let webs = nodes.map(|id| *self.containing(id));
         let pairs = webs[0].member_count * webs[1].member_count;
         let max_pairs = if self.pairs_compared < ROUTINE_PAIRS { MAX_PAIRS } else { MAX_PAIRS_LATER };
@@ -147,12 +147,12 @@ impl Webs {
         let (host_side, guest_side) = if rigidity(&webs[1]) > rigidity(&webs[0]) { (1, 0) } else { (0, 1) };
         let (host, guest) = (&webs[host_side], &webs[guest_side]);
 
-        // For each of the guest's seats, those of the host that it could join.
+        // For each of the guest's seats, those of the host that it could share.
         let mut accepts = [0, 1, 2, 3].map(|seat| host.allowed & guest.positions_for(seat));
         let mut copied = Mask::NONE;
-        for lanes in lane_pairs {
-            let seat = |side: usize| self.member(nodes[side]).seats.of(lanes[side]);
-            // A seat that is copied to two others can join only the first.
+        for components in component_pairs {
+            let seat = |side: usize| self.member(nodes[side]).seats.of(components[side]);
+            // A seat that is copied to two others can share only the first.
             if !copied.contains(seat(guest_side)) {
                 copied |= Mask::only(seat(guest_side));
                 accepts[seat(guest_side)] &= Mask::only(seat(host_side));
@@ -171,12 +171,12 @@ impl Webs {
         if let Some(new_seats) =
             Arrangement::find(guest.used, aside).or_else(|| Arrangement::find(guest.used, accepts))
         {
-            self.join(host, guest, new_seats);
+            self.take_in(host, guest, new_seats);
         }
     }
 
-    /// Moves the guest's members into the host's list, straight after its leader.
-    fn join(&mut self, host: &Web, guest: &Web, new_seats: Arrangement) {
+    /// Puts the guest's members in the host's list, straight after its leader.
+    fn take_in(&mut self, host: &Web, guest: &Web, new_seats: Arrangement) {
         let after_guests = std::mem::replace(&mut self.nodes[host.leader].0.next, guest.leader);
         let mut id = guest.leader;
         while id != NodeId::ROOT {
@@ -185,9 +185,9 @@ impl Webs {
             let next = if id == NodeId::ROOT { after_guests } else { id };
             *member = Member { leader: host.leader, next, seats: member.seats.then(new_seats) };
         }
-        let (_, merged) = &mut self.nodes[host.leader];
-        merged.used |= new_seats.of_all(guest.used);
-        merged.member_count += guest.member_count;
+        let (_, united) = &mut self.nodes[host.leader];
+        united.used |= new_seats.of_all(guest.used);
+        united.member_count += guest.member_count;
     }
 }
 
@@ -208,7 +208,7 @@ fn alone(id: NodeId, node: &Node) -> (Member, Web) {
 }
 
 /// Each gather and each move, with the node that it writes. Those in the deepest loops come first, as they run most
-/// often, and one merge can rule out another.
+/// often, and one union can rule out another.
 fn copies_by_urgency(graph: &Graph) -> impl Iterator<Item = (NodeId, NodeId)> + use<> {
     let (mut copies, mut depth) = (Vec::new(), 0_u32);
     for &id in &graph.order {

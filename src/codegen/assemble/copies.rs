@@ -5,7 +5,7 @@
 
 use super::Assembler;
 use crate::codegen::allocate::Location;
-use crate::codegen::ssa::{NodeId, Op, Scalar, Vector, finer, lanes_where};
+use crate::codegen::ssa::{NodeId, Op, Scalar, Vector, lanes_where};
 use crate::il::{Destination, File, Instruction, Mask, Opcode, Register, Selector, Source};
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,7 @@ struct Write {
     /// By component.
     values: Vector,
     components: Mask,
-    /// The finest of the nodes that it is for. Its instructions get that node's precision and offset.
+    /// The most accurate of the nodes that it is for. Its instructions get that node's accuracy and offset.
     node: NodeId,
 }
 
@@ -75,8 +75,7 @@ impl Assembler<'_> {
                 };
                 write.values[component] = value;
                 write.components |= Mask::only(component);
-                let precision = self.graph[write.node].precision;
-                if finer(precision, node.precision) != precision {
+                if node.accuracy > self.graph[write.node].accuracy {
                     write.node = id;
                 }
             }

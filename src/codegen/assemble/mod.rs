@@ -84,10 +84,10 @@ impl Assembler<'_> {
         self.push(instruction, node);
     }
 
-    /// Appends an instruction, with the precision and the offset of the node that it is for.
+    /// Appends an instruction, with the accuracy and the offset of the node that it is for.
     fn push(&mut self, mut instruction: Instruction, node: &Node) {
         if instruction.opcode.class() != Class::Flow {
-            instruction.precision = node.precision;
+            instruction.precision = node.accuracy.in_il();
         }
         instruction.tidy_swizzles();
         self.code.instructions.push(instruction);

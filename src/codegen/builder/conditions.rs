@@ -4,7 +4,7 @@
 //! value came from a comparison with zero, the number is tested itself, and the comparison usually dies.
 
 use super::{Builder, Effort};
-use crate::codegen::ssa::{Node, NodeId, Op, Scalar, Vector, all_lanes, is_one_source};
+use crate::codegen::ssa::{Accuracy, Node, NodeId, Op, Scalar, Vector, all_lanes, is_one_source};
 use crate::il::{Mask, Opcode, Test};
 
 impl Builder {
@@ -61,8 +61,8 @@ impl Builder {
         }
         // A `CMP` that tests a number does the work of a comparison too, and comparisons are exact.
         let tests_truth = tested.unmodified() == truth.unmodified() || self.is_truth(tested.unmodified());
-        let precision = if tests_truth { self.precision } else { None };
-        self.absorbing(precision, |this| {
+        let accuracy = if tests_truth { self.accuracy } else { Accuracy::Exact };
+        self.absorbing(accuracy, |this| {
             this.compute(Opcode::Cmp, mask, [[tested; 4], choices[0], choices[1]])
         })
     }

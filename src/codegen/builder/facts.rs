@@ -20,7 +20,7 @@ impl Builder {
         self.facts(scalar) == Facts::TRUTH
     }
 
-    /// What the opcode's row says of its result in all the lanes of `mask`, given these operands.
+    /// What the table of opcodes says of its result in all the lanes of `mask`, given these operands.
     pub(super) fn facts_of_result(&self, opcode: Opcode, mask: Mask, operands: &Operands) -> Facts {
         if opcode.result_type() == DataType::Truth {
             return Facts::TRUTH;

@@ -44,15 +44,15 @@ impl Machine for Builder {
             4 if is_point(&a) => (Opcode::Dph, a, b),
             _ => (Opcode::dot_product(terms), a, b),
         };
-        self.on_whole_vectors(opcode, terms, Mask::X, a, b)[0]
+        self.across_lanes(opcode, terms, Mask::X, a, b)[0]
     }
 
     fn cross(&mut self, a: Vector, b: Vector) -> Vector {
-        self.on_whole_vectors(Opcode::Xpd, 3, Mask::first(3), a, b)
+        self.across_lanes(Opcode::Xpd, 3, Mask::first(3), a, b)
     }
 
-    /// One move for each source but the first.
-    fn scatter(&self, scalars: &[Scalar]) -> usize {
+    /// One `MOV` for each source but the first.
+    fn cost_to_gather(&self, scalars: &[Scalar]) -> usize {
         let needs_own_source = |&index: &usize| {
             !scalars[..index].iter().any(|earlier| earlier.shares_source_with(scalars[index]))
         };
@@ -62,14 +62,14 @@ impl Machine for Builder {
 
 impl Builder {
     /// Applies an opcode whose result, in the lanes of `mask`, depends on the first `width` lanes of two operands.
-    fn on_whole_vectors(&mut self, opcode: Opcode, width: usize, mask: Mask, a: Vector, b: Vector) -> Vector {
+    fn across_lanes(&mut self, opcode: Opcode, width: usize, mask: Mask, a: Vector, b: Vector) -> Vector {
         if let Some(a) = self.constant_lanes(&a, width)
             && let Some(b) = self.constant_lanes(&b, width)
         {
             return eval::vector(opcode, [a, b, b])
                 .map(|result| self.constant(eval::portable(opcode, result)));
         }
-        self.number_whole(Node::new(Op::Alu(opcode), mask, [a, b, UNUSED])).vector()
+        self.number_node(Node::new(Op::Alu(opcode), mask, [a, b, UNUSED])).vector()
     }
 
     /// The values of the first `width` lanes, if they are all constants.

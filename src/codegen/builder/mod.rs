@@ -15,8 +15,7 @@ mod machine;
 mod numbering;
 mod simplify;
 
-use super::ssa::{Graph, Node, NodeId, Op, Operands, Scalar, UNUSED, Vector, across, all_lanes, finer};
-use crate::Precision;
+use super::ssa::{Accuracy, Graph, Node, NodeId, Op, Operands, Scalar, UNUSED, Vector, across, all_lanes};
 use crate::bits::Bits;
 use crate::il::{Mask, Opcode, Property, Shape};
 use numbering::Remembered;
@@ -25,7 +24,7 @@ use rustc_hash::FxHashMap;
 /// How far the builder may go. Each level includes the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Effort {
-    /// It only folds constants. This is `-O0`.
+    /// It folds constants, and neither simplifies nor reuses. This is `-O0`.
     Plain,
     /// It makes any change that keeps every bit of the result but the sign of zero, as invariance needs.
     Exact,
@@ -41,8 +40,10 @@ const PROHIBITIVE_COST: u64 = 1 << 20;
 pub(super) struct Builder {
     pub graph: Graph,
     pub effort: Effort,
-    /// New nodes get this precision, this offset in the source text and this parent.
-    pub precision: Option<Precision>,
+    /// New nodes get this accuracy, and an old one is reused only if it has the same. Nothing restores it, so a caller
+    /// sets it before each operation.
+    pub accuracy: Accuracy,
+    /// New nodes get this offset in the source text, and this parent.
     pub offset: u32,
     pub parent: NodeId,
     /// What it would cost to run every node so far. Lowering takes differences, to see if a branch is cheap.
@@ -50,6 +51,8 @@ pub(super) struct Builder {
     /// The index of each of [`Graph::constants`] but 0 and 1.
     constant_indices: FxHashMap<Bits, u32>,
     remembered: Remembered,
+    /// How many rewrites are in progress, each inside the one before.
+    rewrite_depth: u32,
 }
 
 impl Builder {
@@ -57,12 +60,13 @@ impl Builder {
         Builder {
             graph: Graph::new(),
             effort,
-            precision: None,
+            accuracy: Accuracy::Exact,
             offset: 0,
             parent: NodeId::ROOT,
             cost: 0,
             constant_indices: FxHashMap::default(),
             remembered: Remembered::default(),
+            rewrite_depth: 0,
         }
     }
 
@@ -74,7 +78,7 @@ impl Builder {
             Op::Lookup(..) => LOOKUP_COST,
             _ => PROHIBITIVE_COST,
         };
-        self.graph.add(Node { precision: self.precision, offset: self.offset, parent: self.parent, ..node })
+        self.graph.add(Node { accuracy: self.accuracy, offset: self.offset, parent: self.parent, ..node })
     }
 
     /// Adds a marker that has no operand.
@@ -99,9 +103,9 @@ impl Builder {
     pub fn move_on_edge(&mut self, edge: NodeId, phi: NodeId, mask: Mask, values: Vector) {
         let id = self.push(Node::unary(Op::Move { phi, edge }, mask, values));
         self.add_to_list(phi, id);
-        let (offset, precision) = (self.graph[edge].offset, self.graph[phi].precision);
+        let (offset, accuracy) = (self.graph[edge].offset, self.graph[phi].accuracy);
         let node = &mut self.graph[id];
-        (node.parent, node.offset, node.precision) = (edge, offset, precision);
+        (node.parent, node.offset, node.accuracy) = (edge, offset, accuracy);
     }
 
     fn add_to_list(&mut self, head: NodeId, member: NodeId) {
@@ -204,12 +208,12 @@ impl Builder {
         result
     }
 
-    /// Builds nodes that take over the work of another, whose precision this is. They may be no coarser than it.
-    fn absorbing<T>(&mut self, precision: Option<Precision>, build: impl FnOnce(&mut Self) -> T) -> T {
-        let own = self.precision;
-        self.precision = finer(own, precision);
+    /// Builds nodes that take over the work of another, whose accuracy this is. They may be no coarser than it.
+    fn absorbing<T>(&mut self, accuracy: Accuracy, build: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.accuracy;
+        self.accuracy = own.max(accuracy);
         let built = build(self);
-        self.precision = own;
+        self.accuracy = own;
         built
     }
 }
@@ -217,7 +221,7 @@ impl Builder {
 /// The `needed` lanes, and those others of `mask` that read the same sources as one of them.
 ///
 /// In `v * vec2(2, 1)` lane y reduces to `v.y`. But the instruction for lane x can compute it too at no cost, and
-/// then the result is in one register, where otherwise a move would have to gather it.
+/// then the result is in one register, where otherwise a `MOV` would have to gather it.
 #[inline]
 fn with_free_riders(needed: Mask, mask: Mask, operands: &Operands) -> Mask {
     let read_alike = |a: usize, b: usize| operands.iter().all(|it| it[a].shares_source_with(it[b]));

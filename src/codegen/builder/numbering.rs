@@ -67,7 +67,7 @@ impl Builder {
         })
     }
 
-    /// Earlier results for all the lanes of `mask`. To reuse only some would save no instruction, and cost a move.
+    /// Earlier results for all the lanes of `mask`. To reuse only some would save no instruction, and cost a `MOV`.
     #[inline(always)]
     fn recall(&self, mask: Mask, work: impl Fn(usize) -> LaneWork) -> Option<Vector> {
         let mut result = UNUSED;
@@ -96,7 +96,7 @@ impl Builder {
     }
 
     /// As [`Builder::number`], for a node whose lanes cannot be taken apart, such as a lookup or a dot product.
-    pub fn number_whole(&mut self, mut node: Node) -> NodeId {
+    pub fn number_node(&mut self, mut node: Node) -> NodeId {
         if self.effort == Effort::Plain {
             return self.push(node);
         }
@@ -115,7 +115,7 @@ impl Builder {
         id
     }
 
-    /// Whether a node has the precision that is wanted now, and has run on every path to here.
+    /// Whether a node has the accuracy that is wanted now, and has run on every path to here.
     ///
     /// It has run if the arm or loop that it is in is still open. The arms of a flattened branch always run, and
     /// their markers are `Nothing`, so for those the next parent up decides.
@@ -123,7 +123,7 @@ impl Builder {
         let graph = &self.graph;
         let parents = std::iter::successors(Some(&graph[graph[id].parent]), |node| Some(&graph[node.parent]));
         let decides = |parent: &&Node| parent.is_open || !matches!(parent.op, Op::Nothing);
-        graph[id].precision == self.precision
+        graph[id].accuracy == self.accuracy
             && parents.take(MAX_PARENTS).find(decides).is_some_and(|parent| parent.is_open)
     }
 }

@@ -4,14 +4,18 @@
 //! change a result asks for [`Effort::Relaxed`], and is listed under "Rounding" in `docs/code-generator.md`.
 
 use super::{Builder, Effort};
-use crate::Precision;
-use crate::codegen::ssa::{Operands, Producer, Scalar, UNUSED, Vector, all_lanes, finer};
+use crate::codegen::ssa::{Accuracy, Operands, Producer, Scalar, UNUSED, Vector, all_lanes};
 use crate::il::{Mask, Opcode, eval};
 
+/// What a rewrite builds may be rewritten in turn. Usually that ends at once, as the operands have been simplified
+/// already. But one lane of a chain such as `v *= vec2(2.0, x)`, repeated, can be rewritten link by link all the way back.
+/// This bound keeps that from taking quadratic time, or all of the stack.
+const MAX_REWRITE_DEPTH: u32 = 16;
+
 /// The greatest magnitude that each precision guarantees (GLSL ES 1.00, section 4.5.2).
-const LOW_RANGE: f32 = 2.0;
-const MEDIUM_RANGE: f32 = (1 << 14) as f32;
-const HIGH_RANGE: f32 = (1_u64 << 62) as f32;
+const MAX_LOW: f32 = 2.0;
+const MAX_MEDIUM: f32 = (1 << 14) as f32;
+const MAX_HIGH: f32 = (1_u64 << 62) as f32;
 
 /// Whether it is a power of two, of either sign, whose reciprocal is one too. Scaling by it does not round.
 fn is_power_of_two(value: f32) -> bool {
@@ -72,45 +76,53 @@ impl Builder {
     }
 
     /// Builds the result of the lanes of `mask` in a cheaper way, if there is one.
-    pub(super) fn rewrite(&mut self, opcode: Opcode, mask: Mask, [a, b, c]: &Operands) -> Option<Vector> {
-        use Opcode::*;
-        if self.effort == Effort::Plain {
+    #[inline]
+    pub(super) fn rewrite(&mut self, opcode: Opcode, mask: Mask, operands: &Operands) -> Option<Vector> {
+        if self.effort == Effort::Plain || self.rewrite_depth == MAX_REWRITE_DEPTH {
             return None;
         }
+        self.rewrite_depth += 1;
+        let rewritten = self.apply_rules(opcode, mask, operands);
+        self.rewrite_depth -= 1;
+        rewritten
+    }
+
+    fn apply_rules(&mut self, opcode: Opcode, mask: Mask, [a, b, c]: &Operands) -> Option<Vector> {
+        use Opcode::*;
         let relaxed = self.effort == Effort::Relaxed;
         let is_zero = |vector: &Vector| all_lanes(vector, mask, Scalar::is_either_zero);
         match opcode {
             // `min(max(x, 0), 1)` saturates.
             Min if all_lanes(b, mask, is_one) => {
-                let ([x, low, _], precision) = self.made_by(Max, a, mask)?;
-                is_zero(&low).then(|| self.absorbing(precision, |this| this.saturate(mask, x)))
+                let ([x, low, _], accuracy) = self.made_by(Max, a, mask)?;
+                is_zero(&low).then(|| self.absorbing(accuracy, |this| this.saturate(mask, x)))
             }
             // So does `max(min(x, 1), 0)`, except that it takes NaN to 1 and not to 0.
             Max if relaxed && is_zero(b) => {
-                let ([x, high, _], precision) = self.made_by(Min, a, mask)?;
+                let ([x, high, _], accuracy) = self.made_by(Min, a, mask)?;
                 all_lanes(&high, mask, is_one)
-                    .then(|| self.absorbing(precision, |this| this.saturate(mask, x)))
+                    .then(|| self.absorbing(accuracy, |this| this.saturate(mask, x)))
             }
             // `!(x == y)` is `x != y`, and the reverse. The ordered comparisons have no opposites, because of NaN.
             Seq if is_zero(b) => {
-                let (opposite, (operands, precision)) =
+                let (opposite, (operands, accuracy)) =
                     [(Seq, Sne), (Sne, Seq)].into_iter().find_map(|(comparison, opposite)| {
                         Some((opposite, self.made_by(comparison, a, mask)?))
                     })?;
-                Some(self.absorbing(precision, |this| this.compute(opposite, mask, operands)))
+                Some(self.absorbing(accuracy, |this| this.compute(opposite, mask, operands)))
             }
             // `x / 4` is `x * 0.25`.
             Div if self.all_constants(b, mask, is_power_of_two) => {
                 let reciprocal = self.binary(Div, mask, [Scalar::ONE; 4], *b);
-                let precision = self.precision_to_hold(&reciprocal, mask);
-                Some(self.absorbing(precision, |this| this.binary(Mul, mask, *a, reciprocal)))
+                let accuracy = self.accuracy_to_hold(&reciprocal, mask);
+                Some(self.absorbing(accuracy, |this| this.binary(Mul, mask, *a, reciprocal)))
             }
             // `1 / sqrt(x)`. `RSQ` takes an instruction for each lane, so only a single lane gains.
             Div if relaxed && !mask.has_several() && all_lanes(a, mask, is_one) => {
-                let (operands, precision) = self.made_by(Sqrt, b, mask)?;
-                Some(self.absorbing(precision, |this| this.compute(Rsq, mask, operands)))
+                let (operands, accuracy) = self.made_by(Sqrt, b, mask)?;
+                Some(self.absorbing(accuracy, |this| this.compute(Rsq, mask, operands)))
             }
-            Mul if relaxed && self.all_constants(b, mask, f32::is_normal) => self.merge_factor(mask, a, b),
+            Mul if relaxed && self.all_constants(b, mask, f32::is_normal) => self.fold_factor(mask, a, b),
             Pow if relaxed => self.expand_power(mask, *a, b),
             // `t*b + (1 - t)*0`.
             Lrp if relaxed && is_zero(c) => Some(self.binary(Mul, mask, *a, *b)),
@@ -123,10 +135,10 @@ impl Builder {
         }
     }
 
-    /// The operands and the precision of the one node of this opcode that makes a vector, if that has no modifiers.
-    fn made_by(&self, opcode: Opcode, vector: &Vector, mask: Mask) -> Option<(Operands, Option<Precision>)> {
+    /// The operands and the accuracy of the one node of this opcode that makes a vector, if that has no modifiers.
+    fn made_by(&self, opcode: Opcode, vector: &Vector, mask: Mask) -> Option<(Operands, Accuracy)> {
         let Producer { id, first, operands } = self.graph.producer(vector, mask, opcode)?;
-        (!first.has_modifiers()).then_some((operands, self.graph[id].precision))
+        (!first.has_modifiers()).then_some((operands, self.graph[id].accuracy))
     }
 
     /// Whether each lane of `mask` is a constant for which something holds.
@@ -143,7 +155,7 @@ impl Builder {
         match exponent {
             0.5 => Some(self.unary(Opcode::Sqrt, mask, base)),
             2.0 => Some(self.binary(Opcode::Mul, mask, base, base)),
-            // `POW` takes an instruction for each lane, so two products are no longer only for a vector.
+            // `POW` takes an instruction for each lane, so two products are as short only if there are several.
             3.0 | 4.0 if mask.has_several() => {
                 let square = self.binary(Opcode::Mul, mask, base, base);
                 Some(self.binary(Opcode::Mul, mask, square, if exponent == 3.0 { base } else { square }))
@@ -156,47 +168,46 @@ impl Builder {
     ///
     /// The first becomes `x * (k*factor)`. The second becomes `x*factor + (k*factor)`, which fuses into one `MAD`;
     /// but only if the factor is a power of two, as otherwise the sum could lose far more than its last bit.
-    fn merge_factor(&mut self, mask: Mask, value: &Vector, factor: &Vector) -> Option<Vector> {
+    fn fold_factor(&mut self, mask: Mask, value: &Vector, factor: &Vector) -> Option<Vector> {
         let product = self.graph.producer(value, mask, Opcode::Mul);
         let is_product = product.is_some();
         let Producer { id, first, operands: [x, k, _] } =
             product.or_else(|| self.graph.producer(value, mask, Opcode::Add))?;
-        let distributes = is_product || self.all_constants(factor, mask, is_power_of_two);
-        if first.is_absolute() || !distributes || !all_lanes(&k, mask, Scalar::is_constant) {
+        let rounds_little = is_product || self.all_constants(factor, mask, is_power_of_two);
+        if first.is_absolute() || !rounds_little || !all_lanes(&k, mask, Scalar::is_constant) {
             return None;
         }
         let factor = factor.map(|factor| factor.negated_if(first.is_negated()));
-        let merged = self.binary(Opcode::Mul, mask, k, factor);
-        if !self.all_constants(&merged, mask, f32::is_normal) {
+        let folded = self.binary(Opcode::Mul, mask, k, factor);
+        if !self.all_constants(&folded, mask, f32::is_normal) {
             return None;
         }
-        let precision = finer(self.graph[id].precision, self.precision_to_hold(&merged, mask));
+        let accuracy = Ord::max(self.graph[id].accuracy, self.accuracy_to_hold(&folded, mask));
         if is_product {
-            return Some(self.absorbing(precision, |this| this.binary(Opcode::Mul, mask, x, merged)));
+            return Some(self.absorbing(accuracy, |this| this.binary(Opcode::Mul, mask, x, folded)));
         }
         // `x * factor` is a new value, which may be out of range where the result is not. So it is never `lowp`, and
         // the constant that it differs from the result by must be well within a float's range.
-        let is_in_range = self.all_constants(&merged, mask, |value| value.abs() <= HIGH_RANGE);
+        let is_in_range = self.all_constants(&folded, mask, |value| value.abs() <= MAX_HIGH);
         is_in_range.then(|| {
-            self.absorbing(finer(precision, Some(Precision::Medium)), |this| {
-                // `compute` would come back here if `x` is such a sum too, as deep as the chain of sums is long.
+            self.absorbing(Ord::max(accuracy, Accuracy::Medium), |this| {
+                // Not through `compute`: if `x` is such a sum too, to go on into it would gain nothing.
                 let scaled = this.number(Opcode::Mul, mask, &[x, factor, UNUSED]);
-                this.binary(Opcode::Add, mask, scaled, merged)
+                this.binary(Opcode::Add, mask, scaled, folded)
             })
         })
     }
 
-    /// The coarsest precision whose range holds some constants that a rewrite has made.
-    fn precision_to_hold(&self, constants: &Vector, mask: Mask) -> Option<Precision> {
-        let are_within = |range: f32| {
-            self.all_constants(constants, mask, |it| (range.recip()..=range).contains(&it.abs()))
-        };
-        Some(if are_within(LOW_RANGE) {
-            Precision::Low
-        } else if are_within(MEDIUM_RANGE) {
-            Precision::Medium
+    /// The coarsest accuracy whose range holds some constants that a rewrite has made.
+    fn accuracy_to_hold(&self, constants: &Vector, mask: Mask) -> Accuracy {
+        let are_within =
+            |max: f32| self.all_constants(constants, mask, |it| (max.recip()..=max).contains(&it.abs()));
+        if are_within(MAX_LOW) {
+            Accuracy::Low
+        } else if are_within(MAX_MEDIUM) {
+            Accuracy::Medium
         } else {
-            Precision::High
-        })
+            Accuracy::High
+        }
     }
 }

@@ -10,7 +10,7 @@
 use super::slots::{ColumnSlots, Slot};
 use super::{Lowered, Lowering};
 use crate::codegen::builder::Effort;
-use crate::codegen::ssa::{Node, NodeId, Op, Scalar, Vector};
+use crate::codegen::ssa::{Accuracy, Node, NodeId, Op, Scalar, Vector};
 use crate::il::{Mask, Opcode};
 
 /// The most that the two arms of a flattened branch may cost together.
@@ -95,7 +95,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn discard_if(&mut self, truth: Scalar) {
-        self.builder.precision = None;
+        self.builder.accuracy = Accuracy::Exact;
         let node = self.builder.kill(truth);
         self.branches.discards.push(Discard { node, truth });
     }
@@ -137,7 +137,7 @@ impl Lowering<'_> {
         for entry in logged.clone() {
             let slot = self.branches.undo[entry].slot;
             let Slot { scalar, variable, .. } = self.slots[slot as usize];
-            if self.is_reachable && self.count_merge(variable, 1) {
+            if self.is_reachable && self.admit_merge(variable, 1) {
                 self.branches.changes.push(Change { slot, arm, scalar });
             }
         }
@@ -176,7 +176,7 @@ impl Lowering<'_> {
         }
 
         for Difference { first_slot, mask, values: [first, second] } in differences {
-            self.builder.precision = self.slots[first_slot].precision;
+            self.builder.accuracy = self.slots[first_slot].accuracy;
             // `truth ? 1 : 0` is `truth` itself, which `select` sees. Most flags are that.
             let is_truth_itself = mask == Mask::X && first[0] == Scalar::ONE && second[0] == Scalar::ZERO;
             let merged = match end_marker {
@@ -240,7 +240,7 @@ impl Lowering<'_> {
         if self.branches.discards.len() == branch.first_discard {
             return;
         }
-        self.builder.precision = None;
+        self.builder.accuracy = Accuracy::Exact;
         // By arm: whether it discards.
         let mut discards = [Scalar::ZERO; 2];
         for Discard { node, truth } in self.branches.discards.split_off(branch.first_discard) {

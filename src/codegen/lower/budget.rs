@@ -2,7 +2,7 @@
 //!
 //! *Work* is about one unit for each expression or statement lowered, and for each scalar copied. Two limits apply.
 //! All of it counts towards `limits.generated_code`, and to pass that is an error. Work on *duplicates*, which are
-//! second and later copies of a function or of a loop's body, also counts towards `limits.inlining`. Past that, loops
+//! the second and later times that a function or a loop's body is lowered, also counts towards `limits.inlining`. Past that, loops
 //! stay loops and large functions stay subroutines.
 
 use super::{Lowered, Lowering};
@@ -77,8 +77,10 @@ impl Lowering<'_> {
     pub(super) fn audit(&mut self) -> Lowered {
         self.budget.next_audit = self.budget.work + AUDIT_INTERVAL;
         // However high the limit is set, each node and each constant must have an index that fits a scalar.
-        let limit = self.options.limits.generated_code.min(Scalar::MAX_INDEX / 2);
-        if self.budget.work + self.builder.graph.nodes.len() as u64 * NODE_WORK <= u64::from(limit) {
+        let (graph, max_index) = (&self.builder.graph, Scalar::MAX_INDEX / 2);
+        let limit = self.options.limits.generated_code.min(max_index);
+        let work = self.budget.work + graph.nodes.len() as u64 * NODE_WORK;
+        if work <= u64::from(limit) && graph.constants.len() <= max_index as usize {
             return Ok(());
         }
         let error = too_large("generating its code takes too much work", self.here());

@@ -113,7 +113,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Has lowering start again with subroutines, unless it has them already or may have none.
-    pub(super) fn fall_back_on_subroutines(&self) -> Lowered {
+    pub(super) fn stop_if_subroutines_can_help(&self) -> Lowered {
         if self.plan.has_chosen_subroutines() || self.options.flat {
             Ok(())
         } else {
@@ -124,7 +124,7 @@ impl<'a> Lowering<'a> {
     /// Lowers a function's body here. Its arguments are on the stack from `top` on.
     pub(super) fn inline(&mut self, id: FunctionId, top: usize) -> Lowered {
         if !self.may_duplicate() {
-            self.fall_back_on_subroutines()?;
+            self.stop_if_subroutines_can_help()?;
         }
         let function = &self.unit.functions[id];
         let was_duplicating = self.budget.is_duplicating();

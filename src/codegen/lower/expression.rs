@@ -3,7 +3,7 @@
 use super::{Lowered, Lowering};
 use crate::builtins::{self, Operation, Value};
 use crate::check::tree::{Expr, ExprKind};
-use crate::codegen::ssa::{Scalar, UNUSED, Vector};
+use crate::codegen::ssa::{Accuracy, Scalar, UNUSED, Vector};
 use crate::il::{Mask, Opcode};
 use crate::{BasicType, Precision};
 
@@ -88,7 +88,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Evaluates an expression of a scalar type, and takes its value off the stack.
+    /// Evaluates an expression that has one component, and takes its value off the stack.
     pub(super) fn scalar(&mut self, expr: &Expr) -> Lowered<Scalar> {
         self.expression(expr, None)?;
         Ok(self.stack.pop().expect("the expression has pushed a scalar"))
@@ -120,7 +120,7 @@ impl Lowering<'_> {
         // Structs can only be compared.
         let opcode = if operation == Operation::Equal { Opcode::Seq } else { Opcode::Sne };
         let (a, b) = self.stack[top..].split_at(self.components(operands[0].ty));
-        self.builder.precision = None;
+        self.builder.accuracy = Accuracy::Exact;
         let truth = builtins::compare(&mut self.builder, opcode, a, b);
         self.stack.truncate(top);
         self.stack.push(truth);
@@ -138,10 +138,10 @@ impl Lowering<'_> {
         operand_types: impl Iterator<Item = BasicType> + Clone,
     ) {
         // The value of a constructor such as `vec4(v.xy, a, b)` is on the stack already.
-        let only_joins = operation == Operation::Construct
+        let only_concatenates = operation == Operation::Construct
             && self.stack.len() - top >= result_type.components()
             && operand_types.clone().all(|ty| ty.kind() == result_type.kind() && !ty.is_matrix());
-        if only_joins {
+        if only_concatenates {
             return self.stack.truncate(top + result_type.components());
         }
         let mut operands = [Value { ty: result_type, scalars: &[][..] }; MAX_COMPONENTS];
@@ -156,7 +156,7 @@ impl Lowering<'_> {
         let has_intermediates = operation.has_intermediates()
             || operation == Operation::Multiply && operands.iter().any(|operand| operand.ty.is_matrix());
         let precision = precision.map(|own| if has_intermediates { own.max(Precision::Medium) } else { own });
-        self.builder.precision = self.il_precision(result_type.kind(), precision);
+        self.builder.accuracy = self.accuracy_of(result_type.kind(), precision);
         let result = &mut [Scalar::ZERO; MAX_COMPONENTS][..result_type.components()];
         builtins::apply(&mut self.builder, operation, result_type, operands, result);
         self.stack.truncate(top);

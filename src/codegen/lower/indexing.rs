@@ -8,11 +8,11 @@
 use super::place::Place;
 use super::registers::Displacement;
 use super::{Lowered, Lowering};
+use crate::ScalarKind;
 use crate::check::tree::{Storage, VariableId};
 use crate::codegen::builder::Builder;
-use crate::codegen::ssa::{Scalar, Vector};
+use crate::codegen::ssa::{Accuracy, Scalar, Vector};
 use crate::il::{File, Mask, Opcode};
-use crate::{Precision, ScalarKind};
 use std::ops::Range;
 
 /// To choose among this many elements with selects is no worse than to keep them in fixed registers.
@@ -52,7 +52,7 @@ impl Lowering<'_> {
         // A parameter that was given a uniform array can be read from the uniform's own registers.
         let is_parameter_in_slots = self.unit.variables[id].storage == Storage::In && !self.plan.is_fixed(id);
         match *indices {
-            [index] if is_parameter_in_slots => !self.is_copy_of_registers(place, index),
+            [index] if is_parameter_in_slots => !self.mirrors_registers(place, index),
             _ => true,
         }
     }
@@ -67,7 +67,7 @@ impl Lowering<'_> {
     /// Gives a place that has run-time indices the value that is on the stack from `value` on.
     pub(super) fn write_indexed(&mut self, place: &Place, value: usize) -> Lowered {
         let mut selected = self.indices[place.indices()].to_vec();
-        // Slots that hold a copy of read-only registers can be read through an address, but not written through one.
+        // Slots that mirror read-only registers can be read through an address, but not written through one.
         let displacement = if self.is_in_fixed_registers(place) {
             self.take_displacement(place, &mut selected)
         } else {
@@ -85,13 +85,13 @@ impl Lowering<'_> {
             let is_sampler = |component| self.slots[place.slot(component)].kind == ScalarKind::Sampler;
             (1..place.count).all(|component| is_sampler(component) == is_sampler(0))
         } else {
-            matches!(indices[..], [index] if self.is_copy_of_registers(place, index))
+            matches!(indices[..], [index] if self.mirrors_registers(place, index))
         };
         let longest =
             (0..indices.len()).max_by_key(|&which| indices[which].length).filter(|_| lies_evenly)?;
         let (_, stride) = self.register_stride(place, indices[longest])?;
         let index = indices.remove(longest);
-        self.builder.precision = None;
+        self.builder.accuracy = Accuracy::Exact;
         let address = self.builder.unary(Opcode::Arl, Mask::X, [index.value; 4])[0];
         Some(Displacement { address, length: index.length as u16, stride })
     }
@@ -107,7 +107,7 @@ impl Lowering<'_> {
     }
 
     /// Whether the slots of all the elements hold, unchanged, evenly spaced registers of one read-only variable.
-    fn is_copy_of_registers(&mut self, place: &Place, index: RuntimeIndex) -> bool {
+    fn mirrors_registers(&mut self, place: &Place, index: RuntimeIndex) -> bool {
         let Some((file, stride)) = self.register_stride(place, index) else { return false };
         self.budget.charge(place.count * (index.length + self.unit.variables.len()));
         (0..place.count).all(|component| {
@@ -159,7 +159,7 @@ impl Lowering<'_> {
         };
         let clamped = self.clamp(index.value, index.length);
         for element in 0..index.length {
-            self.builder.precision = None;
+            self.builder.accuracy = Accuracy::Exact;
             let number = self.builder.float(element as f32);
             let is_chosen = self.builder.on_scalars(Opcode::Seq, clamped, number);
             // Of truth values, the product is the "and".
@@ -205,7 +205,7 @@ impl Lowering<'_> {
             // A swizzle is one column, even one that is wider than its vector.
             let width = if place.swizzle.is_some() { place.count } else { column.width };
             let [a, b] = [0, place.count].map(|value| self.vector_on_stack(top + value + done, width));
-            self.builder.precision = self.slots[column.first].precision;
+            self.builder.accuracy = self.slots[column.first].accuracy;
             let combined = combine(&mut self.builder, Mask::first(width), a, b);
             self.stack[top + done..][..width].copy_from_slice(&combined[..width]);
             done += width;
@@ -214,11 +214,11 @@ impl Lowering<'_> {
     }
 
     /// Replaces the vector that is on the stack from `top` on by the component that an index chooses.
-    pub(super) fn choose_component(&mut self, index: Scalar, top: usize, precision: Option<Precision>) {
+    pub(super) fn choose_component(&mut self, index: Scalar, top: usize, accuracy: Accuracy) {
         let mut chosen = self.stack[top];
         for row in 1..self.stack.len() - top {
             let tested = self.negative_if_below(index, row);
-            self.builder.precision = precision;
+            self.builder.accuracy = accuracy;
             chosen = self.builder.compute(
                 Opcode::Cmp,
                 Mask::X,
@@ -238,7 +238,7 @@ impl Lowering<'_> {
         let negative_if_chosen =
             self.builder.binary(Opcode::Seq, mask, [clamped; 4], rows).map(Scalar::negated);
         let old = self.vector_on_stack(top, vector.count);
-        self.builder.precision = self.slots[vector.first].precision;
+        self.builder.accuracy = self.slots[vector.first].accuracy;
         let new = self.builder.compute(Opcode::Cmp, mask, [negative_if_chosen, [value; 4], old]);
         self.stack[top..].copy_from_slice(&new[..vector.count]);
         self.write(vector, top)?;
@@ -246,15 +246,16 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// `index - element`.
+    /// `index - element`. This leaves the builder's accuracy exact.
     fn negative_if_below(&mut self, index: Scalar, element: usize) -> Scalar {
-        self.builder.precision = None;
+        self.builder.accuracy = Accuracy::Exact;
         let element = self.builder.float(element as f32);
         self.builder.on_scalars(Opcode::Add, index, element.negated())
     }
 
+    /// This leaves the builder's accuracy exact, as comparisons with the result need.
     fn clamp(&mut self, index: Scalar, length: usize) -> Scalar {
-        self.builder.precision = None;
+        self.builder.accuracy = Accuracy::Exact;
         let last = self.builder.float(length as f32 - 1.0);
         let raised = self.builder.on_scalars(Opcode::Max, index, Scalar::ZERO);
         self.builder.on_scalars(Opcode::Min, raised, last)

@@ -4,9 +4,14 @@ use super::expression::basic_type;
 use super::{Lowered, Lowering};
 use crate::builtins::{Detail, Lookup};
 use crate::check::tree::Expr;
-use crate::codegen::ssa::{Node, Op, Operands, Scalar, UNUSED, Vector, Window};
+use crate::codegen::ssa::{Accuracy, Node, Op, Operands, Scalar, UNUSED, Vector, Window};
 use crate::il::{File, Mask, Opcode, Target};
 use crate::{Diagnostic, Precision};
+
+/// With no precision to go by, nothing may be lost.
+fn accuracy_or_exact(precision: Option<Precision>) -> Accuracy {
+    precision.map_or(Accuracy::Exact, Accuracy::from)
+}
 
 impl Lowering<'_> {
     pub(super) fn lookup(&mut self, expr: &Expr, lookup: Lookup, arguments: &[Expr]) -> Lowered {
@@ -33,13 +38,13 @@ impl Lowering<'_> {
         };
         if lookup.projective && lookup.detail != Detail::Implicit {
             // The quotient is the lookup's own intermediate, and need not fit `lowp`.
-            self.builder.precision = arguments[1].precision.map(|own| own.max(Precision::Medium));
+            self.builder.accuracy = accuracy_or_exact(arguments[1].precision).max(Accuracy::Medium);
             coordinate =
                 self.builder.binary(Opcode::Div, Mask::first(target.dimensions()), coordinate, [divisor; 4]);
         }
         coordinate[3] = w;
 
-        self.builder.precision = expr.precision.or(arguments[0].precision);
+        self.builder.accuracy = accuracy_or_exact(expr.precision.or(arguments[0].precision));
         let color = self.sample(sampler, opcode, target, &[coordinate, third, fourth])?;
         self.stack.extend(color);
         Ok(())
@@ -68,6 +73,6 @@ impl Lowering<'_> {
             _ => return Err(Diagnostic::internal("this lookup has lost its sampler").at(self.here()).into()),
         };
         let node = Node { address, ..Node::new(Op::Lookup(opcode, target, window), Mask::ALL, *operands) };
-        Ok(self.builder.number_whole(node).vector())
+        Ok(self.builder.number_node(node).vector())
     }
 }

@@ -10,10 +10,11 @@ use super::survey::LoopSummary;
 use super::{Lowered, Lowering};
 use crate::check::induction::{Induction, Trips};
 use crate::check::tree::{Expr, ExprKind, Loop, VariableId};
-use crate::codegen::ssa::{Node, NodeId, Op, Scalar};
+use crate::codegen::ssa::{Accuracy, Node, NodeId, Op, Scalar};
 use crate::diagnostic::Code;
 use crate::il::Mask;
 use crate::{Diagnostic, ScalarKind};
+use rustc_hash::FxHashSet;
 
 /// The most operations that an unrolled loop may come to, counting the copies that the unrolled loops around it make.
 const UNROLLED_SIZE: u32 = 200;
@@ -40,16 +41,18 @@ pub(super) struct Carried {
     phi: NodeId,
 }
 
-/// Whether an expression has no effects, and reads none of the variables that a loop has `written`.
-fn is_steady(expr: &Expr, written: &[VariableId]) -> bool {
-    let holds = |part: &Expr| is_steady(part, written);
+/// Whether an expression only computes. If so, it adds the variables that the expression reads to a set.
+fn is_pure(expr: &Expr, read: &mut FxHashSet<VariableId>) -> bool {
     match expr.kind {
         ExprKind::Constant(_) => true,
-        ExprKind::Variable(id) => !written.contains(&id),
-        ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => holds(base),
-        ExprKind::Index(base, index) => holds(base) && holds(index),
-        ExprKind::Apply(_, operands) => operands.iter().all(holds),
-        ExprKind::Choose(parts) => parts.iter().all(holds),
+        ExprKind::Variable(id) => {
+            read.insert(id);
+            true
+        }
+        ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => is_pure(base, read),
+        ExprKind::Index(base, index) => is_pure(base, read) && is_pure(index, read),
+        ExprKind::Apply(_, operands) => operands.iter().all(|operand| is_pure(operand, read)),
+        ExprKind::Choose(parts) => parts.iter().all(|part| is_pure(part, read)),
         _ => false,
     }
 }
@@ -86,7 +89,7 @@ impl<'a> Lowering<'a> {
         // The survey has given up. With subroutines, which it does not enter, it might finish; failing that, the
         // visits are too much work, so the summary is not used.
         if visits > self.survey.max_visits {
-            self.fall_back_on_subroutines()?;
+            self.stop_if_subroutines_can_help()?;
         }
         self.spend(visits)?;
         Ok(summary)
@@ -120,7 +123,8 @@ impl<'a> Lowering<'a> {
 
     /// The value of an expression, if it has no effects, is the same on every trip, and folds to a constant.
     fn steady_value(&mut self, expr: &Expr, summary: &LoopSummary) -> Lowered<Option<f32>> {
-        if !is_steady(expr, self.survey.written(summary)) {
+        let mut read = FxHashSet::default();
+        if !is_pure(expr, &mut read) || self.survey.written(summary).iter().any(|id| read.contains(id)) {
             return Ok(None);
         }
         let scalar = self.scalar(expr)?;
@@ -131,7 +135,7 @@ impl<'a> Lowering<'a> {
     fn test_condition(&mut self, looped: &Loop) -> Lowered {
         let Some(condition) = &looped.condition else { return Ok(()) };
         let truth = self.scalar(condition)?;
-        (self.builder.precision, self.builder.offset) = (None, condition.span.start);
+        (self.builder.accuracy, self.builder.offset) = (Accuracy::Exact, condition.span.start);
         let fails = self.builder.not(truth);
         self.break_if(fails)
     }
@@ -225,7 +229,7 @@ impl<'a> Lowering<'a> {
         for index in 0..count {
             let id = self.survey.written(summary)[index];
             let place = self.place_of(id);
-            if !self.plan.is_fixed(id) && self.count_merge(Some(id), place.count) {
+            if !self.plan.is_fixed(id) && self.admit_merge(Some(id), place.count) {
                 self.carry(marker, place.first, place.count)?;
             }
         }
@@ -245,7 +249,7 @@ impl<'a> Lowering<'a> {
         while let Some(column) = self.column_at(next, first + count) {
             next += column.width;
             if self.slots[column.first].kind != ScalarKind::Sampler {
-                self.builder.precision = self.slots[column.first].precision;
+                self.builder.accuracy = self.slots[column.first].accuracy;
                 let phi = self.builder.push(Node::without_operands(Op::Phi, Mask::first(column.width)));
                 let carried = Carried { column, phi };
                 self.move_to_phi(carried, marker);
@@ -289,7 +293,7 @@ impl<'a> Lowering<'a> {
         if std::mem::replace(&mut self.is_reachable, false) {
             for index in repeat.first_carried..self.carried.len() {
                 let carried = self.carried[index];
-                if self.count_merge(self.slots[carried.column.first].variable, carried.column.width) {
+                if self.admit_merge(self.slots[carried.column.first].variable, carried.column.width) {
                     self.move_to_phi(carried, edge);
                 }
             }

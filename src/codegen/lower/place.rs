@@ -1,7 +1,13 @@
 //! Places: the parts of variables that members, swizzles and indices pick out, and that can be read and written.
 //!
 //! Most places are simply some slots. `indexing.rs` deals with those that have an index that is known only at run time,
-//! and `registers.rs` with slots that name registers.
+//! and `registers.rs` with slots that name registers. So there are three layers:
+//!
+//! | methods | work on |
+//! | --- | --- |
+//! | `read`, `write` | any place |
+//! | `get`, `put` | a place whose run-time indices have been dealt with |
+//! | `set` | one slot |
 
 use super::indexing::RuntimeIndex;
 use super::{Lowered, Lowering};
@@ -142,7 +148,7 @@ impl Lowering<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Lowered {
         let top = self.stack.len();
         self.spend(place.count)?;
-        if self.is_promoted(place) {
+        if self.promote_if_needed(place) {
             // This attempt will be thrown away, so anything that is not a constant will do.
             self.stack.resize(top + place.count, Scalar::register(File::Input, 0)[0]);
         } else if !place.indices().is_empty() || self.is_in_fixed_registers(place) {
@@ -151,7 +157,7 @@ impl Lowering<'_> {
             self.stack.extend((0..place.count).map(|component| self.slots[place.slot(component)].scalar));
         }
         if let Some(index) = place.component_index {
-            self.choose_component(index, top, self.slots[place.first].precision);
+            self.choose_component(index, top, self.slots[place.first].accuracy);
         }
         Ok(())
     }
@@ -163,7 +169,7 @@ impl Lowering<'_> {
             self.variables.last_writes[id] = self.builder.offset;
             self.promotions.note_write(id, place.count);
         }
-        if self.is_promoted(place) {
+        if self.promote_if_needed(place) {
             return Ok(());
         }
         if let Some(index) = place.component_index {
@@ -176,9 +182,9 @@ impl Lowering<'_> {
         }
     }
 
-    /// Whether a place is in a variable that has been promoted, or that its run-time indices promote now.
+    /// Promotes a place's variable if its run-time indices call for that. Tells whether it is promoted, now or from before.
     #[inline(always)]
-    fn is_promoted(&mut self, place: &Place) -> bool {
+    fn promote_if_needed(&mut self, place: &Place) -> bool {
         place.variable.is_some_and(|id| {
             self.promotions.includes(id)
                 || !place.indices().is_empty() && self.wants_fixed_registers(id, place) && self.promote(id)

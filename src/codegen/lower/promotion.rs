@@ -1,8 +1,8 @@
 //! Finds the variables that would be better off in fixed registers than in slots.
 //!
 //! There are two kinds. One is a long array that is indexed at run time, which in slots needs a select for each
-//! element. The other is merged far more often than it is written: a value that is set under 500 nested branches needs a
-//! phi at each of their joins, and 500 such values need 125,000. In fixed registers each write is one store, and joins
+//! element. The other is merged far more often than it is written: a value needs a phi at the join of each branch around it, so if each arm of a
+//! chain of 500 `else if`s sets a variable of its own, that makes 125,000 phis. In fixed registers each write is one store, and joins
 //! cost nothing.
 //!
 //! Once a variable is *promoted*, this attempt at lowering will be thrown away. It goes on only to find the others, and
@@ -69,7 +69,7 @@ impl Lowering<'_> {
 
     /// Counts components of a variable that are about to be merged, which may promote it. Tells whether the merge
     /// should go ahead: for a promoted variable it would be wasted.
-    pub(super) fn count_merge(&mut self, variable: Option<VariableId>, components: usize) -> bool {
+    pub(super) fn admit_merge(&mut self, variable: Option<VariableId>, components: usize) -> bool {
         let Some(id) = variable else { return true };
         let (limit, account) = (self.options.limits.merging, &mut self.promotions.accounts[id]);
         account.components_merged = account.components_merged.saturating_add(components as u32);

@@ -37,7 +37,7 @@ impl Lowering<'_> {
         self.slots[place.first].scalar.is_writable_register()
     }
 
-    /// Pushes a place's value. Of its run-time indices, only the one that has become `displacement` counts.
+    /// Pushes a place's value. This ignores its run-time indices: the caller has applied them, or made one a `displacement`.
     pub(super) fn get(&mut self, place: &Place, displacement: Option<Displacement>) {
         // The components of one register share a node.
         let mut last: Option<(Scalar, NodeId)> = None;
@@ -51,18 +51,18 @@ impl Lowering<'_> {
             let node = match last {
                 Some((earlier, node)) if earlier.shares_source_with(named) => node,
                 _ if named.is_writable_register() => {
-                    self.builder.precision = slot.precision;
+                    self.builder.accuracy = slot.accuracy;
                     self.builder.push(access(Op::Load, named, displacement, Mask::ALL, UNUSED))
                 }
-                _ => self.builder.number_whole(access(Op::View, named, displacement, Mask::ALL, UNUSED)),
+                // A view computes nothing, so its accuracy decides only whether an earlier one is reused.
+                _ => self.builder.number_node(access(Op::View, named, displacement, Mask::ALL, UNUSED)),
             };
             last = Some((named, node));
             self.stack.push(node.scalar(named.component()));
         }
     }
 
-    /// Gives a place the value that is on the stack from `value` on. Of its run-time indices, only the one that has
-    /// become `displacement` counts.
+    /// Gives a place the value that is on the stack from `value` on. Run-time indices are as for [`Lowering::get`].
     pub(super) fn put(&mut self, place: &Place, displacement: Option<Displacement>, value: usize) {
         if !self.is_in_fixed_registers(place) {
             return (0..place.count)
@@ -77,7 +77,7 @@ impl Lowering<'_> {
             mask |= Mask::only(named.component());
             let is_last = component + 1 == place.count;
             if is_last || !named.shares_source_with(self.slots[place.slot(component + 1)].scalar) {
-                self.builder.precision = slot.precision;
+                self.builder.accuracy = slot.accuracy;
                 self.builder.push(access(Op::Store, named, displacement, std::mem::take(&mut mask), values));
             }
         }

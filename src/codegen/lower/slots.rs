@@ -1,12 +1,12 @@
 //! Makes the slots of a value of any type, and takes runs of slots apart into columns.
 //!
-//! Slots are named by their index in `Lowering::slots`. A *column* is what one register could hold: a scalar, a
-//! vector, or one column of a matrix. Nodes work on a column at a time.
+//! Slots are named by their index in `Lowering::slots`. A *column* is what one register could hold: a `float` or its like, a `vec2` to
+//! `vec4`, or one column of a matrix. Nodes work on a column at a time.
 
 use super::{Lowered, Lowering};
 use crate::bits::Encoding;
 use crate::check::tree::{Element, Type, VariableId};
-use crate::codegen::ssa::{Scalar, Vector};
+use crate::codegen::ssa::{Accuracy, Scalar, Vector};
 use crate::{BasicType, Precision, ScalarKind};
 
 /// One component of a variable.
@@ -17,8 +17,8 @@ pub(super) struct Slot {
     /// Its index in its column.
     pub row: u8,
     pub kind: ScalarKind,
-    /// That of the instructions that copy or merge it.
-    pub precision: Option<Precision>,
+    /// That of the nodes that copy or merge it.
+    pub accuracy: Accuracy,
     /// The variable that merges of it are counted against. Flags, results and slots that name registers have none.
     pub variable: Option<VariableId>,
 }
@@ -31,13 +31,13 @@ pub(super) struct ColumnSlots {
 }
 
 impl Lowering<'_> {
-    /// The precision of the instructions that make a value of this kind, to which the language gives `precision`.
-    pub(super) fn il_precision(&self, kind: ScalarKind, precision: Option<Precision>) -> Option<Precision> {
+    /// The accuracy of the nodes that make a value of this kind, to which the language gives `precision`.
+    pub(super) fn accuracy_of(&self, kind: ScalarKind, precision: Option<Precision>) -> Accuracy {
         match (kind, self.unit.version.encoding(kind)) {
-            (ScalarKind::Bool, _) => None,
+            (ScalarKind::Bool, _) => Accuracy::Exact,
             // The result must be exact, and in 16 bits 4095 / 64 rounds up to 64.
-            (ScalarKind::Int, Encoding::Float) => Some(Precision::High),
-            (ScalarKind::Float | ScalarKind::Sampler, _) => Some(precision.unwrap_or(Precision::High)),
+            (ScalarKind::Int, Encoding::Float) => Accuracy::High,
+            (ScalarKind::Float | ScalarKind::Sampler, _) => precision.map_or(Accuracy::High, Accuracy::from),
         }
     }
 
@@ -47,7 +47,7 @@ impl Lowering<'_> {
             scalar: Scalar::ZERO,
             row: 0,
             kind: ScalarKind::Bool,
-            precision: None,
+            accuracy: Accuracy::Exact,
             variable: None,
         });
         self.slots.len() - 1
@@ -57,9 +57,9 @@ impl Lowering<'_> {
     #[inline(always)]
     pub(super) fn add_column(&mut self, ty: BasicType, precision: Option<Precision>, scalars: Vector) {
         let (kind, end) = (ty.kind(), self.slots.len() + ty.rows());
-        let precision = self.il_precision(kind, precision);
+        let accuracy = self.accuracy_of(kind, precision);
         // To add four and drop the spare ones needs no loop.
-        let slot = |row: u8| Slot { scalar: scalars[usize::from(row)], row, kind, precision, variable: None };
+        let slot = |row: u8| Slot { scalar: scalars[usize::from(row)], row, kind, accuracy, variable: None };
         self.slots.extend([0, 1, 2, 3].map(slot));
         self.slots.truncate(end);
     }

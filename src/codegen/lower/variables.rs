@@ -93,8 +93,9 @@ impl Lowering<'_> {
     /// Starts a variable's life, with the value that is on the stack from `value` on, or else with zero.
     pub(super) fn declare(&mut self, id: VariableId, value: Option<usize>) -> Lowered {
         let variable = &self.unit.variables[id];
-        let has_slots = variable.used && (variable.storage == Storage::Global || self.plan.is_fixed(id));
-        if !has_slots {
+        let has_lasting_slots =
+            variable.used && (variable.storage == Storage::Global || self.plan.is_fixed(id));
+        if !has_lasting_slots {
             let first = self.slots.len();
             self.add_variable(id)?;
             self.variables.first_slots[id] = first as u32;
@@ -120,8 +121,8 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Whether this point is in `main`'s own code, outside loops, for the first time. A global's initialiser can call
-    /// `main`, which then runs twice.
+    /// Whether this point is in `main`'s own code, outside loops, for the first time.
+    /// With `leniency.any_global_initializer`, a global's initialiser can call `main`, which then runs twice.
     fn runs_once(&self) -> bool {
         matches!(self.scopes[..], [Scope::Inlined { function, .. }] if Some(function) == self.unit.main)
             && !self.budget.is_duplicating()
@@ -147,7 +148,7 @@ impl Lowering<'_> {
                 // Output registers start at zero.
                 let mask = Mask::first(width) - lanes_where(&values, Scalar::is_either_zero);
                 if !mask.is_empty() {
-                    self.builder.precision = self.slots[first].precision;
+                    self.builder.accuracy = self.slots[first].accuracy;
                     // A move takes its offset from its edge.
                     self.builder.graph[end].offset = self.variables.last_writes[id];
                     let output = self.builder.push(Node::without_operands(Op::Output(column.register), mask));

@@ -78,7 +78,8 @@ impl Graph {
         ids
     }
 
-    /// The value of a scalar that is a constant. Negation leaves a NaN as it is, so the IL has only one.
+    /// The value of a scalar that is a constant. Negation leaves a NaN as it is, so that folding never makes a second
+    /// pattern of NaN.
     #[inline]
     pub fn bits(&self, scalar: Scalar) -> Option<Bits> {
         let kept = scalar.is_constant().then(|| self.constants[scalar.index() as usize])?;

@@ -9,16 +9,22 @@
 //! Where paths join, a value that differs between them is a `Phi`, and a `Move` on each path writes it.
 //! Every other result is written once.
 //!
+//! Unlike in textbook SSA, a loop has no phis at its exits. The phi that is a variable's value at the start of each trip
+//! is also its value after the loop, as each `Break` has moves too. So one id names different values inside the loop and
+//! after it. That is safe because no other node from inside a loop is ever used, or reused, after it.
+//!
 //! `verify.rs` lists the rules that the passes rely on, and `print.rs` explains the notation of `--print-after`.
 
+mod accuracy;
 mod graph;
 mod node;
 mod print;
 mod scalar;
 mod verify;
 
+pub(super) use accuracy::Accuracy;
 pub(super) use graph::{Graph, Producer};
-pub(super) use node::{Facts, Node, Op, Window, finer};
+pub(super) use node::{Facts, Node, Op, Window};
 pub(super) use print::Listing;
 pub(super) use scalar::{
     NodeId, Operands, Scalar, UNUSED, Vector, across, all_lanes, is_one_source, lanes_where,

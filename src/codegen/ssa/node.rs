@@ -1,7 +1,7 @@
 //! Nodes: what each kind does, and what it reads.
 
+use super::accuracy::Accuracy;
 use super::scalar::{NodeId, Operands, Scalar, UNUSED, Vector, is_one_source, lanes_where};
-use crate::Precision;
 use crate::check::tree::FunctionId;
 use crate::il::{File, Mask, Opcode, Property, Shape, Target, Test};
 
@@ -99,8 +99,7 @@ pub(crate) struct Node {
     /// The lanes that it works on. Each writes the component of the same number in its result. A marker has lane x.
     /// Pruning takes out the lanes that nothing needs, so a node with none is dead.
     pub mask: Mask,
-    /// `None` means exact.
-    pub precision: Option<Precision>,
+    pub accuracy: Accuracy,
     /// The result is clamped to 0..=1.
     pub saturate: bool,
     /// These hold for every component of the result. Only the builder asks, so later passes do not keep them true.
@@ -108,7 +107,7 @@ pub(crate) struct Node {
     /// Only for a marker, and only while lowering: nodes are still being added inside it.
     pub is_open: bool,
     /// The `If`, `Else` or `Loop` that it is directly inside. The parent of an `Else` or an `EndIf` is its `If`,
-    /// that of an `EndLoop` is its `Loop`, and that of a move is its edge.
+    /// that of an `EndLoop` is its `Loop`, and that of a move is its edge. Hoisting does not keep this true.
     pub parent: NodeId,
     /// A phi starts a list of its moves, and a `Loop` a list of its jumps, the `EndLoop` among them.
     pub next_in_list: NodeId,
@@ -123,7 +122,7 @@ impl Node {
             operands,
             address: Scalar::ZERO,
             mask,
-            precision: None,
+            accuracy: Accuracy::Exact,
             saturate: false,
             facts: Facts::NONE,
             is_open: false,
@@ -228,9 +227,4 @@ impl Node {
         use Op::*;
         matches!(self.op, If(_) | Else | EndIf | Loop | EndLoop | Break | Continue | Call(_) | Return | End)
     }
-}
-
-/// The higher of two precisions. `None` means exact, so it is the highest.
-pub(crate) fn finer(a: Option<Precision>, b: Option<Precision>) -> Option<Precision> {
-    Some(a?.max(b?))
 }

@@ -53,7 +53,8 @@ impl Listing<'_> {
         let (mask, operands) = (node.mask, self.operands(node));
         let computes = |name: &str, rest: &str| {
             let saturate = if node.saturate { "_SAT" } else { "" };
-            let precision = node.precision.map_or(String::new(), |it| format!(".{}", precision_suffix(it)));
+            let precision =
+                node.accuracy.in_il().map_or(String::new(), |it| format!(".{}", precision_suffix(it)));
             format!("%{}.{mask} = {name}{saturate}{precision} {rest}", id.0).trim_end().to_owned()
         };
         match node.op {

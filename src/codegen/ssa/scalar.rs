@@ -110,7 +110,7 @@ impl Scalar {
         matches!(self.file(), Some(File::Temp | File::Output))
     }
 
-    /// Whether it is the float 0 or -0. Only [`Scalar::ZERO`] itself has no bit set.
+    /// Whether it is the float 0 or -0. [`Scalar::ZERO`] is +0, which is also the zero of every other type.
     pub fn is_either_zero(self) -> bool {
         self.unmodified() == Scalar::ZERO
     }

@@ -1,13 +1,15 @@
-//! Changes which lanes share a node, to save instructions. It does three things.
+//! Changes which lanes share a node, to save instructions.
 //!
-//! - It *splits* a node whose operands are scattered, if the pieces are fewer than the moves that would gather them.
-//!   `vec4(a.xy, b.xy) * c` is better as two products with write masks than as two moves and one product.
+//! - It *splits* a node whose operands are scattered, if the pieces are no more than the `MOV`s that would gather them.
+//!   `vec4(a.xy, b.xy) * c` is better as two products with write masks than as two `MOV`s and one product.
 //! - It *packs* narrow nodes that read the same sources into one. `a.x * b.x` and `a.y * b.y` are one product.
-//! - It *repeats* a lane that goes to several components of a phi. `o.rgb = vec3(x * y)` then needs no move, as the
-//!   product can write all three components itself.
+//!
+//! The same walk also has `repeat.rs` look at each move.
 
-use super::ssa::{Graph, Node, NodeId, Op, Operands, Scalar, Vector, all_lanes, finer, lanes_where};
-use crate::il::{Mask, Opcode, Property, Shape};
+mod repeat;
+
+use super::ssa::{Graph, Node, NodeId, Op, Operands, Scalar, Vector, all_lanes, lanes_where};
+use crate::il::{Mask, Opcode, Property};
 
 /// How many narrow nodes back to look for one to pack into.
 const LOOK_BACK: usize = 12;
@@ -20,6 +22,14 @@ struct Regrouper<'g> {
     phis: Vec<NodeId>,
     /// The nodes of the current basic block that have room for more lanes.
     narrow: Vec<NodeId>,
+}
+
+/// How an operand would be read.
+struct Forecast {
+    /// For each lane, the lanes that would be in the same source.
+    sharing: [Mask; 4],
+    /// How many instructions it would take to gather them all.
+    movs: usize,
 }
 
 /// Where the components of nodes that were split or packed are now.
@@ -73,36 +83,38 @@ impl Regrouper<'_> {
         } else if node.is_marker() {
             self.narrow.clear();
         } else if node.is_move() {
-            self.repeat_lanes(id);
+            repeat::repeat_lanes(self.graph, id);
         }
         self.graph.order.push(id);
     }
 
-    /// Foresees how an operand would be read. Gives the lanes that each lane would share a source with, and how many
-    /// moves it would take to gather them all.
-    fn sources(&self, operand: &Vector, mask: Mask) -> ([Mask; 4], usize) {
+    /// Foresees what the passes `gather` and `allocate` would make of an operand.
+    ///
+    /// Take `(%1.x, %2.x, v0.y, 1)`, where each of the two nodes has one lane. They fit in one register, so the allocator
+    /// would most likely have them write straight into the gather's. That makes lanes x and y one source, which needs no
+    /// `MOV`. Lane z needs one, and as a `SWZ` that can make the 1 too. So there are three sources and one `MOV`.
+    fn forecast(&self, operand: &Vector, mask: Mask) -> Forecast {
         let mut sharing =
             operand.map(|own| mask & lanes_where(operand, |other| own.shares_source_with(other)));
         let first_of_each = |sharing: &[Mask; 4]| mask.filter(|lane| sharing[lane].lowest() == lane);
 
-        // If the nodes that it reads fit in one register together, the allocator will most likely put them there.
-        // That makes one source of them, which also needs no move, as it can be the gather's own register.
         let computed = mask.filter(|lane| self.graph.allocated_node(operand[lane]).is_some());
         let width_of = |lane: usize| self.graph[NodeId(operand[lane].index())].mask.len();
         let width: usize = (computed & first_of_each(&sharing)).iter().map(width_of).sum();
-        let computes_in_place = !computed.is_empty() && width <= 4;
-        if computes_in_place {
+        let nodes_fit_one_register = !computed.is_empty() && width <= 4;
+        if nodes_fit_one_register {
             let together = computed.filter(|lane| operand[lane].has_modifiers_of(operand[computed.lowest()]));
             together.iter().for_each(|lane| sharing[lane] = together);
         }
 
         let sources = first_of_each(&sharing).len();
-        let to_move = sources - usize::from(computes_in_place);
-        // Zeros and ones need no move of their own if there is another, because that can be a `SWZ`.
+        let sources_to_copy = sources - usize::from(nodes_fit_one_register);
         let constants = mask & lanes_where(operand, Scalar::is_constant);
-        let constants_are_free =
-            to_move > 1 && !constants.is_empty() && all_lanes(operand, constants, Scalar::is_zero_or_one);
-        (sharing, if sources == 1 { 0 } else { to_move - usize::from(constants_are_free) })
+        let swz_makes_constants = sources_to_copy > 1
+            && !constants.is_empty()
+            && all_lanes(operand, constants, Scalar::is_zero_or_one);
+        let movs = if sources == 1 { 0 } else { sources_to_copy - usize::from(swz_makes_constants) };
+        Forecast { sharing, movs }
     }
 
     /// Splits a node into pieces that each read one source for each operand, unless gathering is cheaper.
@@ -110,14 +122,14 @@ impl Regrouper<'_> {
         let node = &self.graph[id];
         let mask = node.mask;
         // For each lane, the lanes of its piece.
-        let (mut piece_of, mut moves) = ([mask; 4], 0);
+        let (mut piece_of, mut movs_to_gather) = ([mask; 4], 0);
         for (operand, _) in node.operands.iter().zip(node.lanes_read()).filter(|(_, read)| !read.is_empty()) {
-            let (sharing, moves_to_gather) = self.sources(operand, mask);
+            let Forecast { sharing, movs } = self.forecast(operand, mask);
             mask.iter().for_each(|lane| piece_of[lane] &= sharing[lane]);
-            moves += moves_to_gather;
+            movs_to_gather += movs;
         }
         let first_lanes = mask.filter(|lane| piece_of[lane].lowest() == lane);
-        if first_lanes.len() > moves {
+        if first_lanes.len() > movs_to_gather {
             return self.graph.order.push(id);
         }
         for lanes in first_lanes.iter().map(|lane| piece_of[lane]) {
@@ -128,7 +140,7 @@ impl Regrouper<'_> {
         }
     }
 
-    /// Moves the lanes of a *guest* into the free lanes of an earlier *host*, or else keeps the guest.
+    /// Puts the lanes of a *guest* into the free lanes of an earlier *host*, or else keeps the guest.
     /// Later nodes know the guest's lanes as those of `original`, which it may be a piece of.
     ///
     /// The two read the same nodes, so all that the guest needs has been computed by the time that the host runs.
@@ -143,42 +155,18 @@ impl Regrouper<'_> {
                 && host.saturate == guest.saturate
                 && self.phis[host_id] == self.phis[guest_id];
             if could_share && let Some((opcode, mut operands, guest_operands)) = common_form(host, guest) {
-                let (mut mask, precision) = (host.mask, finer(host.precision, guest.precision));
+                let (mut mask, accuracy) = (host.mask, host.accuracy.max(guest.accuracy));
                 for (lane, free) in guest.mask.iter().zip(!host.mask) {
                     (0..3).for_each(|operand| operands[operand][free] = guest_operands[operand][lane]);
                     self.relocations.record(original, lane, host_id.scalar(free));
                     mask |= Mask::only(free);
                 }
-                self.graph[host_id] = Node { op: Op::Alu(opcode), operands, mask, precision, ..*host };
+                self.graph[host_id] = Node { op: Op::Alu(opcode), operands, mask, accuracy, ..*host };
                 return;
             }
         }
         self.narrow.push(guest_id);
         self.graph.order.push(guest_id);
-    }
-
-    /// Where a move has one scalar in several lanes, has that scalar's node compute it once for each.
-    fn repeat_lanes(&mut self, id: NodeId) {
-        let Node { operands: [values, ..], mask, .. } = self.graph[id];
-        for lane in mask & lanes_where(&values, |value| value.node().is_some() && !value.has_modifiers()) {
-            let value = values[lane];
-            if !(mask & Mask::first(lane)).iter().any(|earlier| values[earlier] == value) {
-                continue;
-            }
-            let maker_id = NodeId(value.index());
-            let maker = &mut self.graph[maker_id];
-            let (Op::Alu(opcode), Some(free)) = (maker.op, (!maker.mask).iter().next()) else { continue };
-            match opcode.shape() {
-                Shape::Lanewise(_) => {
-                    maker.operands.iter_mut().for_each(|operand| operand[free] = operand[value.component()])
-                }
-                // Each lane gets the same number anyway.
-                Shape::Replicated(_) => {}
-                _ => continue,
-            }
-            maker.mask |= Mask::only(free);
-            self.graph[id].operands[0][lane] = maker_id.scalar(free);
-        }
     }
 }
 

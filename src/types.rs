@@ -52,6 +52,11 @@ macro_rules! basic_types {
                 match self { $(BasicType::$variant => $rows,)* }
             }
 
+            /// Columns times rows.
+            pub const fn components(self) -> usize {
+                match self { $(BasicType::$variant => $columns * $rows,)* }
+            }
+
             /// The `GLenum` that `glGetActiveUniform` reports, such as `GL_FLOAT_VEC4`.
             pub const fn gl_enum(self) -> u32 {
                 match self { $(BasicType::$variant => $gl,)* }
@@ -108,11 +113,6 @@ basic_types! {
 }
 
 impl BasicType {
-    /// Columns times rows.
-    pub const fn components(self) -> usize {
-        self.columns() * self.rows()
-    }
-
     /// The scalar or vector of 1 to 4 floats, ints or bools.
     #[inline]
     pub(crate) const fn vector(kind: ScalarKind, rows: usize) -> BasicType {

@@ -87,6 +87,7 @@ impl Branches {
 
 impl Lowering<'_> {
     /// Changes a slot's value. Every such change has to come through here, so that a branch can undo it.
+    #[inline(always)]
     pub(super) fn set(&mut self, slot: usize, scalar: Scalar) {
         let old = std::mem::replace(&mut self.slots[slot].scalar, scalar);
         if self.branches.open.last().is_some_and(|branch| slot < branch.outer_slots) {

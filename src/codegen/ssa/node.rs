@@ -166,8 +166,13 @@ impl Node {
         for (operand, read) in self.operands.iter().zip(self.lanes_read_for(mask)) {
             if read.is_empty() {
                 break;
+            } else if !read.has_several() {
+                // The loop below would do, but this case is common.
+                let scalar = operand[read.lowest()];
+                scalar.node().into_iter().for_each(|id| visit(id, Mask::only(scalar.component())));
+                continue;
             }
-            // Most operands read one node or none, so this takes all the lanes of a node in one step.
+            // Most wider operands read one node or none, so this takes all the lanes of a node in one step.
             let mut unvisited = read & lanes_where(operand, |scalar| scalar.node().is_some());
             while !unvisited.is_empty() {
                 let first = operand[unvisited.lowest()];

@@ -208,13 +208,13 @@ impl Trial {
         self.cover(Covered::TwinWithPolynomials, twin.is_some() && has_polynomials(&shader));
         self.cover(Covered::MinimumPrecision, starved.is_some());
 
-        for (place, engine) in ENGINES.into_iter().enumerate() {
+        for (index, engine) in ENGINES.into_iter().enumerate() {
             let actual = self.run(&shader, engine);
-            if self.expected[place].is_none() {
+            if self.expected[index].is_none() {
                 let reference = self.expected[0].clone().filter(|_| !has_polynomials(&shader));
-                self.expected[place] = Some(reference.unwrap_or_else(|| actual.clone()));
+                self.expected[index] = Some(reference.unwrap_or_else(|| actual.clone()));
             }
-            let expected = self.expected[place].as_ref().unwrap();
+            let expected = self.expected[index].as_ref().unwrap();
             let fault = |what: &str, details| {
                 self.fault(format!("{build:?} on {engine:?} {what}"), format!("{details}\n{shader}"))
             };
@@ -229,6 +229,13 @@ impl Trial {
                     uncapped.is_some_and(|it| difference(&self.run(&it, engine), expected).is_none());
                 let what = if self.is_exact { "is wrong" } else { "differs from O0" };
                 return Err(fault(if is_capped { "caps a counted loop" } else { what }, details));
+            }
+        }
+        if let Some(twin) = &twin {
+            let [alone, beside_work] = [&shader, twin].map(|it| self.run(it, Engine::MinimumPrecision));
+            if let Some(details) = difference(&beside_work, &alone) {
+                let kind = format!("{build:?} changes with other work at minimum precision");
+                return Err(self.fault(kind, format!("{details}\n{twin}\n{shader}")));
             }
         }
         let expected = self.expected[0].as_ref().unwrap();
@@ -247,7 +254,7 @@ fn difference(actual: &Outputs, expected: &Outputs) -> Option<String> {
     let is_finite = |outputs: &Option<Values>| {
         outputs.iter().flat_map(Values::values).flatten().all(|value| value.is_finite())
     };
-    let place =
-        (0..CELLS.len()).find(|&place| is_finite(&expected[place]) && actual[place] != expected[place])?;
-    Some(format!("cell {:?} gives {:?}, not {:?}", CELLS[place], actual[place], expected[place]))
+    let index =
+        (0..CELLS.len()).find(|&index| is_finite(&expected[index]) && actual[index] != expected[index])?;
+    Some(format!("cell {:?} gives {:?}, not {:?}", CELLS[index], actual[index], expected[index]))
 }

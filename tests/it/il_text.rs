@@ -118,6 +118,7 @@ fn each_fault_is_named_and_placed() {
         ("KIL -r1.w", "KIL s0", 45, "cannot be read"),
         ("END\n", "END x", 48, "nothing after"),
         ("END\n", "\x1b", 48, "found `\\u{1b}`"),
+        ("END\n", "\u{a0}", 48, "(U+00A0)"),
     ] {
         assert!(EVERY_FORM.contains(right), "{right}");
         let error = EVERY_FORM.replacen(right, wrong, 1).parse::<Shader>().expect_err(wrong);

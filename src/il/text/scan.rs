@@ -132,7 +132,12 @@ impl<'a> Scanner<'a> {
         let rest = &self.text[self.position..];
         let token: String =
             String::from_utf8_lossy(&rest[..rest.len().min(MAX_QUOTE)]).chars().take(length).collect();
-        let found = if token.is_empty() { "the end of the text".into() } else { format!("`{token}`") };
+        let found = match token.chars().next() {
+            None => "the end of the text".into(),
+            // It may look like a space, or like nothing at all.
+            Some(first) if !first.is_ascii() => format!("`{token}` (U+{:04X})", u32::from(first)),
+            Some(_) => format!("`{token}`"),
+        };
         self.error(self.position, format!("expected {what}, found {found}"))
     }
 }

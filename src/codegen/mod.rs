@@ -21,11 +21,10 @@ pub use inspect::CompilerPass;
 
 use crate::check::tree::{FunctionId, Unit};
 use crate::diagnostic::{Code, Span};
-use crate::il::{self, LineTable, Routine};
+use crate::il::{self, LineTable, Routine, Runs};
 use crate::{Diagnostic, Options, SourceLine, stack};
 use inspect::Inspector;
 use interface::Interface;
-use invariance::InvariantOutputs;
 use ssa::Graph;
 
 /// Gives the line that a byte of the source text is on.
@@ -52,12 +51,12 @@ pub(crate) fn print_after(
 fn compile_routine(
     graph: &mut Graph,
     options: &Options,
-    invariant_outputs: &InvariantOutputs,
+    invariant_registers: &Runs,
     code: &mut assemble::Code,
     inspector: &mut Inspector,
 ) -> Result<(), Diagnostic> {
     inspector.after(CompilerPass::LOWER, graph)?;
-    invariant_outputs.raise_accuracy(graph);
+    invariance::raise_accuracy(graph, invariant_registers);
     prune::prune(graph);
     inspector.after(CompilerPass::PRUNE, graph)?;
     if options.optimize {
@@ -95,7 +94,7 @@ fn generate_with(
     let Some(main) = unit.main else { return Ok(shader) };
     let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &interface))?;
 
-    let invariant_outputs = InvariantOutputs::of(&shader);
+    let invariant_registers = invariance::invariant_registers(&shader);
     let mut code =
         assemble::Code { routine_indices: routine_indices(unit, &lowered.graphs)?, ..Default::default() };
     code.registers.temps = lowered.fixed_temps;
@@ -104,7 +103,7 @@ fn generate_with(
         // Overloads share a name, so the index tells them apart.
         let name = if id == main { "main".into() } else { format!("f{index}_{}", function.name) };
         inspector.start_routine(&name);
-        compile_routine(&mut graph, options, &invariant_outputs, &mut code, inspector)?;
+        compile_routine(&mut graph, options, &invariant_registers, &mut code, inspector)?;
         shader.routines.push(Routine { name, instructions: start..code.instructions.len() });
         shader.temps = count_in_16_bits(code.registers.temps as usize, "temporaries", function.span)?;
         shader.addresses =

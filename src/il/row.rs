@@ -48,7 +48,7 @@ pub(crate) enum Shape {
     Bare,
 }
 
-/// What an instruction that ends a basic block does. Whatever follows the flow of control matches on this, with no
+/// What an instruction that ends a basic block does. The executors, the linker and the graphs match on this with no
 /// catch-all arm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Control {

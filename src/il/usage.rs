@@ -1,7 +1,9 @@
 //! What an instruction reads and writes, and which registers and variables a shader's instructions name.
 
 use super::instruction::components;
-use super::{Class, File, Instruction, Layout, Opcode, Register, Relative, Shader, Shape, Test, Variable};
+use super::{
+    Class, File, Instruction, Layout, Opcode, Register, Relative, Shader, Shape, Storage, Test, Variable,
+};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -81,6 +83,12 @@ impl Shader {
         registers
             .filter(move |register| register.file == file && register.relative.is_some())
             .map(Register::span)
+    }
+
+    /// The outputs that are used and invariant, by their own qualifier or by the pragma.
+    pub(crate) fn used_invariant_outputs(&self) -> impl Iterator<Item = &Variable> {
+        let outputs = self.variables.iter().filter(|it| it.used && it.storage == Storage::Output);
+        outputs.filter(|output| output.invariant || self.invariant_outputs)
     }
 
     /// For each variable, whether some instruction names it. One that only dead code uses is not named.

@@ -1,4 +1,5 @@
-//! What a draw gives each built-in input of a fragment shader. Of the outputs, it uses only the position and the first colour.
+//! What a draw gives each built-in input of a fragment shader. Of the outputs, it uses only the position and the
+//! first colour.
 
 use crate::BuiltIn;
 

@@ -220,7 +220,8 @@ impl Sweep<'_> {
         }
     }
 
-    /// The sweep enters a loop. The `EndLoop`'s moves write the loop's phis, so a phi that is read after the loop starts a range here.
+    /// The sweep enters a loop. The `EndLoop`'s moves write the loop's phis, so a phi that is read after the loop
+    /// starts a range here.
     fn at_end_loop(&mut self, marker: NodeId, end: Turn) {
         self.loops.push(OpenLoop { start: self.turns[marker], end });
         for scalar in self.graph.phis_of_loop(marker).flat_map(NodeId::vector) {
@@ -230,8 +231,8 @@ impl Sweep<'_> {
         }
     }
 
-    /// The sweep leaves a second arm. A scalar that the second arm is the last to read gets a range for that arm alone. That leaves a gap
-    /// in the first arm, which the sweep is about to enter.
+    /// The sweep leaves a second arm. A scalar that the second arm is the last to read gets a range for that arm
+    /// alone. That leaves a gap in the first arm, which the sweep is about to enter.
     fn at_else(&mut self, turn: Turn) {
         let &OpenBranch { end: join, first_read } = self.branches.last().expect("markers nest");
         for scalar in self.last_read_in_branches.split_off(first_read) {

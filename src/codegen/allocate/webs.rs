@@ -1,8 +1,8 @@
 //! Unites the nodes at the two ends of each copy into a web, so that the copy has nothing to do.
 //!
 //! A *web* is a set of nodes that will share one register. It has four *seats*, each of which will become one of that
-//! register's components, and each component of each member's result has a seat. Components share a seat only if their ranges do not
-//! clash. A copy vanishes if what it reads and what it writes have the same seat.
+//! register's components, and each component of each member's result has a seat. Components share a seat only if
+//! their ranges do not clash. A copy vanishes if what it reads and what it writes have the same seat.
 //!
 //! Each node starts as a web of its own.
 

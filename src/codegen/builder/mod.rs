@@ -145,13 +145,7 @@ impl Builder {
         if opcode.has(Property::Commutes) && all_lanes(&operands[0], mask, Scalar::is_constant) {
             operands.swap(0, 1);
         }
-        let (mut result, mut unreduced) = (UNUSED, Mask::NONE);
-        for lane in mask {
-            match self.reduce(opcode, across(&operands, lane)) {
-                Some(reduced) => result[lane] = reduced,
-                None => unreduced |= Mask::only(lane),
-            }
-        }
+        let (mut result, unreduced) = reduce_lanes(mask, |lane| self.reduce(opcode, across(&operands, lane)));
         if unreduced.is_empty() {
             return result;
         }
@@ -193,13 +187,7 @@ impl Builder {
 
     /// Clamps each lane of `mask` to 0..=1. The node is a `MOV` that saturates, until `fuse` finds a better one.
     fn saturate(&mut self, mask: Mask, value: Vector) -> Vector {
-        let (mut result, mut unreduced) = (UNUSED, Mask::NONE);
-        for lane in mask {
-            match self.reduce_saturation(value[lane]) {
-                Some(reduced) => result[lane] = reduced,
-                None => unreduced |= Mask::only(lane),
-            }
-        }
+        let (mut result, unreduced) = reduce_lanes(mask, |lane| self.reduce_saturation(value[lane]));
         if !unreduced.is_empty() {
             let lanes = with_free_riders(unreduced, mask, &[value, UNUSED, UNUSED]);
             let saturated = self.number_saturation(lanes, value);
@@ -216,6 +204,19 @@ impl Builder {
         self.accuracy = own;
         built
     }
+}
+
+/// The results that `reduce` finds for the lanes of `mask`, and the lanes for which it finds none.
+#[inline(always)]
+fn reduce_lanes(mask: Mask, mut reduce: impl FnMut(usize) -> Option<Scalar>) -> (Vector, Mask) {
+    let (mut result, mut unreduced) = (UNUSED, Mask::NONE);
+    for lane in mask {
+        match reduce(lane) {
+            Some(reduced) => result[lane] = reduced,
+            None => unreduced |= Mask::only(lane),
+        }
+    }
+    (result, unreduced)
 }
 
 /// The `needed` lanes, and those others of `mask` that read the same sources as one of them.

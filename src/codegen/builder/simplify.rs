@@ -182,7 +182,7 @@ impl Builder {
         if !self.all_constants(&folded, mask, f32::is_normal) {
             return None;
         }
-        let accuracy = Ord::max(self.graph[id].accuracy, self.accuracy_to_hold(&folded, mask));
+        let accuracy = self.graph[id].accuracy.max(self.accuracy_to_hold(&folded, mask));
         if is_product {
             return Some(self.absorbing(accuracy, |this| this.binary(Opcode::Mul, mask, x, folded)));
         }
@@ -190,7 +190,7 @@ impl Builder {
         // the constant that it differs from the result by must be well within a float's range.
         let is_in_range = self.all_constants(&folded, mask, |value| value.abs() <= MAX_HIGH);
         is_in_range.then(|| {
-            self.absorbing(Ord::max(accuracy, Accuracy::Medium), |this| {
+            self.absorbing(accuracy.max(Accuracy::Medium), |this| {
                 // Not through `compute`: if `x` is such a sum too, to go on into it would gain nothing.
                 let scaled = this.number(Opcode::Mul, mask, &[x, factor, UNUSED]);
                 this.binary(Opcode::Add, mask, scaled, folded)

@@ -2,8 +2,8 @@
 //!
 //! *Work* is about one unit for each expression or statement lowered, and for each scalar copied. Two limits apply.
 //! All of it counts towards `limits.generated_code`, and to pass that is an error. Work on *duplicates*, which are
-//! the second and later times that a function or a loop's body is lowered, also counts towards `limits.inlining`. Past that, loops
-//! stay loops and large functions stay subroutines.
+//! the second and later times that a function or a loop's body is lowered, also counts towards `limits.inlining`.
+//! Past that, loops stay loops and large functions stay subroutines.
 
 use super::{Lowered, Lowering};
 use crate::check::induction::TRIP_FUEL;

@@ -1,9 +1,9 @@
 //! Finds the variables that would be better off in fixed registers than in slots.
 //!
 //! There are two kinds. One is a long array that is indexed at run time, which in slots needs a select for each
-//! element. The other is merged far more often than it is written: a value needs a phi at the join of each branch around it, so if each arm of a
-//! chain of 500 `else if`s sets a variable of its own, that makes 125,000 phis. In fixed registers each write is one store, and joins
-//! cost nothing.
+//! element. The other is merged far more often than it is written: a value needs a phi at the join of each branch
+//! around it, so if each arm of a chain of 500 `else if`s sets a variable of its own, that makes 125,000 phis. In
+//! fixed registers each write is one store, and joins cost nothing.
 //!
 //! Once a variable is *promoted*, this attempt at lowering will be thrown away. It goes on only to find the others, and
 //! meanwhile ignores writes to that variable and takes its value for unknown.

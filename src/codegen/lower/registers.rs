@@ -37,7 +37,8 @@ impl Lowering<'_> {
         self.slots[place.first].scalar.is_writable_register()
     }
 
-    /// Pushes a place's value. This ignores its run-time indices: the caller has applied them, or made one a `displacement`.
+    /// Pushes a place's value. This ignores its run-time indices: the caller has applied them, or made one a
+    /// `displacement`.
     pub(super) fn get(&mut self, place: &Place, displacement: Option<Displacement>) {
         // The components of one register share a node.
         let mut last: Option<(Scalar, NodeId)> = None;

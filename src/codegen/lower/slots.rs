@@ -1,7 +1,7 @@
 //! Makes the slots of a value of any type, and takes runs of slots apart into columns.
 //!
-//! Slots are named by their index in `Lowering::slots`. A *column* is what one register could hold: a `float` or its like, a `vec2` to
-//! `vec4`, or one column of a matrix. Nodes work on a column at a time.
+//! Slots are named by their index in `Lowering::slots`. A *column* is what one register could hold: a `float` or its
+//! like, a `vec2` to `vec4`, or one column of a matrix. Nodes work on a column at a time.
 
 use super::{Lowered, Lowering};
 use crate::bits::Encoding;

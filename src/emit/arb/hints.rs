@@ -3,7 +3,7 @@
 use super::components::Components;
 use super::operand::{Sink, components_read, lanes_read};
 use crate::il::{
-    DataType, File, Instruction, Layout, Mask, Opcode, Property, Register, Sampling, Shader, Source, Storage,
+    DataType, File, Instruction, Layout, Mask, Opcode, Property, Register, Sampling, Shader, Source,
 };
 
 /// What the code around an instruction says about it.
@@ -47,11 +47,9 @@ fn is_step(opcode: Opcode, source: usize) -> bool {
 
 fn invariant_outputs(shader: &Shader) -> Components {
     let (layout, mut outputs) = (Layout::new(&shader.structs), Components::default());
-    for output in shader.variables.iter().filter(|each| each.used && each.storage == Storage::Output) {
-        if output.invariant || shader.invariant_outputs {
-            for index in layout.registers(output) {
-                outputs.insert(Register::new(File::Output, index as u16), Mask::from_bits(output.mask()));
-            }
+    for output in shader.used_invariant_outputs() {
+        for index in layout.registers(output) {
+            outputs.insert(Register::new(File::Output, index as u16), Mask::from_bits(output.mask()));
         }
     }
     outputs

@@ -1,7 +1,8 @@
 //! Writes IL text. Every compile ends here, so it appends bytes and avoids `fmt`.
 
 use super::{
-    MAGIC, PRECISIONS, QUIET_NAN, SELECTORS, STAGES, STORAGES, SUFFIXES, TESTS, VERSION, target_name,
+    MAGIC, PRECISIONS, QUIET_NAN, SELECTORS, STAGES, STORAGES, VERSION, precision_suffix, target_name,
+    test_name,
 };
 use crate::il::{
     Class, Condition, Element, File, Instruction, Layout, Opcode, Register, Selector, Shader, Shape, Source,
@@ -218,7 +219,7 @@ impl Writer {
             self.text("_SAT");
         }
         if let Some(precision) = instruction.precision {
-            self.bytes(&[b'.', SUFFIXES[precision as usize].1.as_bytes()[0]]);
+            self.bytes(&[b'.', precision_suffix(precision).as_bytes()[0]]);
         }
         match opcode.shape() {
             Shape::Bare => self,
@@ -254,7 +255,7 @@ impl Writer {
 
     fn branch(&mut self, shader: &Shader, instruction: &Instruction) -> &mut Self {
         let Condition { test, swizzle } = instruction.condition;
-        let test = TESTS[test as usize].1;
+        let test = test_name(test);
         if instruction.opcode == Opcode::Cal {
             let callee = shader.routines.get(usize::from(instruction.callee));
             self.byte(b' ').text(callee.map_or("?", |routine| &routine.name));

@@ -42,6 +42,34 @@ impl From<Bits> for f32 {
     }
 }
 
+impl From<u32> for Bits {
+    #[inline(always)]
+    fn from(value: u32) -> Bits {
+        Bits(value)
+    }
+}
+
+impl From<Bits> for u32 {
+    #[inline(always)]
+    fn from(bits: Bits) -> u32 {
+        bits.0
+    }
+}
+
+impl From<i32> for Bits {
+    #[inline(always)]
+    fn from(value: i32) -> Bits {
+        Bits(value.cast_unsigned())
+    }
+}
+
+impl From<Bits> for i32 {
+    #[inline(always)]
+    fn from(bits: Bits) -> i32 {
+        bits.0.cast_signed()
+    }
+}
+
 /// A truth value is the float 1 or 0.
 impl From<bool> for Bits {
     #[inline(always)]
@@ -50,12 +78,15 @@ impl From<bool> for Bits {
     }
 }
 
-/// How a number is held in [`Bits`]. [`Version::encoding`](crate::language::Version::encoding) says which
+/// How a number is held in [`Bits`]. [`Dialect::encoding`](crate::language::Dialect::encoding) says which
 /// applies to each kind of scalar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
     /// As a 32-bit float, so whole numbers are exact only up to 2^24.
     Float,
+    /// As a 32-bit integer in two's complement.
+    Signed,
+    Unsigned,
 }
 
 impl Encoding {
@@ -64,14 +95,17 @@ impl Encoding {
     pub fn number(self, bits: Bits) -> f64 {
         match self {
             Encoding::Float => bits.float().into(),
+            Encoding::Signed => i32::from(bits).into(),
+            Encoding::Unsigned => bits.0.into(),
         }
     }
 
-    /// The bits that come nearest to a whole number.
+    /// The bits of a whole number: the nearest float, or its low 32 bits.
     #[inline]
     pub fn whole(self, number: i64) -> Bits {
         match self {
             Encoding::Float => Bits::from(number as f32),
+            Encoding::Signed | Encoding::Unsigned => Bits(number as u32),
         }
     }
 
@@ -79,6 +113,7 @@ impl Encoding {
     pub fn whole_text(self, bits: Bits) -> String {
         match self {
             Encoding::Float => bits.float().to_string(),
+            Encoding::Signed | Encoding::Unsigned => self.number(bits).to_string(),
         }
     }
 }

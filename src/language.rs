@@ -2,28 +2,34 @@
 
 use crate::bits::Encoding;
 use crate::{Options, ScalarKind, Stage};
+use std::fmt;
 
-/// A version of GLSL ES, the oldest first. It selects rows of the tables of keywords, types, built-in
-/// functions and built-in variables, each of which has an [`Availability`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Version {
+/// A version of GLSL ES, the oldest first.
+// It selects rows of the tables of keywords, types, built-in functions and built-in variables, each of which has an
+// `Availability`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Version {
     /// GLSL ES 1.00, which a shader without `#version` is written in.
     #[default]
     Es100,
+    /// GLSL ES 3.00.
+    Es300,
 }
 
 impl Version {
-    pub const ALL: &[Version] = &[Version::Es100];
+    pub(crate) const ALL: &[Version] = &[Version::Es100];
 
     /// The words that follow `#version`, of which the first is its number.
-    pub fn words(self) -> &'static [&'static [u8]] {
+    pub(crate) fn words(self) -> &'static [&'static [u8]] {
         match self {
             Version::Es100 => &[b"100"],
+            Version::Es300 => &[b"300", b"es"],
         }
     }
 
     /// The version that `#version` asks for with these words.
-    pub fn named(words: &[&[u8]]) -> Option<Version> {
+    pub(crate) fn named(words: &[&[u8]]) -> Option<Version> {
         Version::ALL.iter().copied().find(|version| version.words() == words)
     }
 
@@ -31,14 +37,35 @@ impl Version {
     pub fn number(self) -> u32 {
         self.words()[0].iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))
     }
+}
+
+/// As in `GLSL ES 3.00`.
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "GLSL ES {}.{:02}", self.number() / 100, self.number() % 100)
+    }
+}
+
+/// A version, and how its `int`s are held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dialect {
+    pub version: Version,
+    /// An `int` has 32 bits, as it always has from 3.00 on. If not it is a float, because ARB assembly has no integers.
+    pub exact_ints: bool,
+}
+
+impl Dialect {
+    pub fn new(version: Version, options: &Options) -> Dialect {
+        Dialect { version, exact_ints: version >= Version::Es300 || options.exact_ints }
+    }
 
     /// How a scalar of this kind is held, in a constant and in a register.
     #[inline]
     pub fn encoding(self, kind: ScalarKind) -> Encoding {
-        match (self, kind) {
-            (_, ScalarKind::Float | ScalarKind::Bool | ScalarKind::Sampler) => Encoding::Float,
-            // ARB assembly has no integers, and `UniformStore::registers` promises floats.
-            (Version::Es100, ScalarKind::Int) => Encoding::Float,
+        match kind {
+            ScalarKind::Int if self.exact_ints => Encoding::Signed,
+            ScalarKind::Uint => Encoding::Unsigned,
+            ScalarKind::Float | ScalarKind::Int | ScalarKind::Bool | ScalarKind::Sampler => Encoding::Float,
         }
     }
 }
@@ -108,6 +135,8 @@ pub(crate) const ALWAYS: Availability =
     Availability { first: Version::Es100, last: None, stage: None, extension: None };
 /// In both stages of GLSL ES 1.00, and gone from later versions.
 pub(crate) const ES_100: Availability = Availability { last: Some(Version::Es100), ..ALWAYS };
+/// In both stages, from GLSL ES 3.00 on.
+pub(crate) const ES_300: Availability = Availability { first: Version::Es300, ..ALWAYS };
 
 impl Availability {
     pub const fn only_in(self, stage: Stage) -> Availability {

@@ -37,6 +37,7 @@ mod vocabulary;
 pub use codegen::CompilerPass;
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};
 pub use il::{BuiltIn, Shader};
+pub use language::Version;
 pub use link::{Attribute, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link};
 pub use options::{
     Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,

@@ -15,6 +15,12 @@ pub enum Profile {
     WebGl,
     /// `Es`, and the mistakes that shipped apps contain, each with a warning.
     Lenient,
+    /// GLSL ES 1.00 and 3.00, as an OpenGL ES 3.0 phone accepts them.
+    Es3,
+    /// WebGL 2.
+    WebGl2,
+    /// `Es3`, all that `Lenient` forgives, 32-bit ints in 1.00, and the mistakes that apps for such phones contain.
+    Lenient3,
 }
 
 /// Settings for compiling and linking. Start from [`Options::new`] or the default, then set fields.
@@ -30,6 +36,10 @@ pub struct Options {
     pub strict_loops: bool,
     /// Fragment shaders have `highp`, and `GL_FRAGMENT_PRECISION_HIGH` is defined. On by default.
     pub fragment_highp: bool,
+    /// A shader may be `#version 300 es`.
+    pub version_300: bool,
+    /// An `int` has 32 bits in GLSL ES 1.00 too, as it always has in 3.00. If not it is a float, as ARB assembly needs.
+    pub exact_ints: bool,
     /// Macros defined before the source, as names and replacement text.
     pub defines: Vec<(String, String)>,
     /// The device's limits, and the compiler's own.
@@ -53,6 +63,8 @@ impl Options {
             flat: false,
             strict_loops: false,
             fragment_highp: true,
+            version_300: false,
+            exact_ints: false,
             defines: Vec::new(),
             limits: Limits::default(),
             extensions: Extensions::all(!is_webgl),
@@ -86,6 +98,8 @@ impl Options {
             ("", "flat") => Some(&mut self.flat),
             ("", "strict_loops") => Some(&mut self.strict_loops),
             ("", "fragment_highp") => Some(&mut self.fragment_highp),
+            ("", "version_300") => Some(&mut self.version_300),
+            ("", "exact_ints") => Some(&mut self.exact_ints),
             _ => None,
         };
         switch.map(|switch| *switch = value != 0).ok_or_else(unknown)
@@ -93,7 +107,8 @@ impl Options {
 
     /// Every name that [`Options::set`] knows.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        let own: &[&str] = &["optimize", "flat", "strict_loops", "fragment_highp"];
+        let own: &[&str] =
+            &["optimize", "flat", "strict_loops", "fragment_highp", "version_300", "exact_ints"];
         [own, Limits::NAMES, Extensions::NAMES, Restrictions::NAMES, Leniency::NAMES]
             .into_iter()
             .flatten()
@@ -220,6 +235,30 @@ limits! {
     texture_image_units = 16;
     /// `gl_MaxCombinedTextureImageUnits`.
     combined_texture_image_units = 32;
+    /// `gl_MaxVertexOutputVectors`, for GLSL ES 3.00.
+    vertex_output_vectors = 16;
+    /// `gl_MaxFragmentInputVectors`, for GLSL ES 3.00.
+    fragment_input_vectors = 16;
+    /// Uniform blocks in a vertex shader. Each element of an array is one.
+    vertex_uniform_blocks = 12;
+    /// Uniform blocks in a fragment shader.
+    fragment_uniform_blocks = 12;
+    /// Uniform blocks in a program. One that both stages use counts twice.
+    combined_uniform_blocks = 24;
+    /// Binding points for uniform blocks.
+    uniform_buffer_bindings = 24;
+    /// Bytes in one uniform block.
+    uniform_block_size = 65_536;
+    /// Components that interleaved transform feedback captures.
+    feedback_interleaved_components = 64;
+    /// Outputs that separate transform feedback captures.
+    feedback_separate_attribs = 4;
+    /// Components in each output that separate transform feedback captures.
+    feedback_separate_components = 4;
+    /// `-gl_MinProgramTexelOffset`. At most 128.
+    negative_texel_offset = 8;
+    /// `gl_MaxProgramTexelOffset`. At most 127.
+    positive_texel_offset = 7;
     /// `gl_MaxDrawBuffers`.
     draw_buffers = 4;
 

@@ -1,6 +1,6 @@
 //! The one table of the types that are not aggregates, and the kinds of texture that samplers read.
 
-use crate::language::{ALWAYS, Availability, ES_100, Extension, Version};
+use crate::language::{ALWAYS, Availability, ES_100, ES_300, Extension, Version};
 use crate::{Precision, ScalarKind};
 use std::fmt;
 
@@ -8,6 +8,8 @@ use std::fmt;
 #[derive(Clone, Copy)]
 pub(crate) struct Sampler {
     pub target: Target,
+    /// What its lookups give.
+    pub texel: ScalarKind,
     /// The precision that it has before any `precision` statement.
     pub default_precision: Option<Precision>,
 }
@@ -15,7 +17,7 @@ pub(crate) struct Sampler {
 macro_rules! basic_types {
     ($(
         $variant:ident $name:literal $kind:ident $columns:literal $rows:literal $gl:literal
-        [$($availability:expr),+] $(reads $target:ident, $precision:expr)?;
+        [$($availability:expr),+] $(reads $target:ident of $texel:ident, $precision:expr)?;
     )*) => {
         /// A scalar, vector, matrix or sampler type.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,12 +75,12 @@ macro_rules! basic_types {
 
             /// The rest of its row, if it is a sampler.
             pub(crate) const fn sampler(self) -> Option<Sampler> {
-                match self { $(BasicType::$variant => basic_types!(@sampler $kind $($target $precision)?),)* }
+                match self { $(BasicType::$variant => basic_types!(@sampler $kind $($target $texel $precision)?),)* }
             }
         }
     };
-    (@sampler Sampler $target:ident $precision:expr) => {
-        Some(Sampler { target: Target::$target, default_precision: $precision })
+    (@sampler Sampler $target:ident $texel:ident $precision:expr) => {
+        Some(Sampler { target: Target::$target, texel: ScalarKind::$texel, default_precision: $precision })
     };
     (@sampler Sampler) => { compile_error!("a sampler's row must say what it reads") };
     (@sampler $kind:ident) => { None };
@@ -86,7 +88,7 @@ macro_rules! basic_types {
 
 // The columns are the variant, the GLSL name, the kind of scalar, the columns and rows, the GL enum, and
 // the availability, of which there may be one for each range of versions. A sampler's row goes on with the
-// kind of texture that it reads and its default precision.
+// kind of texture that it reads, the kind of its texels, and its default precision.
 // Add new rows at the end, because users can see the discriminants.
 basic_types! {
     Float "float" Float 1 1 0x1406 [ALWAYS];
@@ -104,26 +106,69 @@ basic_types! {
     Mat2 "mat2" Float 2 2 0x8B5A [ALWAYS];
     Mat3 "mat3" Float 3 3 0x8B5B [ALWAYS];
     Mat4 "mat4" Float 4 4 0x8B5C [ALWAYS];
-    Sampler2D "sampler2D" Sampler 1 1 0x8B5E [ALWAYS] reads Texture2D, Some(Precision::Low);
-    Sampler3D "sampler3D" Sampler 1 1 0x8B5F [ES_100.with(Extension::Texture3D)]
-        reads Texture3D, Some(Precision::Low);
-    SamplerCube "samplerCube" Sampler 1 1 0x8B60 [ALWAYS] reads Cube, Some(Precision::Low);
+    Sampler2D "sampler2D" Sampler 1 1 0x8B5E [ALWAYS] reads Texture2D of Float, Some(Precision::Low);
+    Sampler3D "sampler3D" Sampler 1 1 0x8B5F [ES_100.with(Extension::Texture3D), ES_300]
+        reads Texture3D of Float, Some(Precision::Low);
+    SamplerCube "samplerCube" Sampler 1 1 0x8B60 [ALWAYS] reads Cube of Float, Some(Precision::Low);
     SamplerExternal "samplerExternalOES" Sampler 1 1 0x8D66 [ES_100.with(Extension::ImageExternal)]
-        reads Texture2D, Some(Precision::Low);
+        reads Texture2D of Float, Some(Precision::Low);
+    Uint "uint" Uint 1 1 0x1405 [ES_300];
+    UVec2 "uvec2" Uint 1 2 0x8DC6 [ES_300];
+    UVec3 "uvec3" Uint 1 3 0x8DC7 [ES_300];
+    UVec4 "uvec4" Uint 1 4 0x8DC8 [ES_300];
+    Mat2x3 "mat2x3" Float 2 3 0x8B65 [ES_300];
+    Mat2x4 "mat2x4" Float 2 4 0x8B66 [ES_300];
+    Mat3x2 "mat3x2" Float 3 2 0x8B67 [ES_300];
+    Mat3x4 "mat3x4" Float 3 4 0x8B68 [ES_300];
+    Mat4x2 "mat4x2" Float 4 2 0x8B69 [ES_300];
+    Mat4x3 "mat4x3" Float 4 3 0x8B6A [ES_300];
+    Sampler2DArray "sampler2DArray" Sampler 1 1 0x8DC1 [ES_300] reads Array2D of Float, None;
+    Sampler2DShadow "sampler2DShadow" Sampler 1 1 0x8B62 [ES_300] reads Shadow2D of Float, None;
+    SamplerCubeShadow "samplerCubeShadow" Sampler 1 1 0x8DC5 [ES_300] reads ShadowCube of Float, None;
+    Sampler2DArrayShadow "sampler2DArrayShadow" Sampler 1 1 0x8DC4 [ES_300] reads ShadowArray2D of Float, None;
+    ISampler2D "isampler2D" Sampler 1 1 0x8DCA [ES_300] reads Texture2D of Int, None;
+    ISampler3D "isampler3D" Sampler 1 1 0x8DCB [ES_300] reads Texture3D of Int, None;
+    ISamplerCube "isamplerCube" Sampler 1 1 0x8DCC [ES_300] reads Cube of Int, None;
+    ISampler2DArray "isampler2DArray" Sampler 1 1 0x8DCF [ES_300] reads Array2D of Int, None;
+    USampler2D "usampler2D" Sampler 1 1 0x8DD2 [ES_300] reads Texture2D of Uint, None;
+    USampler3D "usampler3D" Sampler 1 1 0x8DD3 [ES_300] reads Texture3D of Uint, None;
+    USamplerCube "usamplerCube" Sampler 1 1 0x8DD4 [ES_300] reads Cube of Uint, None;
+    USampler2DArray "usampler2DArray" Sampler 1 1 0x8DD7 [ES_300] reads Array2D of Uint, None;
 }
 
 impl BasicType {
-    /// The scalar or vector of 1 to 4 floats, ints or bools.
+    /// The scalar or vector of 1 to 4 floats, integers or bools.
     #[inline]
     pub(crate) const fn vector(kind: ScalarKind, rows: usize) -> BasicType {
         use BasicType::*;
         let by_size = match kind {
             ScalarKind::Float => &[Float, Vec2, Vec3, Vec4],
             ScalarKind::Int => &[Int, IVec2, IVec3, IVec4],
+            ScalarKind::Uint => &[Uint, UVec2, UVec3, UVec4],
             ScalarKind::Bool => &[Bool, BVec2, BVec3, BVec4],
             ScalarKind::Sampler => panic!("there are no vectors of samplers"),
         };
         by_size[rows - 1]
+    }
+
+    /// The matrix of 2 to 4 columns and 2 to 4 rows.
+    #[inline]
+    pub(crate) const fn matrix(columns: usize, rows: usize) -> BasicType {
+        use BasicType::*;
+        [[Mat2, Mat2x3, Mat2x4], [Mat3x2, Mat3, Mat3x4], [Mat4x2, Mat4x3, Mat4]][columns - 2][rows - 2]
+    }
+
+    /// What the lookups of a sampler type give: floats, ints or uints. `None` for any other type.
+    pub const fn texel_kind(self) -> Option<ScalarKind> {
+        match self.sampler() {
+            Some(row) => Some(row.texel),
+            None => None,
+        }
+    }
+
+    /// Whether version 1.0 of the IL has it.
+    pub(crate) const fn is_original(self) -> bool {
+        self as u8 <= BasicType::SamplerExternal as u8
     }
 
     pub(crate) const fn is_matrix(self) -> bool {
@@ -142,7 +187,7 @@ impl fmt::Display for BasicType {
 }
 
 macro_rules! targets {
-    ($($(#[$attribute:meta])* $variant:ident $name:literal $dimensions:literal;)*) => {
+    ($($(#[$attribute:meta])* $variant:ident $name:literal $dimensions:literal $axes:literal $sizes:literal $is_shadow:literal;)*) => {
         /// The kind of texture that a lookup reads.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -154,23 +199,47 @@ macro_rules! targets {
             /// Each, with its name in IL text, in the order of their discriminants.
             pub(crate) const NAMES: &[(Target, &str)] = &[$((Target::$variant, $name)),*];
 
-            /// How many coordinates a lookup takes.
+            /// How many coordinates a lookup takes. An array's layer is one of them, and a reference value is not.
             pub const fn dimensions(self) -> usize {
                 match self { $(Target::$variant => $dimensions,)* }
+            }
+
+            /// How many of the coordinates have gradients and offsets: all but an array's layer.
+            pub const fn axes(self) -> usize {
+                match self { $(Target::$variant => $axes,)* }
+            }
+
+            /// How many numbers give the size of a level: width, height, and depth or layers if it has those.
+            pub const fn sizes(self) -> usize {
+                match self { $(Target::$variant => $sizes,)* }
+            }
+
+            /// Whether a lookup compares depths with a reference value, which follows the coordinates.
+            pub const fn is_shadow(self) -> bool {
+                match self { $(Target::$variant => $is_shadow,)* }
             }
         }
     };
 }
 
-// The columns are the variant, its name in IL text, and how many coordinates it takes. Add new rows at the end.
+// The columns are the variant, its name in IL text, and the answers of `dimensions`, `axes`, `sizes` and `is_shadow`.
+// Add new rows at the end.
 targets! {
     /// `2D`, which also serves external images.
     #[default]
-    Texture2D "2D" 2;
+    Texture2D "2D" 2 2 2 false;
     /// `3D`
-    Texture3D "3D" 3;
+    Texture3D "3D" 3 3 3 false;
     /// `CUBE`
-    Cube "CUBE" 3;
+    Cube "CUBE" 3 3 2 false;
+    /// `ARRAY2D`
+    Array2D "ARRAY2D" 3 2 3 false;
+    /// `SHADOW2D`
+    Shadow2D "SHADOW2D" 2 2 2 true;
+    /// `SHADOWCUBE`
+    ShadowCube "SHADOWCUBE" 3 3 2 true;
+    /// `SHADOWARRAY2D`
+    ShadowArray2D "SHADOWARRAY2D" 3 2 3 true;
 }
 
 impl Target {

@@ -44,10 +44,20 @@ impl Precision {
 pub enum ScalarKind {
     /// A 32-bit float.
     Float,
-    /// An integer, held in a float and so exact up to 2^24.
+    /// A signed integer. It has 32 bits if the shader [has exact ints](crate::Shader::has_exact_ints). If not, it is
+    /// held in a float, and so is exact up to 2^24.
     Int,
     /// A truth value, held as 0 or 1.
     Bool,
     /// A handle to a texture.
     Sampler,
+    /// An unsigned 32-bit integer.
+    Uint,
+}
+
+impl ScalarKind {
+    /// Whether it is `Int` or `Uint`.
+    pub(crate) const fn is_integer(self) -> bool {
+        matches!(self, ScalarKind::Int | ScalarKind::Uint)
+    }
 }

@@ -156,6 +156,7 @@ impl<M: Machine> Lanes<'_, M> {
                 });
                 self.add(across, up)
             }
+            _ => todo!(),
         }
     }
 

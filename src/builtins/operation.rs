@@ -15,7 +15,17 @@ pub(crate) enum Operation {
     /// `*`, with its linear algebra.
     Multiply,
     Divide,
+    /// `^^`.
     Xor,
+    /// `%`.
+    Remainder,
+    BitAnd,
+    BitOr,
+    BitXor,
+    /// `~`.
+    Complement,
+    ShiftLeft,
+    ShiftRight,
     /// `<` and `lessThan`; likewise the next three.
     Less,
     LessEqual,
@@ -94,6 +104,10 @@ pub(crate) enum Detail {
     Level,
     /// The third and fourth arguments are the coordinate's derivatives.
     Gradients,
+    /// The coordinate counts texels, and the third argument is an integer level.
+    Fetch,
+    /// There is no coordinate: the second argument is an integer level, whose size is wanted.
+    Size,
 }
 
 /// A texture function. The sampler's type gives the target.
@@ -102,4 +116,6 @@ pub(crate) struct Lookup {
     /// The coordinate is divided by its last component.
     pub projective: bool,
     pub detail: Detail,
+    /// The constant texel offset, which is not among the typed tree's arguments.
+    pub offset: [i8; 3],
 }

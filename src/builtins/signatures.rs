@@ -120,11 +120,11 @@ const fn op(operation: Operation) -> Action {
 }
 
 const fn tex(detail: Detail) -> Action {
-    Action::Lookup(Lookup { projective: false, detail })
+    Action::Lookup(Lookup { projective: false, detail, offset: [0; 3] })
 }
 
 const fn proj(detail: Detail) -> Action {
-    Action::Lookup(Lookup { projective: true, detail })
+    Action::Lookup(Lookup { projective: true, detail, offset: [0; 3] })
 }
 
 const DERIVATIVES: Availability = ES_100.fragment().with(StandardDerivatives);

@@ -35,12 +35,9 @@ type Row = (&'static str, Meaning, Availability);
 /// The row for a name, if either stage of this version has one.
 pub(crate) fn variable(name: &str, version: Version) -> Option<Row> {
     if let Some(built_in) = BuiltIn::from_name(name) {
-        let availability = built_in.declaration().availability;
-        return availability.is_in(version).then_some((
-            built_in.name(),
-            Meaning::InputOrOutput(built_in),
-            availability,
-        ));
+        let declaration = built_in.declaration_in(version);
+        let row = (declaration.name, Meaning::InputOrOutput(built_in), declaration.availability);
+        return (declaration.name == name && declaration.availability.is_in(version)).then_some(row);
     }
     if let Some(ty) = BasicType::from_name(name) {
         return Some((ty.name(), Meaning::Type(ty), ty.availability(version)?));
@@ -50,7 +47,7 @@ pub(crate) fn variable(name: &str, version: Version) -> Option<Row> {
 
 /// Every name for which [`variable`] finds a row.
 pub(crate) fn variable_names<'n>(version: Version) -> impl Iterator<Item = &'n str> {
-    let inputs_and_outputs = BuiltIn::ALL.iter().map(|built_in| built_in.name());
+    let inputs_and_outputs = BuiltIn::ALL.iter().map(move |built_in| built_in.declaration_in(version).name);
     let others = OTHERS.iter().map(|&(name, ..)| name);
     let types = BasicType::ALL.iter().map(|ty| ty.name());
     inputs_and_outputs.chain(others).chain(types).filter(move |name| variable(name, version).is_some())

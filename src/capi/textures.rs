@@ -52,6 +52,7 @@ impl Textures for Option<&EsslcTextures> {
                 Target::Texture2D => ESSLC_TEXTURE_2D,
                 Target::Texture3D => ESSLC_TEXTURE_3D,
                 Target::Cube => ESSLC_TEXTURE_CUBE_MAP,
+                _ => todo!(),
             },
             lanes: texels[0].len(),
             coordinates: lookup.coordinates.map(<[f32]>::as_ptr),

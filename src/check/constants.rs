@@ -9,12 +9,13 @@ use crate::BasicType;
 use crate::bits::{Bits, Encoding};
 use crate::builtins::{self, Operation, Value};
 use crate::diagnostic::Span;
+use crate::language::Dialect;
 
 impl<'a> Checker<'a, '_> {
     /// How each component of a type is held.
     #[inline]
     pub(super) fn encoding(&self, ty: BasicType) -> Encoding {
-        self.version.encoding(ty.kind())
+        Dialect::new(self.version, self.options).encoding(ty.kind())
     }
 
     /// The number that an expression is, if it is a constant scalar. True is 1, and false is 0.

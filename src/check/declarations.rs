@@ -97,8 +97,8 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let invariant = qualified.invariant.is_some();
-        let id =
-            self.add_variable(Variable { name, ty, precision, storage, invariant, used: false, span }, facts);
+        let id = self
+            .add_variable(Variable { invariant, ..Variable::new(name, ty, precision, storage, span) }, facts);
         self.declare(declarator.name, Symbol::Variable(id));
         if storage == Storage::Local || storage == Storage::Global && value.is_some() {
             let value = value.map(|value| &*self.arena.alloc(value));

@@ -156,7 +156,7 @@ impl<'a> Checker<'a, '_> {
         let &Parameter { ty, precision, storage, is_const } = parameter;
         let (name, span) =
             written.name.map_or(("", written.ty.span), |name| (self.names.text(name.name), name.span));
-        let variable = Variable { name, ty, precision, storage, invariant: false, used: false, span };
+        let variable = Variable::new(name, ty, precision, storage, span);
         let facts = VariableFacts { is_const_parameter: is_const, ..VariableFacts::default() };
         let id = self.add_variable(variable, facts);
         if let Some(name) = written.name {

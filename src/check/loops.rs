@@ -241,6 +241,7 @@ impl<'a> Checker<'a, '_> {
             Encoding::Float => {
                 induction.trips(start.float(), limit.float(), step.float(), &mut self.trip_fuel)
             }
+            _ => todo!(),
         };
         match trips {
             Trips::Exactly(trips) => Ok(trips),

@@ -32,7 +32,7 @@ mod writes;
 
 use crate::bits::Bits;
 use crate::diagnostic::{Code, Diagnostic, Log};
-use crate::language::{Behaviors, Version};
+use crate::language::{Behaviors, Dialect, Version};
 use crate::syntax::{Names, Preprocessed, ast};
 use crate::{BuiltIn, Options, Stage, stack};
 use bumpalo::Bump;
@@ -158,7 +158,8 @@ pub(crate) fn check<'a>(
     checker.settle_outputs();
     let broadcasts_color = checker.broadcasts_color();
     Unit {
-        version: input.version,
+        dialect: Dialect::new(input.version, options),
+        uniform_blocks: &[],
         stage,
         structs: checker.structs.into_bump_slice(),
         variables: checker.variables.into_bump_slice(),

@@ -69,8 +69,7 @@ impl<'a> Checker<'a, '_> {
                 (Storage::Constant, BasicType::Int.into(), Some(Precision::Medium))
             }
         };
-        let variable =
-            Variable { name, ty, precision, storage, invariant: false, used: false, span: Span::default() };
+        let variable = Variable::new(name, ty, precision, storage, Span::default());
         Symbol::Variable(self.add_variable(variable, facts))
     }
 

@@ -60,7 +60,7 @@ fn precision_source(ty: BasicType) -> Option<BasicType> {
     match ty.kind() {
         ScalarKind::Bool => None,
         ScalarKind::Float => Some(BasicType::Float),
-        ScalarKind::Int => Some(BasicType::Int),
+        ScalarKind::Int | ScalarKind::Uint => Some(BasicType::Int),
         ScalarKind::Sampler => Some(ty),
     }
 }

@@ -91,7 +91,7 @@ impl<'a> Checker<'a, '_> {
                 let (name, ty) =
                     (self.new_name(declarator.name), self.declared_type(&qualified, declarator.length));
                 by_name.push((declarator.name, members.len() as u32));
-                members.push(Member { name, ty, precision, offset: components });
+                members.push(Member { name, ty, precision, offset: components, row_major: false });
                 components = components.saturating_add(ty.components(&self.structs));
                 has_sampler |= self.has_sampler(ty);
                 has_array |= self.has_array(ty);
@@ -145,6 +145,7 @@ impl<'a> Checker<'a, '_> {
             ty,
             precision,
             offset,
+            row_major: false,
         });
         let members = self.arena.alloc(members);
         let structure = Struct { name: DEPTH_RANGE_TYPE, members, components: 3, has_sampler: false };

@@ -4,7 +4,8 @@ use crate::bits::Bits;
 use crate::builtins::{Lookup, Operation};
 use crate::diagnostic::Span;
 use crate::ids::id_type;
-use crate::language::Version;
+use crate::il::{Interpolation, Packing};
+use crate::language::Dialect;
 use crate::{BasicType, Precision, Stage};
 
 id_type! {
@@ -90,6 +91,8 @@ pub(crate) struct Member<'a> {
     pub precision: Option<Precision>,
     /// How many components come before it in the struct.
     pub offset: u32,
+    /// For a block's member, whatever its type: its own layout, its block's or the default says `row_major`.
+    pub row_major: bool,
 }
 
 #[derive(Debug)]
@@ -105,9 +108,11 @@ pub(crate) struct Struct<'a> {
 pub(crate) enum Storage {
     /// An attribute, a fragment shader's varying, or a built-in input.
     Input,
-    /// A vertex shader's varying, or a built-in output.
+    /// A vertex shader's varying, a fragment shader's colour, or a built-in output.
     Output,
     Uniform,
+    /// A uniform block, or an array of them. Its type is a struct of its members, which nothing else has.
+    Block,
     Global,
     Local,
     /// A `const` variable. Its uses are folded, so no expression names it.
@@ -126,9 +131,47 @@ pub(crate) struct Variable<'a> {
     pub precision: Option<Precision>,
     pub storage: Storage,
     pub invariant: bool,
+    pub interpolation: Interpolation,
+    pub centroid: bool,
+    /// From `layout(location = ..)`.
+    pub location: Option<u16>,
     /// It is named by some expression, even one that never runs.
     pub used: bool,
     pub span: Span,
+}
+
+impl<'a> Variable<'a> {
+    /// One that has no further qualifiers, and is not used yet.
+    pub(super) fn new(
+        name: &'a str,
+        ty: Type,
+        precision: Option<Precision>,
+        storage: Storage,
+        span: Span,
+    ) -> Self {
+        let (interpolation, location) = (Interpolation::Smooth, None);
+        Variable {
+            name,
+            ty,
+            precision,
+            storage,
+            invariant: false,
+            interpolation,
+            centroid: false,
+            location,
+            used: false,
+            span,
+        }
+    }
+}
+
+/// What a uniform block has besides its variable, which bears the block's own name. An expression reads a member as a
+/// `Member` of that variable, whether the source names an instance or not.
+#[derive(Debug)]
+pub(crate) struct UniformBlock<'a> {
+    pub variable: VariableId,
+    pub instance: Option<&'a str>,
+    pub packing: Packing,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -170,7 +213,7 @@ impl<'a> Expr<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ExprKind<'a> {
-    /// Any constant expression, folded and flattened. [`Version::encoding`] says how each component is held.
+    /// Any constant expression, folded and flattened. [`Dialect::encoding`] says how each component is held.
     Constant(&'a [Bits]),
     Variable(VariableId),
     /// A struct's member, by its index.
@@ -180,11 +223,11 @@ pub(crate) enum ExprKind<'a> {
     /// The indices of the components that are chosen. Only as many as the result has are meaningful.
     Swizzle(&'a Expr<'a>, [u8; 4]),
     /// An operator, a built-in function or a constructor, all on basic types.
-    /// Only `Equal` and `NotEqual` may also have structs as operands.
+    /// Only `Equal` and `NotEqual` may also have structs and arrays as operands.
     Apply(Operation, &'a [Expr<'a>]),
-    /// A texture function, with its arguments as written.
+    /// A texture function, with its arguments as written, but for an offset.
     Lookup(Lookup, &'a [Expr<'a>]),
-    /// A struct's constructor.
+    /// A struct's or an array's constructor.
     Aggregate(&'a [Expr<'a>]),
     Call(FunctionId, &'a [Expr<'a>]),
     /// `target = value`, or with an operation `target op= value`. `++x` is `x += 1`.
@@ -252,12 +295,13 @@ pub(crate) struct Function<'a> {
 /// A whole checked shader.
 #[derive(Debug)]
 pub(crate) struct Unit<'a> {
-    pub version: Version,
+    pub dialect: Dialect,
     pub stage: Stage,
     /// A struct's members use only earlier structs.
     pub structs: &'a [Struct<'a>],
     /// In the order of declaration.
     pub variables: &'a [Variable<'a>],
+    pub uniform_blocks: &'a [UniformBlock<'a>],
     pub functions: &'a [Function<'a>],
     /// A `Declare` for each global with an initialiser, in order. They run before `main`.
     pub initializers: &'a [Stmt<'a>],

@@ -58,6 +58,9 @@ impl<'a> Interface<'a> {
                 ty,
                 used: variable.used,
                 invariant: variable.invariant,
+                interpolation: variable.interpolation,
+                centroid: variable.centroid,
+                location: variable.location,
                 register: if size.registers > 0 { first.registers as u16 } else { 0 },
                 component: 0,
                 sampler: if size.samplers > 0 { first.samplers as u16 } else { 0 },
@@ -116,8 +119,11 @@ fn declare_structs(unit: &Unit, declared: &mut Vec<il::Struct>) -> Vec<Option<u3
         indices.push(is_needed.then_some(declared.len() as u32));
         if is_needed {
             let members = definition.members.iter();
-            let members = members
-                .map(|it| il::Member { name: it.name.into(), ty: il_type(it.ty, it.precision, &indices) });
+            let members = members.map(|it| il::Member {
+                name: it.name.into(),
+                ty: il_type(it.ty, it.precision, &indices),
+                row_major: it.row_major,
+            });
             declared.push(il::Struct { name: definition.name.into(), members: members.collect() });
         }
     }

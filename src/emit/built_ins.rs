@@ -51,6 +51,7 @@ impl Port {
             BuiltIn::FrontFacing => (None, Spirv::FrontFacing, FromTruth),
             BuiltIn::PointCoord => (None, Spirv::PointCoord, FlipT),
             BuiltIn::FragDepth => (Some("result.depth"), Spirv::FragDepth, Clamp),
+            _ => todo!(),
         };
         Port::BuiltIn(BuiltInPort { ty: built_in.declaration().ty, arb, spirv, conversion })
     }

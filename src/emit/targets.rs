@@ -15,6 +15,7 @@ impl Texture {
             Target::Texture2D => Texture { arb: Some("2D"), spirv: Dim::Dim2D },
             Target::Texture3D => Texture { arb: Some("3D"), spirv: Dim::Dim3D },
             Target::Cube => Texture { arb: Some("CUBE"), spirv: Dim::DimCube },
+            _ => todo!(),
         }
     }
 }

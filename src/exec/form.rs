@@ -26,6 +26,7 @@ impl Form {
             Target::Texture2D => Form { layers: Layers::One, is_volume: false },
             Target::Texture3D => Form { layers: Layers::Slices, is_volume: true },
             Target::Cube => Form { layers: Layers::Faces, is_volume: false },
+            _ => todo!(),
         }
     }
 

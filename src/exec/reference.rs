@@ -187,6 +187,7 @@ impl Interpreter {
                 Stage::Vertex => Detail::Level(&[0.0; 4]),
                 Stage::Fragment => Detail::Quads(None),
             },
+            _ => todo!(),
         };
         let sample = |slot: usize| {
             let (unit, is_external) = (self.units[slot], self.external_slots[slot]);
@@ -233,6 +234,7 @@ impl Interpreter {
             File::Address => self.addresses[index][invocation],
             File::Uniform => self.uniforms[index],
             File::Constant => self.shader.constants[index].map(f32::from_bits),
+            File::Block => todo!(),
             File::Sampler => unreachable!("the verifier lets only lookups read samplers"),
         }
     }

@@ -1,10 +1,11 @@
 //! The one table of built-in inputs and outputs.
 
 use super::{Storage, Variable};
-use crate::language::{ALWAYS, Availability, ES_100, Extension};
+use crate::language::{ALWAYS, Availability, ES_100, ES_300, Extension, Version};
 use crate::{BasicType, Precision, Stage};
 
 /// What the language declares a built-in variable to be.
+#[derive(Clone, Copy)]
 pub(crate) struct Declaration {
     pub name: &'static str,
     pub stage: Stage,
@@ -32,11 +33,16 @@ macro_rules! built_ins {
         impl BuiltIn {
             pub(crate) const ALL: &[BuiltIn] = &[$(BuiltIn::$variant),*];
 
-            /// The one with this GLSL name.
+            /// The one with this name in some version of GLSL ES.
             pub fn from_name(name: &str) -> Option<BuiltIn> {
-                match name { $($name => Some(BuiltIn::$variant),)* _ => None }
+                match name {
+                    $($name => Some(BuiltIn::$variant),)*
+                    FRAG_DEPTH => Some(BuiltIn::FragDepth),
+                    _ => None,
+                }
             }
 
+            /// As the first version that has it declares it.
             pub(crate) const fn declaration(self) -> &'static Declaration {
                 const ROWS: &[Declaration] = &[$(Declaration {
                     name: $name,
@@ -70,9 +76,15 @@ built_ins! {
     FragColor "gl_FragColor" Fragment Output [Medium] Vec4, ES_100;
     /// `gl_FragData[0]`, a fragment output. The other elements follow it.
     FragData "gl_FragData" Fragment Output [Medium] Vec4 for each buffer, ES_100;
-    /// `gl_FragDepthEXT`, a fragment output.
+    /// `gl_FragDepth`, a fragment output, which is `gl_FragDepthEXT` in GLSL ES 1.00.
     FragDepth "gl_FragDepthEXT" Fragment Output [High] Float, ES_100.with(Extension::FragDepth);
+    /// `gl_VertexID`, a vertex input: an integer.
+    VertexId "gl_VertexID" Vertex Input [High] Int, ES_300;
+    /// `gl_InstanceID`, a vertex input: an integer.
+    InstanceId "gl_InstanceID" Vertex Input [High] Int, ES_300;
 }
+
+const FRAG_DEPTH: &str = "gl_FragDepth";
 
 /// How the names start that the language keeps for itself.
 pub(crate) const GL_PREFIX: &str = "gl_";
@@ -82,9 +94,23 @@ pub(crate) const DEPTH_RANGE: &str = "gl_DepthRange";
 pub(crate) const DEPTH_RANGE_MEMBERS: [&str; 3] = ["near", "far", "diff"];
 
 impl BuiltIn {
-    /// Its name in GLSL.
+    /// Its name in the first version of GLSL ES that has it.
     pub const fn name(self) -> &'static str {
         self.declaration().name
+    }
+
+    /// As one version declares it. Its availability says whether that version has it at all.
+    pub(crate) fn declaration_in(self, version: Version) -> Declaration {
+        let first = *self.declaration();
+        match (version, self) {
+            (Version::Es300, BuiltIn::PointSize | BuiltIn::FragCoord) => {
+                Declaration { precision: Some(Precision::High), ..first }
+            }
+            (Version::Es300, BuiltIn::FragDepth) => {
+                Declaration { name: FRAG_DEPTH, availability: ES_300.fragment(), ..first }
+            }
+            _ => first,
+        }
     }
 
     /// The vertex output that a fragment input comes from, and that must be invariant if the input is. Section 4.6.4

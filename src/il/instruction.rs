@@ -22,6 +22,8 @@ pub enum File {
     Sampler,
     /// `a`: whole numbers for relative indexing, which start at zero.
     Address,
+    /// `u`: the bytes of uniform blocks, sixteen to a register.
+    Block,
 }
 
 /// A run-time choice among `length` evenly spaced registers. The choice is clamped to them.
@@ -38,7 +40,7 @@ pub struct Relative {
     pub stride: u16,
 }
 
-/// Four 32-bit floats, or a sampler slot.
+/// Four 32-bit values, or a sampler slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Register {
@@ -196,6 +198,8 @@ pub struct Instruction {
     pub sampler: Register,
     /// For lookups, the kind of texture.
     pub target: Target,
+    /// For lookups, how many texels are added to the coordinates along each axis.
+    pub offset: [i8; 3],
     /// For `CAL`, the routine's index in [`Shader::routines`](super::Shader::routines).
     pub callee: u16,
     pub(crate) sources: [Source; 3],
@@ -215,6 +219,7 @@ impl Instruction {
             condition: Condition::ALWAYS,
             sampler: unused,
             target: Target::Texture2D,
+            offset: [0; 3],
             callee: 0,
             sources: [Source::new(unused); 3],
         }
@@ -227,11 +232,11 @@ impl Instruction {
 
     /// The lanes of a source, after its swizzle, that the written result depends on; x in bit 0.
     pub fn lanes_read(&self, source: usize) -> u8 {
-        let working = match self.opcode.shape() {
-            Shape::Lookup(..) => Mask::first(self.target.dimensions()),
-            _ => Mask::from_bits(self.destination.mask),
+        let read = match self.opcode.shape() {
+            Shape::Lookup(sampling) => sampling.lanes_read(self.target),
+            _ => self.opcode.lanes_read(Mask::from_bits(self.destination.mask)),
         };
-        self.opcode.lanes_read(working).get(source).map_or(0, |read| read.bits())
+        read.get(source).map_or(0, |read| read.bits())
     }
 
     /// The components of a source's register that the written result depends on; x in bit 0.

@@ -8,7 +8,7 @@ use crate::{BasicType, Precision};
 pub enum Storage {
     /// An attribute, a fragment shader's varying, or a built-in input.
     Input,
-    /// A vertex shader's varying, or a built-in output.
+    /// A vertex shader's varying, a fragment shader's colour, or a built-in output.
     Output,
     /// A uniform, which may be or hold samplers.
     Uniform,
@@ -45,9 +45,11 @@ pub struct Member {
     pub name: String,
     /// Its type. A struct named here comes earlier in the shader's list.
     pub ty: Type,
+    /// For a member of a [`UniformBlock`](super::UniformBlock), that the matrices in it, if any, are stored by rows.
+    pub row_major: bool,
 }
 
-/// A struct that some uniform uses.
+/// A struct that some variable uses, or the members of a uniform block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Struct {
@@ -55,6 +57,17 @@ pub struct Struct {
     pub name: String,
     /// At least one member.
     pub members: Vec<Member>,
+}
+
+/// How a fragment's varying comes from those of its primitive's vertices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// It is interpolated, with perspective.
+    #[default]
+    Smooth,
+    /// Its bits are those of the last vertex.
+    Flat,
 }
 
 /// An input, output or uniform. Built-in ones have their `gl_` names.
@@ -71,12 +84,37 @@ pub struct Variable {
     pub used: bool,
     /// Whether it was declared `invariant`.
     pub invariant: bool,
+    /// For a varying, how it varies over a primitive.
+    pub interpolation: Interpolation,
+    /// For a varying, whether it was declared `centroid`.
+    pub centroid: bool,
+    /// For an attribute or a fragment shader's output, the location that its `layout` gives it.
+    pub location: Option<u16>,
     /// Its first register, or 0 if it holds only samplers.
     pub register: u16,
     /// Its first component in each of its registers: 0 until the linker packs it, and for structs.
     pub component: u8,
     /// Its first sampler slot, or 0 if it holds no samplers.
     pub sampler: u16,
+}
+
+impl Variable {
+    /// One that is used, has no qualifiers, and lies at the start of its file.
+    pub(crate) fn new(name: String, storage: Storage, ty: Type) -> Variable {
+        Variable {
+            name,
+            storage,
+            ty,
+            used: true,
+            invariant: false,
+            interpolation: Interpolation::Smooth,
+            centroid: false,
+            location: None,
+            register: 0,
+            component: 0,
+            sampler: 0,
+        }
+    }
 }
 
 /// Writes a type as its GLSL name, for the tables that describe an interface in JSON.

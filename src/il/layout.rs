@@ -1,6 +1,6 @@
 //! How much room a type takes, and which variable each interface register belongs to.
 
-use super::{Element, File, Register, Shader, Storage, Struct, Type, Variable, lanes};
+use super::{Element, File, Register, Shader, Std140, Storage, Struct, Type, Variable, lanes};
 use crate::{BasicType, Precision, Stage};
 use std::fmt::Write;
 use std::ops::Range;
@@ -215,6 +215,11 @@ impl Shader {
             File::Temp => self.temps.into(),
             File::Address => self.addresses.into(),
             File::Constant => self.constants.len(),
+            File::Block if self.uniform_blocks.is_empty() => 0,
+            File::Block => {
+                let layout = Std140::new(&self.structs);
+                self.uniform_blocks.iter().map(|block| layout.registers(block).end).max().unwrap_or(0)
+            }
             File::Input | File::Output | File::Uniform | File::Sampler => {
                 let layout = Layout::new(&self.structs);
                 let ends = self.variables.iter().filter(|variable| variable.used).map(|variable| {

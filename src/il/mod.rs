@@ -13,6 +13,7 @@ mod reference;
 mod row;
 mod stats;
 pub(crate) mod text;
+mod uniform_block;
 mod usage;
 pub(crate) mod verify;
 
@@ -24,7 +25,7 @@ pub use instruction::{
     Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Test,
 };
 pub(crate) use interface::serialize_type;
-pub use interface::{Element, Member, Storage, Struct, Type, Variable};
+pub use interface::{Element, Interpolation, Member, Storage, Struct, Type, Variable};
 pub(crate) use layout::{Layout, Leaf, NameBudget, Owners, Size, components_from};
 pub(crate) use mask::{Mask, lanes};
 pub use opcode::Opcode;
@@ -33,9 +34,12 @@ pub(crate) use row::{Control, DataType, FormulaUser, Property, Sampling, Shape};
 pub use stats::Stats;
 pub(crate) use stats::new_indirections;
 pub(crate) use text::{precision_suffix, target_name, test_name};
+pub(crate) use uniform_block::{COMPONENT_BYTES, REGISTER_BYTES, Std140};
+pub use uniform_block::{Packing, UniformBlock};
 pub(crate) use usage::Runs;
 
-use crate::{SourceLine, Stage};
+use crate::language::Dialect;
+use crate::{SourceLine, Stage, Version};
 use std::ops::Range;
 
 /// `main` or a subroutine. Running off its end returns.
@@ -62,12 +66,14 @@ impl PartialEq for LineTable {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shader {
     pub(crate) stage: Stage,
+    pub(crate) dialect: Dialect,
     /// `#pragma STDGL invariant(all)` was given.
     pub(crate) invariant_outputs: bool,
     /// `gl_FragColor` goes to every draw buffer, as it does once `EXT_draw_buffers` is enabled.
     pub(crate) broadcasts_color: bool,
     pub(crate) structs: Vec<Struct>,
     pub(crate) variables: Vec<Variable>,
+    pub(crate) uniform_blocks: Vec<UniformBlock>,
     pub(crate) constants: Vec<[u32; 4]>,
     pub(crate) temps: u16,
     pub(crate) addresses: u16,
@@ -81,10 +87,12 @@ impl Shader {
     pub(crate) fn new(stage: Stage) -> Shader {
         Shader {
             stage,
+            dialect: Dialect::default(),
             invariant_outputs: false,
             broadcasts_color: false,
             structs: Vec::new(),
             variables: Vec::new(),
+            uniform_blocks: Vec::new(),
             constants: Vec::new(),
             temps: 0,
             addresses: 0,
@@ -99,7 +107,17 @@ impl Shader {
         self.stage
     }
 
-    /// The structs that its uniforms use.
+    /// The version of GLSL ES that it was written in.
+    pub fn version(&self) -> Version {
+        self.dialect.version
+    }
+
+    /// Whether its `int` variables hold 32-bit integers, as they always do in GLSL ES 3.00. If not, they hold floats.
+    pub fn has_exact_ints(&self) -> bool {
+        self.dialect.exact_ints
+    }
+
+    /// The structs that its variables and uniform blocks use.
     pub fn structs(&self) -> &[Struct] {
         &self.structs
     }
@@ -109,7 +127,12 @@ impl Shader {
         &self.variables
     }
 
-    /// The constant registers, as the bits of their floats.
+    /// Its uniform blocks, used or not, in the order of declaration.
+    pub fn uniform_blocks(&self) -> &[UniformBlock] {
+        &self.uniform_blocks
+    }
+
+    /// The constant registers, as bits.
     pub fn constants(&self) -> &[[u32; 4]] {
         &self.constants
     }

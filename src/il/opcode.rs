@@ -9,6 +9,7 @@
 use super::Mask;
 use super::row::{Shape::*, *};
 use crate::bits::Bits;
+use half::f16;
 
 opcodes! {
     /// `a` with its sign cleared.
@@ -137,6 +138,80 @@ opcodes! {
     Cal "CAL" [] control(Call, Conditional);
     /// Returns if the condition holds. In `main`, ends the shader.
     Ret "RET" [] control(Return, Conditional);
+
+    /// `a + b`, on integers, wrapping.
+    Iadd "IADD" [Commutes] lanewise(a: u32, b: u32) -> u32 { a.wrapping_add(b) };
+    /// `a - b`, on integers, wrapping.
+    Isub "ISUB" [] lanewise(a: u32, b: u32) -> u32 { a.wrapping_sub(b) };
+    /// The low 32 bits of `a * b`, on integers.
+    Imul "IMUL" [Commutes] lanewise(a: u32, b: u32) -> u32 { a.wrapping_mul(b) };
+    /// `a / b`, signed, rounded towards zero and wrapping. Dividing by zero gives -1.
+    Idiv "IDIV" [] lanewise(a: i32, b: i32) -> i32 { if b == 0 { -1 } else { a.wrapping_div(b) } };
+    /// `a / b`, unsigned, rounded down. Dividing by zero gives all ones.
+    Udiv "UDIV" [] lanewise(a: u32, b: u32) -> u32 { a.checked_div(b).unwrap_or(u32::MAX) };
+    /// What `IDIV` leaves over, which has the sign of `a`. Dividing by zero gives -1.
+    Imod "IMOD" [] lanewise(a: i32, b: i32) -> i32 { if b == 0 { -1 } else { a.wrapping_rem(b) } };
+    /// What `UDIV` leaves over. Dividing by zero gives all ones.
+    Umod "UMOD" [] lanewise(a: u32, b: u32) -> u32 { a.checked_rem(b).unwrap_or(u32::MAX) };
+    /// The lesser of `a` and `b`, signed.
+    Imin "IMIN" [Commutes] lanewise(a: i32, b: i32) -> i32 { a.min(b) };
+    /// The lesser of `a` and `b`, unsigned.
+    Umin "UMIN" [Commutes] lanewise(a: u32, b: u32) -> u32 { a.min(b) };
+    /// The greater of `a` and `b`, signed.
+    Imax "IMAX" [Commutes] lanewise(a: i32, b: i32) -> i32 { a.max(b) };
+    /// The greater of `a` and `b`, unsigned.
+    Umax "UMAX" [Commutes] lanewise(a: u32, b: u32) -> u32 { a.max(b) };
+    /// The magnitude of the signed `a`. The least integer stays as it is.
+    Iabs "IABS" [] lanewise(a: i32) -> i32 { a.wrapping_abs() };
+    /// The integer 1, 0 or -1, by the sign of `a`.
+    Issg "ISSG" [] lanewise(a: i32) -> i32 { a.signum() };
+    /// The bits that are set in both `a` and `b`.
+    And "AND" [Commutes] lanewise(a: u32, b: u32) -> u32 { a & b };
+    /// The bits that are set in `a` or `b`.
+    Or "OR" [Commutes] lanewise(a: u32, b: u32) -> u32 { a | b };
+    /// The bits in which `a` and `b` differ.
+    Xor "XOR" [Commutes] lanewise(a: u32, b: u32) -> u32 { a ^ b };
+    /// The bits that are clear in `a`.
+    Not "NOT" [] lanewise(a: u32) -> u32 { !a };
+    /// `a` shifted left by the low five bits of `b`.
+    Shl "SHL" [] lanewise(a: u32, b: u32) -> u32 { a.wrapping_shl(b) };
+    /// `a` shifted right by the low five bits of `b`, filling with its sign.
+    Ishr "ISHR" [] lanewise(a: i32, b: u32) -> i32 { a.wrapping_shr(b) };
+    /// `a` shifted right by the low five bits of `b`, filling with zeros.
+    Ushr "USHR" [] lanewise(a: u32, b: u32) -> u32 { a.wrapping_shr(b) };
+    /// The float 1 if the integers `a` and `b` are equal, else 0.
+    Ieq "IEQ" [Commutes] lanewise(a: u32, b: u32) -> bool { a == b };
+    /// The float 1 if the integers `a` and `b` differ, else 0.
+    Ine "INE" [Commutes] lanewise(a: u32, b: u32) -> bool { a != b };
+    /// The float 1 if `a < b`, signed, else 0.
+    Ilt "ILT" [] lanewise(a: i32, b: i32) -> bool { a < b };
+    /// The float 1 if `a >= b`, signed, else 0.
+    Ige "IGE" [] lanewise(a: i32, b: i32) -> bool { a >= b };
+    /// The float 1 if `a < b`, unsigned, else 0.
+    Ult "ULT" [] lanewise(a: u32, b: u32) -> bool { a < b };
+    /// The float 1 if `a >= b`, unsigned, else 0.
+    Uge "UGE" [] lanewise(a: u32, b: u32) -> bool { a >= b };
+    /// The float nearest to the signed `a`.
+    I2f "I2F" [Whole] lanewise(a: i32) -> f32 { a as f32 };
+    /// The float nearest to the unsigned `a`.
+    U2f "U2F" [Whole NeverNegative] lanewise(a: u32) -> f32 { a as f32 };
+    /// `a` rounded towards zero, as a signed integer, or the nearest that there is. NaN gives 0.
+    F2i "F2I" [Steps] lanewise(a: f32) -> i32 { a as i32 };
+    /// `a` rounded towards zero, as an unsigned integer, or the nearest that there is. NaN gives 0.
+    F2u "F2U" [Steps] lanewise(a: f32) -> u32 { a as u32 };
+    /// The whole number nearest to `a`, and the even one if two are as near.
+    Round "ROUND" [Whole Steps KeepsSign] lanewise(a: f32) -> f32 { a.round_ties_even() };
+    /// The 16 bits of the half float nearest to `a`, with ties to even. NaN gives 0x7E00.
+    F2h "F2H" [Steps] lanewise(a: f32) -> u32 { if a.is_nan() { 0x7E00 } else { f16::from_f32(a).to_bits().into() } };
+    /// The value of the half float in the low 16 bits of `a`.
+    H2f "H2F" [] lanewise(a: u32) -> f32 { f16::from_bits(a as u16).to_f32() };
+
+    /// As `TEX`, with `b.x` added to the level of detail. It is for `SHADOWCUBE`, whose `a.w` is the reference.
+    Txb2 "TXB2" [FragmentOnly ReadsQuad] lookup(BiasedApart);
+    /// The texel at the integer coordinates `a` in the integer level `a.w`, unfiltered. Outside the texture, it is zero.
+    Txf "TXF" [] lookup(Fetch);
+    /// The integer width, height, and depth or layers of the integer level `a.x`. The rest is 0, as is a missing level.
+    Txq "TXQ" [] lookup(Size);
 }
 
 fn dot(lanes: usize, a: [f32; 4], b: [f32; 4]) -> f32 {
@@ -149,6 +224,11 @@ fn logarithm_in_parts(magnitude: f32) -> [f32; 4] {
 }
 
 impl Opcode {
+    /// Whether version 1.0 of the IL has it.
+    pub(crate) const fn is_original(self) -> bool {
+        self as u8 <= Opcode::Ret as u8
+    }
+
     /// The unit that would run it.
     pub const fn class(self) -> Class {
         self.row().class
@@ -204,8 +284,7 @@ impl Opcode {
         !matches!(self.shape(), Source(_) | Conditional | Bare)
     }
 
-    /// The lanes that it reads of each source. `working` has the lanes that a lanewise opcode writes, or
-    /// those of a lookup's coordinates.
+    /// The lanes that it reads of each source, if it writes those of `working`. A lookup's [`Sampling`] is asked instead.
     #[inline]
     pub(crate) fn lanes_read(self, working: Mask) -> [Mask; 3] {
         let Reads { always, if_working } = &self.row().reads;

@@ -12,9 +12,9 @@
 //! | `effect(shape)` | nothing: the executors and back ends each know what it does |
 //! | `control(kind, shape)` | nothing: it ends a basic block; see [`Control`] |
 //!
-//! `T` is `f32`, `bool`, or `Bits` for a value that is only copied.
+//! `T` is `f32`, `i32`, `u32`, `bool`, or `Bits` for a value that is only copied.
 
-use super::Mask;
+use super::{Mask, Target};
 use crate::bits::Bits;
 
 /// The unit that would run an opcode.
@@ -76,20 +76,62 @@ pub(crate) enum Sampling {
     AtLevel,
     /// Two more sources are the coordinates' derivatives in x and y.
     WithGradients,
+    /// Lane x of a second source is added to the level of detail.
+    BiasedApart,
+    /// The coordinates are integers that count texels, and lane w is an integer level.
+    Fetch,
+    /// There are no coordinates. Lane x is an integer level, whose size is wanted.
+    Size,
 }
 
 impl Sampling {
     pub const fn source_count(self) -> usize {
+        use Sampling::*;
         match self {
-            Sampling::Plain | Sampling::Projective | Sampling::Biased | Sampling::AtLevel => 1,
-            Sampling::WithGradients => 3,
+            Plain | Projective | Biased | AtLevel | Fetch | Size => 1,
+            BiasedApart => 2,
+            WithGradients => 3,
         }
     }
 
-    const fn reads_w(self) -> bool {
+    /// The lanes that it reads of each source. A shadow lookup's reference value follows its coordinates.
+    #[inline]
+    pub fn lanes_read(self, target: Target) -> [Mask; 3] {
+        use Sampling::*;
+        let given = Mask::first(target.dimensions() + usize::from(target.is_shadow()));
         match self {
-            Sampling::Projective | Sampling::Biased | Sampling::AtLevel => true,
-            Sampling::Plain | Sampling::WithGradients => false,
+            Plain => [given, Mask::NONE, Mask::NONE],
+            Projective | Biased | AtLevel | Fetch => [given | Mask::only(3), Mask::NONE, Mask::NONE],
+            WithGradients => [given, Mask::first(target.axes()), Mask::first(target.axes())],
+            BiasedApart => [given, Mask::X, Mask::NONE],
+            Size => [Mask::X, Mask::NONE, Mask::NONE],
+        }
+    }
+
+    /// Whether it can be used on a kind of texture.
+    pub fn suits(self, target: Target) -> bool {
+        use {Sampling::*, Target::*};
+        match self {
+            Plain | WithGradients | Size => true,
+            Projective => !matches!(target, Array2D | ShadowCube | ShadowArray2D),
+            Biased | AtLevel => !matches!(target, ShadowCube | ShadowArray2D),
+            BiasedApart => target == ShadowCube,
+            Fetch => matches!(target, Texture2D | Texture3D | Array2D),
+        }
+    }
+
+    /// How many axes it can be offset along.
+    pub fn offset_axes(self, target: Target) -> usize {
+        let has_none = self == Sampling::Size || matches!(target, Target::Cube | Target::ShadowCube);
+        if has_none { 0 } else { target.axes() }
+    }
+
+    pub(super) const fn row(self) -> Row {
+        let row = Row::of_floats(Class::Texture, Shape::Lookup(self));
+        match self {
+            Sampling::Fetch => Row { sources: &[DataType::Integer], ..row },
+            Sampling::Size => Row { sources: &[DataType::Integer], result: DataType::Integer, ..row },
+            _ => row,
         }
     }
 }
@@ -131,6 +173,8 @@ pub(crate) enum DataType {
     Float,
     /// The float 1 or 0.
     Truth,
+    /// Signed or unsigned. It has no modifiers, no precision, no `_SAT` and no `C`.
+    Integer,
     /// Whatever they are: they are only copied.
     Copied,
 }
@@ -142,6 +186,14 @@ pub(super) trait Datum {
 
 impl Datum for f32 {
     const TYPE: DataType = DataType::Float;
+}
+
+impl Datum for i32 {
+    const TYPE: DataType = DataType::Integer;
+}
+
+impl Datum for u32 {
+    const TYPE: DataType = DataType::Integer;
 }
 
 impl Datum for bool {
@@ -184,10 +236,6 @@ impl Reads {
         while source < 3 {
             match shape {
                 Shape::Lanewise(count) if source < count as usize => reads.if_working[source] = Mask::ALL,
-                Shape::Lookup(sampling) if source < sampling.source_count() => {
-                    reads.if_working[source] = Mask::ALL;
-                    reads.always[source] = Mask::only_if(sampling.reads_w(), 3);
-                }
                 Shape::Replicated(lanes) | Shape::Fixed(lanes) if source < lanes.len() => {
                     reads.always[source] = Mask::from_bits(lanes[source]);
                 }
@@ -219,7 +267,7 @@ macro_rules! row {
     };
     (replicated($($name:ident: $lanes:ident),*)) => { Row::of_floats(Class::Alu, Replicated(&[$($lanes),*])) };
     (fixed($($name:ident: $lanes:ident),*)) => { Row::of_floats(Class::Alu, Fixed(&[$($lanes),*])) };
-    (lookup($sampling:ident)) => { Row::of_floats(Class::Texture, Lookup(Sampling::$sampling)) };
+    (lookup($sampling:ident)) => { Sampling::$sampling.row() };
     (effect($shape:expr)) => { Row::of_floats(Class::Flow, $shape) };
     (control($kind:ident, $shape:expr)) => { Row { control: Some(Control::$kind), ..Row::of_floats(Class::Flow, $shape) } };
     (@x $name:ident) => { X };

@@ -36,5 +36,6 @@ pub(super) fn supply(built_in: BuiltIn, component: usize) -> Option<Supply> {
         | BuiltIn::FragColor
         | BuiltIn::FragData
         | BuiltIn::FragDepth => None,
+        _ => todo!(),
     }
 }

@@ -66,7 +66,7 @@ pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
 /// A used variable in the first register of its file.
 fn declare(name: &str, storage: Storage, basic: BasicType, precision: Option<Precision>) -> Variable {
     let (name, ty) = (name.into(), Type { element: Element::Basic(basic, precision), length: None });
-    Variable { name, storage, ty, used: true, invariant: false, register: 0, component: 0, sampler: 0 }
+    Variable::new(name, storage, ty)
 }
 
 fn declare_built_in(built_in: BuiltIn) -> Variable {

@@ -20,7 +20,10 @@ pub(super) fn integer(text: &str) -> Option<i64> {
 /// The kind of token that a number is, and its value; `None` if it is malformed.
 pub(super) fn literal(text: &str, version: Version) -> Option<(Kind, Bits)> {
     if let Some(value) = integer(text) {
-        return Some((Kind::Literal(BasicType::Int), version.encoding(ScalarKind::Int).whole(value)));
+        return Some((
+            Kind::Literal(BasicType::Int),
+            crate::language::Dialect { version, exact_ints: false }.encoding(ScalarKind::Int).whole(value),
+        ));
     }
     let (kind, digits) = match text.strip_suffix(['f', 'F']) {
         Some(digits) => (Kind::SuffixedFloat, digits),

@@ -35,6 +35,7 @@ impl Lowering<'_> {
             Detail::Bias => (Opcode::Txb, third[0]),
             Detail::Level => (Opcode::Txl, third[0]),
             Detail::Gradients => (Opcode::Txd, Scalar::ZERO),
+            _ => todo!(),
         };
         if lookup.projective && lookup.detail != Detail::Implicit {
             // The quotient is the lookup's own intermediate, and need not fit `lowp`.

@@ -33,10 +33,10 @@ pub(super) struct ColumnSlots {
 impl Lowering<'_> {
     /// The accuracy of the nodes that make a value of this kind, to which the language gives `precision`.
     pub(super) fn accuracy_of(&self, kind: ScalarKind, precision: Option<Precision>) -> Accuracy {
-        match (kind, self.unit.version.encoding(kind)) {
-            (ScalarKind::Bool, _) => Accuracy::Exact,
+        match (kind, self.unit.dialect.encoding(kind)) {
+            (ScalarKind::Bool, _) | (_, Encoding::Signed | Encoding::Unsigned) => Accuracy::Exact,
             // The result must be exact, and in 16 bits 4095 / 64 rounds up to 64.
-            (ScalarKind::Int, Encoding::Float) => Accuracy::High,
+            (ScalarKind::Int | ScalarKind::Uint, Encoding::Float) => Accuracy::High,
             (ScalarKind::Float | ScalarKind::Sampler, _) => precision.map_or(Accuracy::High, Accuracy::from),
         }
     }

@@ -151,7 +151,7 @@ impl Node {
     fn lanes_read_for(&self, mask: Mask) -> [Mask; 3] {
         match self.op {
             Op::Alu(opcode) => opcode.lanes_read(mask),
-            Op::Lookup(opcode, target, _) => opcode.lanes_read(Mask::first(target.dimensions())),
+            Op::Lookup(opcode, target, _) => opcode.sampling().expect("it is a lookup").lanes_read(target),
             Op::Store(_) | Op::Gather | Op::Kill | Op::Move { .. } | Op::If(_) | Op::Loop => {
                 [mask, Mask::NONE, Mask::NONE]
             }

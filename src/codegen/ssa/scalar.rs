@@ -54,7 +54,7 @@ const FILE_OF_ORIGIN: [Option<File>; 8] = [
     Some(File::Output),
     Some(File::Uniform),
     Some(File::Sampler),
-    None,
+    Some(File::Block),
 ];
 
 /// The origin of each file that has one, by the file's discriminant.

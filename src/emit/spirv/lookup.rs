@@ -56,6 +56,7 @@ impl Writer<'_> {
                 Stage::Vertex => (ImageOperands::LOD, vec![module.splat(0.0, 1).id]),
                 Stage::Fragment => (ImageOperands::NONE, vec![]),
             },
+            _ => todo!(),
         };
         let is_explicit = detail.intersects(ImageOperands::LOD | ImageOperands::GRAD);
         let op = if is_explicit { Op::ImageSampleExplicitLod } else { Op::ImageSampleImplicitLod };

@@ -93,6 +93,7 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         Cont => return Translation::Flow(|writer, index| writer.continue_loop(index)),
         Cal => return Translation::Flow(|writer, index| writer.call_routine(index)),
         Ret => return Translation::Flow(|writer, index| writer.leave_routine(index)),
+        _ => todo!(),
     };
     Translation::Arithmetic(arithmetic)
 }

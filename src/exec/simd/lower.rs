@@ -253,6 +253,7 @@ impl Lowering<'_> {
             }
             // A vertex has no quad, so its level is 0, which is what lane w now holds.
             Sampling::Plain | Sampling::Projective | Sampling::AtLevel => LevelFrom::Operand,
+            _ => todo!(),
         };
         if level == LevelFrom::GradientRows {
             self.store_arguments(1, dx, Mask::first(3));

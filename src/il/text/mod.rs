@@ -1,5 +1,6 @@
 //! The IL as text, which `docs/il.md` defines. The spellings that reader and writer share are here.
 
+mod format;
 mod read;
 mod scan;
 mod write;
@@ -13,7 +14,6 @@ use std::{fmt, str::FromStr};
 
 /// How every IL text starts. The stage and the version follow.
 const MAGIC: &str = "!!ESSL";
-const VERSION: &str = "1.0";
 
 const STAGES: [(Stage, &str); 2] = [(Stage::Vertex, "vp"), (Stage::Fragment, "fp")];
 const STORAGES: [(Storage, &str); 3] =
@@ -32,8 +32,16 @@ const TESTS: [(Test, &str); 8] = [
     (Test::GreaterEqual, "GE"),
     (Test::True, "T"),
 ];
-const FILES: [File; 7] =
-    [File::Temp, File::Input, File::Output, File::Uniform, File::Constant, File::Sampler, File::Address];
+const FILES: [File; 8] = [
+    File::Temp,
+    File::Input,
+    File::Output,
+    File::Uniform,
+    File::Constant,
+    File::Sampler,
+    File::Address,
+    File::Block,
+];
 /// In the order of `Selector`.
 const SELECTORS: &[u8; 6] = b"xyzw01";
 /// The NaN that is written as `nan` alone.
@@ -42,7 +50,7 @@ const QUIET_NAN: u32 = crate::bits::Bits::NAN.0;
 impl File {
     /// The ASCII letter that starts the names of its registers.
     pub fn letter(self) -> u8 {
-        b"rvopcsa"[self as usize]
+        b"rvopcsau"[self as usize]
     }
 }
 

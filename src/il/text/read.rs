@@ -1,15 +1,15 @@
 //! Reads IL text. It checks only the form; the verifier judges the meaning.
 
+use super::format::{Format, first_novelty};
 use super::scan::{Result, Scanner};
-use super::{
-    FILES, MAGIC, PRECISIONS, SELECTORS, STAGES, STORAGES, SUFFIXES, TESTS, VERSION, is_block_label,
-};
+use super::{FILES, MAGIC, PRECISIONS, SELECTORS, STAGES, STORAGES, SUFFIXES, TESTS, is_block_label};
 use crate::il::verify::{Culprit, MAX_STATEMENTS, verify};
 use crate::il::{
-    Class, Condition, Destination, Element, File, Instruction, Layout, Member, Opcode, Register, Relative,
-    Routine, Selector, Shader, Shape, Source, Storage, Struct, Target, Type, Variable,
+    Class, Condition, Destination, Element, File, Instruction, Interpolation, Layout, Member, Opcode,
+    Packing, Register, Relative, Routine, Selector, Shader, Shape, Source, Storage, Struct, Target, Type,
+    UniformBlock, Variable,
 };
-use crate::{BasicType, Stage};
+use crate::{BasicType, Stage, Version};
 use rustc_hash::FxHashMap;
 
 /// Reads and verifies the shader that fills the text from `start` on.
@@ -22,13 +22,19 @@ pub(crate) fn read_rest(text: &[u8], start: usize) -> Result<Shader> {
 /// Reads and verifies the shader that starts at `start`. Also gives the offset at which it ends.
 pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> {
     let mut scanner = Scanner::new(text, start);
-    let shader = Shader::new(header(&mut scanner)?);
+    let (stage, format) = header(&mut scanner)?;
+    let shader = Shader { dialect: format.dialect(), ..Shader::new(stage) };
     let (starts, calls, shapes) = Default::default();
-    let mut reader = Reader { scanner, shader, room: MAX_STATEMENTS, starts, calls, shapes };
+    let mut reader = Reader { scanner, format, shader, room: MAX_STATEMENTS, starts, calls, shapes };
     while !reader.at_end_keyword() {
         reader.statement()?;
     }
     reader.resolve_calls()?;
+    if format == Format::V1
+        && let Some(culprit) = first_novelty(&reader.shader)
+    {
+        return Err(reader.blame(culprit, "this needs version 3.0 of the IL, and the header says 1.0".into()));
+    }
     if let Err(fault) = verify(&reader.shader) {
         return Err(reader.blame(fault.culprit, fault.message));
     }
@@ -36,18 +42,19 @@ pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> 
     Ok((reader.shader, reader.scanner.position))
 }
 
-fn header(scanner: &mut Scanner) -> Result<Stage> {
+fn header(scanner: &mut Scanner) -> Result<(Stage, Format)> {
     let start = scanner.position;
     let found = STAGES.iter().find(|(_, name)| scanner.eat(&format!("{MAGIC}{name}")));
     let &(stage, _) = found.ok_or_else(|| scanner.expected("`!!ESSLvp1.0` or `!!ESSLfp1.0`"))?;
     let version = scanner.peek_decimal();
     scanner.advance(version.len());
-    if version != VERSION {
-        let message = format!("this is IL version `{version:.16}`, and this esslc reads version {VERSION}");
+    let Some(format) = look_up(&Format::NUMBERS, version) else {
+        let known = Format::NUMBERS.map(|(_, number)| number).join(" and ");
+        let message = format!("this is IL version `{version:.16}`, and this esslc reads versions {known}");
         let error = scanner.error(start, message);
         return Err(error.with_help("use a newer esslc, or compile the shader again from its source"));
-    }
-    Ok(stage)
+    };
+    Ok((stage, format))
 }
 
 fn look_up<T: Copy>(table: &[(T, &str)], word: &str) -> Option<T> {
@@ -90,6 +97,7 @@ struct Named {
 
 struct Reader<'a> {
     scanner: Scanner<'a>,
+    format: Format,
     shader: Shader,
     /// How many more statements may come.
     room: usize,
@@ -153,14 +161,9 @@ impl<'a> Reader<'a> {
 
     fn declaration(&mut self) -> Result<Option<Culprit>> {
         if self.scanner.eat_word("OPTION") {
-            let shader = &mut self.shader;
-            let option =
-                self.scanner.word("`invariant_outputs` or `broadcast_color`", |word| match word {
-                    "invariant_outputs" => Some(&mut shader.invariant_outputs),
-                    "broadcast_color" => Some(&mut shader.broadcasts_color),
-                    _ => None,
-                })?;
-            *option = true;
+            self.option()?;
+        } else if self.scanner.eat_word("BLOCK") {
+            return self.uniform_block().map(Some);
         } else if self.scanner.eat_word("TEMP") {
             self.shader.temps = self.register_list(File::Temp, self.shader.temps)?;
         } else if self.scanner.eat_word("ADDRESS") {
@@ -176,6 +179,22 @@ impl<'a> Reader<'a> {
             self.constant()?;
         }
         Ok(None)
+    }
+
+    fn option(&mut self) -> Result<()> {
+        let (shader, format) = (&mut self.shader, self.format);
+        self.scanner.word("an option, such as `invariant_outputs`", |word| {
+            match (word, format) {
+                ("invariant_outputs", _) => shader.invariant_outputs = true,
+                ("broadcast_color", _) => shader.broadcasts_color = true,
+                ("language_100", Format::V3) => shader.dialect = Format::V1.dialect(),
+                ("exact_ints", Format::V3) if shader.version() == Version::Es100 => {
+                    shader.dialect.exact_ints = true
+                }
+                _ => return None,
+            }
+            Some(())
+        })
     }
 
     /// Takes the name of the next register or struct, as they are declared in order.
@@ -204,7 +223,11 @@ impl<'a> Reader<'a> {
         let mut bits = [0; 4];
         for (bits, before) in bits.iter_mut().zip(["{", ",", ",", ","]) {
             self.scanner.expect(before)?;
-            *bits = self.scanner.float_bits()?;
+            let integer = if self.format == Format::V1 { None } else { self.scanner.try_signed("i") };
+            *bits = match integer {
+                Some(integer) => i32::cast_unsigned(integer),
+                None => self.scanner.float_bits()?,
+            };
         }
         self.shader.constants.push(bits);
         self.scanner.expect("}")
@@ -219,7 +242,12 @@ impl<'a> Reader<'a> {
         let mut members = Vec::new();
         while members.is_empty() || self.scanner.eat(",") {
             self.take_room()?;
-            members.push(Member { ty: self.ty()?, name: self.scanner.word("a name", Some)?.into() });
+            let row_major = self.scanner.eat_word("row_major");
+            members.push(Member {
+                ty: self.ty()?,
+                name: self.scanner.word("a name", Some)?.into(),
+                row_major,
+            });
         }
         self.scanner.expect("}")?;
         self.shader.structs.push(Struct { name, members });
@@ -243,6 +271,15 @@ impl<'a> Reader<'a> {
         }
         self.scanner.expect(":")?;
         let invariant = self.scanner.eat_word("invariant");
+        let interpolation =
+            if self.scanner.eat_word("flat") { Interpolation::Flat } else { Interpolation::Smooth };
+        let centroid = self.scanner.eat_word("centroid");
+        let mut location = None;
+        if self.scanner.eat_word("location") {
+            self.scanner.expect("(")?;
+            location = Some(self.scanner.number("a location up to 65535")?);
+            self.scanner.expect(")")?;
+        }
         let ty = self.ty()?;
         self.scanner.expect("=")?;
         self.shader.variables.push(Variable {
@@ -251,6 +288,9 @@ impl<'a> Reader<'a> {
             ty,
             used,
             invariant,
+            interpolation,
+            centroid,
+            location,
             register: register.unwrap_or(0),
             component: components.map_or(0, |mask| mask.trailing_zeros() as u8),
             sampler: sampler.unwrap_or(0),
@@ -261,6 +301,33 @@ impl<'a> Reader<'a> {
             mask: components,
         });
         Ok(Culprit::Variable(self.shapes.len() - 1))
+    }
+
+    fn uniform_block(&mut self) -> Result<Culprit> {
+        let used = !self.scanner.eat_word("unused");
+        let in_file = |word| register_name(word).filter(|it| it.file == File::Block);
+        let register = if used { self.scanner.word("a `u` register or `unused`", in_file)?.index } else { 0 };
+        self.scanner.expect(":")?;
+        let packing =
+            self.scanner.word("`shared`, `packed` or `std140`", |word| look_up(&Packing::NAMES, word))?;
+        let members = self.scanner.word("a struct", |word| word.strip_prefix('t')?.parse().ok())?;
+        let length = self.length()?;
+        self.scanner.expect("=")?;
+        let name = self.scanner.word("a name", Some)?.into();
+        let mut instance = None;
+        if self.scanner.eat_word("as") {
+            instance = Some(self.scanner.word("a name", Some)?.into());
+        }
+        self.shader.uniform_blocks.push(UniformBlock {
+            name,
+            instance,
+            packing,
+            members,
+            length,
+            used,
+            register,
+        });
+        Ok(Culprit::UniformBlock(self.shader.uniform_blocks.len() - 1))
     }
 
     fn check_shapes(&self) -> Result<()> {
@@ -283,12 +350,16 @@ impl<'a> Reader<'a> {
             Some(number) if precision.is_none() => number.parse().ok().map(Element::Struct),
             _ => BasicType::ALL.iter().find(|ty| ty.name() == word).map(|&ty| Element::Basic(ty, precision)),
         })?;
-        let mut length = None;
-        if self.scanner.eat("[") {
-            length = Some(self.scanner.number("a length")?);
-            self.scanner.expect("]")?;
+        Ok(Type { element, length: self.length()? })
+    }
+
+    fn length(&mut self) -> Result<Option<u32>> {
+        if !self.scanner.eat("[") {
+            return Ok(None);
         }
-        Ok(Type { element, length })
+        let length = self.scanner.number("a length")?;
+        self.scanner.expect("]")?;
+        Ok(Some(length))
     }
 
     fn instruction(&mut self) -> Result<Culprit> {
@@ -348,6 +419,14 @@ impl<'a> Reader<'a> {
             instruction.sampler = self.register()?;
             self.scanner.expect(",")?;
             instruction.target = self.target()?;
+            if self.scanner.eat(",") {
+                for (axis, texels) in instruction.offset[..instruction.target.axes()].iter_mut().enumerate() {
+                    self.scanner.expect(if axis == 0 { "(" } else { "," })?;
+                    let offset = self.scanner.try_signed("");
+                    *texels = offset.ok_or_else(|| self.scanner.expected("an offset from -128 to 127"))?;
+                }
+                self.scanner.expect(")")?;
+            }
         }
         Ok(())
     }

@@ -97,6 +97,14 @@ impl<'a> Scanner<'a> {
         str::from_utf8(run).unwrap_or_default()
     }
 
+    /// A whole number, which may have a sign, and must end in `suffix`.
+    pub fn try_signed<T: FromStr>(&mut self, suffix: &str) -> Option<T> {
+        let word = self.peek_decimal();
+        let value = word.strip_suffix(suffix)?.parse().ok()?;
+        self.advance(word.len());
+        Some(value)
+    }
+
     pub fn float_bits(&mut self) -> Result<u32> {
         let sign = u32::from(self.eat("-")) << 31;
         if self.eat_word("nan") {

@@ -1,14 +1,14 @@
 //! Writes IL text. Every compile ends here, so it appends bytes and avoids `fmt`.
 
+use super::format::Format;
 use super::{
-    MAGIC, PRECISIONS, QUIET_NAN, SELECTORS, STAGES, STORAGES, VERSION, precision_suffix, target_name,
-    test_name,
+    MAGIC, PRECISIONS, QUIET_NAN, SELECTORS, STAGES, STORAGES, precision_suffix, target_name, test_name,
 };
 use crate::il::{
-    Class, Condition, Element, File, Instruction, Layout, Opcode, Register, Selector, Shader, Shape, Source,
-    Type, Variable, lanes,
+    Class, Condition, Element, File, Instruction, Interpolation, Layout, Opcode, Packing, Register, Selector,
+    Shader, Shape, Source, Type, UniformBlock, Variable, lanes,
 };
-use crate::{SourceLine, diagnostic};
+use crate::{SourceLine, Version, diagnostic};
 use rustc_hash::FxHashMap;
 
 /// Deeper code is indented no further, so that the text stays linear in size.
@@ -19,8 +19,12 @@ const REGISTERS_PER_LINE: usize = 16;
 pub(super) fn shader(shader: &Shader, buffer: &mut Vec<u8>, mut before: impl FnMut(usize, &mut Writer)) {
     buffer.reserve(64 + 40 * (shader.variables.len() + shader.constants.len() + shader.instructions.len()));
     let mut out = Writer(std::mem::take(buffer));
-    out.text(MAGIC).text(STAGES[shader.stage as usize].1).text(VERSION).byte(b'\n');
-    out.declarations(shader);
+    let format = Format::of(shader);
+    out.text(MAGIC)
+        .text(STAGES[shader.stage as usize].1)
+        .text(Format::NUMBERS[format as usize].1)
+        .byte(b'\n');
+    out.declarations(shader, format);
     let mut depth = 1;
     for block in shader.blocks() {
         let routine = &shader.routines[block.routine];
@@ -131,7 +135,26 @@ impl Writer {
         }
     }
 
-    fn declarations(&mut self, shader: &Shader) {
+    /// A constant has no type. But bits that would be a subnormal float or an unusual NaN are far likelier to be an integer.
+    fn constant(&mut self, bits: u32, format: Format) -> &mut Self {
+        let float = f32::from_bits(bits);
+        if format == Format::V1 || !(float.is_subnormal() || (float.is_nan() && bits != QUIET_NAN)) {
+            return self.float(bits);
+        }
+        self.signed(bits.cast_signed()).byte(b'i')
+    }
+
+    fn signed(&mut self, number: i32) -> &mut Self {
+        self.text(if number < 0 { "-" } else { "" }).number(number.unsigned_abs() as usize)
+    }
+
+    fn declarations(&mut self, shader: &Shader, format: Format) {
+        if format == Format::V3 && shader.dialect.version == Version::Es100 {
+            self.text("OPTION language_100;\n");
+            if shader.dialect.exact_ints {
+                self.text("OPTION exact_ints;\n");
+            }
+        }
         if shader.invariant_outputs {
             self.text("OPTION invariant_outputs;\n");
         }
@@ -142,7 +165,12 @@ impl Writer {
             self.text("STRUCT t").number(index).text(" = ").text(&definition.name);
             self.text(if definition.name.is_empty() { "{" } else { " {" });
             for (index, member) in definition.members.iter().enumerate() {
-                self.text(if index == 0 { "" } else { ", " }).ty(member.ty).byte(b' ').text(&member.name);
+                self.text(if index == 0 { "" } else { ", " }).text(if member.row_major {
+                    "row_major "
+                } else {
+                    ""
+                });
+                self.ty(member.ty).byte(b' ').text(&member.name);
             }
             self.text("};\n");
         }
@@ -150,9 +178,15 @@ impl Writer {
         for variable in &shader.variables {
             self.variable(&layout, variable);
         }
-        for (index, &[x, y, z, w]) in shader.constants.iter().enumerate() {
-            self.text("PARAM  c").number(index).text(" = {");
-            self.float(x).text(", ").float(y).text(", ").float(z).text(", ").float(w).text("};\n");
+        for block in &shader.uniform_blocks {
+            self.uniform_block(block);
+        }
+        for (index, constant) in shader.constants.iter().enumerate() {
+            self.text("PARAM  c").number(index).text(" = {").constant(constant[0], format);
+            for &bits in &constant[1..] {
+                self.text(", ").constant(bits, format);
+            }
+            self.text("};\n");
         }
         self.register_list("TEMP   ", File::Temp, shader.temps.into());
         self.register_list("ADDRESS ", File::Address, shader.addresses.into());
@@ -192,7 +226,32 @@ impl Writer {
         if variable.invariant {
             self.text("invariant ");
         }
+        if variable.interpolation == Interpolation::Flat {
+            self.text("flat ");
+        }
+        if variable.centroid {
+            self.text("centroid ");
+        }
+        if let Some(location) = variable.location {
+            self.text("location(").number(location.into()).text(") ");
+        }
         self.ty(variable.ty).text(" = ").text(&variable.name).text(";\n");
+    }
+
+    fn uniform_block(&mut self, block: &UniformBlock) {
+        self.text("BLOCK  ");
+        match block.used {
+            true => self.byte(File::Block.letter()).number(block.register.into()),
+            false => self.text("unused"),
+        };
+        self.text(" : ").text(Packing::NAMES[block.packing as usize].1).byte(b' ');
+        self.ty(Type { element: Element::Struct(block.members), length: block.length })
+            .text(" = ")
+            .text(&block.name);
+        if let Some(instance) = &block.instance {
+            self.text(" as ").text(instance);
+        }
+        self.text(";\n");
     }
 
     fn ty(&mut self, ty: Type) -> &mut Self {
@@ -249,6 +308,12 @@ impl Writer {
         }
         if instruction.opcode.class() == Class::Texture {
             self.text(", ").register(&instruction.sampler).text(", ").text(target_name(instruction.target));
+            if instruction.offset != [0; 3] {
+                for (axis, &texels) in instruction.offset[..instruction.target.axes()].iter().enumerate() {
+                    self.text(if axis == 0 { ", (" } else { ", " }).signed(texels.into());
+                }
+                self.byte(b')');
+            }
         }
         self
     }

@@ -3,14 +3,18 @@
 use super::{Culprit, Fault, MAX_CANDIDATES, is_identifier, require};
 use crate::il::text::is_block_label;
 use crate::il::{
-    Class, File, Instruction, Opcode, Owners, Property, Register, Selector, Shader, Shape, Target, lanes,
+    Class, DataType, File, Instruction, Opcode, Owners, Property, Register, Selector, Shader, Shape, Target,
+    lanes,
 };
-use crate::{BasicType, Stage};
+use crate::{BasicType, ScalarKind, Stage};
 use rustc_hash::FxHashSet;
+use std::ops::Range;
 
 struct Checker<'a> {
     shader: &'a Shader,
     owners: &'a Owners,
+    /// The registers of each element of each used block, in order.
+    block_ranges: &'a [Range<usize>],
     sampler_types: Vec<Option<BasicType>>,
     candidates: usize,
     /// The instructions that opened the regions around the current one.
@@ -18,10 +22,11 @@ struct Checker<'a> {
     loops: usize,
 }
 
-pub(super) fn verify(shader: &Shader, owners: &Owners) -> Result<(), Fault> {
+pub(super) fn verify(shader: &Shader, owners: &Owners, block_ranges: &[Range<usize>]) -> Result<(), Fault> {
     routines(shader)?;
     let sampler_types = shader.sampler_types();
-    let mut checker = Checker { shader, owners, sampler_types, candidates: 0, open: Vec::new(), loops: 0 };
+    let mut checker =
+        Checker { shader, owners, block_ranges, sampler_types, candidates: 0, open: Vec::new(), loops: 0 };
     for (routine_index, routine) in shader.routines.iter().enumerate() {
         for index in routine.instructions.clone() {
             let culprit = Culprit::Instruction(index);
@@ -68,14 +73,17 @@ fn without_unused_fields(instruction: &Instruction) -> Instruction {
     if opcode.has_destination() {
         kept.destination = instruction.destination;
     }
-    if opcode.class() != Class::Flow {
+    let gives_floats = opcode.class() != Class::Flow && opcode.result_type() != DataType::Integer;
+    if gives_floats {
         kept.precision = instruction.precision;
     }
-    if opcode.class() != Class::Flow && opcode != Opcode::Arl {
+    if gives_floats && opcode != Opcode::Arl {
         (kept.saturate, kept.sets_condition) = (instruction.saturate, instruction.sets_condition);
     }
-    if opcode.class() == Class::Texture {
+    if let Some(sampling) = opcode.sampling() {
         (kept.sampler, kept.target) = (instruction.sampler, instruction.target);
+        let axes = sampling.offset_axes(instruction.target);
+        kept.offset[..axes].copy_from_slice(&instruction.offset[..axes]);
     }
     if opcode.shape() == Shape::Conditional {
         kept.condition = instruction.condition;
@@ -122,14 +130,28 @@ impl Checker<'_> {
                 let is_plain = only_components(source.swizzle) && matches!(source.negate, 0 | 0b1111);
                 require!(is_plain, "only `SWZ` can select 0 or 1, or negate single lanes");
             }
+            let is_integer = opcode.source_type(index) == DataType::Integer;
+            require!(
+                !is_integer || (source.negate, source.absolute) == (0, false),
+                "an integer takes no `-` or `|`"
+            );
             self.register(source.register, instruction.components_read(index))?;
         }
-        if opcode.class() == Class::Texture {
+        if let Some(sampling) = opcode.sampling() {
+            require!(sampling.suits(instruction.target), "`{name}` cannot read that kind of texture");
             require!(instruction.sampler.file == File::Sampler, "`{name}` needs a sampler");
             self.register(instruction.sampler, 1)?;
+            let texel_of = |slot: usize| self.sampler_types[slot].and_then(BasicType::texel_kind);
+            let texel = texel_of(instruction.sampler.index.into());
+            let has_suffix =
+                instruction.precision.is_some() || instruction.saturate || instruction.sets_condition;
+            require!(texel == Some(ScalarKind::Float) || !has_suffix, "a lookup of integers takes no suffix");
             for slot in instruction.sampler.candidates() {
                 let target = self.sampler_types[slot].and_then(Target::of);
-                require!(target == Some(instruction.target), "`s{slot}` is not a sampler of that kind");
+                require!(
+                    (target, texel_of(slot)) == (Some(instruction.target), texel),
+                    "`s{slot}` is not a sampler of that kind"
+                );
             }
         }
         Ok(())
@@ -149,6 +171,16 @@ impl Checker<'_> {
         if matches!(file, File::Temp | File::Address | File::Constant) {
             let count = self.shader.register_count(file).min(super::MAX_REGISTERS as usize);
             require!(last < count, "`{letter}{last}` is not declared");
+            return Ok(());
+        }
+        if file == File::Block {
+            let first = usize::from(register.index);
+            let block = self.block_ranges.get(self.block_ranges.partition_point(|range| range.end <= first));
+            require!(block.is_some_and(|range| range.start <= first), "no block is declared at `u{first}`");
+            require!(
+                block.is_some_and(|range| last < range.end),
+                "`u{last}` is outside the block of `u{first}`"
+            );
             return Ok(());
         }
         let owner = self.owners.of(register, components);

@@ -2,16 +2,33 @@
 
 use super::{Culprit, Fault, MAX_REGISTERS, MAX_STRUCT_DEPTH, is_identifier, require};
 use crate::il::{
-    BuiltIn, DEPTH_RANGE, DEPTH_RANGE_MEMBERS, Element, Layout, Owners, Shader, Storage, Struct, Type,
-    Variable,
+    BuiltIn, DEPTH_RANGE, DEPTH_RANGE_MEMBERS, Element, Interpolation, Layout, Owners, Shader, Storage,
+    Struct, Type, Variable,
 };
-use crate::{BasicType, ScalarKind, Stage};
+use crate::{BasicType, ScalarKind, Stage, Version};
 use rustc_hash::FxHashSet;
 
 pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
     let mut depths = Vec::with_capacity(shader.structs.len());
     for (index, definition) in shader.structs.iter().enumerate() {
         depths.push(Culprit::Struct(index).blame(struct_depth(definition, &depths))?);
+    }
+    let block_members: FxHashSet<_> =
+        shader.uniform_blocks.iter().map(|block| block.members as usize).collect();
+    let mut kinds = Vec::with_capacity(shader.structs.len());
+    for (index, definition) in shader.structs.iter().enumerate() {
+        kinds.push(definition.members.iter().fold(0, |all, member| all | kinds_in(member.ty, &kinds)));
+        let check = || {
+            for member in &definition.members {
+                require!(
+                    !member.row_major || block_members.contains(&index),
+                    "only a block's member is `row_major`"
+                );
+                is_ordinary_type(shader, member.ty, &block_members)?;
+            }
+            Ok(())
+        };
+        Culprit::Struct(index).blame(check())?;
     }
     let layout = Layout::new(&shader.structs);
     let mut names = FxHashSet::default();
@@ -26,7 +43,8 @@ pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
             require!(!has_colour, "`gl_FragColor` and `gl_FragData` cannot both be used");
             has_colour = true;
         }
-        role(shader, variable)?;
+        is_ordinary_type(shader, *ty, &block_members)?;
+        role(shader, variable, kinds_in(*ty, &kinds))?;
         placement(shader.stage, &layout, variable)
     };
     for index in 0..shader.variables.len() {
@@ -69,30 +87,83 @@ fn type_depth(ty: Type, struct_depths: &[u32]) -> Result<u32, String> {
     }
 }
 
+/// Whether the shader's language has a type, and it is not the members of a block.
+fn is_ordinary_type(shader: &Shader, ty: Type, block_members: &FxHashSet<usize>) -> Result<(), String> {
+    match ty.element {
+        Element::Basic(basic, _) => {
+            require!(basic.availability(shader.version()).is_some(), "{} has no `{basic}`", shader.version());
+        }
+        Element::Struct(index) => {
+            require!(
+                !block_members.contains(&(index as usize)),
+                "`t{index}` is a block's members, and no type"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// A set of [`ScalarKind`]s, with a bit for each discriminant.
+type Kinds = u8;
+
+fn kinds_in(ty: Type, of_structs: &[Kinds]) -> Kinds {
+    match ty.element {
+        Element::Basic(basic, _) => 1 << basic.kind() as u8,
+        Element::Struct(index) => of_structs[index as usize],
+    }
+}
+
 /// Whether the type and qualifiers suit the stage and storage.
-fn role(shader: &Shader, variable: &Variable) -> Result<(), String> {
+fn role(shader: &Shader, variable: &Variable, kinds: Kinds) -> Result<(), String> {
     let Variable { name, storage, ty, .. } = variable;
     let is_attribute = (shader.stage, *storage) == (Stage::Vertex, Storage::Input);
+    let is_color = (shader.stage, *storage) == (Stage::Fragment, Storage::Output);
     let is_uniform = *storage == Storage::Uniform;
+    let is_declared_in_300 = shader.version() >= Version::Es300 && !variable.is_built_in() && !is_uniform;
+    let is_flat = variable.interpolation == Interpolation::Flat;
     require!(!variable.invariant || !(is_attribute || is_uniform), "`{name}` cannot be invariant");
+    require!(
+        variable.location.is_none() || (is_declared_in_300 && (is_attribute || is_color)),
+        "`{name}` cannot have a location"
+    );
+    require!(
+        !(is_flat || variable.centroid) || (is_declared_in_300 && !(is_attribute || is_color)),
+        "`{name}` cannot be flat or centroid"
+    );
     if variable.is_built_in() {
-        let is_known = match variable.built_in().map(BuiltIn::declaration) {
+        let is_known = match variable.built_in().map(|it| it.declaration_in(shader.version())) {
             Some(it) => {
-                (it.stage, it.storage, Some(it.ty), it.is_array)
-                    == (shader.stage, *storage, basic(*ty), ty.length.is_some())
+                it.availability.includes(shader.version(), shader.stage)
+                    && (it.name, it.storage, Some(it.ty), it.is_array)
+                        == (name, *storage, basic(*ty), ty.length.is_some())
             }
             None => name == DEPTH_RANGE && is_uniform && ty.length.is_none() && is_depth_range(shader, *ty),
         };
         require!(is_known, "`{name}` is not a built-in variable of this stage, storage and type");
+        return Ok(());
+    }
+    let holds = |kind: ScalarKind| kinds >> kind as u8 & 1 == 1;
+    if is_declared_in_300 {
+        let is_numbers = !holds(ScalarKind::Bool) && !holds(ScalarKind::Sampler);
+        require!(is_numbers, "the input or output `{name}` must be made of numbers");
+        if is_attribute || is_color {
+            require!(basic(*ty).is_some(), "`{name}` cannot be a struct");
+            require!(
+                !is_color || !basic(*ty).is_some_and(BasicType::is_matrix),
+                "`{name}` cannot be a matrix"
+            );
+        } else {
+            require!(
+                is_flat || !(holds(ScalarKind::Int) || holds(ScalarKind::Uint)),
+                "`{name}` must be flat"
+            );
+        }
     } else if !is_uniform {
         let is_float = basic(*ty).is_some_and(|basic| basic.kind() == ScalarKind::Float);
         require!(is_float, "the input or output `{name}` must be made of floats");
-        require!(!is_attribute || ty.length.is_none(), "the attribute `{name}` cannot be an array");
-        require!(
-            (shader.stage, *storage) != (Stage::Fragment, Storage::Output),
-            "a fragment shader's outputs are all built in, and `{name}` is not"
-        );
+        require!(!is_color, "a fragment shader's outputs are all built in, and `{name}` is not");
     }
+    require!(!is_attribute || ty.length.is_none(), "the attribute `{name}` cannot be an array");
     Ok(())
 }
 
@@ -119,7 +190,8 @@ fn placement(stage: Stage, layout: &Layout, variable: &Variable) -> Result<(), S
         require!(count <= MAX_REGISTERS - u32::from(first), "`{name}` runs past the last register");
     }
     let is_attribute = (stage, variable.storage) == (Stage::Vertex, Storage::Input);
-    let may_move = size.registers > 0 && !is_attribute && !variable.is_built_in();
+    let is_color = (stage, variable.storage) == (Stage::Fragment, Storage::Output);
+    let may_move = size.registers > 0 && !is_attribute && !is_color && !variable.is_built_in();
     require!(
         *component == 0 || (may_move && *component <= 4 - variable.width()),
         "`{name}` cannot start at that component"

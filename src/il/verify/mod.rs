@@ -4,19 +4,22 @@
 //! - Names are identifiers, and are unique among variables, among routines and within a struct.
 //! - A struct has members, names only earlier structs, and is at most [`MAX_STRUCT_DEPTH`] deep.
 //! - Arrays are not empty. Truth values have no precision, and every other basic type has one.
-//! - Inputs and outputs are of floats, attributes are not arrays, and a fragment shader's outputs are
-//!   built in. A `gl_` name has the stage, storage and type that the language gives it.
+//! - Inputs and outputs have the types and qualifiers that the shader's version of the language allows them. So a
+//!   varying that holds integers is flat. A `gl_` name has the stage, storage and type that the language gives it.
+//! - Only a GLSL ES 3.00 shader has uniform blocks. They hold no samplers, and the used ones do not overlap.
 //! - A used variable lies within registers 0 to 65,535, and overlaps no other, except that attributes
 //!   may alias. Only varyings and plain uniforms start past component x.
 //!
 //! **Operands**
 //! - Every register that an operand can reach exists. Operands on inputs, outputs, uniforms and
-//!   samplers touch the components of one variable only. All relative operands together reach at most
+//!   samplers touch the components of one variable only, and those on blocks one element of one block. All relative operands together reach at most
 //!   [`MAX_CANDIDATES`] registers.
 //! - Results go to temporaries or outputs, but those of `ARL` and `LOOP` to address registers, with no
 //!   suffix. Address registers are read only as indices, and samplers only by lookups of their kind.
 //! - Only `SWZ` selects 0 or 1 or negates single lanes, and it takes no absolute value.
-//! - `DDX`, `DDY`, `TXB` and `KIL` are in fragment shaders only. Unused fields are at their defaults.
+//! - An integer source has no modifiers, and an integer result no suffix.
+//! - A lookup's opcode and offset suit its target.
+//! - `DDX`, `DDY`, `TXB`, `TXB2` and `KIL` are in fragment shaders only. Unused fields are at their defaults.
 //!
 //! **Control flow**
 //! - `main` is the first routine, and the routines cover the instructions in order.
@@ -26,6 +29,7 @@
 
 mod code;
 mod declarations;
+mod uniform_blocks;
 
 use super::{Instruction, Shader};
 use std::fmt;
@@ -44,6 +48,7 @@ pub(crate) const MAX_REGISTERS: u32 = 1 << 16;
 pub(crate) enum Culprit {
     Struct(usize),
     Variable(usize),
+    UniformBlock(usize),
     Routine(usize),
     Instruction(usize),
 }
@@ -79,7 +84,8 @@ use require;
 
 pub(crate) fn verify(shader: &Shader) -> Result<(), Fault> {
     let owners = declarations::verify(shader)?;
-    code::verify(shader, &owners)
+    let block_ranges = uniform_blocks::verify(shader)?;
+    code::verify(shader, &owners, &block_ranges)
 }
 
 impl Shader {
@@ -89,7 +95,11 @@ impl Shader {
         /// Lines of `OPTION`, `TEMP` and `ADDRESS`: more than 65,535 registers of each kind take.
         const OTHER_STATEMENTS: usize = 1 << 14;
         let members: usize = self.structs.iter().map(|definition| 1 + definition.members.len()).sum();
-        let declarations = members + self.variables.len() + self.constants.len() + OTHER_STATEMENTS;
+        let declarations = members
+            + self.variables.len()
+            + self.uniform_blocks.len()
+            + self.constants.len()
+            + OTHER_STATEMENTS;
         if declarations + self.routines.len() + self.instructions.len() > MAX_STATEMENTS {
             return Some(format!("its IL would have more than {MAX_STATEMENTS} statements"));
         }

@@ -17,6 +17,11 @@ impl Bits {
         f32::from_bits(self.0)
     }
 
+    /// Whether they would be a subnormal float or an unusual NaN, as the bits of most integers would.
+    pub fn looks_like_integer(self) -> bool {
+        self.float().is_subnormal() || (self.float().is_nan() && self != Bits::NAN)
+    }
+
     /// The float with the other sign.
     pub const fn negated(self) -> Bits {
         Bits(self.0 ^ Bits::SIGN)

@@ -5,7 +5,7 @@
 //! The last node of a pattern is given the work of the others, which it *absorbs*; they die if nothing else reads them.
 
 use super::ssa::{Graph, Node, NodeId, Op, Operands, Producer, Scalar, UNUSED, Vector, is_one_source};
-use crate::il::{Mask, Opcode, Shape};
+use crate::il::{DataType, Mask, Opcode, Shape};
 
 /// How many operands read a node.
 #[derive(Clone, Copy, Default)]
@@ -107,7 +107,8 @@ impl Fuser<'_> {
             Shape::Replicated(_) => maker.operands,
             _ => return None,
         };
-        (maker.is_movable() && !first.has_modifiers() && self.has_one_use(first))
+        let can_saturate = maker.is_movable() && opcode.result_type() != DataType::Integer;
+        (can_saturate && !first.has_modifiers() && self.has_one_use(first))
             .then(|| self.replace(id, opcode, operands, &[first]))
     }
 

@@ -1,15 +1,20 @@
-//! Declares a shader's inputs, outputs and uniforms in the IL, and gives registers to those that it uses.
+//! Declares a shader's inputs, outputs, uniforms and uniform blocks in the IL, and gives registers to those that it uses.
 
+use super::ssa::{Scalar, Vector};
 use super::too_large;
 use crate::check::tree::{Element, Storage, StructId, Type, Unit, VariableId};
-use crate::il::{self, File, Layout, Size};
+use crate::il::{self, COMPONENT_BYTES, File, Layout, REGISTER_BYTES, Size, Std140};
 use crate::{BasicType, Diagnostic, Precision};
 
 /// Says which registers the variables of the interface are in.
 pub(super) struct Interface<'a> {
     layout: Layout<'a>,
     declarations: &'a [il::Variable],
-    /// By variable of the unit: the index of its declaration, if it is part of the interface.
+    structs: &'a [il::Struct],
+    blocks: &'a [il::UniformBlock],
+    /// `None` unless there are blocks.
+    std140: Option<Std140<'a>>,
+    /// By variable of the unit: its index among the declarations or the blocks, if it is part of the interface.
     declaration_indices: Vec<Option<u32>>,
 }
 
@@ -25,7 +30,7 @@ pub(super) struct Column {
 impl<'a> Interface<'a> {
     /// Fills in the shader's structs and variables. Each file's registers go to them in the order of declaration.
     pub fn declare(unit: &Unit, shader: &'a mut il::Shader) -> Result<Interface<'a>, Diagnostic> {
-        let il::Shader { structs, variables: declarations, .. } = shader;
+        let il::Shader { structs, variables: declarations, uniform_blocks: blocks, .. } = shader;
         let struct_indices = declare_structs(unit, structs);
         let layout = Layout::new(structs);
         // Enough for most shaders.
@@ -66,7 +71,56 @@ impl<'a> Interface<'a> {
                 sampler: if size.samplers > 0 { first.samplers as u16 } else { 0 },
             });
         }
-        Ok(Interface { layout, declarations, declaration_indices })
+        let std140 = (!unit.uniform_blocks.is_empty()).then(|| Std140::new(structs));
+        if let Some(std140) = &std140 {
+            *blocks = declare_blocks(unit, std140, &struct_indices)?;
+            for (index, block) in unit.uniform_blocks.iter().enumerate() {
+                declaration_indices[block.variable] = Some(index as u32);
+            }
+        }
+        Ok(Interface { layout, declarations, structs, blocks, std140, declaration_indices })
+    }
+
+    /// Visits the columns of a block that is used, in the order of its components. Each comes with its type, or its
+    /// matrix's, and its scalars, which in a row-major matrix are in different registers.
+    pub fn for_each_block_column(
+        &self,
+        id: VariableId,
+        visit: &mut dyn FnMut(BasicType, Option<Precision>, Vector),
+    ) {
+        let block = &self.blocks[self.declaration_indices[id].expect("the block has been declared") as usize];
+        let ty = il::Type { element: il::Element::Struct(block.members), length: block.length };
+        self.walk_block(ty, false, u32::from(block.register) * REGISTER_BYTES, visit);
+    }
+
+    fn walk_block(
+        &self,
+        ty: il::Type,
+        row_major: bool,
+        start: u32,
+        visit: &mut dyn FnMut(BasicType, Option<Precision>, Vector),
+    ) {
+        let std140 = self.std140.as_ref().expect("there are blocks");
+        let scalar_at = |offset: u32| {
+            Scalar::register(File::Block, offset / REGISTER_BYTES)
+                [(offset % REGISTER_BYTES / COMPONENT_BYTES) as usize]
+        };
+        for start in
+            (0..ty.length.unwrap_or(1)).map(|element| start + element * std140.stride(ty.element, row_major))
+        {
+            match ty.element {
+                il::Element::Basic(basic, precision) => (0..basic.columns()).for_each(|column| {
+                    let offset = |row| start + Std140::component_offset(basic, row_major, column, row);
+                    visit(basic, precision, [0, 1, 2, 3].map(offset).map(scalar_at));
+                }),
+                il::Element::Struct(index) => {
+                    for (number, member) in self.structs[index as usize].members.iter().enumerate() {
+                        let offset = start + std140.member_offset(index, number, row_major);
+                        self.walk_block(member.ty, row_major || member.row_major, offset, visit);
+                    }
+                }
+            }
+        }
     }
 
     /// Visits the registers of a variable that is used, in the order of its components.
@@ -83,8 +137,15 @@ impl<'a> Interface<'a> {
         });
     }
 
-    /// Whether the registers from `first` to `last` all belong to one variable, as those of a window must.
+    /// Whether the registers from `first` to `last` all belong to one variable or block, as those of a window must.
     pub fn is_one_variable(&self, file: File, first: u32, last: u32) -> bool {
+        if let (File::Block, Some(std140)) = (file, &self.std140) {
+            return self.blocks.iter().any(|block| {
+                let (all, each) = (std140.registers(block), std140.block_size(block) / REGISTER_BYTES);
+                let element_of = |register: u32| (register - all.start as u32) / each;
+                all.contains(&(first as usize)) && element_of(first) == element_of(last)
+            });
+        }
         let start_of = |variable: &il::Variable| match file {
             File::Sampler => Some(variable.sampler),
             _ => (variable.storage.file() == file).then_some(variable.register),
@@ -93,7 +154,37 @@ impl<'a> Interface<'a> {
     }
 }
 
-/// Declares the structs that uniforms use. Gives the index that each of the unit's structs has among them.
+/// Registers go to the blocks that are used, in the order of declaration.
+fn declare_blocks(
+    unit: &Unit,
+    std140: &Std140,
+    struct_indices: &[Option<u32>],
+) -> Result<Vec<il::UniformBlock>, Diagnostic> {
+    let (mut blocks, mut taken) = (Vec::with_capacity(unit.uniform_blocks.len()), 0);
+    for declared in unit.uniform_blocks {
+        let variable = &unit.variables[declared.variable];
+        let il::Type { element: il::Element::Struct(members), length } =
+            il_type(variable.ty, None, struct_indices)
+        else {
+            unreachable!("a block's type is a struct")
+        };
+        let block = il::UniformBlock {
+            name: variable.name.into(),
+            instance: declared.instance.map(String::from),
+            packing: declared.packing,
+            members,
+            length,
+            used: variable.used,
+            register: if variable.used { taken } else { 0 },
+        };
+        taken = u16::try_from(std140.registers(&block).end.max(taken.into()))
+            .map_err(|_| too_large("its uniform blocks do not fit in 65535 registers", variable.span))?;
+        blocks.push(block);
+    }
+    Ok(blocks)
+}
+
+/// Declares the structs that the interface uses. Gives the index that each of the unit's structs has among them.
 fn declare_structs(unit: &Unit, declared: &mut Vec<il::Struct>) -> Vec<Option<u32>> {
     // It stays empty for most shaders.
     let mut is_needed = Vec::new();
@@ -105,7 +196,9 @@ fn declare_structs(unit: &Unit, declared: &mut Vec<il::Struct>) -> Vec<Option<u3
     };
     unit.variables
         .iter()
-        .filter(|it| it.storage == Storage::Uniform)
+        .filter(|it| {
+            matches!(it.storage, Storage::Input | Storage::Output | Storage::Uniform | Storage::Block)
+        })
         .for_each(|it| need(&mut is_needed, it.ty));
     // A struct's members use only earlier structs.
     for id in (0..is_needed.len() as u32).rev().map(StructId) {
@@ -133,7 +226,7 @@ fn declare_structs(unit: &Unit, declared: &mut Vec<il::Struct>) -> Vec<Option<u3
 fn il_type(ty: Type, precision: Option<Precision>, struct_indices: &[Option<u32>]) -> il::Type {
     let element = match ty.element {
         Element::Basic(basic) => il::Element::Basic(basic, precision),
-        Element::Struct(id) => il::Element::Struct(struct_indices[id].expect("only uniforms are structs")),
+        Element::Struct(id) => il::Element::Struct(struct_indices[id].expect("the struct has been declared")),
         Element::Void | Element::Error => unreachable!("the checker refuses such variables"),
     };
     il::Type { element, length: Some(ty.length).filter(|&length| length > 0) }

@@ -10,8 +10,8 @@ use crate::il::{Layout, Runs, Shader};
 
 /// The registers of a shader's invariant outputs. Most shaders have none.
 pub(super) fn invariant_registers(shader: &Shader) -> Runs {
-    // No output is a struct.
-    Runs::new(shader.used_invariant_outputs().map(|output| Layout::new(&[]).registers(output)))
+    let layout = Layout::new(&shader.structs);
+    Runs::new(shader.used_invariant_outputs().map(|output| layout.registers(output)))
 }
 
 pub(super) fn raise_accuracy(graph: &mut Graph, invariant_registers: &Runs) {

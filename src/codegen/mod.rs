@@ -86,6 +86,7 @@ fn generate_with(
     inspector: &mut Inspector,
 ) -> Result<il::Shader, Diagnostic> {
     let mut shader = il::Shader {
+        dialect: unit.dialect,
         invariant_outputs: unit.invariant_outputs,
         broadcasts_color: unit.broadcasts_color,
         ..il::Shader::new(unit.stage)
@@ -95,8 +96,11 @@ fn generate_with(
     let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &interface))?;
 
     let invariant_registers = invariance::invariant_registers(&shader);
-    let mut code =
-        assemble::Code { routine_indices: routine_indices(unit, &lowered.graphs)?, ..Default::default() };
+    let mut code = assemble::Code {
+        pool: assemble::Pool::new(&lowered.tables, unit.dialect.exact_ints),
+        routine_indices: routine_indices(unit, &lowered.graphs)?,
+        ..Default::default()
+    };
     code.registers.temps = lowered.fixed_temps;
     for (index, (id, mut graph)) in lowered.graphs.into_iter().enumerate() {
         let (function, start) = (&unit.functions[id], code.instructions.len());

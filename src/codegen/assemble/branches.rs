@@ -4,7 +4,7 @@
 
 use super::Assembler;
 use crate::codegen::ssa::{Node, Scalar};
-use crate::il::{Condition, Instruction, Mask, Opcode, Selector, Shape, Test};
+use crate::il::{Class, Condition, DataType, Instruction, Mask, Opcode, Selector, Shape, Test};
 
 /// How many instructions back to look for the one that can set the condition code.
 const LOOK_BACK: usize = 32;
@@ -32,7 +32,13 @@ impl Assembler<'_> {
             it.destination.register == register && Mask::from_bits(it.destination.mask).contains(component)
         };
         let recent = self.code.instructions.iter_mut().rev().take(LOOK_BACK);
-        recent.take_while(keeps_code).find(writes_tested)?.sets_condition = true;
+        let writer = recent.take_while(keeps_code).find(writes_tested)?;
+        // A bit cast can bring an integer here, which cannot set the code. A lookup of floats always has a precision.
+        let looks_up_integers = writer.opcode.class() == Class::Texture && writer.precision.is_none();
+        if looks_up_integers || writer.opcode.result_type() == DataType::Integer {
+            return None;
+        }
+        writer.sets_condition = true;
         // The code is set from the value before it is negated.
         let test = match test {
             Test::Less if tested.is_negated() => Test::Greater,

@@ -7,8 +7,10 @@ mod pool;
 use super::allocate::{Allocation, Arrangement, Location, RegisterCounts};
 use super::ssa::{Graph, Node, NodeId, Op, Operands, Scalar, Vector, Window, lanes_where};
 use crate::bits::Bits;
-use crate::il::{Class, Destination, Instruction, Mask, Opcode, Register, Relative, Selector, Shape, Source};
-use pool::Pool;
+use crate::il::{
+    Class, DataType, Destination, Instruction, Mask, Opcode, Register, Relative, Selector, Shape, Source,
+};
+pub(super) use pool::Pool;
 
 /// The code of a shader's routines so far.
 #[derive(Default)]
@@ -50,9 +52,10 @@ impl Assembler<'_> {
             Op::Else => return self.switch_arms(node),
             Op::EndIf => return self.close_branch(node),
             Op::Alu(opcode) => self.computation(id, opcode),
-            Op::Lookup(opcode, target, sampler) => Instruction {
+            Op::Lookup(opcode, target, offset, sampler) => Instruction {
                 sampler: self.window(sampler, node.address),
                 target,
+                offset,
                 ..self.computation(id, opcode)
             },
             Op::Load(window) => self.load(id, window),
@@ -86,7 +89,8 @@ impl Assembler<'_> {
 
     /// Appends an instruction, with the accuracy and the offset of the node that it is for.
     fn push(&mut self, mut instruction: Instruction, node: &Node) {
-        if instruction.opcode.class() != Class::Flow {
+        if instruction.opcode.class() != Class::Flow && instruction.opcode.result_type() != DataType::Integer
+        {
             instruction.precision = node.accuracy.in_il();
         }
         instruction.tidy_swizzles();
@@ -120,7 +124,7 @@ impl Assembler<'_> {
         let mut instruction =
             Instruction { destination, saturate: node.saturate, ..Instruction::new(opcode) };
         for index in 0..opcode.source_count() {
-            instruction.sources[index] = self.source(operands[index], read[index]);
+            instruction.sources[index] = self.source(operands[index], read[index], opcode.source_type(index));
         }
         instruction
     }
@@ -139,19 +143,19 @@ impl Assembler<'_> {
     /// An instruction with one source, and no destination yet.
     fn reading(&mut self, opcode: Opcode, vector: Vector, mask: Mask) -> Instruction {
         let mut instruction = Instruction::new(opcode);
-        instruction.sources[0] = self.source(vector, mask);
+        instruction.sources[0] = self.source(vector, mask, opcode.source_type(0));
         instruction
     }
 
     /// The source that reads the lanes of `mask`, which must not be scattered.
-    fn source(&mut self, vector: Vector, mask: Mask) -> Source {
+    fn source(&mut self, vector: Vector, mask: Mask, read_as: DataType) -> Source {
         let first = vector[mask.lowest()];
         if first.is_constant() {
             let mut values = [Bits::ZERO; 4];
             for lane in mask {
                 values[lane] = self.graph.bits(vector[lane]).expect("operands have been gathered");
             }
-            return self.code.pool.source(values, mask);
+            return self.code.pool.source(values, mask, read_as);
         }
         let Location { register, components } = self.location_of(first);
         Source {

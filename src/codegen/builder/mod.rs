@@ -11,13 +11,14 @@
 
 mod conditions;
 mod facts;
+mod integers;
 mod machine;
 mod numbering;
 mod simplify;
 
 use super::ssa::{Accuracy, Graph, Node, NodeId, Op, Operands, Scalar, UNUSED, Vector, across, all_lanes};
 use crate::bits::Bits;
-use crate::il::{Mask, Opcode, Property, Shape};
+use crate::il::{DataType, Mask, Opcode, Property, Shape};
 use numbering::Remembered;
 use rustc_hash::FxHashMap;
 
@@ -40,6 +41,8 @@ const PROHIBITIVE_COST: u64 = 1 << 20;
 pub(super) struct Builder {
     pub graph: Graph,
     pub effort: Effort,
+    /// The shader has 32-bit integers, so the bits of -0 may be the least integer, whose sign does matter.
+    has_integers: bool,
     /// New nodes get this accuracy, and an old one is reused only if it has the same. Nothing restores it, so a caller
     /// sets it before each operation.
     pub accuracy: Accuracy,
@@ -56,10 +59,11 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(effort: Effort) -> Builder {
+    pub fn new(effort: Effort, has_integers: bool) -> Builder {
         Builder {
             graph: Graph::new(),
             effort,
+            has_integers,
             accuracy: Accuracy::Exact,
             offset: 0,
             parent: NodeId::ROOT,
@@ -115,7 +119,8 @@ impl Builder {
     /// The scalar that has exactly these bits.
     pub fn constant(&mut self, bits: Bits) -> Scalar {
         const ONE: Bits = Bits(1.0_f32.to_bits());
-        let kept = if bits.float().is_nan() { bits } else { bits.absolute() };
+        let is_kept_whole = bits.float().is_nan() || (self.has_integers && bits == i32::MIN.into());
+        let kept = if is_kept_whole { bits } else { bits.absolute() };
         let scalar = match kept {
             Bits::ZERO => Scalar::ZERO,
             ONE => Scalar::ONE,
@@ -141,6 +146,9 @@ impl Builder {
     /// Applies an opcode to each lane of `mask`. It is lanewise, or one such as `SIN` that reads only lane x, of
     /// which each lane then needs a node of its own.
     pub fn compute(&mut self, opcode: Opcode, mask: Mask, mut operands: Operands) -> Vector {
+        if opcode.source_type(0) == DataType::Integer {
+            operands = operands.map(|operand| self.as_integers(mask, operand));
+        }
         // The rules look for a constant on the right.
         if opcode.has(Property::Commutes) && all_lanes(&operands[0], mask, Scalar::is_constant) {
             operands.swap(0, 1);

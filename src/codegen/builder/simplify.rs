@@ -5,7 +5,7 @@
 
 use super::{Builder, Effort};
 use crate::codegen::ssa::{Accuracy, Operands, Producer, Scalar, UNUSED, Vector, all_lanes};
-use crate::il::{Mask, Opcode, eval};
+use crate::il::{DataType, Mask, Opcode, eval};
 
 /// What a rewrite builds may be rewritten in turn. Usually that ends at once, as the operands have been simplified
 /// already. But one lane of a chain such as `v *= vec2(2.0, x)`, repeated, can be rewritten link by link all the way back.
@@ -25,6 +25,15 @@ fn is_power_of_two(value: f32) -> bool {
 
 fn is_one(scalar: Scalar) -> bool {
     scalar == Scalar::ONE
+}
+
+/// The comparison that holds exactly when another does not. Those that order floats have none, because of NaN.
+fn opposite_of(comparison: Opcode) -> Option<Opcode> {
+    use Opcode::*;
+    let pair = [[Seq, Sne], [Ieq, Ine], [Ilt, Ige], [Ult, Uge]]
+        .into_iter()
+        .find(|pair| pair.contains(&comparison))?;
+    pair.into_iter().find(|&other| other != comparison)
 }
 
 impl Builder {
@@ -63,6 +72,7 @@ impl Builder {
             Pow if b.is_either_zero() => Scalar::ONE,
             Lrp if relaxed && (is_one(a) || b == c) => b,
             Lrp if relaxed && a.is_either_zero() => c,
+            _ if opcode.source_type(0) == DataType::Integer => return self.reduce_integers(opcode, a, b),
             _ => return None,
         })
     }
@@ -103,12 +113,11 @@ impl Builder {
                 all_lanes(&high, mask, is_one)
                     .then(|| self.absorbing(accuracy, |this| this.saturate(mask, x)))
             }
-            // `!(x == y)` is `x != y`, and the reverse. The ordered comparisons have no opposites, because of NaN.
+            // `!(x == y)` is `x != y`, and so on.
             Seq if is_zero(b) => {
-                let (opposite, (operands, accuracy)) =
-                    [(Seq, Sne), (Sne, Seq)].into_iter().find_map(|(comparison, opposite)| {
-                        Some((opposite, self.made_by(comparison, a, mask)?))
-                    })?;
+                let comparison = self.graph[a[mask.lowest()].node()?].lanewise_opcode()?;
+                let opposite = opposite_of(comparison)?;
+                let (operands, accuracy) = self.made_by(comparison, a, mask)?;
                 Some(self.absorbing(accuracy, |this| this.compute(opposite, mask, operands)))
             }
             // `x / 4` is `x * 0.25`.
@@ -128,15 +137,22 @@ impl Builder {
             Lrp if relaxed && is_zero(c) => Some(self.binary(Mul, mask, *a, *b)),
             // `ARL` rounds down itself. That differs from `TRUNC` only below zero, where an index is clamped anyway.
             Arl => {
-                let (unrounded, _) = self.made_by(Trunc, a, mask).or_else(|| self.made_by(Flr, a, mask))?;
+                let (unrounded, _) = (self.made_by(Trunc, a, mask).or_else(|| self.made_by(Flr, a, mask)))
+                    .or_else(|| self.made_by(F2i, &self.made_by(I2f, a, mask)?.0[0], mask))?;
                 Some(self.compute(Arl, mask, unrounded))
             }
+            _ if opcode.source_type(0) == DataType::Integer => self.rewrite_integers(opcode, mask, a, b),
             _ => None,
         }
     }
 
     /// The operands and the accuracy of the one node of this opcode that makes a vector, if that has no modifiers.
-    fn made_by(&self, opcode: Opcode, vector: &Vector, mask: Mask) -> Option<(Operands, Accuracy)> {
+    pub(super) fn made_by(
+        &self,
+        opcode: Opcode,
+        vector: &Vector,
+        mask: Mask,
+    ) -> Option<(Operands, Accuracy)> {
         let Producer { id, first, operands } = self.graph.producer(vector, mask, opcode)?;
         (!first.has_modifiers()).then_some((operands, self.graph[id].accuracy))
     }

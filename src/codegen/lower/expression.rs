@@ -1,6 +1,7 @@
 //! Expressions. Each leaves its scalars on the stack.
 
 use super::{Lowered, Lowering};
+use crate::bits::Encoding;
 use crate::builtins::{self, Operation, Value};
 use crate::check::tree::{Expr, ExprKind};
 use crate::codegen::ssa::{Accuracy, Scalar, UNUSED, Vector};
@@ -159,6 +160,13 @@ impl Lowering<'_> {
         self.builder.accuracy = self.accuracy_of(result_type.kind(), precision);
         let result = &mut [Scalar::ZERO; MAX_COMPONENTS][..result_type.components()];
         builtins::apply(&mut self.builder, operation, result_type, operands, result);
+        if self.unit.dialect.encoding(result_type.kind()) != Encoding::Float {
+            // It may be a bit cast.
+            let vector = [0, 1, 2, 3].map(|row| result[row.min(result.len() - 1)]);
+            result.copy_from_slice(
+                &self.builder.as_integers(Mask::first(result.len()), vector)[..result.len()],
+            );
+        }
         self.stack.truncate(top);
         self.stack.extend_from_slice(result);
     }
@@ -184,13 +192,13 @@ impl Lowering<'_> {
             let right_side = self.stack.len() - top;
             self.read(&place)?;
             self.stack[top..].rotate_left(right_side);
+            let ty = basic_type(target);
             if value.is_none() {
                 // The old value stays at `top`, and the operands are a copy of it and 1.
                 new_value = self.stack.len();
                 self.stack.extend_from_within(top..);
-                self.stack.push(Scalar::ONE);
+                self.stack.push(self.builder.constant(self.unit.dialect.encoding(ty.kind()).whole(1)));
             }
-            let ty = basic_type(target);
             let right_type = value.map_or(BasicType::vector(ty.kind(), 1), basic_type);
             let precision = target.precision.max(value.and_then(|value| value.precision));
             self.apply(operation, ty, precision, new_value, [ty, right_type].into_iter());

@@ -5,18 +5,20 @@
 //! - Otherwise, to read takes a tree of selects over all the elements. To write gives every element a new value, which
 //!   a select makes the old one for all but the chosen element.
 
+use super::expression::basic_type;
 use super::place::Place;
 use super::registers::Displacement;
 use super::{Lowered, Lowering};
 use crate::ScalarKind;
-use crate::check::tree::{Storage, VariableId};
+use crate::bits::Encoding;
+use crate::check::tree::{Expr, Storage, VariableId};
 use crate::codegen::builder::Builder;
 use crate::codegen::ssa::{Accuracy, Scalar, Vector};
 use crate::il::{File, Mask, Opcode};
 use std::ops::Range;
 
 /// To choose among this many elements with selects is no worse than to keep them in fixed registers.
-const MAX_SELECTED_ELEMENTS: usize = 4;
+pub(super) const MAX_SELECTED_ELEMENTS: usize = 4;
 
 /// A run-time choice among `length` elements that are `stride` slots apart.
 #[derive(Clone, Copy)]
@@ -42,6 +44,28 @@ impl<'i> Method<'i> {
 }
 
 impl Lowering<'_> {
+    /// Evaluates an index. All that follows takes it as a float, which is exact for any index that is in range.
+    pub(super) fn index(&mut self, expr: &Expr) -> Lowered<Scalar> {
+        let index = self.scalar(expr)?;
+        let conversion = match self.unit.dialect.encoding(basic_type(expr).kind()) {
+            Encoding::Float => return Ok(index),
+            Encoding::Signed => Opcode::I2f,
+            Encoding::Unsigned => Opcode::U2f,
+        };
+        (self.builder.accuracy, self.builder.offset) = (Accuracy::Exact, expr.span.start);
+        Ok(self.builder.unary(conversion, Mask::X, [index; 4])[0])
+    }
+
+    /// The one of `length` elements that an index chooses, if that is known already.
+    pub(super) fn known_index(&self, index: Scalar, length: usize) -> Option<usize> {
+        // Indices are clamped, so an array of one leaves no choice. The cast clamps from below.
+        if length == 1 {
+            Some(0)
+        } else {
+            self.builder.graph.float(index).map(|it| (it as usize).min(length - 1))
+        }
+    }
+
     /// Whether a place has too many elements for selects, and no registers that it could be read from as it is.
     #[cold]
     pub(super) fn wants_fixed_registers(&mut self, id: VariableId, place: &Place) -> bool {
@@ -78,8 +102,9 @@ impl Lowering<'_> {
 
     /// Takes the longest of a place's indices out of the list and makes an address of it, if the place allows that.
     fn take_displacement(&mut self, place: &Place, indices: &mut Vec<RuntimeIndex>) -> Option<Displacement> {
-        let is_read_only =
-            |id: VariableId| matches!(self.unit.variables[id].storage, Storage::Input | Storage::Uniform);
+        let is_read_only = |id: VariableId| {
+            matches!(self.unit.variables[id].storage, Storage::Input | Storage::Uniform | Storage::Block)
+        };
         let lies_evenly = if self.is_in_fixed_registers(place) || place.variable.is_some_and(is_read_only) {
             // In an array of structs, the samplers and the numbers are in different files, with different strides.
             let is_sampler = |component| self.slots[place.slot(component)].kind == ScalarKind::Sampler;

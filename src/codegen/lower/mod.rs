@@ -28,11 +28,13 @@ mod registers;
 mod slots;
 mod statement;
 mod survey;
+mod tables;
 mod variables;
 
 use super::builder::{Builder, Effort};
 use super::interface::Interface;
 use super::ssa::{Graph, Scalar};
+use crate::bits::Bits;
 use crate::check::tree::{FunctionId, Storage, Type, Unit};
 use crate::diagnostic::Span;
 use crate::{Diagnostic, Options};
@@ -70,6 +72,7 @@ struct Lowering<'a> {
     /// The variables that are alive, the innermost last; and among them, flags and the results of calls.
     slots: Vec<slots::Slot>,
     variables: variables::Variables,
+    tables: tables::Tables,
     /// The run-time indices of the places that are in use.
     indices: Vec<indexing::RuntimeIndex>,
 
@@ -89,6 +92,8 @@ pub(super) struct Routines {
     pub graphs: Vec<(FunctionId, Graph)>,
     /// How many temporaries, from the first on, are fixed registers.
     pub fixed_temps: u32,
+    /// The first constant registers, which hold the constant arrays that are indexed at run time.
+    pub tables: Vec<[Bits; 4]>,
 }
 
 /// Lowers a shader that has a `main`.
@@ -115,7 +120,7 @@ pub(super) fn lower(
             // Once a variable is promoted its reads give a made-up value, so such graphs must never be returned.
             // Nor is an error believed: the work may have run out on what fixed registers will make cheap.
             _ if !promoted.is_empty() => plan.fix_promoted(unit, &promoted),
-            Ok(graphs) => return Ok(Routines { graphs, fixed_temps }),
+            Ok(graphs) => return Ok(Routines { graphs, fixed_temps, tables: lowering.tables.registers }),
             Err(Stop::Error(error)) => return Err(*error),
         }
     }
@@ -143,7 +148,7 @@ impl<'a> Lowering<'a> {
             options,
             interface,
             plan,
-            builder: Builder::new(effort(unit, options)),
+            builder: Builder::new(effort(unit, options), unit.dialect.exact_ints),
             budget: budget::Budget::new(),
             survey: survey::Survey::new(unit, &plan.subroutine_sizes),
             promotions: promotion::Promotions::new(unit),
@@ -151,6 +156,7 @@ impl<'a> Lowering<'a> {
             stack: Vec::with_capacity(128),
             slots: Vec::with_capacity(if unit.variables.len() > 16 { 512 } else { 96 }),
             variables: variables::Variables::new(unit),
+            tables: tables::Tables::default(),
             indices: Vec::new(),
             scopes: Vec::new(),
             branches: branch::Branches::default(),
@@ -170,7 +176,7 @@ impl<'a> Lowering<'a> {
         let (mut graphs, mut current) = (Vec::new(), main);
         for &function in &self.plan.subroutines {
             if self.calls.is_called[function] {
-                let fresh = Builder::new(self.builder.effort);
+                let fresh = Builder::new(self.builder.effort, self.unit.dialect.exact_ints);
                 let finished = std::mem::replace(&mut self.builder, fresh).graph;
                 self.budget.charge_for_finished(&finished);
                 graphs.push((current, finished));

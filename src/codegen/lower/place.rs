@@ -11,10 +11,10 @@
 
 use super::indexing::RuntimeIndex;
 use super::{Lowered, Lowering};
-use crate::Precision;
-use crate::check::tree::{Element, Expr, ExprKind, Type, VariableId};
-use crate::codegen::ssa::Scalar;
-use crate::il::File;
+use crate::check::tree::{Element, Expr, ExprKind, Storage, Type, VariableId};
+use crate::codegen::ssa::{Accuracy, Scalar};
+use crate::il::{File, Opcode};
+use crate::{Precision, ScalarKind};
 use std::ops::Range;
 
 /// A part of a variable, or of a value that has been put in slots. Its indices have been evaluated.
@@ -88,23 +88,22 @@ impl Lowering<'_> {
                     vector.swizzle.map_or(swizzle, |inner| swizzle.map(|row| inner[usize::from(row)]));
                 Ok(Place { swizzle: Some(swizzle), count, ..vector })
             }
+            ExprKind::Index(base @ &Expr { kind: ExprKind::Constant(array), .. }, index)
+                if base.ty.length > 0 =>
+            {
+                let index = self.index(index)?;
+                if let Some(element) =
+                    self.constant_element(expr, array, index, expr.precision.or(inherited))?
+                {
+                    return Ok(element);
+                }
+                let whole = self.place(base, inherited)?;
+                Ok(self.part_of(whole, base.ty, index, count))
+            }
             ExprKind::Index(base, index) => {
                 let whole = self.place(base, inherited)?;
-                let index = self.scalar(index)?;
-                let is_vector = base.ty.basic().is_some_and(|basic| !basic.is_matrix());
-                let length = whole.count / count;
-                // Indices are clamped, so an array of one leaves no choice. The cast clamps from below.
-                let known =
-                    if length == 1 { Some(0) } else { self.builder.graph.float(index).map(|it| it as usize) };
-                Ok(match known.map(|index| index.min(length - 1)) {
-                    Some(row) if is_vector => Place { first: whole.slot(row), count, swizzle: None, ..whole },
-                    Some(element) => Place { count, ..whole.advanced(element * count) },
-                    None if is_vector => Place { component_index: Some(index), ..whole },
-                    None => {
-                        self.indices.push(RuntimeIndex { value: index, length, stride: count });
-                        Place { count, end_index: self.indices.len(), ..whole }
-                    }
-                })
+                let index = self.index(index)?;
+                Ok(self.part_of(whole, base.ty, index, count))
             }
             _ => {
                 let top = self.stack.len();
@@ -119,11 +118,28 @@ impl Lowering<'_> {
         }
     }
 
+    /// The element, column or component, of `count` slots, that an index chooses in a place of type `ty`.
+    fn part_of(&mut self, whole: Place, ty: Type, index: Scalar, count: usize) -> Place {
+        let (is_vector, length) = (ty.basic().is_some_and(|basic| !basic.is_matrix()), whole.count / count);
+        match self.known_index(index, length) {
+            Some(row) if is_vector => Place { first: whole.slot(row), count, swizzle: None, ..whole },
+            Some(element) => Place { count, ..whole.advanced(element * count) },
+            None if is_vector => Place { component_index: Some(index), ..whole },
+            None => {
+                self.indices.push(RuntimeIndex { value: index, length, stride: count });
+                Place { count, end_index: self.indices.len(), ..whole }
+            }
+        }
+    }
+
     /// The first slot of a variable, or of a member of one, if to read it is only to copy its slots. That is sure as long
-    /// as no variable is in fixed registers or promoted.
+    /// as no variable is in fixed registers or promoted, and no block holds a truth value.
     #[inline(always)]
     pub(super) fn first_slot_of_value(&self, mut expr: &Expr) -> Option<usize> {
-        if self.plan.may_fix_variables() || !self.promotions.promoted.is_empty() {
+        if self.plan.may_fix_variables()
+            || !self.promotions.promoted.is_empty()
+            || self.variables.blocks_hold_truths
+        {
             return None;
         }
         let mut offset = 0;
@@ -156,10 +172,27 @@ impl Lowering<'_> {
         } else {
             self.stack.extend((0..place.count).map(|component| self.slots[place.slot(component)].scalar));
         }
+        if self.variables.blocks_hold_truths
+            && place.variable.is_some_and(|id| self.unit.variables[id].storage == Storage::Block)
+        {
+            self.convert_truths(place, top);
+        }
         if let Some(index) = place.component_index {
             self.choose_component(index, top, self.slots[place.first].accuracy);
         }
         Ok(())
+    }
+
+    /// A `bool` in a block is an integer, which is true unless it is zero. This makes truth values of those in a
+    /// place's value, which is on the stack from `top` on.
+    fn convert_truths(&mut self, place: &Place, top: usize) {
+        self.builder.accuracy = Accuracy::Exact;
+        for component in 0..place.count {
+            if self.slots[place.slot(component)].kind == ScalarKind::Bool {
+                let value = &mut self.stack[top + component];
+                *value = self.builder.on_scalars(Opcode::Ine, *value, Scalar::ZERO);
+            }
+        }
     }
 
     /// Gives a place the value that is on the stack from `value` on, and leaves that there.

@@ -56,7 +56,7 @@ impl Lowering<'_> {
     pub(super) fn promote(&mut self, id: VariableId) -> bool {
         let variable = &self.unit.variables[id];
         // No temporary can hold a sampler, and flat code could not skip a store.
-        let is_ruled_out = matches!(variable.storage, Storage::Input | Storage::Uniform)
+        let is_ruled_out = matches!(variable.storage, Storage::Input | Storage::Uniform | Storage::Block)
             || variable.ty.has_sampler(self.unit.structs)
             || self.options.flat;
         let is_possible = !is_ruled_out && !self.plan.is_fixed(id) && self.plan.allows_promotion();

@@ -3,11 +3,11 @@
 use super::slots::{ColumnSlots, Slot};
 use super::statement::Scope;
 use super::{Lowered, Lowering};
-use crate::Precision;
 use crate::check::tree::{Storage, Type, Unit, VariableId};
 use crate::codegen::ssa::{Node, Op, Scalar, lanes_where};
 use crate::codegen::too_large;
 use crate::il::{File, Mask};
+use crate::{Precision, ScalarKind};
 
 pub(super) struct Variables {
     /// By variable: its first slot. No function recurses, so a variable is alive only once at a time.
@@ -18,6 +18,8 @@ pub(super) struct Variables {
     pub zero_structs: Vec<Vec<Slot>>,
     /// How many temporaries have been handed out as fixed registers.
     pub fixed_temps: u32,
+    /// Some uniform block that is used has a `bool` in it.
+    pub blocks_hold_truths: bool,
 }
 
 impl Variables {
@@ -28,6 +30,7 @@ impl Variables {
             last_writes: vec![0; count],
             zero_structs: Vec::new(),
             fixed_temps: 0,
+            blocks_hold_truths: false,
         }
     }
 }
@@ -43,6 +46,7 @@ impl Lowering<'_> {
                 (Storage::Input | Storage::Uniform, _) | (Storage::Output, true) => {
                     self.add_interface_variable(id)?
                 }
+                (Storage::Block, _) => self.add_block(id)?,
                 (_, true) => self.add_fixed_temps(variable.ty, variable.precision)?,
                 (Storage::Output | Storage::Global, false) => self.add_variable(id)?,
                 _ => continue,
@@ -69,6 +73,16 @@ impl Lowering<'_> {
                 column.precision,
                 Scalar::register(column.file, column.register.into()),
             );
+        });
+        Ok(())
+    }
+
+    /// Adds slots that name the registers of a uniform block.
+    fn add_block(&mut self, id: VariableId) -> Lowered {
+        self.spend(self.components(self.unit.variables[id].ty))?;
+        self.interface.for_each_block_column(id, &mut |ty, precision, scalars| {
+            self.variables.blocks_hold_truths |= ty.kind() == ScalarKind::Bool;
+            self.add_column(ty, precision, scalars);
         });
         Ok(())
     }

@@ -12,7 +12,7 @@ pub(crate) struct Graph {
     /// Every node ever made, the dead ones too. None is removed, so that ids stay valid.
     pub nodes: Vec<Node>,
     /// The constants that scalars name. They are kept without their sign bit, which is a scalar's negation, so that
-    /// `2` and `-2` are seen to be related. The exception is a pattern that is a NaN, which is kept whole.
+    /// `2` and `-2` are seen to be related. A pattern that is a NaN is kept whole, and so is the least integer.
     pub constants: Vec<Bits>,
     /// The live nodes, in the order that they run. Empty until the graph has been pruned.
     pub order: Vec<NodeId>,

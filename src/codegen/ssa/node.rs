@@ -31,8 +31,8 @@ pub(crate) enum Op {
 
     /// An arithmetic instruction.
     Alu(Opcode),
-    /// A texture instruction, with its sampler.
-    Lookup(Opcode, Target, Window),
+    /// A texture instruction, with its texel offset and its sampler.
+    Lookup(Opcode, Target, [i8; 3], Window),
     /// Discards the fragment if any lane of its operand is negative.
     Kill,
 
@@ -151,7 +151,7 @@ impl Node {
     fn lanes_read_for(&self, mask: Mask) -> [Mask; 3] {
         match self.op {
             Op::Alu(opcode) => opcode.lanes_read(mask),
-            Op::Lookup(opcode, target, _) => opcode.sampling().expect("it is a lookup").lanes_read(target),
+            Op::Lookup(opcode, target, ..) => opcode.sampling().expect("it is a lookup").lanes_read(target),
             Op::Store(_) | Op::Gather | Op::Kill | Op::Move { .. } | Op::If(_) | Op::Loop => {
                 [mask, Mask::NONE, Mask::NONE]
             }

@@ -60,9 +60,17 @@ impl Listing<'_> {
         match node.op {
             Op::Nothing => "nothing".into(),
             Op::Alu(opcode) => computes(opcode.mnemonic(), &operands),
-            Op::Lookup(opcode, target, sampler) => {
+            Op::Lookup(opcode, target, offset, sampler) => {
                 let sampler = self.window(sampler, node);
-                computes(opcode.mnemonic(), &format!("{operands}, {sampler}, {}", target_name(target)))
+                let offset = if offset == [0; 3] {
+                    String::new()
+                } else {
+                    format!(", {:?}", &offset[..target.axes()])
+                };
+                computes(
+                    opcode.mnemonic(),
+                    &format!("{operands}, {sampler}, {}{offset}", target_name(target)),
+                )
             }
             Op::Kill => format!("kill {operands}"),
             Op::View(window) => format!("%{}.{mask} = view {}", id.0, self.window(window, node)),
@@ -103,8 +111,9 @@ impl Listing<'_> {
     }
 
     fn scalar(&self, scalar: Scalar) -> String {
-        match self.graph.float(scalar) {
-            Some(value) => format!("{value:?}"),
+        match self.graph.bits(scalar) {
+            Some(bits) if bits.looks_like_integer() => format!("{}i", i32::from(bits)),
+            Some(bits) => format!("{:?}", bits.float()),
             None => with_components(scalar, &Mask::only(scalar.component()).to_string()),
         }
     }

@@ -8,19 +8,20 @@
 //! 4. An address is the unmodified result of an `ARL`, and no operand reads such a result.
 //! 5. A move writes lanes that its phi has. Only other moves on the same edge run between it and that edge.
 //! 6. A loop's phis are the nodes that were made straight after its marker, each followed by its first move.
-//! 7. Once operands have been gathered, each can be one IL source, except those of moves and gathers.
+//! 7. An operand that is read as an integer has no modifiers, unless it is a constant.
+//! 8. Once operands have been gathered, each can be one IL source, except those of moves and gathers.
 
 use super::graph::Graph;
 use super::node::{Node, Op};
 use super::scalar::{NodeId, Scalar};
-use crate::il::Opcode;
+use crate::il::{DataType, Opcode};
 
 /// How far through the passes a graph is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Progress {
     /// Operands may be scattered.
     Scattered,
-    /// Rule 7 applies.
+    /// Rule 8 applies.
     Gathered,
 }
 
@@ -100,11 +101,16 @@ impl Walk<'_> {
     }
 
     fn reads(&self, node: &Node) -> Checked {
-        for (operand, read) in node.operands.iter().zip(node.lanes_read()) {
+        for (index, (operand, read)) in node.operands.iter().zip(node.lanes_read()).enumerate() {
+            let is_integer = matches!(node.op, Op::Alu(opcode) | Op::Lookup(opcode, ..) if opcode.source_type(index) == DataType::Integer);
             for scalar in read.iter().map(|lane| operand[lane]) {
                 self.is_made(scalar)?;
                 require(!scalar.is_writable_register(), "reads a writable register without a load")?;
                 require(!self.is_address(scalar), "reads an address as an operand")?;
+                require(
+                    !is_integer || scalar.is_constant() || !scalar.has_modifiers(),
+                    "reads an integer with a modifier",
+                )?;
             }
         }
         self.is_made(node.address)?;

@@ -14,13 +14,15 @@ pub(super) const DIVERGENT_INDEX: u64 = 8;
 pub(super) const HUGE_ANGLE: u64 = 1;
 /// A batch of lookups in textures that do not say what they cost.
 pub(super) const UNKNOWN_TEXTURE: u32 = 24;
+/// A batch of `TXF`s, in any texture.
+pub(super) const FETCH: u64 = 24;
 
 /// What an instruction costs on either engine. The SIMD engine adds to it when it leaves its quick paths.
 pub(super) fn instruction_cost(opcode: Opcode) -> u64 {
     match opcode {
-        Opcode::Ex2 | Opcode::Lg2 => 2,
-        Opcode::Cos | Opcode::Sin => 3,
-        Opcode::Exp | Opcode::Log | Opcode::Pow => 4,
+        Opcode::Ex2 | Opcode::F2i | Opcode::F2u | Opcode::Lg2 => 2,
+        Opcode::Cos | Opcode::Idiv | Opcode::Imod | Opcode::Sin | Opcode::Udiv | Opcode::Umod => 3,
+        Opcode::Exp | Opcode::F2h | Opcode::H2f | Opcode::Log | Opcode::Pow => 4,
         Opcode::Scs => 6,
         _ if opcode.class() == Class::Texture => 5,
         _ => 1,

@@ -23,10 +23,10 @@ pub(crate) struct Form {
 impl Form {
     pub const fn of(target: Target) -> Form {
         match target {
-            Target::Texture2D => Form { layers: Layers::One, is_volume: false },
+            Target::Texture2D | Target::Shadow2D => Form { layers: Layers::One, is_volume: false },
             Target::Texture3D => Form { layers: Layers::Slices, is_volume: true },
-            Target::Cube => Form { layers: Layers::Faces, is_volume: false },
-            _ => todo!(),
+            Target::Cube | Target::ShadowCube => Form { layers: Layers::Faces, is_volume: false },
+            Target::Array2D | Target::ShadowArray2D => Form { layers: Layers::Slices, is_volume: false },
         }
     }
 

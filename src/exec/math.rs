@@ -2,6 +2,8 @@
 
 /// Adding this leaves a float of magnitude below 2^22, rounded to a whole number, in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
+/// The same for a double.
+pub(super) const DOUBLE_ROUNDER: f64 = 6_755_399_441_055_744.0;
 const SIGN: u32 = 1 << 31;
 
 /// Past this, [`sin`] and [`cos`] lose accuracy.
@@ -40,9 +42,8 @@ pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
 /// An angle as a part of a turn, within a half of 0. Doubles keep large angles accurate.
 #[inline(always)]
 fn turns(angle: f32) -> f32 {
-    const ROUNDER: f64 = 6_755_399_441_055_744.0;
     let turns = f64::from(angle) * (1.0 / std::f64::consts::TAU);
-    (turns - (turns + ROUNDER - ROUNDER)) as f32
+    (turns - (turns + DOUBLE_ROUNDER - DOUBLE_ROUNDER)) as f32
 }
 
 #[inline(always)]

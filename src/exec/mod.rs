@@ -1,7 +1,8 @@
 //! Running shaders, with the caller's rasteriser and textures.
 //!
 //! An [`Executor`] shades batches of vertices or of fragment quads. One invocation's inputs are its
-//! registers `v0`, `v1` and so on, and its outputs `o0`, `o1` and so on.
+//! registers `v0`, `v1` and so on, and its outputs `o0`, `o1` and so on. A register is four times 32 bits, which are
+//! passed as floats: an integer goes in through [`f32::from_bits`], and comes out through [`f32::to_bits`].
 //!
 //! ```
 //! use esslc::exec::{Engine, Executor};
@@ -24,11 +25,14 @@
 //! # Ok::<(), esslc::exec::ShadeError>(())
 //! ```
 
+mod blocks;
 mod budget;
+mod fetch;
 mod filter;
 mod flow;
 mod flowchart;
 pub(crate) mod form;
+mod integers;
 mod lookup;
 pub(crate) mod math;
 mod precision;
@@ -40,6 +44,7 @@ mod tests;
 mod texture;
 pub(crate) mod wide;
 
+pub use fetch::{Fetch, SizeQuery};
 pub use lookup::{Detail, Lookup, Textures};
 pub use step::{Step, Stepper};
 pub use texture::{Filter, Texture, TextureError, Wrap};
@@ -64,7 +69,7 @@ pub enum Engine {
     /// The plain interpreter that defines the right answers, and is far slower.
     Reference,
     /// The reference interpreter, with each input, uniform and result rounded to the least that its
-    /// precision guarantees.
+    /// precision guarantees. Integers are left as they are.
     MinimumPrecision,
 }
 
@@ -122,11 +127,15 @@ impl fmt::Debug for Executor {
 }
 
 impl Executor {
-    /// Decodes a shader, in time linear in its length. Its uniforms start at zero.
+    /// Decodes a shader, in time linear in its length. Its uniforms and blocks start at zero.
     pub fn new(shader: &Shader, engine: Engine) -> Executor {
         let [inputs, outputs] = [File::Input, File::Output].map(|file| 4 * shader.register_count(file));
         let interpreter = Interpreter::new(Arc::new(shader.clone()), engine == Engine::MinimumPrecision);
-        let code = if engine == Engine::Simd { simd::decode(shader, &interpreter.flowchart) } else { None };
+        let code = if engine == Engine::Simd {
+            simd::decode(shader, &interpreter.flowchart, &interpreter.block_parts)
+        } else {
+            None
+        };
         let (rows, inputs_read, output_rows) = match &code {
             Some(code) => (code.rows, code.inputs_read.clone(), code.output_rows.clone()),
             None => (inputs + outputs, (0..inputs).collect(), (inputs..inputs + outputs).collect()),
@@ -169,6 +178,17 @@ impl Executor {
     pub fn set_uniforms_from(&mut self, store: &UniformStore) {
         let stage = self.interpreter.shader.stage;
         self.set_uniforms(store.registers(stage), store.texture_units(stage));
+    }
+
+    /// Takes the bytes of one uniform block, which it keeps until they are set again.
+    ///
+    /// `index` counts [`Shader::uniform_blocks`] in order, used or not, and each element of an array as one. Only
+    /// what the code can read is copied, which is nothing if there is no such block. Bytes that are left out are zero.
+    pub fn set_block(&mut self, index: usize, bytes: &[u8]) {
+        self.interpreter.set_block(index, bytes);
+        if let Some(machine) = &mut self.machine {
+            self.interpreter.block_parts.copy(index, bytes, machine.block_components());
+        }
     }
 
     /// Sets and refills the budget, which starts as the default of

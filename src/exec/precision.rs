@@ -1,5 +1,6 @@
 //! Rounding to the least that a precision guarantees.
 
+use super::blocks::BlockParts;
 use crate::il::{Layout, Shader, Storage};
 use crate::{Precision, ScalarKind};
 
@@ -26,8 +27,33 @@ fn nearest_half(value: f32) -> f32 {
     if rounded.abs() > LARGEST { f32::INFINITY.copysign(value) } else { rounded }
 }
 
-/// The declared precision of each float among a shader's inputs or uniforms, by register and component.
-pub(super) fn declared(shader: &Shader, storage: Storage) -> Vec<[Option<Precision>; 4]> {
+pub(super) fn round_all(registers: &mut [[f32; 4]], precisions: &[[Option<Precision>; 4]]) {
+    for (value, &precision) in registers.as_flattened_mut().iter_mut().zip(precisions.as_flattened()) {
+        *value = round(*value, precision);
+    }
+}
+
+/// The declared precision of each float that a shader is given, by register and component. An integer has none.
+#[derive(Clone)]
+pub(super) struct Declared {
+    pub inputs: Vec<[Option<Precision>; 4]>,
+    pub uniforms: Vec<[Option<Precision>; 4]>,
+    pub blocks: Vec<[Option<Precision>; 4]>,
+}
+
+impl Declared {
+    pub fn new(shader: &Shader, block_parts: &BlockParts) -> Declared {
+        let of_floats = |(kind, precision): (_, Option<_>)| precision.filter(|_| kind == ScalarKind::Float);
+        let members = block_parts.declarations(shader);
+        Declared {
+            inputs: of_variables(shader, Storage::Input),
+            uniforms: of_variables(shader, Storage::Uniform),
+            blocks: members.as_chunks().0.iter().map(|register| register.map(of_floats)).collect(),
+        }
+    }
+}
+
+fn of_variables(shader: &Shader, storage: Storage) -> Vec<[Option<Precision>; 4]> {
     let layout = Layout::new(&shader.structs);
     let mut precisions = vec![[None; 4]; shader.register_count(storage.file())];
     for variable in shader.variables.iter().filter(|variable| variable.used && variable.storage == storage) {

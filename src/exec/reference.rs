@@ -1,13 +1,15 @@
 //! The reference interpreter: one quad, one instruction at a time, straight from the IL.
 
+use super::blocks::BlockParts;
 use super::flow::Flow;
 use super::flowchart::{Exit, Flowchart};
-use super::lookup::external_slots;
+use super::lookup::Binding;
+use super::precision::Declared;
 use super::wide::{Invocations, Vectors};
-use super::{Detail, Lookup, ShadeError, Textures, precision};
+use super::{Detail, ShadeError, Textures, precision};
+use crate::Stage;
 use crate::bits::Bits;
-use crate::il::{File, Instruction, Mask, Opcode, Register, Sampling, Shader, Source, Storage, Test, eval};
-use crate::{Precision, Stage};
+use crate::il::{File, Instruction, Mask, Opcode, Register, Sampling, Shader, Source, Test, eval};
 use std::array::from_fn;
 use std::sync::Arc;
 
@@ -31,11 +33,13 @@ pub(super) struct Interpreter {
     /// The current run, unless the shader has ended, and the next instruction in it.
     run: Option<usize>,
     next: usize,
-    /// The declared precisions of the inputs and of the uniforms, if values are to be rounded to them.
-    declared: Option<[Vec<[Option<Precision>; 4]>; 2]>,
+    /// The declared precisions, if values are to be rounded to them.
+    declared: Option<Declared>,
     uniforms: Vec<[f32; 4]>,
-    units: Vec<u32>,
-    external_slots: Vec<bool>,
+    pub block_parts: Arc<BlockParts>,
+    /// The registers of those parts.
+    blocks: Vec<[f32; 4]>,
+    pub bindings: Vec<Binding>,
     inputs: Vec<Quad>,
     pub outputs: Vec<Quad>,
     temps: Vec<Quad>,
@@ -47,17 +51,17 @@ impl Interpreter {
     pub fn new(shader: Arc<Shader>, minimum_precision: bool) -> Interpreter {
         let flowchart = Flowchart::new(&shader);
         let file = |file| vec![Quad::default(); shader.register_count(file)];
-        let declared =
-            || [Storage::Input, Storage::Uniform].map(|storage| precision::declared(&shader, storage));
+        let block_parts = BlockParts::new(&shader);
         Interpreter {
             flow: Flow::new(&flowchart),
             flowchart: Arc::new(flowchart),
             run: None,
             next: 0,
-            declared: minimum_precision.then(declared),
+            declared: minimum_precision.then(|| Declared::new(&shader, &block_parts)),
             uniforms: vec![[0.0; 4]; shader.register_count(File::Uniform)],
-            units: vec![0; shader.register_count(File::Sampler)],
-            external_slots: external_slots(&shader),
+            blocks: vec![[0.0; 4]; block_parts.register_count()],
+            block_parts: Arc::new(block_parts),
+            bindings: Binding::all(&shader),
             inputs: file(File::Input),
             outputs: file(File::Output),
             temps: file(File::Temp),
@@ -69,18 +73,23 @@ impl Interpreter {
 
     pub fn set_uniforms(&mut self, registers: &[[f32; 4]], units: &[u32]) {
         super::copy_padded(&mut self.uniforms, registers);
-        super::copy_padded(&mut self.units, units);
-        if let Some([_, declared]) = &self.declared {
-            for (register, precisions) in self.uniforms.iter_mut().zip(declared) {
-                *register = from_fn(|component| precision::round(register[component], precisions[component]));
-            }
+        Binding::set_units(&mut self.bindings, units);
+        if let Some(declared) = &self.declared {
+            precision::round_all(&mut self.uniforms, &declared.uniforms);
+        }
+    }
+
+    pub fn set_block(&mut self, index: usize, bytes: &[u8]) {
+        self.block_parts.copy(index, bytes, self.blocks.as_flattened_mut());
+        if let Some(declared) = &self.declared {
+            precision::round_all(&mut self.blocks, &declared.blocks);
         }
     }
 
     /// Readies a quad, given each input by invocation, register and component.
     pub fn start(&mut self, live: Invocations, input: impl Fn(usize, usize, usize) -> f32) {
         for (register, quad) in self.inputs.iter_mut().enumerate() {
-            let declared = self.declared.as_ref().map_or([None; 4], |[inputs, _]| inputs[register]);
+            let declared = self.declared.as_ref().map_or([None; 4], |declared| declared.inputs[register]);
             *quad = from_fn(|invocation| {
                 from_fn(|c| precision::round(input(invocation, register, c), declared[c]))
             });
@@ -173,38 +182,33 @@ impl Interpreter {
         sources: [Quad; 3],
         textures: &dyn Textures,
     ) -> Quad {
-        let [mut a, dx, dy] = sources.map(transpose);
+        let [mut a, b, c] = sources.map(transpose);
         if sampling == Sampling::Projective {
             a = a.map(|component| from_fn(|invocation| component[invocation] / a[3][invocation]));
         }
         let detail = match sampling {
-            Sampling::WithGradients => {
-                Detail::Gradients([[&dx[0], &dx[1], &dx[2]], [&dy[0], &dy[1], &dy[2]]])
-            }
-            Sampling::AtLevel => Detail::Level(&a[3]),
+            Sampling::WithGradients => Detail::Gradients([[&b[0], &b[1], &b[2]], [&c[0], &c[1], &c[2]]]),
+            Sampling::AtLevel | Sampling::Fetch | Sampling::Size => Detail::Level(&a[3]),
             Sampling::Biased => Detail::Quads(Some(&a[3])),
+            Sampling::BiasedApart => Detail::Quads(Some(&b[0])),
             Sampling::Plain | Sampling::Projective => match self.shader.stage {
                 Stage::Vertex => Detail::Level(&[0.0; 4]),
                 Stage::Fragment => Detail::Quads(None),
             },
-            _ => todo!(),
         };
+        let compares = sampling != Sampling::Size && instruction.target.is_shadow();
+        let (source, offset) = (a.each_ref().map(|lane| &lane[..]), instruction.offset);
+        let channels = if compares { Mask::X.bits() } else { instruction.destination.mask };
         let sample = |slot: usize| {
-            let (unit, is_external) = (self.units[slot], self.external_slots[slot]);
-            let (target, channels) = (instruction.target, instruction.destination.mask);
-            let coordinates = [&a[0][..], &a[1], &a[2]];
-            let lookup = Lookup {
-                unit,
-                target,
-                is_external,
-                coordinates,
-                detail,
-                channels,
-                vectors: Vectors::widest(),
-            };
-            let mut texels = Quad::default();
-            textures.sample(&lookup, texels.each_mut().map(|channel| &mut channel[..]));
-            transpose(texels)
+            let (binding, mut result) = (self.bindings[slot], Quad::default());
+            let texels = result.each_mut().map(|channel| &mut channel[..]);
+            match sampling {
+                Sampling::Fetch => binding.fetch(textures, source, offset, channels, texels),
+                Sampling::Size => _ = binding.sizes(textures, source[0], Invocations::MAX, texels),
+                _ => textures
+                    .sample(&binding.lookup(source, detail, offset, channels, Vectors::widest()), texels),
+            }
+            transpose(if compares { [result[0], result[0], result[0], [1.0; 4]] } else { result })
         };
         let slot = |invocation| self.resolve(instruction.sampler, invocation);
         let first = sample(slot(0));
@@ -234,7 +238,7 @@ impl Interpreter {
             File::Address => self.addresses[index][invocation],
             File::Uniform => self.uniforms[index],
             File::Constant => self.shader.constants[index].map(f32::from_bits),
-            File::Block => todo!(),
+            File::Block => self.block_parts.place(index).map_or([0.0; 4], |place| self.blocks[place]),
             File::Sampler => unreachable!("the verifier lets only lookups read samplers"),
         }
     }

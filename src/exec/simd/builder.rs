@@ -168,6 +168,12 @@ impl Builder {
                 self.op(Kind::MulScalar, &[row], &[scalar])
             }
             (Opcode::Div, Scalar(a), ..) => self.op(Kind::ScalarDiv, &[b], &[a]),
+            (Opcode::F2i, ..) => self.op(Kind::F2i, operands, &[]),
+            (Opcode::F2u, ..) => self.op(Kind::F2u, operands, &[]),
+            (Opcode::Idiv, ..) => self.op(Kind::Idiv, operands, &[]),
+            (Opcode::Imod, ..) => self.op(Kind::Imod, operands, &[]),
+            (Opcode::Udiv, ..) => self.op(Kind::Udiv, operands, &[]),
+            (Opcode::Umod, ..) => self.op(Kind::Umod, operands, &[]),
             (Opcode::Lrp, Scalar(_), ..) => {
                 let rest = self.apply(Opcode::Sub, &[self.one, a]);
                 self.dot(&[(rest, c), (a, b)])

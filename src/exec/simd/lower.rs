@@ -3,9 +3,10 @@
 use super::builder::{Builder, Value};
 use super::kernels::has_scalar_formula;
 use super::variables::{Variables, condition};
-use super::{ARGUMENT_ROWS, Code, Hoisted, Kind, LevelFrom, LookupSite};
+use super::{ARGUMENT_ROWS, Code, Hoisted, Kind, LookupSite};
+use crate::exec::blocks::BlockParts;
 use crate::exec::flowchart::{Exit, Flowchart, Run, reads_quad};
-use crate::exec::lookup::external_slots;
+use crate::exec::lookup::Binding;
 use crate::il::{
     File, Instruction, Mask, Opcode, Register, Relative, Sampling, Selector, Shader, Shape, Storage, Test,
     Variable, lanes,
@@ -23,16 +24,19 @@ pub(super) struct Extents {
 
 struct Lowering<'a> {
     shader: &'a Shader,
+    block_parts: &'a BlockParts,
     builder: Builder,
     variables: Variables,
     /// The current instruction reads its quad, and so needs the registers of inactive invocations too.
     reads_inactive: bool,
 }
 
-pub(super) fn lower(shader: &Shader, flowchart: Flowchart) -> (Code, Extents) {
+pub(super) fn lower(shader: &Shader, flowchart: Flowchart, block_parts: &BlockParts) -> (Code, Extents) {
     let uniform_components = 4 * shader.register_count(File::Uniform);
     let mut scalars = vec![0.0; uniform_components];
     scalars.extend(shader.constants.as_flattened().iter().map(|&bits| f32::from_bits(bits)));
+    let block_components = scalars.len()..scalars.len() + 4 * block_parts.register_count();
+    scalars.resize(block_components.end, 0.0);
     let input_rows = 4 * shader.register_count(File::Input) as u32;
     let code = Code {
         flowchart,
@@ -41,7 +45,8 @@ pub(super) fn lower(shader: &Shader, flowchart: Flowchart) -> (Code, Extents) {
         lookups: Vec::new(),
         scalars,
         uniform_components,
-        external_slots: external_slots(shader),
+        block_components,
+        bindings: Binding::all(shader),
         hoisted: Vec::new(),
         splats: Vec::new(),
         input_rows,
@@ -54,7 +59,7 @@ pub(super) fn lower(shader: &Shader, flowchart: Flowchart) -> (Code, Extents) {
         Builder::new(code, shader.invariant_outputs || shader.variables.iter().any(is_invariant));
     let variables = Variables::new(shader, &mut builder);
     let arrays = variables.array_rows();
-    let mut lowering = Lowering { shader, builder, variables, reads_inactive: false };
+    let mut lowering = Lowering { shader, block_parts, builder, variables, reads_inactive: false };
     let outermost_regions = lowering.blocks();
     (lowering.builder.code, Extents { outermost_regions, arrays })
 }
@@ -235,36 +240,30 @@ impl Lowering<'_> {
         &mut self,
         instruction: &Instruction,
         sampling: Sampling,
-        [mut a, dx, dy]: [[Value; 4]; 3],
+        [mut a, b, c]: [[Value; 4]; 3],
     ) -> [Value; 4] {
-        let (sampler, target) = (instruction.sampler, instruction.target);
-        self.reads_inactive = false;
+        let Instruction { sampler, target, offset, .. } = *instruction;
+        let reads_quad = std::mem::take(&mut self.reads_inactive);
         if sampling == Sampling::Projective {
             let divisor = std::mem::replace(&mut a[3], self.builder.zero);
-            for coordinate in &mut a[..target.dimensions()] {
+            for coordinate in &mut a[..target.dimensions() + usize::from(target.is_shadow())] {
                 *coordinate = self.builder.apply(Opcode::Div, &[*coordinate, divisor]);
             }
         }
-        let level = match sampling {
-            Sampling::WithGradients => LevelFrom::GradientRows,
-            Sampling::Biased => LevelFrom::BiasedQuads,
-            Sampling::Plain | Sampling::Projective if reads_quad(self.shader.stage, instruction.opcode) => {
-                LevelFrom::Quads
+        for (source, values) in [(1, b), (2, c)] {
+            if source < sampling.source_count() {
+                self.store_arguments(source, values, Mask::first(3));
             }
-            // A vertex has no quad, so its level is 0, which is what lane w now holds.
-            Sampling::Plain | Sampling::Projective | Sampling::AtLevel => LevelFrom::Operand,
-            _ => todo!(),
-        };
-        if level == LevelFrom::GradientRows {
-            self.store_arguments(1, dx, Mask::first(3));
-            self.store_arguments(2, dy, Mask::first(3));
         }
         let index = sampler.relative.map_or(self.builder.zero, |relative| self.index(relative));
         let site = self.builder.code.lookups.len() as u32;
-        self.builder.code.lookups.push(LookupSite { sampler, target, level });
+        self.builder.code.lookups.push(LookupSite { sampler, sampling, reads_quad, offset });
         self.builder.op(Kind::Lookup, &[a[0], a[1], a[2], a[3], index], &[site]);
-        [0, 1, 2, 3]
-            .map(|channel| self.builder.op(Kind::Load, &[], &[self.builder.code.first_texel_row() + channel]))
+        let first_row = self.builder.code.first_texel_row();
+        let texels @ [red, ..] =
+            [0, 1, 2, 3].map(|channel| self.builder.op(Kind::Load, &[], &[first_row + channel]));
+        let compares = sampling != Sampling::Size && target.is_shadow();
+        if compares { [red, red, red, self.builder.one] } else { texels }
     }
 
     fn source(&mut self, instruction: &Instruction, source: usize, lane: usize) -> Value {
@@ -296,6 +295,10 @@ impl Lowering<'_> {
         let (first, is_scalar) = match register.file {
             File::Uniform => (offset, true),
             File::Constant => (self.builder.code.uniform_components as u32 + offset, true),
+            File::Block => {
+                let place = self.block_parts.place(register.index.into()).expect("all that is read is kept");
+                ((self.builder.code.block_components.start + 4 * place + component) as u32, true)
+            }
             File::Input => (offset, false),
             _ => match self.variables.array_row(register, component) {
                 Some(row) => (row, false),

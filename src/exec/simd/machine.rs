@@ -4,6 +4,8 @@ use super::kernels::{self, choose, common_choice, copy_invocations, each_invocat
 use super::sampler::Sampler;
 use super::{Code, Hoisted, Kind, Op};
 use crate::exec::flow::Flow;
+use crate::exec::integers::{divide, from_float};
+use crate::exec::lookup::Binding;
 use crate::exec::math::{self, clamp};
 use crate::exec::wide::{BATCH_SIZE, CHUNK, Invocations, Row, Vectors, keep_chunks_apart};
 use crate::exec::{ShadeError, Textures, copy_padded};
@@ -15,20 +17,33 @@ pub(in crate::exec) struct Machine {
     code: Arc<Code>,
     pub flow: Flow,
     scalars: Vec<f32>,
-    units: Vec<u32>,
+    /// A block has been set since the hoisted work was done.
+    is_stale: bool,
+    bindings: Vec<Binding>,
 }
 
 impl Machine {
     pub fn new(code: Code) -> Machine {
-        let (flow, scalars, units) =
-            (Flow::new(&code.flowchart), code.scalars.clone(), vec![0; code.external_slots.len()]);
-        Machine { code: Arc::new(code), flow, scalars, units }
+        let (flow, scalars, bindings) =
+            (Flow::new(&code.flowchart), code.scalars.clone(), code.bindings.clone());
+        Machine { code: Arc::new(code), flow, scalars, is_stale: true, bindings }
     }
 
     pub fn set_uniforms(&mut self, registers: &[[f32; 4]], units: &[u32], rows: &mut [Row]) {
+        Binding::set_units(&mut self.bindings, units);
+        copy_padded(&mut self.scalars[..self.code.uniform_components], registers.as_flattened());
+        self.do_hoisted_work(rows);
+    }
+
+    /// What is kept of the uniform blocks, to be changed. A draw may set many, so the work on them waits.
+    pub fn block_components(&mut self) -> &mut [f32] {
+        self.is_stale = true;
+        &mut self.scalars[self.code.block_components.clone()]
+    }
+
+    fn do_hoisted_work(&mut self, rows: &mut [Row]) {
+        self.is_stale = false;
         let (code, scalars) = (&self.code, &mut self.scalars);
-        copy_padded(&mut self.units, units);
-        copy_padded(&mut scalars[..code.uniform_components], registers.as_flattened());
         for (result, &work) in (scalars.len() - code.hoisted.len()..).zip(&code.hoisted) {
             let scalar = |index: u32| scalars[index as usize];
             scalars[result] = match work {
@@ -54,6 +69,9 @@ impl Machine {
         live: Invocations,
         textures: &dyn Textures,
     ) -> Result<Invocations, ShadeError> {
+        if self.is_stale {
+            self.do_hoisted_work(rows);
+        }
         vectors.run(
             #[inline(always)]
             || self.run_blocks(vectors, rows, live, textures),
@@ -69,7 +87,7 @@ impl Machine {
         textures: &dyn Textures,
     ) -> Result<Invocations, ShadeError> {
         let (code, flow, scalars) = (&*self.code, &mut self.flow, &self.scalars[..]);
-        let sampler = Sampler { code, units: &self.units, textures, vectors };
+        let sampler = Sampler { code, bindings: &self.bindings, textures, vectors };
         let (epilogue, prologue) = (code.blocks.len() - 2, code.blocks.len() - 1);
         flow.start(live);
         let mut block = prologue;
@@ -120,6 +138,13 @@ fn execute(
         Kind::MulSubtract => each_invocation!(op, rows[a b c] => a - b * c),
         Kind::ScalarDiv => each_invocation!(op, rows[a], scalars[b] => b / a),
         Kind::ScalarSub => each_invocation!(op, rows[a], scalars[b] => b - a),
+
+        Kind::F2i => each_invocation!(op, rows[a] => from_float(a, i32::MIN.into(), i32::MAX.into())),
+        Kind::F2u => each_invocation!(op, rows[a] => from_float(a, 0.0, u32::MAX.into())),
+        Kind::Idiv => each_invocation!(op, rows[a b] => divide::<i32>(a, b).0),
+        Kind::Imod => each_invocation!(op, rows[a b] => divide::<i32>(a, b).1),
+        Kind::Udiv => each_invocation!(op, rows[a b] => divide::<u32>(a, b).0),
+        Kind::Umod => each_invocation!(op, rows[a b] => divide::<u32>(a, b).1),
 
         Kind::Cos if needs_huge_angle(vectors, &rows[operand(0)], flow) => {
             kernels::with_huge_angles(Opcode::Cos, math::cos, op, rows, flow)

@@ -18,9 +18,11 @@ mod variables;
 
 pub(super) use machine::Machine;
 
+use super::blocks::BlockParts;
 use super::flowchart::Flowchart;
+use super::lookup::Binding;
 use super::wide::Comparison;
-use crate::il::{Opcode, Register, Shader, Target, Test};
+use crate::il::{Opcode, Register, Sampling, Shader, Test};
 use std::ops::Range;
 
 /// A shader that needs more rows than this, 32 MB, is left to the reference interpreter.
@@ -60,6 +62,14 @@ enum Kind {
     /// `B - a`
     ScalarSub,
 
+    // These give the bits of the opcodes of the same names, by way of doubles, which vectorise.
+    F2i,
+    F2u,
+    Idiv,
+    Imod,
+    Udiv,
+    Umod,
+
     // These stand for the opcodes of the same names, with polynomials that vectorise.
     Cos,
     Ex2,
@@ -91,8 +101,8 @@ enum Kind {
     Clear,
     /// Discards the passing invocations, after which none pass.
     Discard,
-    /// Makes lookup `f` at `a`, `b`, `c` with bias or level `d` and sampler index `e`, into the texel rows.
-    /// The target is the mask of channels.
+    /// Makes lookup `f` with the lanes `a` to `d` of its first source and sampler index `e`, into the texel rows.
+    /// Other sources are in the argument rows. The target is the mask of channels.
     Lookup,
     /// Keeps `a` to the end, as output component `b`.
     Output,
@@ -138,20 +148,13 @@ enum Hoisted {
     Gather([u32; 4]),
 }
 
-/// Where a lookup's level of detail comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum LevelFrom {
-    Quads,
-    BiasedQuads,
-    Operand,
-    GradientRows,
-}
-
 #[derive(Clone, Copy, Debug)]
 struct LookupSite {
     sampler: Register,
-    target: Target,
-    level: LevelFrom,
+    sampling: Sampling,
+    /// There is a quad to take the level of detail from, as there is not in a vertex shader.
+    reads_quad: bool,
+    offset: [i8; 3],
 }
 
 // The first fixed rows after the inputs', counted from there.
@@ -169,11 +172,12 @@ pub(super) struct Code {
     /// and last the prologue, which runs before all others.
     blocks: Vec<Range<usize>>,
     lookups: Vec<LookupSite>,
-    /// The first values of the scalars: the uniforms' components, the constants', then the results of `hoisted`.
+    /// The first values of the scalars: the uniforms' components, the constants', those that are kept of the
+    /// uniform blocks, then the results of `hoisted`.
     scalars: Vec<f32>,
     uniform_components: usize,
-    /// For each sampler slot, whether it is for an external image.
-    external_slots: Vec<bool>,
+    block_components: Range<usize>,
+    bindings: Vec<Binding>,
     hoisted: Vec<Hoisted>,
     /// Fixed rows that hold a scalar in every invocation, as row and scalar.
     splats: Vec<(u32, u32)>,
@@ -196,8 +200,8 @@ impl Code {
 }
 
 /// `None` if the shader needs too much memory in this form.
-pub(super) fn decode(shader: &Shader, flowchart: &Flowchart) -> Option<Code> {
-    let (mut code, extents) = lower::lower(shader, flowchart.clone());
+pub(super) fn decode(shader: &Shader, flowchart: &Flowchart, block_parts: &BlockParts) -> Option<Code> {
+    let (mut code, extents) = lower::lower(shader, flowchart.clone(), block_parts);
     allocate::allocate(&mut code, &extents);
     (code.rows <= MOST_ROWS).then_some(code)
 }

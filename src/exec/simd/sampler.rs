@@ -1,14 +1,16 @@
 //! Turns a lookup operation into calls of the caller's [`Textures`].
 
 use super::kernels::{choose, copy_invocations};
-use super::{Code, LevelFrom, Op};
+use super::{Code, Op};
 use crate::exec::budget::{self, Budget};
+use crate::exec::lookup::Binding;
 use crate::exec::wide::{BATCH_SIZE, Invocations, Row, Vectors};
-use crate::exec::{Detail, Lookup, Textures};
+use crate::exec::{Detail, Textures};
+use crate::il::{Opcode, Sampling};
 
 pub(super) struct Sampler<'a> {
     pub code: &'a Code,
-    pub units: &'a [u32],
+    pub bindings: &'a [Binding],
     pub textures: &'a dyn Textures,
     pub vectors: Vectors,
 }
@@ -57,23 +59,31 @@ impl Sampler<'_> {
             let row = row as usize;
             &before.get(row).unwrap_or_else(|| &after[row - first_texel - 4])[..count]
         };
-        let [s, t, r, w, ..] = op.operands;
-        let detail = match site.level {
-            LevelFrom::Quads => Detail::Quads(None),
-            LevelFrom::BiasedQuads => Detail::Quads(Some(row(w))),
-            LevelFrom::Operand => Detail::Level(row(w)),
-            LevelFrom::GradientRows => Detail::Gradients(
-                [1, 2].map(|source| [0, 1, 2].map(|axis| row(self.code.argument_row(source, axis)))),
-            ),
+        let texels = [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]];
+        let argument = |source, lane| row(self.code.argument_row(source, lane));
+        let [x, y, z, w, ..] = op.operands;
+        let (binding, source, channels) =
+            (self.bindings[slot], [row(x), row(y), row(z), row(w)], op.target as u8);
+        let detail = match site.sampling {
+            Sampling::Plain | Sampling::Projective if site.reads_quad => Detail::Quads(None),
+            Sampling::Plain | Sampling::Projective => Detail::Level(&Row::ZERO.0[..count]),
+            Sampling::Biased => Detail::Quads(Some(source[3])),
+            Sampling::BiasedApart => Detail::Quads(Some(argument(1, 0))),
+            Sampling::AtLevel => Detail::Level(source[3]),
+            Sampling::WithGradients => {
+                Detail::Gradients([1, 2].map(|source| [0, 1, 2].map(|axis| argument(source, axis))))
+            }
+            Sampling::Fetch => {
+                binding.fetch(self.textures, source, site.offset, channels, texels);
+                return budget::FETCH;
+            }
+            Sampling::Size => {
+                let queries = binding.sizes(self.textures, source[0], invocations, texels);
+                return budget::one_by_one_cost(Opcode::Txq, queries);
+            }
         };
-        let (unit, coordinates, channels) = (self.units[slot], [row(s), row(t), row(r)], op.target as u8);
-        let (target, is_external) = (site.target, self.code.external_slots[slot]);
-        let lookup =
-            Lookup { unit, target, is_external, coordinates, detail, channels, vectors: self.vectors };
-        self.textures.sample(
-            &lookup,
-            [&mut red[..count], &mut green[..count], &mut blue[..count], &mut alpha[..count]],
-        );
+        let lookup = binding.lookup(source, detail, site.offset, channels, self.vectors);
+        self.textures.sample(&lookup, texels);
         self.textures.cost(&lookup).into()
     }
 }

@@ -36,9 +36,12 @@ mod vocabulary;
 
 pub use codegen::CompilerPass;
 pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};
-pub use il::{BuiltIn, Shader};
+pub use il::{BuiltIn, FeedbackMode, Shader};
 pub use language::Version;
-pub use link::{Attribute, Flags, GlError, Placement, Program, Uniform, UniformStore, Varying, link};
+pub use link::{
+    ActiveBlock, Attribute, BlockMember, BlockPlacement, Captured, Flags, GlError, Linker, Output, Placement,
+    Program, Uniform, UniformStore, Varying, link,
+};
 pub use options::{
     Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,
 };

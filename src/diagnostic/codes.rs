@@ -112,8 +112,13 @@ codes! {
     MissingMain "L0009" "A shader has no `main`.";
     InvarianceMismatch "E0302" "A variable is invariant in only one of the shaders.";
     TooManySamplers "E0303" "The samplers need more texture units than the device has.";
-    AliasedAttributes "E0304" "Two attributes are bound to one location, which WebGL forbids.";
+    AliasedAttributes "E0304" "Two attributes are bound to one location, which WebGL and GLSL ES 3.00 forbid.";
     WrongStage "E0305" "A program needs one vertex shader and one fragment shader.";
+    VersionMismatch "E0306" "The shaders differ in version, or in how they hold an `int`.";
+    BlockMismatch "E0307" "A uniform block differs between the shaders.";
+    TooManyBlocks "E0308" "The uniform blocks are more, or larger, than the device allows.";
+    Feedback "E0309" "Transform feedback names what it cannot capture, or more than the device allows.";
+    OutputLocation "E0310" "A fragment shader's output has no location of its own among the draw buffers.";
 
     // The C API, and faults of our own.
     #[cfg_attr(not(any(feature = "capi", test)), expect(dead_code))]

@@ -1,7 +1,7 @@
 //! How much room a type takes, and which variable each interface register belongs to.
 
-use super::{Element, File, Register, Shader, Std140, Storage, Struct, Type, Variable, lanes};
-use crate::{BasicType, Precision, Stage};
+use super::{Element, File, Interpolation, Register, Shader, Std140, Storage, Struct, Type, Variable, lanes};
+use crate::{BasicType, Precision, ScalarKind, Stage, Version};
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -69,6 +69,12 @@ impl NameBudget {
     pub fn new() -> NameBudget {
         NameBudget(NameBudget::BYTES)
     }
+
+    /// `None` if there are not so many left.
+    pub fn spend(&mut self, bytes: usize) -> Option<()> {
+        self.0 = self.0.checked_sub(bytes)?;
+        Some(())
+    }
 }
 
 /// The sizes of a shader's types, and where their parts lie. Nothing else decides that.
@@ -129,11 +135,8 @@ impl<'a> Layout<'a> {
                 }
                 .expect("strings can be written to");
             }
-            match budget.0.checked_sub(name.len()) {
-                Some(left) => {
-                    budget.0 = left;
-                    list.push((name, leaf));
-                }
+            match budget.spend(name.len()) {
+                Some(()) => list.push((name, leaf)),
                 None => leaves = None,
             }
         });
@@ -193,6 +196,15 @@ impl Storage {
     }
 }
 
+/// What all the components of a register have in common, so that a rasteriser or a back end can treat it as one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Sharing {
+    pub is_flat: bool,
+    pub is_centroid: bool,
+    /// The discriminant of a [`ScalarKind`].
+    pub kind: u8,
+}
+
 impl Variable {
     /// How many components it takes in each of its registers. A struct takes them all.
     pub(crate) fn width(&self) -> u8 {
@@ -205,6 +217,16 @@ impl Variable {
     /// The components that it takes in each of its registers, x in bit 0.
     pub(crate) fn mask(&self) -> u8 {
         ((1 << self.width()) - 1) << self.component
+    }
+
+    /// Varyings may share a register only if this is equal. A struct shares none.
+    pub(crate) fn sharing(&self) -> Sharing {
+        let kind = match self.ty.element {
+            Element::Basic(basic, _) => basic.kind(),
+            Element::Struct(_) => ScalarKind::Float,
+        };
+        let is_flat = self.interpolation == Interpolation::Flat;
+        Sharing { is_flat, is_centroid: self.centroid && !is_flat, kind: kind as u8 }
     }
 }
 
@@ -290,7 +312,8 @@ impl Owners {
                 variable.mask(),
                 index,
             ) | owners.claim(File::Sampler, variable.sampler, size.samplers, 1, index);
-            if overlaps && (shader.stage, variable.storage) != (Stage::Vertex, Storage::Input) {
+            let may_alias = (Version::Es100, Stage::Vertex, Storage::Input);
+            if overlaps && (shader.version(), shader.stage, variable.storage) != may_alias {
                 return Err(index);
             }
             owners.aliased |= overlaps;

@@ -2,6 +2,7 @@
 
 mod built_in;
 pub(crate) mod eval;
+mod feedback;
 mod flow;
 mod instruction;
 mod interface;
@@ -20,13 +21,15 @@ pub(crate) mod verify;
 pub use crate::types::Target;
 pub use built_in::BuiltIn;
 pub(crate) use built_in::{DEPTH_RANGE, DEPTH_RANGE_MEMBERS, GL_PREFIX};
+pub use feedback::FeedbackMode;
+pub(crate) use feedback::{Capture, Feedback, split_index};
 pub use flow::{Block, Nesting, Region};
 pub use instruction::{
     Condition, Destination, File, Instruction, Register, Relative, Selector, Source, Test,
 };
 pub(crate) use interface::serialize_type;
 pub use interface::{Element, Interpolation, Member, Storage, Struct, Type, Variable};
-pub(crate) use layout::{Layout, Leaf, NameBudget, Owners, Size, components_from};
+pub(crate) use layout::{Layout, Leaf, NameBudget, Owners, Sharing, Size, components_from};
 pub(crate) use mask::{Mask, lanes};
 pub use opcode::Opcode;
 pub use row::Class;
@@ -34,7 +37,7 @@ pub(crate) use row::{Control, DataType, FormulaUser, Property, Sampling, Shape};
 pub use stats::Stats;
 pub(crate) use stats::new_indirections;
 pub(crate) use text::{precision_suffix, target_name, test_name};
-pub(crate) use uniform_block::{COMPONENT_BYTES, REGISTER_BYTES, Std140};
+pub(crate) use uniform_block::{BlockLeaf, COMPONENT_BYTES, REGISTER_BYTES, Std140};
 pub use uniform_block::{Packing, UniformBlock};
 pub(crate) use usage::Runs;
 
@@ -74,6 +77,8 @@ pub struct Shader {
     pub(crate) structs: Vec<Struct>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) uniform_blocks: Vec<UniformBlock>,
+    /// What the linker was asked to capture, if this is a linked vertex shader.
+    pub(crate) feedback: Feedback,
     pub(crate) constants: Vec<[u32; 4]>,
     pub(crate) temps: u16,
     pub(crate) addresses: u16,
@@ -93,6 +98,7 @@ impl Shader {
             structs: Vec::new(),
             variables: Vec::new(),
             uniform_blocks: Vec::new(),
+            feedback: Feedback::default(),
             constants: Vec::new(),
             temps: 0,
             addresses: 0,

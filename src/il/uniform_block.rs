@@ -4,7 +4,8 @@
 //! bytes, and arrays and matrices step by such multiples. So a block is a run of registers.
 
 use super::{Element, Struct, Type};
-use crate::BasicType;
+use crate::{BasicType, Precision};
+use std::fmt::Write;
 use std::ops::Range;
 
 /// The layout that a block was declared with. All three are laid out alike.
@@ -48,6 +49,24 @@ pub struct UniformBlock {
 
 pub(crate) const COMPONENT_BYTES: u32 = 4;
 pub(crate) const REGISTER_BYTES: u32 = 16;
+
+/// A part of a block that holds no struct, as GL describes it. Its numbers count bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct BlockLeaf {
+    pub ty: BasicType,
+    pub precision: Option<Precision>,
+    pub length: Option<u32>,
+    pub offset: u32,
+    /// 0 if it is no array.
+    pub array_stride: u32,
+    /// 0 if it is no matrix.
+    pub matrix_stride: u32,
+    /// Only of a matrix.
+    pub row_major: bool,
+}
+
+/// Takes a leaf and its name, and says whether the walk goes on.
+type Visitor<'v> = &'v mut dyn FnMut(&str, BlockLeaf) -> Option<()>;
 
 /// The sizes and offsets, in bytes, of a shader's types inside a block. They saturate.
 ///
@@ -119,6 +138,42 @@ impl<'a> Std140<'a> {
         let elements = if block.used { block.length.unwrap_or(1) } else { 0 };
         let count = self.block_size(block).div_ceil(REGISTER_BYTES).saturating_mul(elements);
         block.register.into()..usize::from(block.register).saturating_add(count as usize)
+    }
+
+    /// Visits a block's leaves in order, with their names in GL, such as `Lights.spots[1].weights`. Nothing bounds
+    /// their number if the block is not used, so the visitor can end the walk by giving `None`.
+    pub fn leaves(&self, block: &UniformBlock, visit: Visitor) -> Option<()> {
+        let mut name = if block.instance.is_some() { block.name.clone() } else { String::new() };
+        self.walk(Type { element: Element::Struct(block.members), length: None }, false, 0, &mut name, visit)
+    }
+
+    fn walk(&self, ty: Type, row_major: bool, offset: u32, name: &mut String, visit: Visitor) -> Option<()> {
+        let (stride, prefix) = (self.stride(ty.element, row_major), name.len());
+        match (ty.element, ty.length) {
+            (Element::Basic(ty, precision), length) => {
+                let array_stride = length.map_or(0, |_| stride);
+                let matrix_stride = if ty.is_matrix() { REGISTER_BYTES } else { 0 };
+                let row_major = row_major && ty.is_matrix();
+                visit(
+                    name,
+                    BlockLeaf { ty, precision, length, offset, array_stride, matrix_stride, row_major },
+                )
+            }
+            (element, Some(length)) => (0..length).try_for_each(|index| {
+                name.truncate(prefix);
+                write!(name, "[{index}]").expect("strings can be written to");
+                let offset = offset.saturating_add(stride.saturating_mul(index));
+                self.walk(Type { element, length: None }, row_major, offset, name, visit)
+            }),
+            (Element::Struct(index), None) => {
+                self.structs[index as usize].members.iter().enumerate().try_for_each(|(number, member)| {
+                    name.truncate(prefix);
+                    name.extend([if prefix == 0 { "" } else { "." }, &member.name]);
+                    let offset = offset.saturating_add(self.member_offset(index, number, row_major));
+                    self.walk(member.ty, row_major || member.row_major, offset, name, visit)
+                })
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::instruction::components;
 use super::{
     Class, File, Instruction, Layout, Opcode, Register, Relative, Shader, Shape, Storage, Test, Variable,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 impl Instruction {
@@ -58,6 +58,12 @@ impl Instruction {
 }
 
 impl Shader {
+    /// The indices of its variables of one storage.
+    pub(crate) fn indices_by_name(&self, storage: Storage) -> FxHashMap<&str, usize> {
+        let variables = self.variables.iter().enumerate().filter(|(_, variable)| variable.storage == storage);
+        variables.map(|(index, variable)| (variable.name.as_str(), index)).collect()
+    }
+
     /// For each register of a file, the components that some instruction can read or write.
     pub(crate) fn components_named(&self, file: File) -> Vec<u8> {
         let mut named = vec![0; self.register_count(file)];

@@ -3,20 +3,22 @@
 //! Each limit is tried with every variable that is statically used. If they do not fit, those that no
 //! instruction names are *idle*: they are not counted, and lie after the rest, even past the limit.
 
-use super::attributes;
 use super::limits::{Counts, Limit, within};
-use super::matching::{Pair, active};
-use super::pack::{self, Rectangle};
-use super::relocate::{Home, Relocation, can_move_result, owners};
+use super::matching::active;
+use super::pack::{self, Rectangle, rectangle, take};
+use super::relocate::{Home, Relocation};
+use super::varyings::{self, Passed};
+use super::{attributes, blocks, outputs};
+use crate::bits::Encoding;
 use crate::diagnostic::{Code, Log};
-use crate::il::{BuiltIn, Element, File, Layout, Shader, Storage, Variable};
+use crate::il::{Element, File, Layout, Shader, Storage};
 use crate::{Diagnostic, Limits, Options, Stage};
 use std::cell::LazyCell;
 
 /// A relocation for each stage. They mean nothing if an error is logged.
 pub(super) fn relocations(
     shaders @ [vertex, fragment]: [&Shader; 2],
-    pairs: &[Pair],
+    passed: &Passed,
     bindings: &[(&str, u32)],
     options: &Options,
     log: &mut Log,
@@ -34,7 +36,8 @@ pub(super) fn relocations(
     };
     let limits = &options.limits;
     fit(&mut |counts| attributes::locate(vertex, bindings, options, counts, &mut relocations[0].homes));
-    fit(&mut |counts| varyings(shaders, pairs, options, counts, &mut relocations));
+    fit(&mut |counts| varyings::locate(shaders, passed, options, counts, &mut relocations));
+    fit(&mut |_| outputs::locate(fragment, limits.draw_buffers, &mut relocations[1].homes));
     for (shader, limit) in [
         (vertex, ("vertex_uniform_vectors", limits.vertex_uniform_vectors)),
         (fragment, ("fragment_uniform_vectors", limits.fragment_uniform_vectors)),
@@ -42,87 +45,8 @@ pub(super) fn relocations(
         fit(&mut |counts| uniforms(shader, limit, counts, &mut relocations[shader.stage as usize].homes));
     }
     fit(&mut |counts| samplers(shaders, limits, counts, &mut relocations));
+    blocks::check_limits(shaders, options).unwrap_or_else(|error| log.report(error));
     relocations
-}
-
-fn rectangle(layout: &Layout, variable: &Variable) -> Rectangle {
-    match variable.ty.element {
-        Element::Basic(basic, _) => Rectangle::of(basic, variable.ty.length),
-        Element::Struct(_) => Rectangle { rows: layout.size(variable.ty).registers, width: 4 },
-    }
-}
-
-/// For each variable, whether moving it to other components would cost an instruction.
-fn costly_to_move(vertex: &Shader) -> Vec<bool> {
-    let owners = owners(vertex);
-    let mut costly = vec![false; vertex.variables.len()];
-    for instruction in vertex.instructions.iter().filter(|instruction| !can_move_result(instruction)) {
-        let destination = instruction.destination;
-        if let Some(index) = owners.of(destination.register, destination.mask) {
-            costly[index] = true;
-        }
-    }
-    costly
-}
-
-fn varyings(
-    [vertex, fragment]: [&Shader; 2],
-    pairs: &[Pair],
-    options: &Options,
-    counts: Counts,
-    relocations: &mut [Relocation; 2],
-) -> Result<(), Diagnostic> {
-    let homes = relocations.each_mut().map(|relocation| &mut relocation.homes);
-    let layout = Layout::new(&vertex.structs);
-    let room = |index: usize| rectangle(&layout, &vertex.variables[index]);
-    let limit = options.limits.varying_vectors;
-    // Only varyings that both stages use count against the limit.
-    let (mut counted, mut idle): (Vec<Pair>, Vec<Pair>) = pairs.iter().partition(|pair| {
-        vertex.variables[pair.vertex].used
-            && counts(Stage::Vertex, pair.vertex)
-            && counts(Stage::Fragment, pair.fragment)
-    });
-    idle.sort_by_key(|pair| !counts(Stage::Fragment, pair.fragment));
-    let rooms = |pairs: &[Pair]| pairs.iter().map(|pair| room(pair.vertex)).collect::<Vec<_>>();
-    let (mut corners, needed) = pack::fit_or_grow(&rooms(&counted), limit);
-    within(needed, ("varying_vectors", limit), Code::TooManyVaryings, "the varyings", "vectors")?;
-    if corners.iter().any(|&(_, column)| column > 0) {
-        let costly = costly_to_move(vertex);
-        // Of equal rectangles, the first to be packed are the likeliest to start at x.
-        counted.sort_by_key(|pair| !costly[pair.vertex]);
-        let at_x = counted.partition_point(|pair| costly[pair.vertex]);
-        corners = pack::fit_at_x(&rooms(&counted), at_x, limit).expect("their order does not matter");
-    }
-
-    let ends = corners.iter().zip(&counted).map(|((row, _), pair)| row + room(pair.vertex).rows);
-    let mut end = ends.max().unwrap_or(0);
-    corners.extend(idle.iter().map(|pair| (take(&mut end, room(pair.vertex).rows), 0)));
-    let mut is_paired = vec![false; vertex.variables.len()];
-    for (pair, (row, column)) in counted.iter().chain(&idle).zip(corners) {
-        // A back end must pass on every output, and the device has no room for this one.
-        let is_dropped =
-            !counts(Stage::Fragment, pair.fragment) && row.saturating_add(room(pair.vertex).rows) > limit;
-        homes[0][pair.vertex] = if is_dropped { Home::Nowhere } else { Home::At(row, column) };
-        homes[1][pair.fragment] = Home::At(row, column);
-        is_paired[pair.vertex] = true;
-    }
-
-    let mut next = end;
-    for (index, _) in active(fragment, Storage::Input).filter(|(_, input)| input.is_built_in()) {
-        homes[1][index] = Home::At(take(&mut next, 1), 0);
-    }
-    let mut rest: Vec<_> = active(vertex, Storage::Output).filter(|&(index, _)| !is_paired[index]).collect();
-    rest.sort_by_key(|(_, output)| (output.built_in() != Some(BuiltIn::Position), !output.is_built_in()));
-    for (index, output) in rest {
-        let is_dropped = options.optimize && !output.is_built_in();
-        homes[0][index] =
-            if is_dropped { Home::Nowhere } else { Home::At(take(&mut end, room(index).rows), 0) };
-    }
-    Ok(())
-}
-
-fn take(next: &mut u32, rows: u32) -> u32 {
-    std::mem::replace(next, next.saturating_add(rows))
 }
 
 fn uniforms(shader: &Shader, limit: Limit, counts: Counts, homes: &mut [Home]) -> Result<(), Diagnostic> {
@@ -132,7 +56,13 @@ fn uniforms(shader: &Shader, limit: Limit, counts: Counts, homes: &mut [Home]) -
         .partition(|&(index, _)| counts(shader.stage, index));
     let (mut rectangles, mut leaves) = (Vec::new(), Vec::new());
     for (_, uniform) in &counted {
-        rectangles.push(rectangle(&layout, uniform));
+        let mut room = rectangle(&layout, uniform);
+        if let Element::Basic(ty, _) = uniform.ty.element
+            && shader.dialect.encoding(ty.kind()) != Encoding::Float
+        {
+            room.sharing.kind = ty.kind() as u8;
+        }
+        rectangles.push(room);
         layout.leaves(uniform.ty, |leaf| {
             leaves.extend((!leaf.ty.is_sampler()).then(|| Rectangle::of(leaf.ty, leaf.length)));
         });
@@ -140,7 +70,8 @@ fn uniforms(shader: &Shader, limit: Limit, counts: Counts, homes: &mut [Home]) -
     let subject = ["the vertex shader's uniforms", "the fragment shader's uniforms"][shader.stage as usize];
     within(pack::fit_or_grow(&leaves, limit.1).1, limit, Code::TooManyUniforms, subject, "vectors")
         .map_err(|error| error.in_stage(shader.stage))?;
-    // A struct is counted by its packed members, but keeps its layout, so its registers may pass the limit.
+    // A struct is counted by its packed members, but keeps its layout, and integers keep to registers of their own
+    // kind. So the registers may pass the limit.
     let (corners, mut end) = (pack::fit_or_grow(&rectangles, limit.1).0, 0);
     for (((index, _), rectangle), (row, column)) in counted.into_iter().zip(rectangles).zip(corners) {
         homes[index] = Home::At(row, column);

@@ -1,12 +1,12 @@
-//! Gives the attributes their locations.
+//! Gives the attributes their locations, and the vertex shader's built-in inputs the registers after them.
 
 use super::limits::{Counts, within};
 use super::matching::active;
 use super::relocate::{Home, owners};
 use crate::diagnostic::Code;
 use crate::il::verify::MAX_REGISTERS;
-use crate::il::{Layout, Shader, Storage};
-use crate::{Diagnostic, Options, Stage};
+use crate::il::{Layout, Shader, Storage, Variable};
+use crate::{Diagnostic, Options, Stage, Version};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -66,8 +66,12 @@ fn no_gap(Attribute { name, columns, .. }: Attribute) -> Diagnostic {
     error(Code::TooManyAttributes, message)
 }
 
-pub(super) fn locate(
-    vertex: &Shader,
+fn aliased(first: &str, second: &str) -> Diagnostic {
+    error(Code::AliasedAttributes, format!("`{first}` and `{second}` are bound to one location"))
+}
+
+pub(super) fn locate<'a>(
+    vertex: &'a Shader,
     bindings: &[(&str, u32)],
     options: &Options,
     counts: Counts,
@@ -80,14 +84,54 @@ pub(super) fn locate(
     } else {
         bindings.iter().copied().collect()
     };
-    let attributes = active(vertex, Storage::Input).map(|(index, input)| Attribute {
+    let attribute = |(index, input): (usize, &'a Variable)| Attribute {
         index,
         name: &input.name,
         columns: layout.size(input.ty).registers as usize,
-        binding: bindings.get(&*input.name).copied(),
-    });
-    let (counted, idle): (Vec<_>, Vec<_>) = attributes.partition(|each| counts(Stage::Vertex, each.index));
+        binding: input.location.map(u32::from).or_else(|| bindings.get(&*input.name).copied()),
+    };
+    let is_attribute =
+        |(_, input): &(usize, &Variable)| input.storage == Storage::Input && !input.is_built_in();
+    let declared = vertex.variables.iter().enumerate().filter(is_attribute);
+    if vertex.version() >= Version::Es300 {
+        // WebGL 2 refuses even an alias that is not used.
+        let matters =
+            |(_, it): &(usize, &Variable)| it.used || options.restrictions.distinct_attribute_locations;
+        refuse_aliases(declared.clone().filter(matters).map(attribute))?;
+    }
+    let attributes = declared.filter(|(_, input)| input.used).map(attribute);
+    let (counted, idle) = attributes.clone().partition(|each| counts(Stage::Vertex, each.index));
+    place(counted, idle, options, homes)?;
 
+    let end_of = |attribute: Attribute| match homes[attribute.index] {
+        Home::At(first, _) => first + attribute.columns as u32,
+        Home::Nowhere => 0,
+    };
+    let built_in = active(vertex, Storage::Input).filter(|(_, input)| input.is_built_in());
+    for ((index, _), register) in built_in.zip(attributes.map(end_of).max().unwrap_or(0)..) {
+        homes[index] = Home::At(register, 0);
+    }
+    Ok(())
+}
+
+fn refuse_aliases<'a>(attributes: impl Iterator<Item = Attribute<'a>>) -> Result<(), Diagnostic> {
+    let mut holders = FxHashMap::default();
+    for Attribute { name, columns, binding, .. } in attributes {
+        for location in binding.into_iter().flat_map(|first| (u64::from(first)..).take(columns)) {
+            if let Some(other) = holders.insert(location, name) {
+                return Err(aliased(other, name));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn place<'a>(
+    counted: Vec<Attribute<'a>>,
+    idle: Vec<Attribute<'a>>,
+    options: &Options,
+    homes: &mut [Home],
+) -> Result<(), Diagnostic> {
     // The application may point an array at an idle attribute's binding, so the others avoid it if they can.
     let (bound, unbound): (Vec<_>, Vec<_>) = idle.iter().partition(|each| each.binding.is_some());
     let (mut locations, idle) = match within_limit(&[&counted[..], &bound].concat(), options, homes) {
@@ -130,8 +174,7 @@ fn within_limit<'a>(
         if let Some(other) = locations.holder(run.clone())
             && options.restrictions.distinct_attribute_locations
         {
-            let message = format!("`{other}` and `{name}` are bound to one location");
-            return Err(error(Code::AliasedAttributes, message));
+            return Err(aliased(other, name));
         }
         locations.take(attribute, run.start, homes);
     }

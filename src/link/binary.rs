@@ -4,10 +4,11 @@
 //! CRC-32 of all that follows, the fingerprint and the number of texture units, each as four
 //! little-endian bytes; then the text. So the one reader and verifier guard both.
 
-use super::{Program, matching};
+use super::relocate::Home;
+use super::{Program, matching, outputs};
 use crate::diagnostic::{Code, Log, SourceText};
 use crate::il::{Storage, text};
-use crate::{Diagnostic, Leniency, Options, Severity, Shader, Stage};
+use crate::{Diagnostic, Leniency, Options, Restrictions, Severity, Shader, Stage};
 use std::cell::LazyCell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -109,7 +110,7 @@ fn load(text: &[u8], texture_units: u32, fingerprint: u32) -> Result<Program, Di
     let (vertex, middle) = text::read_prefix(text, 0)?;
     let fragment = text::read_rest(text, middle)?;
     let mut log = Log::new(1);
-    matching::check(&vertex, &fragment, &Leniency::all(true), &mut log);
+    matching::check(&vertex, &fragment, &Leniency::all(true), &Restrictions::all(false), &mut log);
     if log.has_errors() {
         let mut diagnostics = log.finish(None::<()>, &SourceText::new(&[text])).diagnostics.into_iter();
         return Err(diagnostics.find(|each| each.severity() == Severity::Error).expect("there is an error"));
@@ -119,7 +120,7 @@ fn load(text: &[u8], texture_units: u32, fingerprint: u32) -> Result<Program, Di
     Ok(program)
 }
 
-/// Whether the varyings lie alike in both stages, and the built-in variables after them.
+/// Whether the varyings lie alike in both stages, the built-in variables after them, and the outputs at their locations.
 fn check_layout([vertex, fragment]: &[Shader; 2], varying_registers: usize) -> Result<(), Diagnostic> {
     let named = LazyCell::new(|| fragment.variables_named());
     let paired = matching::varyings(vertex, fragment).into_iter().filter_map(|pair| {
@@ -132,8 +133,11 @@ fn check_layout([vertex, fragment]: &[Shader; 2], varying_registers: usize) -> R
     });
     let passed = matching::active(vertex, Storage::Output).chain(matching::active(fragment, Storage::Input));
     let built_in = passed.map(|(_, variable)| variable).filter(|variable| variable.is_built_in());
-    match paired.chain(built_in.filter(|variable| usize::from(variable.register) < varying_registers)).next()
-    {
+    let built_in = built_in.filter(|variable| usize::from(variable.register) < varying_registers);
+    let mut homes: Vec<Home> = fragment.variables.iter().map(Home::of).collect();
+    outputs::locate(fragment, u32::MAX, &mut homes)?;
+    let moved = fragment.variables.iter().zip(homes).filter(|&(variable, home)| Home::of(variable) != home);
+    match paired.chain(built_in).chain(moved.map(|(variable, _)| variable)).next() {
         Some(misplaced) => Err(invalid(format!("`{}` is not where linking puts it", misplaced.name))
             .with_help("to link two shaders, give each as a file of its own")),
         None => Ok(()),

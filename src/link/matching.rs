@@ -1,8 +1,10 @@
-//! Whether two shaders agree about what they share (GLSL ES 1.00, sections 4.2.4, 4.3.5 and 4.6.4).
+//! Whether two shaders agree about what they share (GLSL ES 1.00, sections 4.2.4, 4.3.5 and 4.6.4; GLSL ES 3.00,
+//! sections 4.2.5, 4.3.7, 4.3.9 and 4.3.10).
 
+use super::compare::{Comparer, Difference};
 use crate::diagnostic::{Code, Log, Tolerance, nearest};
-use crate::il::{BuiltIn, Element, Instruction, Layout, Register, Shader, Storage, Type, Variable};
-use crate::{Diagnostic, Leniency, SourceLine, Stage};
+use crate::il::{BuiltIn, Instruction, Layout, Packing, Register, Shader, Storage, UniformBlock, Variable};
+use crate::{Diagnostic, Leniency, Restrictions, SourceLine, Stage, Version};
 use rustc_hash::FxHashMap;
 
 /// A varying that the fragment shader uses, by its index among each stage's variables.
@@ -10,12 +12,6 @@ use rustc_hash::FxHashMap;
 pub(super) struct Pair {
     pub vertex: usize,
     pub fragment: usize,
-}
-
-/// The indices of a shader's variables of one storage.
-pub(super) fn by_name(shader: &Shader, storage: Storage) -> FxHashMap<&str, usize> {
-    let variables = shader.variables.iter().enumerate().filter(|(_, variable)| variable.storage == storage);
-    variables.map(|(index, variable)| (variable.name.as_str(), index)).collect()
 }
 
 /// A shader's statically used variables of one storage, with their indices.
@@ -28,13 +24,19 @@ pub(super) fn active(shader: &Shader, storage: Storage) -> impl Iterator<Item = 
 }
 
 pub(super) fn varyings(vertex: &Shader, fragment: &Shader) -> Vec<Pair> {
-    let outputs = by_name(vertex, Storage::Output);
+    let outputs = vertex.indices_by_name(Storage::Output);
     let pair =
         |(fragment, input): (usize, &Variable)| Some(Pair { vertex: *outputs.get(&*input.name)?, fragment });
     active(fragment, Storage::Input).filter_map(pair).collect()
 }
 
-pub(super) fn check(vertex: &Shader, fragment: &Shader, leniency: &Leniency, log: &mut Log) {
+pub(super) fn check(
+    vertex: &Shader,
+    fragment: &Shader,
+    leniency: &Leniency,
+    restrictions: &Restrictions,
+    log: &mut Log,
+) {
     for (shader, stage) in [(vertex, Stage::Vertex), (fragment, Stage::Fragment)] {
         if shader.stage != stage {
             let message = format!("a {} shader was given as the {stage} shader", shader.stage);
@@ -45,8 +47,12 @@ pub(super) fn check(vertex: &Shader, fragment: &Shader, leniency: &Leniency, log
             log.report(Diagnostic::error(Code::MissingMain, message).in_stage(stage));
         }
     }
-    let mut matcher = Matcher { vertex, fragment, structs: FxHashMap::default(), log, searches_left: 100 };
-    let (outputs, uniforms) = (by_name(vertex, Storage::Output), by_name(vertex, Storage::Uniform));
+    if let Some(error) = dialect_mismatch(vertex, fragment) {
+        return log.report(error);
+    }
+    let comparer = Comparer::new(vertex, fragment, restrictions.limits_count_static_use);
+    let mut matcher = Matcher { vertex, fragment, comparer, log, searches_left: 100 };
+    let [outputs, uniforms] = [Storage::Output, Storage::Uniform].map(|it| vertex.indices_by_name(it));
     let find =
         |indices: &FxHashMap<&str, usize>, name| indices.get(name).map(|&index| &vertex.variables[index]);
     for variable in &fragment.variables {
@@ -66,41 +72,47 @@ pub(super) fn check(vertex: &Shader, fragment: &Shader, leniency: &Leniency, log
             Storage::Output => {}
         }
     }
-}
-
-/// The first way in which two types differ. A difference in more than precision comes before any other.
-#[derive(Clone)]
-struct Difference {
-    only_precision: bool,
-    /// The members that lead to it, each after a dot.
-    path: String,
-    /// What each stage has there.
-    found: [String; 2],
+    let blocks: FxHashMap<&str, _> = vertex.uniform_blocks.iter().map(|it| (it.name.as_str(), it)).collect();
+    for block in &fragment.uniform_blocks {
+        if let Some(other) = blocks.get(block.name.as_str()) {
+            matcher.block(other, block, restrictions.limits_count_static_use);
+        }
+    }
 }
 
 struct Matcher<'a> {
     vertex: &'a Shader,
     fragment: &'a Shader,
-    /// Each pair of structs is compared once, however often it is nested.
-    structs: FxHashMap<(u32, u32), Option<Difference>>,
+    comparer: Comparer<'a>,
     log: &'a mut Log,
     /// Finding a variable's line, or a name like its own, reads a whole shader. Only so many messages do.
     searches_left: u32,
 }
 
-/// Keeps a message about deeply nested members with long names short.
-const MAX_PATH: usize = 200;
+fn mismatch(kind: &str, name: &str, Difference { path, found: [first, second], .. }: Difference) -> String {
+    format!("the {kind} `{name}{path}` is {first} in the vertex shader and {second} in the fragment shader")
+}
 
-fn spell(shader: &Shader, ty: Type, with_precision: bool) -> String {
-    let element = match ty.element {
-        Element::Basic(basic, Some(precision)) if with_precision => {
-            format!("{} {basic}", precision.keyword())
-        }
-        Element::Basic(basic, _) => basic.to_string(),
-        Element::Struct(index) => format!("struct {:.MAX_PATH$}", shader.structs[index as usize].name),
+/// Help for one who names an output that the vertex shader lacks.
+pub(super) fn near_output(vertex: &Shader, name: &str) -> Option<String> {
+    let outputs = vertex.variables.iter().filter(|it| it.storage == Storage::Output && !it.is_built_in());
+    let nearest = nearest(name, outputs.take(64).map(|output| output.name.as_str()), Tolerance::Slip)?;
+    Some(format!("the vertex shader declares `{nearest}`"))
+}
+
+/// Why the two cannot link, if they are written in different languages.
+fn dialect_mismatch(vertex: &Shader, fragment: &Shader) -> Option<Diagnostic> {
+    let (first, second) = (vertex.version(), fragment.version());
+    let (message, help) = if first != second {
+        let message = format!("the vertex shader is {first}, and the fragment shader is {second}");
+        (message, "give both the same `#version`")
+    } else if vertex.dialect != fragment.dialect {
+        let stage = if vertex.has_exact_ints() { Stage::Vertex } else { Stage::Fragment };
+        (format!("only the {stage} shader has 32-bit ints"), "compile both with `exact_ints`, or neither")
+    } else {
+        return None;
     };
-    let length = ty.length.map(|length| format!("[{length}]")).unwrap_or_default();
-    format!("`{}{length}`", element.trim_end())
+    Some(Diagnostic::error(Code::VersionMismatch, message).with_help(help))
 }
 
 /// The line of the first instruction that reads a variable's registers.
@@ -118,21 +130,6 @@ impl Matcher<'_> {
         self.searches_left = self.searches_left.saturating_sub(1);
         let line = (self.searches_left > 0).then(|| first_read(self.fragment, variable)).flatten();
         Diagnostic::error(code, message).in_stage(Stage::Fragment).on_line(line)
-    }
-
-    fn mismatch(
-        &mut self,
-        code: Code,
-        kind: &str,
-        variable: &Variable,
-        difference: Difference,
-    ) -> Diagnostic {
-        let Difference { path, found: [first, second], .. } = difference;
-        let name = &variable.name;
-        let message = format!(
-            "the {kind} `{name}{path}` is {first} in the vertex shader and {second} in the fragment shader"
-        );
-        self.error(code, variable, message)
     }
 
     fn is_invariant(&self, output: Option<&Variable>) -> bool {
@@ -155,17 +152,23 @@ impl Matcher<'_> {
                 let message =
                     format!("the varying `{name}` is used here, and the vertex shader does not declare it");
                 let error = self.error(Code::UndeclaredVarying, input, message);
-                self.log.report(match (self.searches_left > 0).then(|| self.near_miss(name)).flatten() {
-                    Some(other) => error.with_help(format!("the vertex shader declares `{other}`")),
-                    None => error,
-                });
+                let help = (self.searches_left > 0).then(|| near_output(self.vertex, name)).flatten();
+                self.log.report(error.with_optional_help(help));
             }
             return;
         };
-        if let Some(difference) = self.compare(output.ty, input.ty).filter(|found| !found.only_precision) {
-            let error = self.mismatch(Code::VaryingMismatch, "varying", input, difference);
+        // `centroid` need not match: the conformance tests overrule section 4.3.9 there.
+        let interpolations = || [output, input].map(|it| format!("`{:?}`", it.interpolation).to_lowercase());
+        let difference = (self.comparer.types(output.ty, input.ty).filter(|found| !found.only_precision))
+            .or_else(|| {
+                (output.interpolation != input.interpolation).then(|| Difference::of(interpolations()))
+            });
+        // From 3.00 on, only an output is invariant.
+        let invariance_matters = self.vertex.version() == Version::Es100;
+        if let Some(difference) = difference {
+            let error = self.error(Code::VaryingMismatch, input, mismatch("varying", name, difference));
             self.log.report(error);
-        } else if input.invariant != self.is_invariant(Some(output)) {
+        } else if invariance_matters && input.invariant != self.is_invariant(Some(output)) {
             let stage = if input.invariant { Stage::Fragment } else { Stage::Vertex };
             let message = format!("the varying `{name}` is invariant only in the {stage} shader");
             let error = self.error(Code::InvarianceMismatch, input, message);
@@ -173,16 +176,10 @@ impl Matcher<'_> {
         }
     }
 
-    fn near_miss(&self, name: &str) -> Option<&str> {
-        let outputs =
-            self.vertex.variables.iter().filter(|v| v.storage == Storage::Output && !v.is_built_in());
-        nearest(name, outputs.take(64).map(|output| output.name.as_str()), Tolerance::Slip)
-    }
-
     fn uniform(&mut self, first: &Variable, second: &Variable, leniency: &Leniency) {
-        let Some(difference) = self.compare(first.ty, second.ty) else { return };
+        let Some(difference) = self.comparer.types(first.ty, second.ty) else { return };
         let only_precision = difference.only_precision;
-        let error = self.mismatch(Code::UniformMismatch, "uniform", second, difference);
+        let error = self.error(Code::UniformMismatch, second, mismatch("uniform", &second.name, difference));
         if only_precision {
             let forgiven = leniency.uniform_precision_mismatch
                 || (leniency.unused_uniform_precision_mismatch && !(first.used && second.used));
@@ -192,56 +189,27 @@ impl Matcher<'_> {
         }
     }
 
-    fn compare(&mut self, first: Type, second: Type) -> Option<Difference> {
-        let only_precision = match (first.element, second.element) {
-            _ if first.length != second.length => false,
-            (Element::Basic(..), _) if first == second => return None,
-            (Element::Basic(first, _), Element::Basic(second, _)) => first == second,
-            (Element::Struct(first), Element::Struct(second))
-                if self.vertex.structs[first as usize].name
-                    == self.fragment.structs[second as usize].name =>
-            {
-                if let Some(known) = self.structs.get(&(first, second)) {
-                    return known.clone();
-                }
-                let difference = self.compare_members(first, second);
-                self.structs.insert((first, second), difference.clone());
-                return difference;
-            }
-            _ => false,
+    /// Section 4.3.7 of GLSL ES 3.00. Precision changes nothing in a block's layout, and phones let it differ.
+    fn block(&mut self, first: &UniformBlock, second: &UniformBlock, identical: bool) {
+        let differ = |describe: fn(&UniformBlock) -> String| {
+            Some([first, second].map(describe)).filter(|[first, second]| first != second).map(Difference::of)
         };
-        let found = [spell(self.vertex, first, only_precision), spell(self.fragment, second, only_precision)];
-        Some(Difference { only_precision, path: String::new(), found })
-    }
-
-    fn compare_members(&mut self, first: u32, second: u32) -> Option<Difference> {
-        let (vertex, fragment) = (self.vertex, self.fragment);
-        let lists = [&vertex.structs[first as usize].members, &fragment.structs[second as usize].members];
-        let mut in_precision = None;
-        for index in 0..lists[0].len().max(lists[1].len()) {
-            let members = lists.map(|list| list.get(index));
-            let difference = match members {
-                [Some(first), Some(second)] if first.name == second.name => {
-                    self.compare(first.ty, second.ty).map(|inner| Difference {
-                        path: format!(".{:.MAX_PATH$}{:.MAX_PATH$}", first.name, inner.path),
-                        ..inner
-                    })
-                }
-                _ => {
-                    let found = members.map(|member| match member {
-                        Some(member) => {
-                            format!("a struct whose member {} is `{:.MAX_PATH$}`", index + 1, member.name)
-                        }
-                        None => format!("a struct with no member {}", index + 1),
-                    });
-                    Some(Difference { only_precision: false, path: String::new(), found })
-                }
-            };
-            if difference.as_ref().is_some_and(|difference| !difference.only_precision) {
-                return difference;
-            }
-            in_precision = in_precision.or(difference);
-        }
-        in_precision
+        let difference = differ(|block| format!("`{}`", Packing::NAMES[block.packing as usize].1))
+            .or_else(|| {
+                differ(|block| block.length.map_or("no array".into(), |n| format!("an array of {n}")))
+            })
+            .or_else(|| {
+                differ(|it| {
+                    format!("{} an instance name", if it.instance.is_some() { "with" } else { "without" })
+                })
+            })
+            .or_else(|| self.comparer.members(first.members, second.members));
+        let Some(difference) = difference else { return };
+        let is_forgiven = difference.only_precision && !identical;
+        let kind = if difference.path.is_empty() { "uniform block" } else { "block's member" };
+        let error = Diagnostic::error(Code::BlockMismatch, mismatch(kind, &second.name, difference))
+            .in_stage(Stage::Fragment)
+            .with_help("declare the block alike in both shaders");
+        self.log.report(if is_forgiven { error.into_warning() } else { error });
     }
 }

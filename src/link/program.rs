@@ -1,10 +1,14 @@
 //! A linked program, and the questions that GL asks of it.
 
-use super::{Attribute, Flags, Uniform, Varying, reflect};
-use crate::il::{BuiltIn, File, Layout, Shader};
-use crate::{BasicType, Diagnostic, Stage};
-use serde::Serialize;
-use std::collections::BTreeMap;
+use super::blocks::BlockTable;
+use super::reflect::without_first_index;
+use super::{
+    ActiveBlock, Attribute, BlockMember, Captured, Flags, Output, Uniform, Varying, feedback, outputs,
+    reflect,
+};
+use crate::diagnostic::Code;
+use crate::il::{BuiltIn, FeedbackMode, File, Interpolation, Layout, Shader, split_index};
+use crate::{BasicType, Diagnostic, Stage, Version};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -27,10 +31,15 @@ pub(super) struct Linked {
     uniforms: Vec<Uniform>,
     /// For each location, its uniform's index.
     locations: Vec<u32>,
-    /// The indices of the uniforms, in the order of their base names.
+    blocks: BlockTable,
+    /// GL's indices of the uniforms and the blocks' members, in the order of their base names.
     by_name: Vec<u32>,
     varyings: Vec<Varying>,
     varying_components: Vec<u8>,
+    flat_components: Vec<u8>,
+    centroid_components: Vec<u8>,
+    outputs: Vec<Output>,
+    feedback: Vec<Captured>,
     built_ins: [Option<usize>; BuiltIn::ALL.len()],
     flags: Flags,
 }
@@ -46,6 +55,29 @@ fn reads(slots_read: &[Vec<u8>; 2], uniform: &Uniform) -> impl Iterator<Item = (
         .filter(|&(stage, slot)| slots_read[stage as usize].get(slot) == Some(&1))
 }
 
+/// The name at an index in GL's list of active uniforms.
+fn uniform_name<'a>(uniforms: &'a [Uniform], members: &'a [BlockMember], index: u32) -> &'a str {
+    uniforms.get(index as usize).map_or_else(|| &members[index as usize - uniforms.len()].name, |it| &it.name)
+}
+
+/// The indices of that list, in the order of their base names. Each stage's are distinct, but one's uniform can have the
+/// name of the other's member.
+fn sort_by_name(uniforms: &[Uniform], members: &[BlockMember]) -> Result<Vec<u32>, Diagnostic> {
+    let name = |index: u32| without_first_index(uniform_name(uniforms, members, index));
+    let mut indices: Vec<u32> = (0..(uniforms.len() + members.len()) as u32).collect();
+    indices.sort_unstable_by_key(|&index| name(index));
+    match indices.windows(2).find(|pair| !members.is_empty() && name(pair[0]) == name(pair[1])) {
+        Some(pair) => {
+            let message = format!(
+                "`{}` is a member of a uniform block, and a uniform outside that block too",
+                name(pair[0])
+            );
+            Err(Diagnostic::error(Code::BlockMismatch, message).with_help("rename one of them"))
+        }
+        None => Ok(indices),
+    }
+}
+
 impl Program {
     /// The shaders must agree already.
     pub(super) fn new(
@@ -56,13 +88,12 @@ impl Program {
         shaders.iter().for_each(Shader::debug_verify);
         let uniforms = reflect::uniforms(&shaders)?;
         let located = (0..).zip(&uniforms).filter(|(_, uniform)| uniform.location.is_some());
-        let mut by_name: Vec<u32> = located.clone().map(|(index, _)| index).collect();
-        by_name.sort_unstable_by_key(|&index| uniforms[index as usize].base_name());
-        let varyings = reflect::varyings(&shaders[1]);
-        let ends =
-            varyings.iter().map(|each| each.placement.register + each.placement.stride * each.size as usize);
+        let blocks = BlockTable::new(&shaders).ok_or_else(|| reflect::too_many_names("uniform blocks"))?;
+        let by_name = sort_by_name(&uniforms, &blocks.members)?;
+        let varyings = reflect::varyings(&shaders)?;
         let mut varying_components = shaders[1].components_named(File::Input);
-        varying_components.truncate(ends.max().unwrap_or(0));
+        varying_components.truncate(varyings.iter().map(|each| each.registers().end).max().unwrap_or(0));
+        let components_of = |chosen| reflect::components_of(&varyings, &varying_components, chosen);
         let built_ins = reflect::built_ins(&shaders);
         let slots_read = shaders.each_ref().map(|shader| shader.components_named(File::Sampler));
         let mut mixed_samplers: Vec<_> = (uniforms.iter())
@@ -80,6 +111,11 @@ impl Program {
             locations: located.flat_map(|(index, uniform)| (0..uniform.size).map(move |_| index)).collect(),
             by_name,
             uniforms,
+            blocks,
+            flat_components: components_of(|varying| varying.interpolation == Interpolation::Flat),
+            centroid_components: components_of(|varying| varying.centroid),
+            outputs: outputs::reflect(&shaders[1]),
+            feedback: feedback::reflect(&shaders[0]),
             varyings,
             varying_components,
             built_ins,
@@ -93,6 +129,11 @@ impl Program {
         &self.0.shaders[stage as usize]
     }
 
+    /// The version of GLSL ES that both stages were written in.
+    pub fn version(&self) -> Version {
+        self.il(Stage::Vertex).version()
+    }
+
     /// The active attributes in the order of declaration, for `glGetActiveAttrib`.
     pub fn attributes(&self) -> &[Attribute] {
         &self.0.attributes
@@ -103,7 +144,7 @@ impl Program {
         self.attributes().iter().find(|attribute| attribute.name == name).map(|attribute| attribute.location)
     }
 
-    /// The active uniforms in the order of declaration, for `glGetActiveUniform`.
+    /// The active uniforms outside any block, in the order of declaration, for `glGetActiveUniform`.
     pub fn uniforms(&self) -> &[Uniform] {
         &self.0.uniforms
     }
@@ -118,16 +159,44 @@ impl Program {
         reads(&self.0.slots_read, sampler).next().is_some()
     }
 
+    /// The active uniform blocks in the order of declaration, the vertex shader's first. A block's index in GL is its
+    /// place here.
+    pub fn uniform_blocks(&self) -> &[ActiveBlock] {
+        &self.0.blocks.blocks
+    }
+
+    /// `glGetUniformBlockIndex`. An array of blocks answers to `a[0]`, `a[1]` and so on, and to `a` for the first.
+    pub fn uniform_block_index(&self, name: &str) -> Option<usize> {
+        let has_name = |block: &ActiveBlock| matches!(block.name.strip_prefix(name), Some("" | "[0]"));
+        self.uniform_blocks().iter().position(has_name)
+    }
+
+    /// The members of the active blocks, in the blocks' order. In GL's list of active uniforms they follow
+    /// [`Program::uniforms`].
+    pub fn block_members(&self) -> &[BlockMember] {
+        &self.0.blocks.members
+    }
+
+    /// The index in GL's list of the uniform or member with this base name, and whether it is an array.
+    fn find_uniform(&self, base_name: &str) -> Option<(usize, bool)> {
+        let name = |index: u32| uniform_name(self.uniforms(), self.block_members(), index);
+        let found =
+            self.0.by_name.binary_search_by_key(&base_name, |&index| without_first_index(name(index)));
+        let index = self.0.by_name[found.ok()?];
+        Some((index as usize, name(index).ends_with(']')))
+    }
+
+    /// `glGetUniformIndices`, for one name: a place in [`Program::uniforms`], or past those one in
+    /// [`Program::block_members`]. An array answers to `a` and `a[0]`.
+    pub fn uniform_index(&self, name: &str) -> Option<usize> {
+        let (index, is_array) = self.find_uniform(without_first_index(name))?;
+        (is_array || !name.ends_with(']')).then_some(index)
+    }
+
     /// `glGetUniformLocation`, with `None` for -1. An array answers to `a`, `a[0]`, `a[1]` and so on.
     pub fn uniform_location(&self, name: &str) -> Option<i32> {
-        let find = |base_name: &str| {
-            let uniform = |index: u32| &self.0.uniforms[index as usize];
-            let found = self.0.by_name.binary_search_by_key(&base_name, |&index| uniform(index).base_name());
-            found.ok().map(|found| uniform(self.0.by_name[found]))
-        };
-        let Some(indexed) = name.strip_suffix(']') else { return find(name)?.location };
-        let (base_name, digits) = indexed.rsplit_once('[')?;
-        let element: u32 = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+        let find = |base_name| self.uniforms().get(self.find_uniform(base_name)?.0);
+        let Some((base_name, element)) = split_index(name) else { return find(name)?.location };
         let uniform = find(base_name).filter(|uniform| uniform.is_array() && element < uniform.size)?;
         Some(uniform.location? + element as i32)
     }
@@ -151,17 +220,53 @@ impl Program {
         &self.0.varying_components
     }
 
+    /// For each varying register, those of [`Program::varying_components`] that are flat: all of them or none.
+    ///
+    /// A rasteriser copies their bits from the primitive's last vertex. They may be integers.
+    pub fn flat_components(&self) -> &[u8] {
+        &self.0.flat_components
+    }
+
+    /// Likewise, those that a multisampling rasteriser must interpolate at a point within the primitive.
+    pub fn centroid_components(&self) -> &[u8] {
+        &self.0.centroid_components
+    }
+
     /// The input or output register of a built-in variable, if its stage uses it.
     pub fn built_in(&self, variable: BuiltIn) -> Option<usize> {
         self.0.built_ins[variable as usize]
     }
 
-    /// The fragment outputs that hold colours: `gl_FragColor`, all of `gl_FragData`, or none.
+    /// The fragment outputs that hold colours, one for each draw buffer from the first: `gl_FragColor`, all of
+    /// `gl_FragData`, or the locations up to the last of [`Program::outputs`]. A location that no output has is zero.
     pub fn color_outputs(&self) -> Range<usize> {
+        if let Some(end) = self.outputs().iter().map(|output| output.register + output.size as usize).max() {
+            return 0..end;
+        }
         let mut variables = self.il(Stage::Fragment).variables().iter();
         let colors = variables.find(|each| each.used && each.built_in().is_some_and(BuiltIn::is_color));
         // A colour holds no struct, so the layout needs none.
         colors.map_or(0..0, |colors| Layout::new(&[]).registers(colors))
+    }
+
+    /// The outputs that a GLSL ES 3.00 fragment shader declares and uses, in the order of declaration.
+    pub fn outputs(&self) -> &[Output] {
+        &self.0.outputs
+    }
+
+    /// `glGetFragDataLocation`. An array answers to `a`, `a[0]`, `a[1]` and so on.
+    pub fn frag_data_location(&self, name: &str) -> Option<u32> {
+        self.outputs().iter().find_map(|output| output.location_of(name))
+    }
+
+    /// What transform feedback captures, in order, for `glGetTransformFeedbackVarying`.
+    pub fn feedback(&self) -> &[Captured] {
+        &self.0.feedback
+    }
+
+    /// `GL_TRANSFORM_FEEDBACK_BUFFER_MODE`. It is `Interleaved` if nothing is captured.
+    pub fn feedback_mode(&self) -> FeedbackMode {
+        self.il(Stage::Vertex).feedback.mode
     }
 
     /// The values of a stage's constant registers.
@@ -172,58 +277,5 @@ impl Program {
     /// What a rasteriser must allow for.
     pub fn flags(&self) -> Flags {
         self.0.flags
-    }
-
-    /// All of the reflection, as `esslc link --emit reflect` prints it.
-    pub fn reflection_json(&self) -> String {
-        let constants = |stage| self.constants(stage).map(|values| values.map(Number::from)).collect();
-        let built_ins = BuiltIn::ALL.iter().filter_map(|&each| Some((each.name(), self.built_in(each)?)));
-        let reflection = Reflection {
-            attributes: self.attributes(),
-            uniforms: self.uniforms(),
-            samplers: self.samplers().collect(),
-            varyings: self.varyings(),
-            varying_components: self.varying_components(),
-            built_ins: built_ins.collect(),
-            constants: Constants { vertex: constants(Stage::Vertex), fragment: constants(Stage::Fragment) },
-            flags: self.flags(),
-        };
-        serde_json::to_string_pretty(&reflection).expect("strings and numbers can be serialised")
-    }
-}
-
-#[derive(Serialize)]
-struct Reflection<'a> {
-    attributes: &'a [Attribute],
-    uniforms: &'a [Uniform],
-    samplers: Vec<&'a Uniform>,
-    varyings: &'a [Varying],
-    varying_components: &'a [u8],
-    built_ins: BTreeMap<&'a str, usize>,
-    constants: Constants,
-    flags: Flags,
-}
-
-#[derive(Serialize)]
-struct Constants {
-    vertex: Vec<[Number; 4]>,
-    fragment: Vec<[Number; 4]>,
-}
-
-/// JSON has no number for an infinity or NaN.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Number {
-    Finite(f32),
-    Named(String),
-}
-
-impl From<f32> for Number {
-    fn from(value: f32) -> Number {
-        if value.is_finite() {
-            Number::Finite(value)
-        } else {
-            Number::Named(value.to_string().to_lowercase())
-        }
     }
 }

@@ -1,16 +1,25 @@
 //! What a linked program says about its interface. All of it is read off the linked IL.
 
-use super::matching::{active, by_name};
+use super::matching::active;
 use crate::diagnostic::Code;
 use crate::il::{
-    BuiltIn, Class, Element, File, Layout, Leaf, NameBudget, Opcode, Property, Shader, Storage, Variable,
-    serialize_type,
+    BuiltIn, Class, Element, File, Interpolation, Layout, Leaf, NameBudget, Opcode, Property, Shader,
+    Storage, Variable, serialize_type,
 };
 use crate::{BasicType, Diagnostic, Precision, Stage};
+use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
+use std::ops::Range;
 
-fn precision_name<S: Serializer>(precision: &Option<Precision>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn precision_name<S: Serializer>(
+    precision: &Option<Precision>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     precision.map(Precision::keyword).serialize(serializer)
+}
+
+pub(super) fn without_first_index(name: &str) -> &str {
+    name.strip_suffix("[0]").unwrap_or(name)
 }
 
 /// Where a value lies in one stage's registers. Each column of a matrix takes the next register.
@@ -25,13 +34,20 @@ pub struct Placement {
     pub stride: usize,
 }
 
+impl Placement {
+    pub(super) fn of(variable: &Variable, leaf: Leaf) -> Placement {
+        let (register, component) = (leaf.start(variable) as usize, variable.component.into());
+        Placement { register, component, stride: leaf.ty.columns() }
+    }
+}
+
 /// An attribute that the vertex shader uses statically.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Attribute {
     /// The GLSL name.
     pub name: String,
-    /// A float, vector or matrix type.
+    /// A scalar, vector or matrix type. Only GLSL ES 3.00 has integer ones.
     #[serde(rename = "type", serialize_with = "serialize_type")]
     pub ty: BasicType,
     /// Its declared precision.
@@ -45,7 +61,7 @@ pub struct Attribute {
     pub placement: Placement,
 }
 
-/// A uniform that either stage uses statically, or one leaf of such a struct.
+/// A uniform outside any block that either stage uses statically, or one leaf of such a struct.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Uniform {
@@ -70,7 +86,7 @@ pub struct Uniform {
 impl Uniform {
     /// The name without an array's final `[0]`.
     pub fn base_name(&self) -> &str {
-        self.name.strip_suffix("[0]").unwrap_or(&self.name)
+        without_first_index(&self.name)
     }
 
     /// Whether it is an array, even of one element.
@@ -84,11 +100,11 @@ impl Uniform {
     }
 }
 
-/// A varying that the fragment shader uses statically.
+/// A varying that the fragment shader uses statically, or one member of such a struct.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Varying {
-    /// The GLSL name.
+    /// The GLSL name; for a struct's member, as in `light.color`.
     pub name: String,
     /// Its type, or that of its elements.
     #[serde(rename = "type", serialize_with = "serialize_type")]
@@ -98,8 +114,14 @@ pub struct Varying {
     pub precision: Option<Precision>,
     /// The length of an array, and 1 for anything else.
     pub size: u32,
-    /// Whether it is declared `invariant`.
+    /// Whether the vertex shader's output is invariant.
     pub invariant: bool,
+    /// How it varies over a primitive. One that holds integers is flat.
+    #[serde(skip)]
+    pub interpolation: Interpolation,
+    /// Whether the fragment shader declares it `centroid`, and it is not flat.
+    #[serde(skip)]
+    pub centroid: bool,
     /// Where it lies in the vertex shader's outputs, and equally in the fragment shader's inputs.
     #[serde(flatten)]
     pub placement: Placement,
@@ -123,7 +145,7 @@ pub struct Flags {
     pub uses_point_coord: bool,
     /// The vertex shader assigns to `gl_PointSize`.
     pub writes_point_size: bool,
-    /// The fragment shader assigns to `gl_FragDepthEXT`.
+    /// The fragment shader assigns to `gl_FragDepth` or `gl_FragDepthEXT`.
     pub writes_depth: bool,
     /// The vertex shader reads textures.
     pub vertex_textures: bool,
@@ -162,44 +184,69 @@ pub(super) fn flags(
     }
 }
 
+pub(super) fn too_many_names(things: &str) -> Diagnostic {
+    let message = format!("the flattened names of the {things} take more than {} bytes", NameBudget::BYTES);
+    Diagnostic::error(Code::LimitExceeded, message)
+}
+
 /// A shader's active inputs other than the built-in ones.
-fn inputs(shader: &Shader) -> impl Iterator<Item = (&Variable, BasicType, Option<Precision>, Placement)> {
-    active(shader, Storage::Input).filter_map(|(_, input)| match input.ty.element {
-        Element::Basic(ty, precision) if !input.is_built_in() => {
-            let (register, component) = (input.register.into(), input.component.into());
-            Some((input, ty, precision, Placement { register, component, stride: ty.columns() }))
-        }
-        _ => None,
-    })
+fn inputs(shader: &Shader) -> impl Iterator<Item = &Variable> {
+    active(shader, Storage::Input).map(|(_, input)| input).filter(|input| !input.is_built_in())
 }
 
 pub(super) fn attributes(vertex: &Shader) -> Vec<Attribute> {
-    let attribute = |(input, ty, precision, placement): (&Variable, _, _, _)| Attribute {
-        name: input.name.clone(),
-        ty,
-        precision,
-        location: input.register.into(),
-        placement,
+    let attribute = |input: &Variable| {
+        let Element::Basic(ty, precision) = input.ty.element else {
+            unreachable!("no attribute is a struct")
+        };
+        let placement = Placement { register: input.register.into(), component: 0, stride: ty.columns() };
+        Attribute { name: input.name.clone(), ty, precision, location: input.register.into(), placement }
     };
     inputs(vertex).map(attribute).collect()
 }
 
-pub(super) fn varyings(fragment: &Shader) -> Vec<Varying> {
-    let varying = |(input, ty, precision, placement): (&Variable, _, _, _)| Varying {
-        name: input.name.clone(),
-        ty,
-        precision,
-        size: input.ty.length.unwrap_or(1),
-        invariant: input.invariant,
-        placement,
-    };
-    inputs(fragment).map(varying).collect()
+pub(super) fn varyings([vertex, fragment]: &[Shader; 2]) -> Result<Vec<Varying>, Diagnostic> {
+    let (layout, mut budget) = (Layout::new(&fragment.structs), NameBudget::new());
+    let marked: FxHashSet<&str> =
+        vertex.variables.iter().filter(|it| it.invariant).map(|it| &*it.name).collect();
+    let mut varyings = Vec::new();
+    for input in inputs(fragment) {
+        let leaves = layout.named_leaves(input, &mut budget).ok_or_else(|| too_many_names("varyings"))?;
+        let invariant = vertex.invariant_outputs || marked.contains(&*input.name);
+        varyings.extend(leaves.into_iter().map(|(name, leaf)| Varying {
+            name,
+            ty: leaf.ty,
+            precision: leaf.precision,
+            size: leaf.length.unwrap_or(1),
+            invariant,
+            interpolation: input.interpolation,
+            centroid: input.sharing().is_centroid,
+            placement: Placement::of(input, leaf),
+        }));
+    }
+    Ok(varyings)
+}
+
+impl Varying {
+    pub(super) fn registers(&self) -> Range<usize> {
+        let Placement { register, stride, .. } = self.placement;
+        register..register + stride * self.size as usize
+    }
+}
+
+/// The masks of `read`, but only for the registers of the varyings that are chosen.
+pub(super) fn components_of(varyings: &[Varying], read: &[u8], chosen: fn(&Varying) -> bool) -> Vec<u8> {
+    let mut components = vec![0; read.len()];
+    for registers in varyings.iter().filter(|varying| chosen(varying)).map(Varying::registers) {
+        components[registers.clone()].copy_from_slice(&read[registers]);
+    }
+    components
 }
 
 /// In the order of declaration, the vertex shader's first.
 pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic> {
     let layouts = shaders.each_ref().map(|shader| Layout::new(&shader.structs));
-    let indices = shaders.each_ref().map(|shader| by_name(shader, Storage::Uniform));
+    let indices = shaders.each_ref().map(|shader| shader.indices_by_name(Storage::Uniform));
     let mut table = UniformTable { uniforms: Vec::new(), next_location: 0 };
     let mut budget = NameBudget::new();
     for (stage, shader) in shaders.iter().enumerate() {
@@ -213,13 +260,8 @@ pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic
                 let Some(variable) = variable.filter(|variable| variable.used) else { continue };
                 // Names that the other stage has put in the table are paid for.
                 let budget = if table.uniforms.len() == first { &mut budget } else { &mut NameBudget::new() };
-                let leaves = layout.named_leaves(variable, budget).ok_or_else(|| {
-                    let message = format!(
-                        "the flattened names of the uniforms take more than {} bytes",
-                        NameBudget::BYTES
-                    );
-                    Diagnostic::error(Code::LimitExceeded, message)
-                })?;
+                let leaves =
+                    layout.named_leaves(variable, budget).ok_or_else(|| too_many_names("uniforms"))?;
                 for (entry, (name, leaf)) in (first..).zip(leaves) {
                     table.add(entry, shader.stage, variable, name, leaf);
                 }
@@ -245,10 +287,9 @@ impl UniformTable {
             self.next_location += location.map_or(0, |_| size as i32);
             self.uniforms.push(Uniform { name, ty, precision, size, location, vertex: None, fragment: None });
         }
-        let (register, component) = (leaf.start(variable) as usize, variable.component.into());
         let uniform = &mut self.uniforms[entry];
         uniform.precision = uniform.precision.max(precision);
         let placement = if stage == Stage::Vertex { &mut uniform.vertex } else { &mut uniform.fragment };
-        *placement = Some(Placement { register, component, stride: ty.columns() });
+        *placement = Some(Placement::of(variable, leaf));
     }
 }

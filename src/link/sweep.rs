@@ -1,10 +1,11 @@
-//! Removes the vertex code that feeds only what the fragment code never reads.
+//! Removes the vertex code that feeds only what the fragment code never reads, and transform feedback does not capture.
 //!
 //! One backward sweep tracks the live components of each register. To stay linear it never copies that
 //! state: a write inside an `IF` is undone from a log at the arm's start, and one inside a loop ends
 //! nothing's life. Nor does it walk the registers that a relative operand reaches: see [`Array`].
 
-use super::matching::{Pair, active};
+use super::matching::active;
+use super::varyings::Passed;
 use crate::il::{
     Control, File, Instruction, Layout, Mask, Nesting, Opcode, Register, Runs, Shader, Shape, Storage,
 };
@@ -15,7 +16,7 @@ const MAX_LOOP_PASSES: usize = 16;
 /// The condition code's index in [`Sweep::live`].
 const CONDITION: usize = 0;
 
-pub(super) fn remove_unread(vertex: &mut Shader, fragment: &Shader, pairs: &[Pair]) {
+pub(super) fn remove_unread(vertex: &mut Shader, fragment: &Shader, passed: &Passed) {
     // Subroutines remain only in shaders too large to inline, which are left as they are.
     if vertex.routines.len() > 1 {
         return;
@@ -25,11 +26,16 @@ pub(super) fn remove_unread(vertex: &mut Shader, fragment: &Shader, pairs: &[Pai
     for (_, output) in active(vertex, Storage::Output).filter(|(_, output)| output.is_built_in()) {
         sweep.need(Register::new(File::Output, output.register), Mask::from_bits(output.mask()));
     }
-    for pair in pairs.iter().filter(|pair| vertex.variables[pair.vertex].used) {
+    for pair in passed.pairs.iter().filter(|pair| vertex.variables[pair.vertex].used) {
         let (output, input) = (&vertex.variables[pair.vertex], &fragment.variables[pair.fragment]);
         for (written, read) in layout.registers(output).zip(&read[input.register.into()..]) {
             let components = (read & input.mask()) >> input.component << output.component;
             sweep.need(Register::new(File::Output, written as u16), Mask::from_bits(components));
+        }
+    }
+    for capture in passed.captures.iter().filter(|capture| vertex.variables[capture.variable].used) {
+        for (register, component) in capture.leaf.components(&vertex.variables[capture.variable]) {
+            sweep.need(Register::new(File::Output, register as u16), Mask::only(component));
         }
     }
     sweep.run();

@@ -1,8 +1,10 @@
-//! The values of a program's uniforms, set and read by the rules of OpenGL ES 2.0, section 2.10.4.
+//! The values of a program's uniforms, set and read by the rules of OpenGL ES 3.0, section 2.12.6.
 
 use super::{Placement, Program, Uniform};
+use crate::bits::Bits;
 use crate::il::File;
-use crate::{BasicType, ScalarKind, Stage};
+use crate::language::Dialect;
+use crate::{BasicType, Limits, ScalarKind, Stage, Version};
 use rustc_hash::FxHashMap;
 use std::fmt;
 
@@ -49,6 +51,7 @@ impl std::error::Error for GlError {}
 pub struct UniformStore {
     program: Program,
     values: Values,
+    block_bindings: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,43 +67,66 @@ impl Placement {
     }
 }
 
+/// A number that a `glUniform` call gives.
+trait Number: Copy {
+    /// As a component of this kind holds it, which is one that the call may set.
+    fn held_as(self, kind: ScalarKind, dialect: Dialect) -> Bits;
+}
+
+impl Number for f32 {
+    fn held_as(self, kind: ScalarKind, _: Dialect) -> Bits {
+        if kind == ScalarKind::Bool { Bits::from(self != 0.0) } else { Bits::from(self) }
+    }
+}
+
+impl Number for i64 {
+    fn held_as(self, kind: ScalarKind, dialect: Dialect) -> Bits {
+        match kind {
+            ScalarKind::Bool => Bits::from(self != 0),
+            ScalarKind::Sampler => Bits(self as u32),
+            _ => dialect.encoding(kind).whole(self),
+        }
+    }
+}
+
 impl Values {
-    fn write(&mut self, uniform: &Uniform, element: usize, numbers: impl Iterator<Item = f32> + Clone) {
+    fn write(&mut self, uniform: &Uniform, element: usize, numbers: impl Iterator<Item = Bits> + Clone) {
         let ty = uniform.ty;
         let rest = element * ty.components()..uniform.size as usize * ty.components();
         for stage in STAGES {
             let Some(placement) = uniform.placement(stage) else { continue };
-            for (number, value) in rest.clone().zip(numbers.clone()) {
-                let (register, component) = placement.of_number(ty, number);
-                match ty.kind() {
-                    ScalarKind::Sampler => self.units[stage as usize][register] = value as u32,
-                    ScalarKind::Bool => {
-                        self.registers[stage as usize][register][component] = f32::from(value != 0.0)
+            for (number, bits) in rest.clone().zip(numbers.clone()) {
+                match placement.of_number(ty, number) {
+                    (slot, _) if ty.is_sampler() => self.units[stage as usize][slot] = bits.0,
+                    (register, component) => {
+                        self.registers[stage as usize][register][component] = bits.float()
                     }
-                    _ => self.registers[stage as usize][register][component] = value,
                 }
             }
         }
     }
 
-    fn read(&self, uniform: &Uniform, number: usize) -> f32 {
+    fn read(&self, uniform: &Uniform, number: usize, dialect: Dialect) -> f64 {
         let stage = if uniform.vertex.is_some() { Stage::Vertex } else { Stage::Fragment };
         let placement = uniform.placement(stage).expect("some stage uses each uniform");
         match placement.of_number(uniform.ty, number) {
-            (slot, _) if uniform.ty.is_sampler() => self.units[stage as usize][slot] as f32,
-            (register, component) => self.registers[stage as usize][register][component],
+            (slot, _) if uniform.ty.is_sampler() => self.units[stage as usize][slot].into(),
+            (register, component) => dialect
+                .encoding(uniform.ty.kind())
+                .number(self.registers[stage as usize][register][component].into()),
         }
     }
 }
 
 impl UniformStore {
-    /// The state after a link: every uniform is zero, and the depth range is 0 to 1.
+    /// The state after a link: every uniform and every block's binding is zero, and the depth range is 0 to 1.
     pub fn new(program: &Program) -> UniformStore {
         let values = Values {
             registers: STAGES.map(|stage| vec![[0.0; 4]; program.il(stage).register_count(File::Uniform)]),
             units: STAGES.map(|stage| vec![0; program.il(stage).register_count(File::Sampler)]),
         };
-        let mut store = UniformStore { program: program.clone(), values };
+        let block_bindings = vec![0; program.uniform_blocks().len()];
+        let mut store = UniformStore { program: program.clone(), values, block_bindings };
         store.set_depth_range(0.0, 1.0);
         store
     }
@@ -110,7 +136,7 @@ impl UniformStore {
         &self.program
     }
 
-    /// A stage's uniform registers, from `p0`.
+    /// A stage's uniform registers, from `p0`. An exact int, or a uint, is its bits.
     pub fn registers(&self, stage: Stage) -> &[[f32; 4]] {
         &self.values.registers[stage as usize]
     }
@@ -128,18 +154,27 @@ impl UniformStore {
         })
     }
 
-    /// `glUniform1iv` to `glUniform4iv`, for ints, truth values and samplers. Ints are kept as floats.
+    /// `glUniform1iv` to `glUniform4iv`, for ints, truth values and samplers. Ints are kept as floats, unless the
+    /// shaders [have exact ints](crate::Shader::has_exact_ints).
     ///
     /// A sampler's value that is no texture unit is [`GlError::InvalidValue`].
     pub fn set_ints(&mut self, location: i32, components: usize, values: &[i32]) -> Result<(), GlError> {
-        self.set(location, values.iter().map(|&value| value as f32), |ty| {
-            ty.kind() != ScalarKind::Float && ty.rows() == components
+        self.set(location, values.iter().map(|&value| i64::from(value)), |ty| {
+            matches!(ty.kind(), ScalarKind::Int | ScalarKind::Bool | ScalarKind::Sampler)
+                && ty.rows() == components
         })
     }
 
-    /// `glUniformMatrix2fv` to `glUniformMatrix4fv`, column by column.
+    /// `glUniform1uiv` to `glUniform4uiv`, for uints and truth values.
+    pub fn set_uints(&mut self, location: i32, components: usize, values: &[u32]) -> Result<(), GlError> {
+        self.set(location, values.iter().map(|&value| i64::from(value)), |ty| {
+            matches!(ty.kind(), ScalarKind::Uint | ScalarKind::Bool) && ty.rows() == components
+        })
+    }
+
+    /// `glUniformMatrix2fv` to `glUniformMatrix4fv` of OpenGL ES 2.0, column by column.
     ///
-    /// ES 2.0 cannot transpose: asking is [`GlError::InvalidValue`].
+    /// That cannot transpose: asking, of a GLSL ES 1.00 program, is [`GlError::InvalidValue`].
     pub fn set_matrices(
         &mut self,
         location: i32,
@@ -147,16 +182,36 @@ impl UniformStore {
         transpose: bool,
         values: &[f32],
     ) -> Result<(), GlError> {
-        if transpose {
+        if transpose && self.program.version() == Version::Es100 {
             return Err(GlError::InvalidValue);
         }
-        self.set(location, values.iter().copied(), |ty| ty.is_matrix() && ty.columns() == columns)
+        self.set_matrices_of_size(location, columns, columns, transpose, values)
+    }
+
+    /// Every `glUniformMatrix` call of OpenGL ES 3.0, square or not, for a program of either version. The values go
+    /// column by column, or with `transpose` row by row.
+    pub fn set_matrices_of_size(
+        &mut self,
+        location: i32,
+        columns: usize,
+        rows: usize,
+        transpose: bool,
+        values: &[f32],
+    ) -> Result<(), GlError> {
+        // `set` takes no number until it knows that the values are whole matrices of this size.
+        let value = |number: usize| {
+            let scalar = if transpose { number % (columns * rows) } else { return values[number] };
+            values[number - scalar + scalar % rows * columns + scalar / rows]
+        };
+        self.set(location, (0..values.len()).map(value), |ty| {
+            ty.is_matrix() && (ty.columns(), ty.rows()) == (columns, rows)
+        })
     }
 
     fn set(
         &mut self,
         location: i32,
-        numbers: impl ExactSizeIterator<Item = f32> + Clone,
+        numbers: impl ExactSizeIterator<Item = impl Number> + Clone,
         accepts: impl FnOnce(BasicType) -> bool,
     ) -> Result<(), GlError> {
         if location == -1 {
@@ -167,7 +222,9 @@ impl UniformStore {
         if !accepts(uniform.ty) || (numbers.len() / each > 1 && !uniform.is_array()) {
             return Err(GlError::InvalidOperation);
         }
-        let is_unit = |number: f32| (0.0..self.program.0.texture_units as f32).contains(&number);
+        let dialect = self.program.il(Stage::Vertex).dialect;
+        let numbers = numbers.map(|number| number.held_as(uniform.ty.kind(), dialect));
+        let is_unit = |bits: Bits| i32::from(bits) >= 0 && bits.0 < self.program.0.texture_units;
         let mut taken = numbers.clone().take((uniform.size - element) as usize);
         if !numbers.len().is_multiple_of(each) || (uniform.ty.is_sampler() && !taken.all(is_unit)) {
             return Err(GlError::InvalidValue);
@@ -176,16 +233,38 @@ impl UniformStore {
         Ok(())
     }
 
-    /// `glGetUniformfv`: the numbers of the one element at a location.
-    pub fn floats(&self, location: i32) -> Result<impl ExactSizeIterator<Item = f32>, GlError> {
+    /// The numbers of the one element at a location, exactly.
+    fn numbers(&self, location: i32) -> Result<impl ExactSizeIterator<Item = f64>, GlError> {
         let (uniform, element) = self.program.uniform_at(location).ok_or(GlError::InvalidOperation)?;
-        let each = uniform.ty.components();
-        Ok((0..each).map(move |number| self.values.read(uniform, element as usize * each + number)))
+        let (each, dialect) = (uniform.ty.components(), self.program.il(Stage::Vertex).dialect);
+        Ok((0..each).map(move |number| self.values.read(uniform, element as usize * each + number, dialect)))
     }
 
-    /// `glGetUniformiv`: as [`UniformStore::floats`], rounded to the nearest ints.
+    /// `glGetUniformfv`: the numbers of the one element at a location.
+    pub fn floats(&self, location: i32) -> Result<impl ExactSizeIterator<Item = f32>, GlError> {
+        Ok(self.numbers(location)?.map(|number| number as f32))
+    }
+
+    /// `glGetUniformiv`: as [`UniformStore::floats`], but each is the nearest int.
     pub fn ints(&self, location: i32) -> Result<impl ExactSizeIterator<Item = i32>, GlError> {
-        Ok(self.floats(location)?.map(|number| number.round() as i32))
+        Ok(self.numbers(location)?.map(|number| number.round() as i32))
+    }
+
+    /// `glGetUniformuiv`: as [`UniformStore::floats`], but each is the nearest uint.
+    pub fn uints(&self, location: i32) -> Result<impl ExactSizeIterator<Item = u32>, GlError> {
+        Ok(self.numbers(location)?.map(|number| number.round() as u32))
+    }
+
+    /// The binding point of each of [`Program::uniform_blocks`], for `GL_UNIFORM_BLOCK_BINDING`.
+    pub fn block_bindings(&self) -> &[u32] {
+        &self.block_bindings
+    }
+
+    /// `glUniformBlockBinding`. An unknown block, or a binding point past the device's
+    /// [`uniform_buffer_bindings`](Limits::uniform_buffer_bindings), is [`GlError::InvalidValue`].
+    pub fn set_block_binding(&mut self, block: usize, binding: u32, limits: &Limits) -> Result<(), GlError> {
+        let known = self.block_bindings.get_mut(block).filter(|_| binding < limits.uniform_buffer_bindings);
+        known.map(|known| *known = binding).ok_or(GlError::InvalidValue)
     }
 
     /// Sets `gl_DepthRange` as `glDepthRangef` does, clamping both values to 0..=1.
@@ -193,7 +272,7 @@ impl UniformStore {
         let (near, far) = (near.clamp(0.0, 1.0), far.clamp(0.0, 1.0));
         let members = self.program.uniforms().iter().filter(|uniform| uniform.location.is_none());
         for (member, value) in members.zip([near, far, far - near]) {
-            self.values.write(member, 0, std::iter::once(value));
+            self.values.write(member, 0, std::iter::once(value.into()));
         }
     }
 

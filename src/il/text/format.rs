@@ -18,8 +18,7 @@ impl Format {
 
     /// The oldest that can say all of a shader, so that older readers take whatever they can.
     pub fn of(shader: &Shader) -> Format {
-        let is_original = shader.dialect == Format::V1.dialect() && first_novelty(shader).is_none();
-        if is_original { Format::V1 } else { Format::V3 }
+        if shader.is_original() { Format::V1 } else { Format::V3 }
     }
 
     /// The language of a shader that has no `OPTION` about it.
@@ -31,8 +30,15 @@ impl Format {
     }
 }
 
+impl Shader {
+    /// Whether version 1.0 of the text says all of it.
+    pub(crate) fn is_original(&self) -> bool {
+        self.dialect == Format::V1.dialect() && first_novelty(self).is_none()
+    }
+}
+
 /// The first part of a GLSL ES 1.00 shader that version 1.0 of the format cannot say. The verifier keeps out of such a
-/// shader what only GLSL ES 3.00 has, so this looks only for what extensions and leniency add.
+/// shader what only GLSL ES 3.00 has, so this looks only for what extensions, leniency and the linker add.
 pub(super) fn first_novelty(shader: &Shader) -> Option<Culprit> {
     let is_new_type = |ty: Type| matches!(ty.element, Element::Basic(basic, _) if !basic.is_original());
     // A lookup of a new target has a sampler of a new type.
@@ -41,5 +47,6 @@ pub(super) fn first_novelty(shader: &Shader) -> Option<Culprit> {
         shader.structs.iter().position(|it| it.members.iter().any(|member| is_new_type(member.ty)));
     (definition.map(Culprit::Struct))
         .or_else(|| shader.variables.iter().position(|it| is_new_type(it.ty)).map(Culprit::Variable))
+        .or_else(|| (!shader.feedback.names.is_empty()).then_some(Culprit::Feedback))
         .or_else(|| shader.instructions.iter().position(is_new_instruction).map(Culprit::Instruction))
 }

@@ -5,9 +5,9 @@ use super::scan::{Result, Scanner};
 use super::{FILES, MAGIC, PRECISIONS, SELECTORS, STAGES, STORAGES, SUFFIXES, TESTS, is_block_label};
 use crate::il::verify::{Culprit, MAX_STATEMENTS, verify};
 use crate::il::{
-    Class, Condition, Destination, Element, File, Instruction, Interpolation, Layout, Member, Opcode,
-    Packing, Register, Relative, Routine, Selector, Shader, Shape, Source, Storage, Struct, Target, Type,
-    UniformBlock, Variable,
+    Class, Condition, Destination, Element, FeedbackMode, File, Instruction, Interpolation, Layout, Member,
+    Opcode, Packing, Register, Relative, Routine, Selector, Shader, Shape, Source, Storage, Struct, Target,
+    Type, UniformBlock, Variable,
 };
 use crate::{BasicType, Stage, Version};
 use rustc_hash::FxHashMap;
@@ -164,6 +164,8 @@ impl<'a> Reader<'a> {
             self.option()?;
         } else if self.scanner.eat_word("BLOCK") {
             return self.uniform_block().map(Some);
+        } else if self.shader.feedback.names.is_empty() && self.scanner.eat_word("FEEDBACK") {
+            return self.feedback().map(Some);
         } else if self.scanner.eat_word("TEMP") {
             self.shader.temps = self.register_list(File::Temp, self.shader.temps)?;
         } else if self.scanner.eat_word("ADDRESS") {
@@ -328,6 +330,26 @@ impl<'a> Reader<'a> {
             register,
         });
         Ok(Culprit::UniformBlock(self.shader.uniform_blocks.len() - 1))
+    }
+
+    fn feedback(&mut self) -> Result<Culprit> {
+        self.shader.feedback.mode =
+            self.scanner.word("`interleaved` or `separate`", |word| look_up(&FeedbackMode::NAMES, word))?;
+        self.scanner.expect("=")?;
+        self.scanner.expect("{")?;
+        while self.shader.feedback.names.is_empty() || self.scanner.eat(",") {
+            self.take_room()?;
+            let mut name = self.scanner.word("an output's name", Some)?.to_owned();
+            if self.scanner.eat(".") {
+                name.extend([".", self.scanner.word("a member's name", Some)?]);
+            } else if self.scanner.eat("[") {
+                name.extend(["[", self.scanner.word("an index", Some)?, "]"]);
+                self.scanner.expect("]")?;
+            }
+            self.shader.feedback.names.push(name);
+        }
+        self.scanner.expect("}")?;
+        Ok(Culprit::Feedback)
     }
 
     fn check_shapes(&self) -> Result<()> {

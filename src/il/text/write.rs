@@ -181,6 +181,13 @@ impl Writer {
         for block in &shader.uniform_blocks {
             self.uniform_block(block);
         }
+        if let Some((first, others)) = shader.feedback.names.split_first() {
+            self.text("FEEDBACK ").text(shader.feedback.mode.name()).text(" = {").text(first);
+            for name in others {
+                self.text(", ").text(name);
+            }
+            self.text("};\n");
+        }
         for (index, constant) in shader.constants.iter().enumerate() {
             self.text("PARAM  c").number(index).text(" = {").constant(constant[0], format);
             for &bits in &constant[1..] {

@@ -17,7 +17,11 @@ pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
         shader.uniform_blocks.iter().map(|block| block.members as usize).collect();
     let mut kinds = Vec::with_capacity(shader.structs.len());
     for (index, definition) in shader.structs.iter().enumerate() {
-        kinds.push(definition.members.iter().fold(0, |all, member| all | kinds_in(member.ty, &kinds)));
+        let of_member = |ty: Type| {
+            kinds_in(ty, &kinds) | if ty.length.is_some() || basic(ty).is_none() { AGGREGATE } else { 0 }
+        };
+        let held = definition.members.iter().fold(0, |all, member| all | of_member(member.ty));
+        kinds.push(held);
         let check = || {
             for member in &definition.members {
                 require!(
@@ -50,10 +54,32 @@ pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
     for index in 0..shader.variables.len() {
         Culprit::Variable(index).blame(check(index))?;
     }
-    Owners::new(shader).map_err(|index| Fault {
+    let owners = Owners::new(shader).map_err(|index| Fault {
         culprit: Culprit::Variable(index),
         message: format!("`{}` overlaps an earlier variable", shader.variables[index].name),
-    })
+    })?;
+    for (index, variable) in shader.variables.iter().enumerate() {
+        if variable.component > 0 && variable.storage != Storage::Uniform {
+            Culprit::Variable(index).blame(neighbours(shader, &layout, &owners, variable))?;
+        }
+    }
+    Ok(owners)
+}
+
+/// Whether a varying may share its registers with those that lie before it there.
+fn neighbours(shader: &Shader, layout: &Layout, owners: &Owners, varying: &Variable) -> Result<(), String> {
+    for register in layout.registers(varying) {
+        for component in 0..varying.component.into() {
+            let Some(other) = owners.at(varying.storage.file(), register, component) else { continue };
+            let (name, other) = (&varying.name, &shader.variables[other]);
+            require!(
+                varying.sharing() == other.sharing(),
+                "`{name}` and `{}` share a register, and differ in kind of scalar or in interpolation",
+                other.name
+            );
+        }
+    }
+    Ok(())
 }
 
 fn struct_depth(definition: &Struct, earlier: &[u32]) -> Result<u32, String> {
@@ -105,6 +131,8 @@ fn is_ordinary_type(shader: &Shader, ty: Type, block_members: &FxHashSet<usize>)
 
 /// A set of [`ScalarKind`]s, with a bit for each discriminant.
 type Kinds = u8;
+/// In the set of a struct that holds an array or a struct.
+const AGGREGATE: Kinds = 1 << 7;
 
 fn kinds_in(ty: Type, of_structs: &[Kinds]) -> Kinds {
     match ty.element {
@@ -121,7 +149,12 @@ fn role(shader: &Shader, variable: &Variable, kinds: Kinds) -> Result<(), String
     let is_uniform = *storage == Storage::Uniform;
     let is_declared_in_300 = shader.version() >= Version::Es300 && !variable.is_built_in() && !is_uniform;
     let is_flat = variable.interpolation == Interpolation::Flat;
-    require!(!variable.invariant || !(is_attribute || is_uniform), "`{name}` cannot be invariant");
+    let may_be_invariant = match storage {
+        Storage::Output => true,
+        Storage::Input => !is_attribute && shader.version() == Version::Es100,
+        Storage::Uniform => false,
+    };
+    require!(!variable.invariant || may_be_invariant, "`{name}` cannot be invariant");
     require!(
         variable.location.is_none() || (is_declared_in_300 && (is_attribute || is_color)),
         "`{name}` cannot have a location"
@@ -156,6 +189,10 @@ fn role(shader: &Shader, variable: &Variable, kinds: Kinds) -> Result<(), String
             require!(
                 is_flat || !(holds(ScalarKind::Int) || holds(ScalarKind::Uint)),
                 "`{name}` must be flat"
+            );
+            require!(
+                basic(*ty).is_some() || (ty.length.is_none() && kinds & AGGREGATE == 0),
+                "the struct `{name}` can be no array, and can hold no array or struct"
             );
         }
     } else if !is_uniform {

@@ -5,10 +5,13 @@
 //! - A struct has members, names only earlier structs, and is at most [`MAX_STRUCT_DEPTH`] deep.
 //! - Arrays are not empty. Truth values have no precision, and every other basic type has one.
 //! - Inputs and outputs have the types and qualifiers that the shader's version of the language allows them. So a
-//!   varying that holds integers is flat. A `gl_` name has the stage, storage and type that the language gives it.
+//!   varying that holds integers is flat, and a struct varying is no array and holds no array or struct.
+//!   A `gl_` name has the stage, storage and type that the language gives it.
 //! - Only a GLSL ES 3.00 shader has uniform blocks. They hold no samplers, and the used ones do not overlap.
-//! - A used variable lies within registers 0 to 65,535, and overlaps no other, except that attributes
-//!   may alias. Only varyings and plain uniforms start past component x.
+//! - A used variable lies within registers 0 to 65,535, and overlaps no other, except that the attributes of
+//!   GLSL ES 1.00 may alias. Only varyings and plain uniforms start past component x. Varyings that share a register
+//!   have one kind of scalar and one interpolation.
+//! - Transform feedback captures used outputs of a vertex shader, and no part of one twice.
 //!
 //! **Operands**
 //! - Every register that an operand can reach exists. Operands on inputs, outputs, uniforms and
@@ -32,6 +35,7 @@ mod declarations;
 mod uniform_blocks;
 
 use super::{Instruction, Shader};
+use crate::Stage;
 use std::fmt;
 
 /// How deep structs may lie inside each other. One without struct members has depth 1.
@@ -49,6 +53,7 @@ pub(crate) enum Culprit {
     Struct(usize),
     Variable(usize),
     UniformBlock(usize),
+    Feedback,
     Routine(usize),
     Instruction(usize),
 }
@@ -85,7 +90,20 @@ use require;
 pub(crate) fn verify(shader: &Shader) -> Result<(), Fault> {
     let owners = declarations::verify(shader)?;
     let block_ranges = uniform_blocks::verify(shader)?;
+    Culprit::Feedback.blame(feedback(shader))?;
     code::verify(shader, &owners, &block_ranges)
+}
+
+fn feedback(shader: &Shader) -> Result<(), String> {
+    require!(
+        shader.feedback.names.is_empty() || shader.stage == Stage::Vertex,
+        "`FEEDBACK` needs a vertex shader"
+    );
+    for capture in shader.feedback.captures(shader).map_err(|refusal| refusal.message)? {
+        let output = &shader.variables[capture.variable];
+        require!(output.used, "`{}` is captured, so it needs registers", output.name);
+    }
+    Ok(())
 }
 
 impl Shader {
@@ -98,6 +116,7 @@ impl Shader {
         let declarations = members
             + self.variables.len()
             + self.uniform_blocks.len()
+            + self.feedback.names.len()
             + self.constants.len()
             + OTHER_STATEMENTS;
         if declarations + self.routines.len() + self.instructions.len() > MAX_STATEMENTS {

@@ -1,7 +1,8 @@
 //! Which shaders can use a built-in thing: by version, stage and extension.
 
 use crate::bits::Encoding;
-use crate::{Options, ScalarKind, Stage};
+use crate::diagnostic::SourceText;
+use crate::{Options, ScalarKind, Stage, syntax};
 use std::fmt;
 
 /// A version of GLSL ES, the oldest first.
@@ -18,7 +19,7 @@ pub enum Version {
 }
 
 impl Version {
-    pub(crate) const ALL: &[Version] = &[Version::Es100];
+    pub(crate) const ALL: &[Version] = &[Version::Es100, Version::Es300];
 
     /// The words that follow `#version`, of which the first is its number.
     pub(crate) fn words(self) -> &'static [&'static [u8]] {
@@ -31,6 +32,24 @@ impl Version {
     /// The version that `#version` asks for with these words.
     pub(crate) fn named(words: &[&[u8]]) -> Option<Version> {
         Version::ALL.iter().copied().find(|version| version.words() == words)
+    }
+
+    /// The version that a shader's `#version` asks for, or the default if it starts with none that esslc knows.
+    ///
+    /// The shader is given as to [`compile`](crate::compile()), which reports whatever is wrong with the directive.
+    ///
+    /// ```
+    /// use esslc::Version;
+    ///
+    /// assert_eq!(Version::of_source(&["#version 300 es\nvoid main() {}"]), Version::Es300);
+    /// assert_eq!(Version::of_source(&["void main() {}"]), Version::Es100);
+    /// ```
+    pub fn of_source(sources: &[impl AsRef<[u8]>]) -> Version {
+        SourceText::within(sources, u32::MAX).map_or(Version::default(), |source| syntax::version_of(&source))
+    }
+
+    pub(crate) fn is_accepted(self, options: &Options) -> bool {
+        self < Version::Es300 || options.version_300
     }
 
     /// The value of `__VERSION__`.
@@ -71,7 +90,7 @@ impl Dialect {
 }
 
 macro_rules! extensions {
-    ($($variant:ident $name:literal $switch:ident;)*) => {
+    ($($variant:ident $name:literal $switch:ident $availability:ident $core:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Extension {
             $($variant,)*
@@ -84,6 +103,17 @@ macro_rules! extensions {
                 match self { $(Extension::$variant => $name,)* }
             }
 
+            /// Whether it extends this version.
+            pub fn is_in(self, version: Version) -> bool {
+                match self { $(Extension::$variant => $availability.is_in(version),)* }
+            }
+
+            /// Whether this version has what it gives, without it.
+            pub fn is_part_of(self, version: Version) -> bool {
+                let first: Option<Version> = match self { $(Extension::$variant => $core,)* };
+                first.is_some_and(|first| first <= version)
+            }
+
             pub fn is_offered(self, options: &Options) -> bool {
                 match self { $(Extension::$variant => options.extensions.$switch,)* }
             }
@@ -91,13 +121,14 @@ macro_rules! extensions {
     };
 }
 
+// The columns are the variant, the name, its switch, the versions that it extends, and the version that took it in.
 extensions! {
-    StandardDerivatives "GL_OES_standard_derivatives" standard_derivatives;
-    Texture3D "GL_OES_texture_3D" texture_3d;
-    ImageExternal "GL_OES_EGL_image_external" egl_image_external;
-    TextureLod "GL_EXT_shader_texture_lod" shader_texture_lod;
-    FragDepth "GL_EXT_frag_depth" frag_depth;
-    DrawBuffers "GL_EXT_draw_buffers" draw_buffers;
+    StandardDerivatives "GL_OES_standard_derivatives" standard_derivatives ES_100 Some(Version::Es300);
+    Texture3D "GL_OES_texture_3D" texture_3d ES_100 Some(Version::Es300);
+    ImageExternal "GL_OES_EGL_image_external" egl_image_external ES_100 None;
+    TextureLod "GL_EXT_shader_texture_lod" shader_texture_lod ES_100 Some(Version::Es300);
+    FragDepth "GL_EXT_frag_depth" frag_depth ES_100 Some(Version::Es300);
+    DrawBuffers "GL_EXT_draw_buffers" draw_buffers ES_100 Some(Version::Es300);
 }
 
 impl Extension {

@@ -35,6 +35,7 @@ pub struct Options {
     /// Refuse any loop that is outside the form of the specification's Appendix A, or never ends.
     pub strict_loops: bool,
     /// Fragment shaders have `highp`, and `GL_FRAGMENT_PRECISION_HIGH` is defined. On by default.
+    /// GLSL ES 3.00 has both regardless.
     pub fragment_highp: bool,
     /// A shader may be `#version 300 es`.
     pub version_300: bool,
@@ -51,34 +52,64 @@ pub struct Options {
     /// The mistakes to forgive.
     pub leniency: Leniency,
     /// Indexed by the stage, then by float or int, then by the precision.
-    precision_formats: [[[PrecisionFormat; 3]; 2]; 2],
+    pub(crate) precision_formats: [[[PrecisionFormat; 3]; 2]; 2],
+}
+
+/// Two methods that find one of these fields by its name: to read it, and to change it.
+macro_rules! by_name {
+    ($get:ident, $get_mut:ident, $type:ty: $($name:ident)*) => {
+        fn $get(&self, name: &str) -> Option<$type> {
+            match name {
+                $(stringify!($name) => Some(self.$name),)*
+                _ => None,
+            }
+        }
+
+        fn $get_mut(&mut self, name: &str) -> Option<&mut $type> {
+            match name {
+                $(stringify!($name) => Some(&mut self.$name),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+macro_rules! own_switches {
+    ($($name:ident)*) => {
+        const OWN_SWITCHES: &[&str] = &[$(stringify!($name)),*];
+        by_name!(own_switch, own_switch_mut, bool: $($name)*);
+    };
 }
 
 impl Options {
+    own_switches!(optimize flat strict_loops fragment_highp version_300 exact_ints);
+
     /// The settings of a profile.
     pub fn new(profile: Profile) -> Options {
-        let is_webgl = profile == Profile::WebGl;
+        let is_webgl = matches!(profile, Profile::WebGl | Profile::WebGl2);
+        let version_300 = matches!(profile, Profile::Es3 | Profile::WebGl2 | Profile::Lenient3);
+        let ints = if version_300 { PrecisionFormat::INT_32 } else { PrecisionFormat::INT };
         let mut options = Options {
             optimize: true,
             flat: false,
             strict_loops: false,
             fragment_highp: true,
-            version_300: false,
-            exact_ints: false,
+            version_300,
+            exact_ints: profile == Profile::Lenient3,
             defines: Vec::new(),
             limits: Limits::default(),
             extensions: Extensions::all(!is_webgl),
             restrictions: Restrictions::all(is_webgl),
-            leniency: Leniency::all(profile == Profile::Lenient),
-            precision_formats: [[[PrecisionFormat::FLOAT; 3], [PrecisionFormat::INT; 3]]; 2],
+            leniency: Leniency::all(matches!(profile, Profile::Lenient | Profile::Lenient3)),
+            precision_formats: [[[PrecisionFormat::FLOAT; 3], [ints; 3]]; 2],
         };
         options.leniency.unused_uniform_precision_mismatch = true;
         if is_webgl {
             options.leniency.global_initializer_reads_globals = true;
             options.leniency.late_extension = true;
             options.leniency.double_underscore = true;
-            options.limits =
-                Limits { draw_buffers: 1, token_length: 256, struct_nesting: 4, ..options.limits };
+            let (draw_buffers, token_length) = if version_300 { (4, 1_024) } else { (1, 256) };
+            options.limits = Limits { draw_buffers, token_length, struct_nesting: 4, ..options.limits };
         }
         options
     }
@@ -94,22 +125,28 @@ impl Options {
             ("extensions", field) => self.extensions.get_mut(field),
             ("restrictions", field) => self.restrictions.get_mut(field),
             ("leniency", field) => self.leniency.get_mut(field),
-            ("", "optimize") => Some(&mut self.optimize),
-            ("", "flat") => Some(&mut self.flat),
-            ("", "strict_loops") => Some(&mut self.strict_loops),
-            ("", "fragment_highp") => Some(&mut self.fragment_highp),
-            ("", "version_300") => Some(&mut self.version_300),
-            ("", "exact_ints") => Some(&mut self.exact_ints),
+            ("", field) => self.own_switch_mut(field),
             _ => None,
         };
         switch.map(|switch| *switch = value != 0).ok_or_else(unknown)
     }
 
+    /// The value of a switch or a limit, by the name that [`Options::set`] takes. A switch is 0 or 1.
+    pub fn get(&self, name: &str) -> Option<u32> {
+        let switch = match name.split_once('.').unwrap_or(("", name)) {
+            ("limits", field) => return self.limits.get(field),
+            ("extensions", field) => self.extensions.get(field),
+            ("restrictions", field) => self.restrictions.get(field),
+            ("leniency", field) => self.leniency.get(field),
+            ("", field) => self.own_switch(field),
+            _ => None,
+        };
+        switch.map(u32::from)
+    }
+
     /// Every name that [`Options::set`] knows.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        let own: &[&str] =
-            &["optimize", "flat", "strict_loops", "fragment_highp", "version_300", "exact_ints"];
-        [own, Limits::NAMES, Extensions::NAMES, Restrictions::NAMES, Leniency::NAMES]
+        [Options::OWN_SWITCHES, Limits::NAMES, Extensions::NAMES, Restrictions::NAMES, Leniency::NAMES]
             .into_iter()
             .flatten()
             .copied()
@@ -120,7 +157,7 @@ impl Options {
         if (stage, precision) == (Stage::Fragment, Precision::High) && !self.fragment_highp {
             return PrecisionFormat::UNSUPPORTED;
         }
-        self.precision_formats[stage as usize][usize::from(kind == ScalarKind::Int)][precision as usize]
+        self.precision_formats[stage as usize][usize::from(kind.is_integer())][precision as usize]
     }
 
     /// Sets what [`Options::precision_format`] reports, to mimic a device. The format of the fragment
@@ -132,8 +169,7 @@ impl Options {
         precision: Precision,
         format: PrecisionFormat,
     ) {
-        self.precision_formats[stage as usize][usize::from(kind == ScalarKind::Int)][precision as usize] =
-            format;
+        self.precision_formats[stage as usize][usize::from(kind.is_integer())][precision as usize] = format;
         if (stage, kind, precision) == (Stage::Fragment, ScalarKind::Float, Precision::High) {
             self.fragment_highp = format != PrecisionFormat::UNSUPPORTED;
         }
@@ -174,8 +210,11 @@ pub struct PrecisionFormat {
 impl PrecisionFormat {
     /// A 32-bit float: the default for floats.
     pub const FLOAT: PrecisionFormat = PrecisionFormat { range: [127, 127], precision: 23 };
-    /// The whole numbers that a 32-bit float holds exactly: the default for ints.
+    /// The whole numbers that a 32-bit float holds exactly: the default for ints, in the profiles that accept
+    /// only GLSL ES 1.00.
     pub const INT: PrecisionFormat = PrecisionFormat { range: [24, 24], precision: 0 };
+    /// A 32-bit integer: the default for ints, in the profiles that accept GLSL ES 3.00.
+    pub const INT_32: PrecisionFormat = PrecisionFormat { range: [31, 30], precision: 0 };
     /// What a device without fragment `highp` reports for it.
     pub const UNSUPPORTED: PrecisionFormat = PrecisionFormat { range: [0, 0], precision: 0 };
 }
@@ -210,12 +249,7 @@ macro_rules! limits {
         impl Limits {
             const NAMES: &[&str] = &[$(concat!("limits.", stringify!($name))),*];
 
-            fn get_mut(&mut self, name: &str) -> Option<&mut u32> {
-                match name {
-                    $(stringify!($name) => Some(&mut self.$name),)*
-                    _ => None,
-                }
-            }
+            by_name!(get, get_mut, u32: $($name)*);
         }
     };
 }
@@ -339,12 +373,7 @@ macro_rules! switches {
                 $group { $($name: on,)* }
             }
 
-            fn get_mut(&mut self, name: &str) -> Option<&mut bool> {
-                match name {
-                    $(stringify!($name) => Some(&mut self.$name),)*
-                    _ => None,
-                }
-            }
+            by_name!(get, get_mut, bool: $($name)*);
         }
     };
 }
@@ -370,9 +399,9 @@ switches! {
 switches! {
     /// The rules that WebGL adds. The rest of them are [`Limits`].
     Restrictions "restrictions" {
-        /// Only `for` loops in the form of Appendix A.
+        /// In GLSL ES 1.00, only `for` loops in the form of Appendix A.
         simple_loops,
-        /// Indices are made of constants and loop indices, but into a vertex shader's uniforms.
+        /// In GLSL ES 1.00, indices are made of constants and loop indices, but into a vertex shader's uniforms.
         constant_indices,
         /// Names that start with `webgl_` or `_webgl_` are reserved.
         reserved_webgl_names,
@@ -384,13 +413,23 @@ switches! {
         literal_defined,
         /// `#extension` may not disable anything after code, even where it may come late.
         no_late_disable,
+        /// In GLSL ES 3.00, `late_extension` and `global_initializer_reads_globals` forgive nothing.
+        strict_version_300,
+        /// A uniform block's layout is `std140` by default, and can be no other.
+        std140_only,
+        /// A uniform block matches across the stages in precision and in `row_major`, even on what is no matrix.
+        identical_blocks,
+        /// In GLSL ES 3.00, `?:` and the comma do not take arrays, structs that hold them, or `void`.
+        plain_operands,
+        /// A texel offset must be within the device's limits.
+        texel_offset_range,
     }
 }
 
 switches! {
     /// The mistakes to forgive with a warning.
     Leniency "leniency" {
-        /// A fragment shader's floats need no precision; they get the highest.
+        /// Floats and samplers that have no default precision need none; they get the highest.
         missing_precision,
         /// A uniform may differ in precision if one of the stages does not use it.
         unused_uniform_precision_mismatch,

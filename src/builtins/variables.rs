@@ -4,7 +4,7 @@
 //! and the types that extensions add are rows of `types.rs`.
 
 use crate::il::{BuiltIn, DEPTH_RANGE};
-use crate::language::{ALWAYS, Availability, ES_100, Version};
+use crate::language::{ALWAYS, Availability, ES_100, ES_300, Version};
 use crate::{BasicType, Options};
 
 /// What a built-in name other than a function's stands for.
@@ -16,7 +16,7 @@ pub(crate) enum Meaning {
     /// A struct of three `highp` floats.
     DepthRangeParameters,
     /// A `const mediump int`.
-    Constant(fn(&Options) -> u32),
+    Constant(fn(&Options) -> i64),
     /// A type whose name is not a keyword, because it is free without its extension.
     Type(BasicType),
 }
@@ -25,8 +25,12 @@ pub(crate) enum Meaning {
 pub(crate) const DEPTH_RANGE_TYPE: &str = "gl_DepthRangeParameters";
 
 /// The value of `gl_MaxDrawBuffers`.
-pub(crate) fn draw_buffers(options: &Options) -> u32 {
-    if options.extensions.draw_buffers { options.limits.draw_buffers.max(1) } else { 1 }
+pub(crate) fn draw_buffers(options: &Options, version: Version) -> u32 {
+    if version >= Version::Es300 || options.extensions.draw_buffers {
+        options.limits.draw_buffers.max(1)
+    } else {
+        1
+    }
 }
 
 /// A built-in name, what it stands for, and which shaders have it.
@@ -56,12 +60,33 @@ pub(crate) fn variable_names<'n>(version: Version) -> impl Iterator<Item = &'n s
 const OTHERS: &[Row] = &[
     (DEPTH_RANGE, Meaning::DepthRange, ALWAYS),
     (DEPTH_RANGE_TYPE, Meaning::DepthRangeParameters, ALWAYS),
-    ("gl_MaxVertexAttribs", Meaning::Constant(|o| o.limits.vertex_attribs), ALWAYS),
-    ("gl_MaxVertexUniformVectors", Meaning::Constant(|o| o.limits.vertex_uniform_vectors), ALWAYS),
-    ("gl_MaxVaryingVectors", Meaning::Constant(|o| o.limits.varying_vectors), ES_100),
-    ("gl_MaxVertexTextureImageUnits", Meaning::Constant(|o| o.limits.vertex_texture_image_units), ALWAYS),
-    ("gl_MaxCombinedTextureImageUnits", Meaning::Constant(|o| o.limits.combined_texture_image_units), ALWAYS),
-    ("gl_MaxTextureImageUnits", Meaning::Constant(|o| o.limits.texture_image_units), ALWAYS),
-    ("gl_MaxFragmentUniformVectors", Meaning::Constant(|o| o.limits.fragment_uniform_vectors), ALWAYS),
-    ("gl_MaxDrawBuffers", Meaning::Constant(draw_buffers), ALWAYS),
+    ("gl_MaxVertexAttribs", Meaning::Constant(|o| o.limits.vertex_attribs.into()), ALWAYS),
+    ("gl_MaxVertexUniformVectors", Meaning::Constant(|o| o.limits.vertex_uniform_vectors.into()), ALWAYS),
+    ("gl_MaxVaryingVectors", Meaning::Constant(|o| o.limits.varying_vectors.into()), ES_100),
+    (
+        "gl_MaxVertexTextureImageUnits",
+        Meaning::Constant(|o| o.limits.vertex_texture_image_units.into()),
+        ALWAYS,
+    ),
+    (
+        "gl_MaxCombinedTextureImageUnits",
+        Meaning::Constant(|o| o.limits.combined_texture_image_units.into()),
+        ALWAYS,
+    ),
+    ("gl_MaxTextureImageUnits", Meaning::Constant(|o| o.limits.texture_image_units.into()), ALWAYS),
+    ("gl_MaxFragmentUniformVectors", Meaning::Constant(|o| o.limits.fragment_uniform_vectors.into()), ALWAYS),
+    ("gl_MaxDrawBuffers", Meaning::Constant(|o| draw_buffers(o, Version::Es100).into()), ES_100),
+    ("gl_MaxDrawBuffers", Meaning::Constant(|o| draw_buffers(o, Version::Es300).into()), ES_300),
+    ("gl_MaxVertexOutputVectors", Meaning::Constant(|o| o.limits.vertex_output_vectors.into()), ES_300),
+    ("gl_MaxFragmentInputVectors", Meaning::Constant(|o| o.limits.fragment_input_vectors.into()), ES_300),
+    (
+        "gl_MinProgramTexelOffset",
+        Meaning::Constant(|o| -i64::from(o.limits.negative_texel_offset.min(128))),
+        ES_300,
+    ),
+    (
+        "gl_MaxProgramTexelOffset",
+        Meaning::Constant(|o| o.limits.positive_texel_offset.min(127).into()),
+        ES_300,
+    ),
 ];

@@ -30,6 +30,9 @@ impl<'a> Checker<'a, '_> {
             }
             Type { element: Element::Struct(id), length: 0 } => self.member(base, id, name, span),
             ty if ty.is_error() => *base,
+            ty if ty.length > 0 && self.is_300() && self.names.text(name.name) == "length" => {
+                self.fail(Code::Field, name.span, "`length` is a method, so it needs `()`")
+            }
             ty => self.fail(
                 Code::Field,
                 name.span,
@@ -117,10 +120,10 @@ impl<'a> Checker<'a, '_> {
         let (ty, count) = match base.ty.basic() {
             _ if base.ty.is_error() || index.ty.is_error() => return Expr::error(span),
             _ if base.ty.length > 0 => (Type::of(base.ty.element), base.ty.length),
-            Some(ty) if ty.rows() > 1 => (
-                BasicType::vector(ty.kind(), if ty.is_matrix() { ty.rows() } else { 1 }).into(),
-                ty.rows() as u32,
-            ),
+            Some(ty) if ty.is_matrix() => {
+                (BasicType::vector(ty.kind(), ty.rows()).into(), ty.columns() as u32)
+            }
+            Some(ty) if ty.rows() > 1 => (BasicType::vector(ty.kind(), 1).into(), ty.rows() as u32),
             _ => {
                 return self.fail(
                     Code::Operands,
@@ -129,16 +132,16 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         };
-        if index.ty.basic() != Some(BasicType::Int) {
+        let Some(index_type @ (BasicType::Int | BasicType::Uint)) = index.ty.basic() else {
             return self.fail(
                 Code::IndexType,
                 index.span,
-                format!("an index must be an `int`, not `{}`", self.type_name(index.ty)),
+                format!("an index must be an {}, not `{}`", self.integer_types(), self.type_name(index.ty)),
             );
-        }
+        };
         let mut kind = ExprKind::Index(base, index);
         if let Some(&[bits]) = index.constant() {
-            let encoding = self.encoding(BasicType::Int);
+            let encoding = self.encoding(index_type);
             let number = encoding.number(bits);
             if !(0.0..f64::from(count)).contains(&number) {
                 let code = if number < 0.0 { Code::NegativeIndex } else { Code::IndexTooLarge };
@@ -151,6 +154,8 @@ impl<'a> Checker<'a, '_> {
             } else if let ExprKind::Variable(id) = base.kind {
                 self.note_constant_index(id, number as u32, span);
             }
+        } else if self.is_300() {
+            self.check_variable_index(base, index.span);
         } else if self.options.restrictions.constant_indices && dependence > Dependence::LoopIndices {
             let is_uniform = base.root().is_some_and(|id| self.variables[id].storage == Storage::Uniform);
             if !is_uniform || self.stage != Stage::Vertex || self.has_sampler(ty) {
@@ -162,5 +167,27 @@ impl<'a> Checker<'a, '_> {
             }
         }
         Expr { kind, ty, precision: base.precision, span }
+    }
+
+    /// Reports an index that is not constant, if GLSL ES 3.00 wants a constant for this array.
+    fn check_variable_index(&mut self, array: &Expr, span: Span) {
+        let what = match (array.ty.element, array.kind) {
+            _ if array.ty.length == 0 => return,
+            (Element::Basic(basic), _) if basic.is_sampler() => "samplers",
+            _ if self.is_block(array.ty) => "uniform blocks",
+            (_, ExprKind::Variable(id))
+                if (self.stage, self.variables[id].storage) == (Stage::Fragment, Storage::Output) =>
+            {
+                "a fragment shader's outputs"
+            }
+            _ => return,
+        };
+        let error = Diagnostic::error(
+            Code::NotIntegralConstant,
+            format!("an array of {what} needs a constant index"),
+        );
+        self.log.report(
+            error.at(span).with_help("not even a loop's index will do; use a `switch`, with a case for each"),
+        );
     }
 }

@@ -29,7 +29,7 @@ impl<'a> Checker<'a, '_> {
             Symbol::Functions(overloads) => self.call_overloaded(name, overloads, arguments, span),
             Symbol::Struct(id) => self.construct_struct(id, arguments, span),
             Symbol::Type(ty) => self.construct_basic(ty, arguments, span),
-            Symbol::Variable(_) | Symbol::Error => {
+            Symbol::Variable(_) | Symbol::BlockMember(..) | Symbol::Block | Symbol::Error => {
                 self.misused(name, "a function");
                 Expr::error(span)
             }

@@ -37,6 +37,9 @@ impl<'a> Checker<'a, '_> {
             (Some(BasicType::Float), Some(BasicType::Int), Some(&[bits])) => {
                 Some(format!("write `{}.0`", self.encoding(BasicType::Int).whole_text(bits)))
             }
+            (Some(BasicType::Uint), Some(BasicType::Int), Some(&[bits])) if i32::from(bits) >= 0 => {
+                Some(format!("write `{}u`", bits.0))
+            }
             (Some(to), Some(from), _) if !to.is_sampler() && !from.is_sampler() => {
                 let has_constructor = from.components() == 1 || from.components() >= to.components();
                 has_constructor.then(|| format!("convert it with `{to}(...)`"))

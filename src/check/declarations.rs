@@ -1,46 +1,65 @@
-//! Declarations of variables, and of their invariance.
+//! Declarations of variables.
 
+use super::arrays::Length;
 use super::qualifiers::{Qualified, Role};
 use super::scope::Symbol;
 use super::tree::{Element, Expr, Stmt, Storage, Type, Variable, VariableId};
 use super::{Checker, Dependence, VariableFacts};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::Stage;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::Qualifier;
 use crate::syntax::ast::{self, Declarator, Identifier, Specifier};
-use crate::syntax::{Kind, Qualifier};
-use crate::{BuiltIn, ScalarKind, Stage};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn declaration(&mut self, declaration: &ast::Declaration<'a>) {
         let ty = declaration.ty;
         // This is `invariant a, b;`, in which the parser took `a` for a type.
-        if let (false, Specifier::Named(name), [only]) = (declaration.has_first, ty.specifier, ty.qualifiers)
-            && only.kind == Kind::Qualifier(Qualifier::Invariant)
+        if let (false, Specifier::Named(name)) = (declaration.has_first, ty.specifier)
+            && ty.qualifiers.only().is_some_and(|only| only.kind == Qualifier::Invariant)
         {
-            self.make_invariant(Identifier { name, span: ty.span });
-            for declarator in declaration.declarators.iter() {
-                if let Some(extra) = declarator.length.or(declarator.value) {
-                    self.log.error(Code::Syntax, extra.span, "`invariant` takes only a list of names");
-                }
-                self.make_invariant(declarator.name);
-            }
-            return;
+            let first =
+                Declarator { name: Identifier { name, span: ty.span }, length: ty.length, value: None };
+            self.make_invariant(&first);
+            return declaration.declarators.iter().for_each(|each| self.make_invariant(each));
         }
         let qualified = self.qualified(ty, Role::Variable);
         let storage = self.storage(&qualified);
+        if !self.is_300() {
+            return declaration
+                .declarators
+                .iter()
+                .for_each(|each| _ = self.declare_variable(&qualified, storage, each));
+        }
+        let location = self.port_qualifiers(&qualified);
+        if !declaration.has_first {
+            self.empty_declaration(&qualified, storage);
+        }
         for declarator in declaration.declarators.iter() {
-            self.declare_variable(&qualified, storage, declarator);
+            let id = self.declare_variable(&qualified, storage, declarator);
+            if matches!(storage, Storage::Input | Storage::Output) {
+                self.qualify_port(id, &qualified, location);
+            }
+        }
+    }
+
+    /// Holds a declaration that names no variable to the rules that one would meet (section 4.8 of GLSL ES 3.00).
+    fn empty_declaration(&mut self, qualified: &Qualified, storage: Storage) {
+        if qualified.element == Element::Void {
+            return;
+        }
+        let ty = self.declared_type(qualified, None);
+        if matches!(storage, Storage::Input | Storage::Output)
+            && let Some((code, rule)) = self.type_rule(qualified, storage, ty)
+        {
+            self.log.error(code, qualified.span, format!("this cannot be `{}`: {rule}", self.type_name(ty)));
         }
     }
 
     /// The storage that the qualifiers ask for, after reporting any that is not allowed here.
     fn storage(&mut self, qualified: &Qualified) -> Storage {
         let (is_global, span) = (self.symbols.is_global(), qualified.span);
-        if let Some(span) = qualified.invariant {
-            if !is_global {
-                self.local_invariant(span);
-            } else if qualified.storage != Some(Qualifier::Varying) {
-                self.log.error(Code::CannotBeInvariant, span, "only a varying can be declared `invariant`");
-            }
+        if let Some(invariant) = qualified.invariant {
+            self.check_invariant(qualified, invariant.span);
         }
         let (storage, code_if_local, what) = match (qualified.storage, self.stage) {
             (None, _) => return if is_global { Storage::Global } else { Storage::Local },
@@ -48,6 +67,8 @@ impl<'a> Checker<'a, '_> {
             (Some(Qualifier::Uniform), _) => (Storage::Uniform, Code::LocalUniform, "a uniform"),
             (Some(Qualifier::Varying), Stage::Vertex) => (Storage::Output, Code::LocalVarying, "a varying"),
             (Some(Qualifier::Varying), Stage::Fragment) => (Storage::Input, Code::LocalVarying, "a varying"),
+            (Some(Qualifier::In), _) => (Storage::Input, Code::LocalAttribute, "an input"),
+            (Some(Qualifier::Out), _) => (Storage::Output, Code::LocalVarying, "an output"),
             // The only other storage qualifier is `const`.
             (Some(_), _) => return Storage::Constant,
         };
@@ -61,24 +82,26 @@ impl<'a> Checker<'a, '_> {
         storage
     }
 
-    fn local_invariant(&mut self, span: Span) {
-        self.log.error(Code::LocalInvariant, span, "`invariant` cannot be used inside a function");
-    }
-
-    pub(super) fn declare_variable(
+    fn declare_variable(
         &mut self,
         qualified: &Qualified,
         storage: Storage,
         declarator: &Declarator<'a>,
     ) -> VariableId {
         let (name, span) = (self.new_name(declarator.name), declarator.name.span);
-        let (mut ty, precision) =
-            (self.declared_type(qualified, declarator.length), self.precision_of(qualified));
-        if let Some((code, rule)) = self.type_rule(qualified, storage, ty).filter(|_| !ty.is_error()) {
+        let (length, precision) =
+            (self.declared_length(qualified, declarator.length), self.precision_of(qualified));
+        let value = declarator.value.map(|value| self.tracking(|this| this.expr(value)));
+        let mut ty = match (length, &value) {
+            (Length::Open(_), Some((value, _))) => self.inferred_type(qualified, value),
+            _ => self.value_type(qualified, length),
+        };
+        if let Some((code, rule)) = self.type_rule(qualified, storage, ty) {
             self.log.error(code, span, format!("`{name}` cannot have type `{}`: {rule}", self.type_name(ty)));
             ty = Type::ERROR;
         }
-        let value = declarator.value.and_then(|value| self.initializer(qualified, storage, ty, value));
+        let value =
+            value.and_then(|(value, dependence)| self.initializer(qualified, storage, ty, value, dependence));
         if let Some(value) = &value {
             self.check_range(value, precision);
         }
@@ -111,21 +134,28 @@ impl<'a> Checker<'a, '_> {
         id
     }
 
+    /// The type of `float a[] = value`, which has its value's length.
+    fn inferred_type(&mut self, qualified: &Qualified, value: &Expr) -> Type {
+        if value.ty.length > 0 {
+            return self.value_type(qualified, Length::Given(value.ty.length, value.span));
+        } else if !value.ty.is_error() {
+            let message = format!("expected an array, found `{}`", self.type_name(value.ty));
+            self.log.error(Code::TypeMismatch, value.span, message);
+        }
+        Type::ERROR
+    }
+
     /// The rule that forbids a variable to have a type, if one does.
+    #[inline]
     fn type_rule(&self, qualified: &Qualified, storage: Storage, ty: Type) -> Option<(Code, &'static str)> {
-        let is_float = matches!(ty.element, Element::Basic(basic) if basic.kind() == ScalarKind::Float);
         match storage {
+            _ if ty.is_error() => None,
             Storage::Uniform => None,
-            Storage::Input if qualified.storage == Some(Qualifier::Attribute) => (!is_float || ty.length > 0)
-                .then_some((Code::AttributeType, "an attribute is a float, a vector of floats or a matrix")),
-            Storage::Input | Storage::Output => (!is_float).then_some((
-                Code::VaryingType,
-                "a varying is a float, a vector of floats, a matrix or an array of those",
-            )),
+            Storage::Input | Storage::Output => self.port_type_rule(self.port(qualified)?, ty),
             _ if self.has_sampler(ty) => {
                 Some((Code::InvalidType, "only uniforms and parameters can hold samplers"))
             }
-            Storage::Constant if self.has_array(ty) => {
+            Storage::Constant if !self.is_300() && self.has_array(ty) => {
                 Some((Code::InvalidType, "a constant cannot hold an array"))
             }
             _ => None,
@@ -138,15 +168,18 @@ impl<'a> Checker<'a, '_> {
         qualified: &Qualified,
         storage: Storage,
         ty: Type,
-        value: &ast::Expr<'a>,
+        value: Expr<'a>,
+        dependence: Dependence,
     ) -> Option<Expr<'a>> {
-        let (value, dependence) = self.tracking(|this| this.expr(value));
         let refusal = match qualified.storage {
             _ if ty.is_error() || value.ty.is_error() => return None,
             Some(Qualifier::Attribute) => Some((Code::AttributeInitializer, "an attribute")),
             Some(Qualifier::Varying) => Some((Code::VaryingInitializer, "a varying")),
             Some(Qualifier::Uniform) => Some((Code::UniformInitializer, "a uniform")),
-            _ => self.has_array(ty).then_some((Code::InvalidType, "a variable that holds an array")),
+            Some(Qualifier::In) => Some((Code::AttributeInitializer, "an input")),
+            Some(Qualifier::Out) => Some((Code::VaryingInitializer, "an output")),
+            _ => (!self.is_300() && self.has_array(ty))
+                .then_some((Code::InvalidType, "a variable that holds an array")),
         };
         if let Some((code, what)) = refusal {
             self.log.error(code, value.span, format!("{what} cannot have an initialiser"));
@@ -161,8 +194,10 @@ impl<'a> Checker<'a, '_> {
             if storage == Storage::Constant {
                 self.log.report(error(Code::ConstInitializer, "a constant's"));
             } else if storage == Storage::Global {
-                let is_forgiven = leniency.any_global_initializer
-                    || leniency.global_initializer_reads_globals && dependence <= Dependence::Globals;
+                let may_read_globals = leniency.global_initializer_reads_globals
+                    && !(self.is_300() && self.options.restrictions.strict_version_300);
+                let is_forgiven =
+                    leniency.any_global_initializer || may_read_globals && dependence <= Dependence::Globals;
                 self.log.forgive(
                     is_forgiven,
                     error(Code::NotConstant, "a global's first").with_help("assign it in `main`"),
@@ -172,30 +207,7 @@ impl<'a> Checker<'a, '_> {
         Some(value)
     }
 
-    fn make_invariant(&mut self, name: Identifier) {
-        if !self.symbols.is_global() {
-            return self.local_invariant(name.span);
-        }
-        let Symbol::Variable(id) = self.look_up(name) else { return self.misused(name, "a variable") };
-        let variable = &mut self.variables[id];
-        let why = match (variable.storage, self.stage) {
-            _ if self.facts[id].built_in == Some(BuiltIn::FrontFacing) => {
-                "it is as invariant as `gl_Position`"
-            }
-            (Storage::Output, _) | (Storage::Input, Stage::Fragment) if variable.used => {
-                "it has already been used"
-            }
-            (Storage::Output, _) | (Storage::Input, Stage::Fragment) => return variable.invariant = true,
-            _ => "it is neither a varying nor a built-in input or output",
-        };
-        self.log.error(
-            Code::CannotBeInvariant,
-            name.span,
-            format!("`{}` cannot be made invariant: {why}", variable.name),
-        );
-    }
-
-    /// Takes `S;` and `S, a, b = c;`, which were parsed as expressions, for the declarations that they are.
+    /// Takes `S;`, `S[2];` and `S, a, b = c;`, which were parsed as expressions, for the declarations that they are.
     /// It gives false, and does nothing, if the expression does not start with a struct's name.
     pub(super) fn declaration_in_disguise(&mut self, mut expr: &'a ast::Expr<'a>) -> bool {
         let mut rest = Vec::new();
@@ -203,19 +215,22 @@ impl<'a> Checker<'a, '_> {
             rest.push(last);
             expr = first;
         }
+        let (expr, length) = expr.without_brackets();
         let ast::ExprKind::Name(name) = expr.kind else { return false };
         let Some(Symbol::Struct(id)) = self.symbols.find(name).map(|binding| binding.symbol) else {
             return false;
         };
-        let (element, span) = (Element::Struct(id), expr.span);
-        let qualified =
-            Qualified { element, precision: None, invariant: None, storage: None, direction: None, span };
+        let mut qualified = Qualified::plain(Element::Struct(id), expr.span);
+        if let Some(length) = length {
+            qualified.length = self.length_of_type(length, Role::Variable);
+            self.empty_declaration(&qualified, Storage::Local);
+        }
         for part in rest.into_iter().rev() {
-            let (target, length, value) = match part.kind {
-                ast::ExprKind::Index(target, length) => (target, Some(length), None),
-                ast::ExprKind::Assign(None, target, value) => (target, None, Some(value)),
-                _ => (part, None, None),
+            let (target, value) = match part.kind {
+                ast::ExprKind::Assign(None, target, value) => (target, Some(value)),
+                _ => (part, None),
             };
+            let (target, length) = target.without_brackets();
             if let ast::ExprKind::Name(name) = target.kind {
                 let declarator = Declarator { name: Identifier { name, span: target.span }, length, value };
                 self.declare_variable(&qualified, Storage::Local, &declarator);

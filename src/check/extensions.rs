@@ -7,8 +7,11 @@ use crate::language::{Behavior, Extension};
 impl Checker<'_, '_> {
     /// Whether the shader may use something that needs this extension, or with `None` needs none.
     pub(super) fn is_enabled(&self, extension: Option<Extension>) -> bool {
-        extension
-            .is_none_or(|it| it.is_offered(self.options) && self.extensions[it as usize] != Behavior::Disable)
+        extension.is_none_or(|it| {
+            it.is_offered(self.options)
+                && it.is_in(self.version)
+                && self.extensions[it as usize] != Behavior::Disable
+        })
     }
 
     /// Reports the first use of an extension, unless the shader has enabled it.

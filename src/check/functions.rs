@@ -1,11 +1,12 @@
 //! Declarations and definitions of functions.
 
+use super::arrays::Length;
 use super::qualifiers::Role;
 use super::scope::{Overloads, Symbol};
 use super::tree::{Element, Function, FunctionId, Storage, Type, Variable, VariableId};
 use super::{Checker, VariableFacts};
 use crate::Precision;
-use crate::builtins;
+use crate::builtins::{self, Signature};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Identifier};
 use crate::syntax::{Name, Qualifier};
@@ -80,9 +81,14 @@ impl<'a> Checker<'a, '_> {
     ) {
         let (name, span) = (self.new_name(prototype.name), prototype.name.span);
         let qualified = self.qualified(prototype.result, Role::Result);
-        let (result, precision) = (Type::of(qualified.element), self.precision_of(&qualified));
+        let result = match qualified.length {
+            Length::None => Type::of(qualified.element),
+            length => self.value_type(&qualified, length),
+        };
+        let precision = self.precision_of(&qualified);
         if let Some(why) = self.why_opaque(result).filter(|_| result.element != Element::Void) {
-            let code = if self.has_array(result) { Code::ArrayResult } else { Code::InvalidType };
+            let code =
+                if self.has_array(result) && !self.is_300() { Code::ArrayResult } else { Code::InvalidType };
             self.log.error(
                 code,
                 qualified.span,
@@ -134,7 +140,10 @@ impl<'a> Checker<'a, '_> {
         let qualified = self.qualified(parameter.ty, Role::Parameter);
         let (ty, precision) =
             (self.declared_type(&qualified, parameter.length), self.precision_of(&qualified));
-        parameter.name.map(|name| self.new_name(name));
+        if let Some(name) = parameter.name {
+            self.new_name(name);
+            parameter.ty.length.map(|length| self.require_array_types(length.span));
+        }
         let storage = match qualified.direction {
             Some(Qualifier::Out) => Storage::Out,
             Some(Qualifier::InOut) => Storage::InOut,
@@ -188,16 +197,8 @@ impl<'a> Checker<'a, '_> {
             Some(Symbol::Functions(overloads)) => (overloads.built_in, overloads.newest),
             _ => (builtins::signatures(function.name, self.version), None),
         };
-        if self
-            .find_built_in(built_in, types)
-            .is_some_and(|(signature, _)| self.is_enabled(signature.availability.extension))
-        {
-            let message = format!("`{}` is a built-in function with these parameters", function.name);
-            let error = Diagnostic::error(Code::FunctionRedefined, message).at(name.span);
-            self.log.forgive(
-                self.options.leniency.builtin_redefinition,
-                error.with_help("give yours another name"),
-            );
+        if !built_in.is_empty() {
+            self.check_overload_of_built_in(name, built_in, types);
         }
         self.functions.list.push(function);
         self.functions.facts.push(FunctionFacts { parameters, older, prototype, calls: &[], depth: 0 });
@@ -207,6 +208,30 @@ impl<'a> Checker<'a, '_> {
             None => self.declare(name, symbol),
         }
         id
+    }
+
+    /// GLSL ES 1.00 lets a shader add to a built-in function's overloads, and 3.00 does not.
+    fn check_overload_of_built_in(
+        &mut self,
+        name: Identifier,
+        built_in: &'static [Signature],
+        types: &[Type],
+    ) {
+        let is_usable = |signature: &Signature| {
+            signature.availability.includes(self.version, self.stage)
+                && self.is_enabled(signature.availability.extension)
+        };
+        let (code, what) =
+            if self.find_built_in(built_in, types).is_some_and(|(signature, _)| is_usable(signature)) {
+                (Code::FunctionRedefined, " with these parameters")
+            } else if self.is_300() && built_in.iter().any(is_usable) {
+                (Code::BuiltInOverloaded, ", which GLSL ES 3.00 does not let a shader overload")
+            } else {
+                return;
+            };
+        let message = format!("`{}` is a built-in function{what}", self.names.text(name.name));
+        let error = Diagnostic::error(code, message).at(name.span).with_help("give yours another name");
+        self.log.forgive(self.options.leniency.builtin_redefinition, error);
     }
 
     fn compare_with_earlier(
@@ -222,7 +247,7 @@ impl<'a> Checker<'a, '_> {
             _ if has_body && old.body.is_some() => {
                 (Code::FunctionRedefined, "is already defined with these parameters", old.span)
             }
-            Some(prototype) if !has_body => {
+            Some(prototype) if !has_body && !self.is_300() => {
                 (Code::FunctionRedefined, "already has this prototype", prototype)
             }
             _ if old.result != new.result && !old.result.is_error() && !new.result.is_error() => {

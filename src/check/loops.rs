@@ -9,11 +9,13 @@ use crate::bits::{Bits, Encoding};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Condition, LoopKind, StmtKind};
 
-/// The jumps that belong to a loop.
+/// The jumps that belong to a loop or a `switch`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Exits {
-    pub has_break: bool,
+    pub breaks: usize,
     pub has_continue: bool,
+    /// They are those of a `switch` that is in no loop, so there is nothing to continue.
+    pub is_outside_loops: bool,
 }
 
 /// What was seen of a loop while checking it, that the tree does not show.
@@ -80,7 +82,7 @@ impl<'a> Checker<'a, '_> {
         self.statements.push(Stmt::Loop(looped));
         let is_endless =
             looped.condition.as_ref().is_none_or(|condition| self.number(condition) == Some(1.0));
-        !exits.has_break && (is_endless || !looped.tests_first && body_leaves && !exits.has_continue)
+        exits.breaks == 0 && (is_endless || !looped.tests_first && body_leaves && !exits.has_continue)
     }
 
     /// Checks what comes before a loop's body.
@@ -147,7 +149,7 @@ impl<'a> Checker<'a, '_> {
         if start_failed || parts.iter().flatten().any(|part| part.ty.is_error()) {
             return None;
         }
-        let is_strict = self.options.strict_loops || self.options.restrictions.simple_loops;
+        let is_strict = self.options.strict_loops || self.options.restrictions.simple_loops && !self.is_300();
         let form = if is_strict { self.check_appendix_form(looped, observed) } else { Ok(()) };
         let (code, span, what) = match form.and_then(|()| self.count(looped, observed)) {
             Ok(trips) => return Some(trips),

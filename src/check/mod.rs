@@ -3,21 +3,28 @@
 //! Whatever has been reported gets the type [`Type::ERROR`], about which nothing more is said.
 //!
 //! Most files here add methods to the one [`Checker`]. Section numbers are those of the GLSL ES 1.00
-//! specification.
+//! specification, unless they say otherwise.
 
 mod access;
+mod arrays;
+mod blocks;
 mod call_graph;
 mod calls;
 mod constants;
 mod constructors;
 mod conversions;
 mod declarations;
+mod dispatch;
 mod expressions;
 mod extensions;
 mod functions;
 pub(crate) mod induction;
+mod interface;
+mod invariance;
+mod layout;
 mod loops;
 mod names;
+mod operators;
 mod outputs;
 mod precision;
 mod qualifiers;
@@ -26,8 +33,10 @@ mod scope;
 mod statements;
 mod stores;
 mod structs;
+mod switch;
 pub(crate) mod tree;
 mod undeclared;
+mod versions;
 mod writes;
 
 use crate::bits::Bits;
@@ -42,7 +51,7 @@ use loops::Exits;
 use scope::SymbolTable;
 use stores::Stores;
 use structs::StructFacts;
-use tree::{Element, FunctionId, Stmt, Struct, Type, Unit, Variable, VariableId};
+use tree::{Element, FunctionId, Stmt, Struct, Type, UniformBlock, Unit, Variable, VariableId};
 
 /// What the checker knows of a variable, beyond what the tree says.
 #[derive(Clone, Copy, Default)]
@@ -93,11 +102,15 @@ struct Checker<'a, 'b> {
     function: Option<FunctionId>,
     /// That body has had a `return`.
     has_return: bool,
-    /// The jumps seen so far in the innermost loop; `None` outside any loop.
+    /// The jumps seen so far in the innermost loop or `switch`; `None` outside any.
     exits: Option<Exits>,
     /// What the expressions checked so far depend on. See [`Checker::tracking`].
     dependence: Dependence,
     colors: outputs::Colors,
+    locations: interface::Locations,
+    uniform_blocks: ArenaVec<'a, UniformBlock<'a>>,
+    /// What the next uniform block inherits.
+    default_layout: layout::BlockLayout,
     /// What is left of `limits.constant_components`.
     constant_budget: u32,
     /// What is left of [`induction::TRIP_FUEL`].
@@ -112,7 +125,8 @@ struct Checker<'a, 'b> {
 /// Things that are said only once.
 #[derive(Default)]
 struct Reported {
-    missing_precision: bool,
+    /// Bit `ty as u64` is set once a lack of that type's default precision has been reported.
+    missing_precisions: u64,
     /// Bit `extension as u32` is set once the first use of that extension has been dealt with.
     extensions: u32,
 }
@@ -134,7 +148,7 @@ pub(crate) fn check<'a>(
         version: input.version,
         stage,
         extensions: input.extensions,
-        symbols: SymbolTable::new(arena, count, stage),
+        symbols: SymbolTable::new(arena, count, stage, input.version),
         structs: ArenaVec::new_in(arena),
         struct_facts: ArenaVec::new_in(arena),
         variables: ArenaVec::with_capacity_in(count, arena),
@@ -147,19 +161,23 @@ pub(crate) fn check<'a>(
         exits: None,
         dependence: Dependence::Constants,
         colors: outputs::Colors::default(),
+        locations: interface::Locations::default(),
+        uniform_blocks: ArenaVec::new_in(arena),
+        default_layout: layout::BlockLayout::initial(options),
         constant_budget: options.limits.constant_components,
         trip_fuel: induction::TRIP_FUEL,
         loops: 0,
         has_conversions: false,
         reported: Reported::default(),
     };
+    input.invariant_outputs.inspect(|&span| checker.check_invariant_pragma(span));
     stack::with_depth(shader.depth, || shader.items.iter().for_each(|item| checker.item(item)));
     let depth = checker.check_calls();
     checker.settle_outputs();
     let broadcasts_color = checker.broadcasts_color();
     Unit {
         dialect: Dialect::new(input.version, options),
-        uniform_blocks: &[],
+        uniform_blocks: checker.uniform_blocks.into_bump_slice(),
         stage,
         structs: checker.structs.into_bump_slice(),
         variables: checker.variables.into_bump_slice(),
@@ -167,7 +185,7 @@ pub(crate) fn check<'a>(
         loops: checker.loops,
         functions: checker.functions.finish(),
         initializers: checker.statements.into_bump_slice(),
-        invariant_outputs: input.invariant_outputs,
+        invariant_outputs: input.invariant_outputs.is_some(),
         broadcasts_color,
         depth: if checker.has_conversions { depth.saturating_mul(2) } else { depth },
     }
@@ -183,6 +201,8 @@ impl<'a> Checker<'a, '_> {
             }
             ast::ItemKind::Precision(ty) => self.default_precision(ty),
             ast::ItemKind::Function(prototype, body) => self.function(prototype, body, item.depth),
+            ast::ItemKind::UniformBlock(block) => self.uniform_block(block),
+            ast::ItemKind::DefaultLayout(ty) => self.set_default_layout(ty),
             ast::ItemKind::Semicolon(span) => {
                 let error =
                     Diagnostic::error(Code::Syntax, "a `;` cannot stand alone outside a function").at(span);

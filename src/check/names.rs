@@ -57,14 +57,14 @@ impl<'a> Checker<'a, '_> {
             }
             Meaning::InputOrOutput(built_in) => {
                 facts.built_in = Some(built_in);
-                let it = built_in.declaration();
+                let it = built_in.declaration_in(self.version);
                 let storage = if it.storage == il::Storage::Input { Storage::Input } else { Storage::Output };
-                let length = if it.is_array { builtins::draw_buffers(self.options) } else { 0 };
+                let length = if it.is_array { builtins::draw_buffers(self.options, self.version) } else { 0 };
                 let precision = it.precision.map(|precision| precision.min(self.highest_precision()));
                 (storage, Type { length, ..it.ty.into() }, precision)
             }
             Meaning::Constant(value) => {
-                let bits = self.encoding(BasicType::Int).whole(value(self.options).into());
+                let bits = self.encoding(BasicType::Int).whole(value(self.options));
                 facts.value = Some(self.arena.alloc([bits]));
                 (Storage::Constant, BasicType::Int.into(), Some(Precision::Medium))
             }
@@ -78,7 +78,8 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn misused(&mut self, name: Identifier, wanted: &str) {
         let Some(binding) = self.symbols.find(name.name) else { return };
         let kind = match binding.symbol {
-            Symbol::Variable(_) => "a variable",
+            Symbol::Variable(_) | Symbol::BlockMember(..) => "a variable",
+            Symbol::Block => "a uniform block's name",
             Symbol::Struct(_) | Symbol::Type(_) => "a type",
             Symbol::Functions(_) => "a function",
             Symbol::Error => return,

@@ -2,24 +2,37 @@
 
 use super::Checker;
 use super::qualifiers::{Qualified, Role};
+use super::scope::precision_source;
 use super::tree::{Element, Expr, ExprKind, Type};
 use crate::bits::Bits;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast;
-use crate::{BasicType, Precision, ScalarKind, Stage};
+use crate::{BasicType, Precision, ScalarKind, Stage, Version};
 
-/// The base-2 logarithm of the greatest magnitude guaranteed: for floats, then for ints, each from `lowp` up.
-const RANGES: [[u32; 3]; 2] = [[1, 14, 62], [8, 10, 16]];
+/// The least and the greatest number that a precision guarantees (section 4.5.2, and 4.5.1 of GLSL ES 3.00).
+#[inline]
+fn range(version: Version, kind: ScalarKind, precision: Precision) -> (f64, f64) {
+    let power = |exponents: [u32; 3]| (1_i64 << exponents[precision as usize]) as f64;
+    let around_zero = |bound: f64| (-bound, bound);
+    match (version, kind) {
+        (Version::Es100, ScalarKind::Int) => around_zero(power([8, 10, 16])),
+        (Version::Es300, ScalarKind::Int) => (-power([8, 15, 31]), power([8, 15, 31]) - 1.0),
+        (_, ScalarKind::Uint) => (0.0, power([9, 16, 32]) - 1.0),
+        (Version::Es300, _) if precision == Precision::High => around_zero(f64::INFINITY),
+        _ => around_zero(power([1, 14, 62])),
+    }
+}
 
 /// The highest of the operands' precisions. A truth value has none, whatever it was computed at.
 pub(super) fn highest(operands: &[Expr]) -> Option<Precision> {
-    let has_precision = |operand: &&Expr| operand.ty.basic().is_some_and(|ty| ty.kind() != ScalarKind::Bool);
+    let has_precision =
+        |operand: &&Expr| matches!(operand.ty.element, Element::Basic(ty) if ty.kind() != ScalarKind::Bool);
     operands.iter().filter(has_precision).fold(None, |highest, operand| highest.max(operand.precision))
 }
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn highest_precision(&self) -> Precision {
-        if self.stage == Stage::Vertex || self.options.fragment_highp {
+        if self.stage == Stage::Vertex || self.options.fragment_highp || self.is_300() {
             Precision::High
         } else {
             Precision::Medium
@@ -58,7 +71,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn precision_of(&mut self, qualified: &Qualified) -> Option<Precision> {
         let Element::Basic(ty) = qualified.element else { return None };
         let precision = qualified.precision.or_else(|| self.symbols.default_precision(ty));
-        if precision.is_none() && ty.kind() == ScalarKind::Float {
+        if precision.is_none() && ty.kind() != ScalarKind::Bool {
             return Some(self.missing_precision(ty, qualified.span));
         }
         precision
@@ -66,11 +79,19 @@ impl<'a> Checker<'a, '_> {
 
     #[cold]
     fn missing_precision(&mut self, ty: BasicType, span: Span) -> Precision {
-        if !std::mem::replace(&mut self.reported.missing_precision, true) {
-            let message =
-                format!("this `{ty}` has no precision, and a fragment shader has no default for floats");
-            let error = Diagnostic::error(Code::MissingPrecision, message).at(span);
-            let error = error.with_help("start with `precision mediump float;`");
+        let source = precision_source(ty).unwrap_or(ty);
+        if self.reported.missing_precisions & 1 << source as u64 == 0 {
+            self.reported.missing_precisions |= 1 << source as u64;
+            let lack = if ty.is_sampler() {
+                "that type has no default"
+            } else {
+                "a fragment shader has no default for floats"
+            };
+            let error = Diagnostic::error(
+                Code::MissingPrecision,
+                format!("this `{ty}` has no precision, and {lack}"),
+            );
+            let error = error.at(span).with_help(format!("start with `precision mediump {source};`"));
             self.log.forgive(self.options.leniency.missing_precision, error);
         }
         self.highest_precision()
@@ -82,9 +103,12 @@ impl<'a> Checker<'a, '_> {
         let (Element::Basic(basic), Some(precision)) = (qualified.element, qualified.precision) else {
             return;
         };
-        if basic.components() > 1 {
-            let message = format!("a default precision is for `float`, `int` or a sampler, not `{basic}`");
-            self.log.error(Code::PrecisionType, ty.span, message);
+        if precision_source(basic) != Some(basic) || ty.length.is_some() {
+            let found = if ty.length.is_some() { "an array".to_owned() } else { format!("`{basic}`") };
+            let message = format!("a default precision is for `float`, `int` or a sampler, not {found}");
+            let help = (basic == BasicType::Uint).then_some("`uint` takes that of `int`");
+            self.log
+                .report(Diagnostic::error(Code::PrecisionType, message).at(ty.span).with_optional_help(help));
         }
         self.symbols.set_default_precision(basic, precision);
     }
@@ -92,29 +116,36 @@ impl<'a> Checker<'a, '_> {
     /// Warns if a value is a constant that this precision need not be able to hold.
     #[inline]
     pub(super) fn check_range(&mut self, value: &Expr, precision: Option<Precision>) {
-        if let (ExprKind::Constant(components), Some(precision), Some(ty)) =
-            (value.kind, precision, value.ty.basic())
+        if let (ExprKind::Constant(components), Some(precision), Element::Basic(ty)) =
+            (value.kind, precision, value.ty.element)
             && value.precision.is_none_or(|own| own > precision)
+            // A long array would be searched again wherever it is named, so it has to be paid for.
+            && (value.ty.length == 0 || self.spend_on_constant(components.len() as u32, value.span))
         {
-            let exponent = RANGES[usize::from(ty.kind() == ScalarKind::Int)][precision as usize];
-            let (encoding, bound) = (self.encoding(ty), (1_i64 << exponent) as f64);
-            if let Some(&outside) = components.iter().find(|&&bits| encoding.number(bits).abs() > bound) {
-                self.out_of_range(outside, ty, precision, exponent, value.span);
+            let (encoding, (least, greatest)) =
+                (self.encoding(ty), range(self.version, ty.kind(), precision));
+            let is_outside = |number: f64| number < least || number > greatest;
+            if let Some(&outside) = components.iter().find(|&&bits| is_outside(encoding.number(bits))) {
+                self.out_of_range(outside, ty, precision, value.span);
             }
         }
     }
 
     #[cold]
-    fn out_of_range(&mut self, value: Bits, ty: BasicType, precision: Precision, exponent: u32, span: Span) {
+    fn out_of_range(&mut self, value: Bits, ty: BasicType, precision: Precision, span: Span) {
         let (keyword, scalar) = (precision.keyword(), BasicType::vector(ty.kind(), 1));
-        let bound = if exponent > 16 { format!("2^{exponent}") } else { (1 << exponent).to_string() };
-        let value = if scalar == BasicType::Int {
+        let bounds = match range(self.version, ty.kind(), precision) {
+            (_, greatest) if greatest > u32::MAX.into() => {
+                format!("-2^{0} to 2^{0}", (greatest as u64).ilog2())
+            }
+            (least, greatest) => format!("{least} to {greatest}"),
+        };
+        let value = if ty.kind().is_integer() {
             self.encoding(ty).whole_text(value)
         } else {
             format!("{:?}", value.float())
         };
-        let message =
-            format!("{value} is outside the range that `{keyword} {scalar}` guarantees, -{bound} to {bound}");
+        let message = format!("{value} is outside the range that `{keyword} {scalar}` guarantees, {bounds}");
         self.log.report(Diagnostic::warning(Code::OutOfRange, message).at(span));
     }
 }

@@ -1,11 +1,12 @@
-//! Types as they are written: their qualifiers, names and array lengths.
+//! Types as they are written: their qualifiers and names.
 
 use super::Checker;
+use super::arrays::Length;
 use super::scope::Symbol;
-use super::tree::{Element, Type};
+use super::tree::Element;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::ast::{self, Identifier, Specifier};
-use crate::syntax::{Kind, Qualifier};
+use crate::syntax::Qualifier;
+use crate::syntax::ast::{self, Identifier, Specifier, WrittenQualifier};
 use crate::{BasicType, Precision};
 
 /// What a type is written for.
@@ -14,88 +15,143 @@ pub(super) enum Role {
     Variable,
     Parameter,
     Member,
+    /// A uniform block, or the default layout of those. There are only qualifiers.
+    Block,
+    BlockMember,
     Result,
 }
 
 /// A checked type, with the qualifiers that its role allows.
 #[derive(Clone, Copy)]
-pub(super) struct Qualified {
+pub(super) struct Qualified<'a> {
     pub element: Element,
+    /// The length that follows the element's type, as in `float[2]`.
+    pub length: Length,
     /// The precision that is written, if any. [`Checker::precision_of`] falls back on the default.
     pub precision: Option<Precision>,
-    pub invariant: Option<Span>,
-    /// `const`, `attribute`, `uniform` or `varying`.
+    pub invariant: Option<&'a WrittenQualifier<'a>>,
+    pub interpolation: Option<&'a WrittenQualifier<'a>>,
+    pub centroid: Option<&'a WrittenQualifier<'a>>,
+    pub layout: Option<&'a WrittenQualifier<'a>>,
+    /// `const`, `attribute`, `uniform` or `varying`, or a variable's `in` or `out`.
     pub storage: Option<Qualifier>,
-    /// `in`, `out` or `inout`.
+    /// A parameter's `in`, `out` or `inout`.
     pub direction: Option<Qualifier>,
     pub span: Span,
 }
 
+impl Qualified<'_> {
+    /// A type that has no qualifiers.
+    #[inline]
+    pub fn plain(element: Element, span: Span) -> Self {
+        Qualified {
+            element,
+            length: Length::None,
+            precision: None,
+            invariant: None,
+            interpolation: None,
+            centroid: None,
+            layout: None,
+            storage: None,
+            direction: None,
+            span,
+        }
+    }
+}
+
 impl<'a> Checker<'a, '_> {
     #[inline]
-    pub(super) fn qualified(&mut self, ty: &ast::Type<'a>, role: Role) -> Qualified {
+    pub(super) fn qualified(&mut self, ty: &ast::Type<'a>, role: Role) -> Qualified<'a> {
         let element = match ty.specifier {
             Specifier::Basic(basic) => self.basic_element(basic, ty.span),
             _ => self.element(ty, role),
         };
-        let mut result = Qualified {
-            element,
-            precision: None,
-            invariant: None,
-            storage: None,
-            direction: None,
-            span: ty.span,
-        };
+        let mut result = Qualified::plain(element, ty.span);
+        if let Some(length) = ty.length {
+            result.length = self.length_of_type(length, role);
+        }
         // Qualifiers must come in the order of their ranks, with at most one of each rank.
         let mut next_rank = 0;
-        for token in ty.qualifiers {
-            let Kind::Qualifier(qualifier) = token.kind else { continue };
-            let (rank, is_allowed) = match qualifier {
-                Qualifier::Invariant => (0, role == Role::Variable),
-                Qualifier::Attribute | Qualifier::Uniform | Qualifier::Varying => (1, role == Role::Variable),
-                Qualifier::Const => (1, matches!(role, Role::Variable | Role::Parameter)),
-                Qualifier::In | Qualifier::Out | Qualifier::InOut => (2, role == Role::Parameter),
-                Qualifier::Precision(_) => (3, true),
-            };
+        for written in ty.qualifiers.iter() {
+            let (rank, is_allowed) = self.rank(written.kind, role);
             if (!is_allowed || rank < next_rank) && !self.log.is_stopped() {
-                self.misplaced_qualifier(self.names.text(token.name), token.span, role, is_allowed);
+                self.misplaced_qualifier(written, role, is_allowed);
             }
             next_rank = rank + 1;
-            match qualifier {
+            match written.kind {
                 _ if !is_allowed => {}
-                Qualifier::Invariant => result.invariant = Some(token.span),
+                Qualifier::Invariant => result.invariant = Some(written),
+                Qualifier::Interpolation(_) => result.interpolation = Some(written),
+                Qualifier::Layout => result.layout = Some(written),
+                Qualifier::Centroid => result.centroid = Some(written),
                 Qualifier::Precision(precision) => {
-                    result.precision = self.written_precision(precision, element, token.span)
+                    result.precision = self.written_precision(precision, element, written.span)
                 }
-                Qualifier::Const | Qualifier::Attribute | Qualifier::Uniform | Qualifier::Varying => {
-                    result.storage = Some(qualifier)
+                Qualifier::In | Qualifier::Out | Qualifier::InOut if role == Role::Parameter => {
+                    result.direction = Some(written.kind)
                 }
-                Qualifier::In | Qualifier::Out | Qualifier::InOut => result.direction = Some(qualifier),
+                storage => result.storage = Some(storage),
             }
         }
         result
     }
 
+    /// A qualifier's place in their order, and whether this role can have it.
+    #[inline]
+    fn rank(&self, qualifier: Qualifier, role: Role) -> (u8, bool) {
+        let (is_variable, is_in_block) =
+            (role == Role::Variable, matches!(role, Role::Block | Role::BlockMember));
+        match qualifier {
+            Qualifier::Invariant => (0, is_variable),
+            Qualifier::Interpolation(_) => (1, is_variable),
+            Qualifier::Layout => (2, is_variable || is_in_block),
+            Qualifier::Centroid => (3, is_variable),
+            Qualifier::Attribute | Qualifier::Varying => (4, is_variable),
+            Qualifier::Uniform => (4, is_variable || is_in_block),
+            Qualifier::Const => (4, is_variable || role == Role::Parameter),
+            Qualifier::In | Qualifier::Out if is_variable && self.is_300() => (4, true),
+            Qualifier::In | Qualifier::Out | Qualifier::InOut => (5, role == Role::Parameter),
+            Qualifier::Precision(_) => (6, role != Role::Block),
+        }
+    }
+
     #[cold]
-    fn misplaced_qualifier(&mut self, keyword: &str, span: Span, role: Role, is_allowed: bool) {
+    fn misplaced_qualifier(&mut self, written: &WrittenQualifier, role: Role, is_allowed: bool) {
+        let keyword = self.names.text(written.keyword);
         let subject = match role {
             Role::Variable => "a variable",
             Role::Parameter => "a parameter",
             Role::Member => "a struct's member",
+            Role::Block => "a block",
+            Role::BlockMember => "a block's member",
             Role::Result => "a function's result",
         };
         let (message, help) = match role {
             Role::Variable if !is_allowed => (
                 format!("only a parameter can be `{keyword}`"),
-                Some("on a variable that is GLSL ES 3.00; use `attribute`, `varying` or `gl_FragColor`"),
+                (!self.is_300()).then_some(
+                    "on a variable that is GLSL ES 3.00; use `attribute`, `varying` or `gl_FragColor`",
+                ),
             ),
+            _ if !is_allowed && written.kind == Qualifier::Layout => {
+                return self.log.error(
+                    Code::MisplacedLayout,
+                    written.span,
+                    format!("{subject} cannot have a `layout`"),
+                );
+            }
             _ if !is_allowed => (format!("{subject} cannot be `{keyword}`"), None),
             _ => (
                 format!("`{keyword}` is out of order, or one qualifier too many"),
-                Some("the order is `invariant`, storage, `in` or `out`, precision; at most one of each"),
+                Some(if self.is_300() && role != Role::Parameter {
+                    "the order is `invariant`, `flat` or `smooth`, `layout`, `centroid`, storage, precision; at most one of each"
+                } else {
+                    "the order is `invariant`, storage, `in` or `out`, precision; at most one of each"
+                }),
             ),
         };
-        self.log.report(Diagnostic::error(Code::Qualifier, message).at(span).with_optional_help(help));
+        self.log
+            .report(Diagnostic::error(Code::Qualifier, message).at(written.span).with_optional_help(help));
     }
 
     /// A type that is named by a keyword, which may still need an extension.
@@ -137,42 +193,5 @@ impl<'a> Checker<'a, '_> {
                 Element::Error
             }
         }
-    }
-
-    /// The type of one declared name, which holds a value.
-    #[inline]
-    pub(super) fn declared_type(&mut self, qualified: &Qualified, length: Option<&ast::Expr<'a>>) -> Type {
-        match (qualified.element, length) {
-            (Element::Void, _) => {
-                self.log.error(Code::InvalidType, qualified.span, "only a function's result can be `void`");
-                Type::ERROR
-            }
-            (element, None) => Type::of(element),
-            (element, Some(length)) => self.array_type(element, length),
-        }
-    }
-
-    fn array_type(&mut self, element: Element, length: &ast::Expr<'a>) -> Type {
-        let length = self.expr(length);
-        let (code, message) = match (length.ty.basic(), self.number(&length)) {
-            _ if length.ty.is_error() || element == Element::Error => return Type::ERROR,
-            (Some(BasicType::Int), Some(count)) if count >= 1.0 => {
-                let ty = Type { element, length: count as u32 };
-                return if self.fits(ty.components(&self.structs), length.span) { ty } else { Type::ERROR };
-            }
-            (Some(BasicType::Int), Some(_)) => (Code::ArrayLength, "an array's length must be at least 1"),
-            _ => (Code::NotIntegralConstant, "an array's length must be a constant expression of type `int`"),
-        };
-        self.log.error(code, length.span, message);
-        Type::ERROR
-    }
-
-    /// Whether a type of this size is within the limit.
-    pub(super) fn fits(&mut self, components: u32, span: Span) -> bool {
-        let limit = self.options.limits.variable_components;
-        if components > limit {
-            self.log.past_limit(span, "this type has too many components", "variable_components", limit);
-        }
-        components <= limit
     }
 }

@@ -39,7 +39,9 @@ impl<'a> Checker<'a, '_> {
         if let Some(prefix) = prefixes.find(|prefix| name.starts_with(prefix)) {
             self.log.report(error(&format!("starts with `{prefix}`")));
         } else if name.contains("__") {
-            self.log.forgive(self.options.leniency.double_underscore, error("contains `__`"));
+            // GLSL ES 3.00 only advises against it.
+            self.log
+                .forgive(self.options.leniency.double_underscore || self.is_300(), error("contains `__`"));
         } else if let Some(availability) =
             BasicType::from_name(name).and_then(|ty| ty.availability(self.version))
             && self.is_enabled(availability.extension)

@@ -4,13 +4,17 @@ use super::tree::{FunctionId, StructId, VariableId};
 use crate::builtins::Signature;
 use crate::diagnostic::Span;
 use crate::syntax::Name;
-use crate::{BasicType, Precision, ScalarKind, Stage};
+use crate::{BasicType, Precision, ScalarKind, Stage, Version};
 use bumpalo::Bump;
 use std::cell::Cell;
 
 #[derive(Clone, Copy)]
 pub(super) enum Symbol {
     Variable(VariableId),
+    /// A member, by its index, of a uniform block that has no instance name.
+    BlockMember(VariableId, u32),
+    /// A uniform block's own name, which is only reserved.
+    Block,
     Struct(StructId),
     Type(BasicType),
     Functions(Overloads),
@@ -56,7 +60,7 @@ pub(super) struct SymbolTable<'a> {
 
 /// The type whose default precision a type takes: `vec3` takes that of `float`.
 #[inline]
-fn precision_source(ty: BasicType) -> Option<BasicType> {
+pub(super) fn precision_source(ty: BasicType) -> Option<BasicType> {
     match ty.kind() {
         ScalarKind::Bool => None,
         ScalarKind::Float => Some(BasicType::Float),
@@ -82,11 +86,15 @@ const fn predeclared_precisions(float: Option<Precision>, int: Precision) -> Def
 
 impl<'a> SymbolTable<'a> {
     /// A table for this many names, in the global scope.
-    pub fn new(arena: &'a Bump, names: usize, stage: Stage) -> SymbolTable<'a> {
-        let precisions = match stage {
+    pub fn new(arena: &'a Bump, names: usize, stage: Stage, version: Version) -> SymbolTable<'a> {
+        let mut precisions = match stage {
             Stage::Vertex => const { predeclared_precisions(Some(Precision::High), Precision::High) },
             Stage::Fragment => const { predeclared_precisions(None, Precision::Medium) },
         };
+        if version >= Version::Es300 {
+            // It was the extension that gave it one.
+            precisions[BasicType::Sampler3D as usize] = None;
+        }
         let scope =
             Scope { parent: None, level: 1, precisions: Cell::new(precisions), newest: Cell::new(None) };
         SymbolTable { arena, visible: arena.alloc_slice_fill_copy(names, None), scope: arena.alloc(scope) }

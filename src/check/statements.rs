@@ -1,4 +1,4 @@
-//! Statements other than loops and declarations.
+//! Statements other than loops, `switch` and declarations.
 //!
 //! Checking one adds it to the innermost list, and tells whether it always leaves that list early.
 
@@ -7,7 +7,7 @@ use super::tree::{Element, Expr, ExprKind, Stmt};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::Jump;
 use crate::syntax::ast::{self, StmtKind};
-use crate::{BasicType, Stage};
+use crate::{BasicType, Stage, Version};
 
 impl<'a> Checker<'a, '_> {
     /// Makes a list of the statements that `check` adds.
@@ -47,6 +47,8 @@ impl<'a> Checker<'a, '_> {
             StmtKind::Block(_) => return self.scoped(statement),
             StmtKind::If(condition, then, otherwise) => return self.branch(condition, then, otherwise),
             StmtKind::Loop(head, body) => return self.looped(head, body),
+            StmtKind::Switch(selector, body, span) => return self.switch(selector, body, span),
+            StmtKind::Label(_, span) => self.misplaced_label(span),
             StmtKind::Jump(jump, span) => self.jump(jump, span),
             StmtKind::Return(value, span) => self.return_statement(value, span),
         }
@@ -54,8 +56,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn expression_statement(&mut self, expr: &'a ast::Expr<'a>) {
-        if matches!(expr.kind, ast::ExprKind::Name(_) | ast::ExprKind::Sequence(..))
-            && self.declaration_in_disguise(expr)
+        if matches!(
+            expr.kind,
+            ast::ExprKind::Name(_) | ast::ExprKind::Index(..) | ast::ExprKind::Sequence(..)
+        ) && self.declaration_in_disguise(expr)
         {
             return;
         }
@@ -81,6 +85,7 @@ impl<'a> Checker<'a, '_> {
             let message = format!("a condition must be a `bool`, not `{}`", self.type_name(condition.ty));
             let help = match condition.ty.basic() {
                 Some(BasicType::Int) => Some("compare it, as in `x != 0`"),
+                Some(BasicType::Uint) => Some("compare it, as in `x != 0u`"),
                 Some(BasicType::Float) => Some("compare it, as in `x != 0.0`"),
                 Some(BasicType::BVec2 | BasicType::BVec3 | BasicType::BVec4) => Some("use `any` or `all`"),
                 _ => None,
@@ -110,10 +115,10 @@ impl<'a> Checker<'a, '_> {
     fn jump(&mut self, jump: Jump, span: Span) {
         let statement = match (jump, &mut self.exits) {
             (Jump::Break, Some(exits)) => {
-                exits.has_break = true;
+                exits.breaks += 1;
                 Stmt::Break(span)
             }
-            (Jump::Continue, Some(exits)) => {
+            (Jump::Continue, Some(exits)) if !exits.is_outside_loops => {
                 exits.has_continue = true;
                 Stmt::Continue(span)
             }
@@ -121,7 +126,10 @@ impl<'a> Checker<'a, '_> {
             (Jump::Discard, _) => {
                 return self.log.error(Code::MisplacedJump, span, "only a fragment shader can `discard`");
             }
-            (_, None) => return self.log.error(Code::MisplacedJump, span, "this is not inside a loop"),
+            (Jump::Break, _) if self.version >= Version::Es300 => {
+                return self.log.error(Code::MisplacedJump, span, "this is not inside a loop or a `switch`");
+            }
+            _ => return self.log.error(Code::MisplacedJump, span, "this is not inside a loop"),
         };
         self.statements.push(statement);
     }

@@ -111,6 +111,11 @@ impl<'a> Stores<'a> {
         self.histories[id].write_before_last
     }
 
+    /// Whether anything at all has been noted since then.
+    pub fn has_effect_since(&self, time: Time) -> bool {
+        self.clock > time
+    }
+
     pub fn has_call_since(&self, time: Time) -> bool {
         self.last_call > time
     }

@@ -1,14 +1,15 @@
-//! Struct types.
+//! Struct types, and the lists of members that uniform blocks have too.
 
 use super::Checker;
+use super::layout::BlockLayout;
 use super::qualifiers::Role;
 use super::scope::Symbol;
 use super::tree::{Element, Member, Struct, StructId, Type};
-use crate::BasicType;
 use crate::builtins::DEPTH_RANGE_TYPE;
-use crate::diagnostic::{Code, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::il::DEPTH_RANGE_MEMBERS;
-use crate::syntax::ast::{self, Identifier};
+use crate::syntax::ast::{self, Identifier, List};
+use crate::{BasicType, ScalarKind};
 use bumpalo::collections::Vec as ArenaVec;
 
 /// How a struct's members are found by name.
@@ -25,6 +26,12 @@ enum MemberNames<'a> {
 pub(super) struct StructFacts<'a> {
     members: MemberNames<'a>,
     has_array: bool,
+    /// One of its own members is made of ints or uints.
+    pub has_integers: bool,
+    /// Each member is a number, a vector of numbers or a matrix.
+    pub holds_only_numbers: bool,
+    /// It lists the members of a uniform block.
+    is_block: bool,
     /// How many levels of structs it has, counting itself.
     depth: u32,
     pub span: Span,
@@ -45,13 +52,19 @@ impl<'a> Checker<'a, '_> {
         ty.has_sampler(&self.structs)
     }
 
+    /// Whether a type is that of a uniform block, or of an array of them.
+    pub(super) fn is_block(&self, ty: Type) -> bool {
+        self.facts_of(ty).is_some_and(|facts| facts.is_block)
+    }
+
     /// Why values of a type cannot be assigned, compared or chosen between, if they cannot.
     pub(super) fn why_opaque(&self, ty: Type) -> Option<&'static str> {
         match ty.element {
-            _ if ty.length > 0 => Some("is an array"),
-            Element::Basic(basic) => basic.is_sampler().then_some("is a sampler"),
-            Element::Struct(_) if self.has_array(ty) => Some("holds an array"),
-            Element::Struct(_) => self.has_sampler(ty).then_some("holds a sampler"),
+            _ if ty.length > 0 && !self.is_300() => Some("is an array"),
+            Element::Basic(basic) if ty.length == 0 => basic.is_sampler().then_some("is a sampler"),
+            Element::Struct(_) if self.is_block(ty) => Some("is a uniform block"),
+            Element::Struct(_) if !self.is_300() && self.has_array(ty) => Some("holds an array"),
+            Element::Basic(_) | Element::Struct(_) => self.has_sampler(ty).then_some("holds a sampler"),
             Element::Void => Some("has no values"),
             Element::Error => None,
         }
@@ -72,30 +85,54 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn define_struct(&mut self, definition: &ast::Struct<'a>, span: Span) -> Element {
-        let count = definition.members.iter().count();
+        let name = definition.name.map_or("", |name| self.new_name(name));
+        let id = self.define_members(name, &definition.members, None, span);
+        if let Some(name) = definition.name {
+            self.declare(name, id.map_or(Symbol::Error, Symbol::Struct));
+        }
+        id.map_or(Element::Error, Element::Struct)
+    }
+
+    /// Makes a struct of these members, unless one is in error. They are a uniform block's if there is a layout.
+    pub(super) fn define_members(
+        &mut self,
+        name: &'a str,
+        declarations: &List<'a, &'a ast::Declaration<'a>>,
+        block: Option<BlockLayout>,
+        span: Span,
+    ) -> Option<StructId> {
+        let (role, owner) =
+            if block.is_some() { (Role::BlockMember, "block") } else { (Role::Member, "struct") };
+        let count = declarations.iter().count();
         let mut members = ArenaVec::with_capacity_in(count, self.arena);
         let mut by_name = ArenaVec::with_capacity_in(count, self.arena);
-        let (mut components, mut has_sampler, mut has_array, mut depth) = (0_u32, false, false, 1);
-        let mut is_valid = true;
-        for declaration in definition.members.iter() {
-            let qualified = self.qualified(declaration.ty, Role::Member);
+        let (mut components, mut is_valid) = (0_u32, true);
+        for declaration in declarations.iter() {
+            let qualified = self.qualified(declaration.ty, role);
             let precision = self.precision_of(&qualified);
+            let row_major =
+                block.is_some_and(|layout| self.block_layout(layout, qualified.layout, true).row_major);
             if !declaration.has_first {
-                self.log.error(Code::Syntax, qualified.span, "a struct's member needs a name");
+                self.log.error(Code::Syntax, qualified.span, format!("a {owner}'s member needs a name"));
                 is_valid = false;
+            }
+            if block.is_some() && self.has_sampler(Type::of(qualified.element)) {
+                let error = Diagnostic::error(Code::InvalidType, "a uniform block cannot hold a sampler");
+                self.log.report(error.at(qualified.span).with_help("declare it as a `uniform` of its own"));
             }
             for declarator in declaration.declarators.iter() {
                 if let Some(value) = declarator.value {
-                    self.log.error(Code::Syntax, value.span, "a struct's member cannot have an initialiser");
+                    self.log.error(
+                        Code::Syntax,
+                        value.span,
+                        format!("a {owner}'s member cannot have an initialiser"),
+                    );
                 }
                 let (name, ty) =
                     (self.new_name(declarator.name), self.declared_type(&qualified, declarator.length));
                 by_name.push((declarator.name, members.len() as u32));
-                members.push(Member { name, ty, precision, offset: components, row_major: false });
+                members.push(Member { name, ty, precision, offset: components, row_major });
                 components = components.saturating_add(ty.components(&self.structs));
-                has_sampler |= self.has_sampler(ty);
-                has_array |= self.has_array(ty);
-                depth = depth.max(self.facts_of(ty).map_or(0, |inner| inner.depth) + 1);
                 is_valid &= !ty.is_error();
             }
         }
@@ -103,27 +140,44 @@ impl<'a> Checker<'a, '_> {
         for pair in by_name.windows(2).filter(|pair| pair[0].0.name == pair[1].0.name) {
             self.redeclared(Code::VariableRedefined, pair[1].0, pair[0].0.span);
         }
-        let limit = self.options.limits.struct_nesting.min(crate::il::verify::MAX_STRUCT_DEPTH);
-        if depth > limit {
-            self.log.past_limit(span, "structs are nested too deeply", "struct_nesting", limit);
-        }
-        let name = definition.name.map_or("", |name| self.new_name(name));
-        let id = (is_valid && self.fits(components, span)).then(|| {
-            let facts = StructFacts {
-                members: MemberNames::Declared(by_name.into_bump_slice()),
-                has_array,
-                depth,
+        let names = MemberNames::Declared(by_name.into_bump_slice());
+        let facts = StructFacts { is_block: block.is_some(), ..self.survey_members(&members, names, span) };
+        // A block is not a level for the device's limit, but it is for the IL's.
+        let limit = self.options.limits.struct_nesting;
+        let limit = limit.saturating_add(facts.is_block.into()).min(crate::il::verify::MAX_STRUCT_DEPTH);
+        if facts.depth > limit {
+            self.log.past_limit(
                 span,
-            };
-            self.add_struct(
-                Struct { name, members: members.into_bump_slice(), components, has_sampler },
-                facts,
-            )
-        });
-        if let Some(name) = definition.name {
-            self.declare(name, id.map_or(Symbol::Error, Symbol::Struct));
+                "structs are nested too deeply",
+                "struct_nesting",
+                limit - u32::from(facts.is_block),
+            );
         }
-        id.map_or(Element::Error, Element::Struct)
+        let (has_sampler, members) =
+            (members.iter().any(|member| self.has_sampler(member.ty)), members.into_bump_slice());
+        (is_valid && self.fits(components, span))
+            .then(|| self.add_struct(Struct { name, members, components, has_sampler }, facts))
+    }
+
+    fn survey_members(&self, members: &[Member], names: MemberNames<'a>, span: Span) -> StructFacts<'a> {
+        let mut facts = StructFacts {
+            members: names,
+            has_array: false,
+            has_integers: false,
+            holds_only_numbers: true,
+            is_block: false,
+            depth: 1,
+            span,
+        };
+        for &Member { ty, .. } in members {
+            let kind = ty.basic().map(BasicType::kind);
+            facts.has_array |= self.has_array(ty);
+            facts.has_integers |= kind.is_some_and(ScalarKind::is_integer);
+            facts.holds_only_numbers &=
+                matches!(kind, Some(ScalarKind::Float | ScalarKind::Int | ScalarKind::Uint));
+            facts.depth = facts.depth.max(self.facts_of(ty).map_or(0, |inner| inner.depth) + 1);
+        }
+        facts
     }
 
     fn add_struct(&mut self, structure: Struct<'a>, facts: StructFacts<'a>) -> StructId {
@@ -147,16 +201,8 @@ impl<'a> Checker<'a, '_> {
             offset,
             row_major: false,
         });
-        let members = self.arena.alloc(members);
+        let members = &*self.arena.alloc(members);
         let structure = Struct { name: DEPTH_RANGE_TYPE, members, components: 3, has_sampler: false };
-        self.add_struct(
-            structure,
-            StructFacts {
-                members: MemberNames::DepthRange,
-                has_array: false,
-                depth: 1,
-                span: Span::default(),
-            },
-        )
+        self.add_struct(structure, self.survey_members(members, MemberNames::DepthRange, Span::default()))
     }
 }

@@ -38,6 +38,8 @@ impl<'a> Checker<'a, '_> {
         let variable = &self.variables[id];
         let what = match (variable.storage, self.stage) {
             (Storage::Uniform, _) => "a uniform",
+            (Storage::Block, _) => "a uniform block",
+            (Storage::Input, Stage::Vertex) if self.is_300() => "an input of the vertex shader",
             (Storage::Input, Stage::Vertex) => "an attribute",
             (Storage::Input, Stage::Fragment) => "an input of the fragment shader",
             (Storage::Output, Stage::Fragment) => return self.note_output_write(id, span),

@@ -1,6 +1,7 @@
 //! Where the stages of one compilation put their diagnostics.
 
 use super::{Code, Diagnostic, Outcome, Severity, SourceText, Span};
+use crate::Version;
 
 /// Keeps a limited number of errors, and as many warnings.
 #[derive(Clone)]
@@ -10,11 +11,14 @@ pub(crate) struct Log {
     errors: u32,
     warnings: u32,
     stopped: bool,
+    /// The version of the shader, which decides the profile that would forgive a mistake.
+    pub version: Version,
 }
 
 impl Log {
     pub fn new(limit: u32) -> Log {
-        Log { diagnostics: Vec::new(), limit: limit.max(1), errors: 0, warnings: 0, stopped: false }
+        let (limit, version) = (limit.max(1), Version::default());
+        Log { diagnostics: Vec::new(), limit, errors: 0, warnings: 0, stopped: false, version }
     }
 
     #[cold]
@@ -58,11 +62,12 @@ impl Log {
     /// Reports a mistake that a [`Leniency`](crate::Leniency) switch forgives: a warning if it is on.
     #[cold]
     pub fn forgive(&mut self, switch_is_on: bool, error: Diagnostic) {
-        const HINT: &str = "the `lenient` profile accepts this";
         if switch_is_on {
             return self.report(error.into_warning());
         }
-        let help = error.help().map_or(HINT.to_owned(), |help| format!("{help}; {HINT}"));
+        let profile = if self.version < Version::Es300 { "lenient" } else { "lenient3" };
+        let hint = format!("the `{profile}` profile accepts this");
+        let help = error.help().map(|help| format!("{help}; {hint}")).unwrap_or(hint);
         self.report(error.with_help(help));
     }
 

@@ -1,7 +1,7 @@
 //! The syntax tree. It lives in an arena, so nothing in it owns memory.
 
 pub(crate) use super::list::List;
-use super::token::{Jump, Name, Operator, Token};
+use super::token::{Jump, Name, Operator, Qualifier, Token};
 use crate::BasicType;
 use crate::bits::Bits;
 use crate::diagnostic::Span;
@@ -36,15 +36,42 @@ pub(crate) enum ItemKind<'a> {
     Precision(&'a Type<'a>),
     /// A prototype, with its body if it is a definition.
     Function(&'a Prototype<'a>, Option<&'a Stmt<'a>>),
+    UniformBlock(&'a UniformBlock<'a>),
+    /// `layout(..) uniform;`, as a `void` with those qualifiers.
+    DefaultLayout(&'a Type<'a>),
     Semicolon(Span),
 }
 
 /// A type with its qualifiers, in whatever order they were written.
 pub(crate) struct Type<'a> {
-    pub qualifiers: &'a [Token],
+    pub qualifiers: List<'a, WrittenQualifier<'a>>,
     pub specifier: Specifier<'a>,
+    /// As in `float[2]`.
+    pub length: Option<&'a Expr<'a>>,
     /// Where the specifier is. It does not cover the qualifiers.
     pub span: Span,
+}
+
+pub(crate) struct WrittenQualifier<'a> {
+    pub kind: Qualifier,
+    pub keyword: Name,
+    pub span: Span,
+    /// What is in the parentheses of a `layout`.
+    pub items: List<'a, LayoutItem<'a>>,
+}
+
+/// As in `std140` or `location = 1`.
+pub(crate) struct LayoutItem<'a> {
+    pub name: Identifier,
+    pub value: Option<&'a Expr<'a>>,
+}
+
+pub(crate) struct UniformBlock<'a> {
+    /// What comes before the block's name, as a `void` with those qualifiers.
+    pub head: &'a Type<'a>,
+    pub name: Identifier,
+    pub members: List<'a, &'a Declaration<'a>>,
+    pub instance: Option<&'a Declarator<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -90,6 +117,9 @@ pub(crate) struct Parameter<'a> {
     pub length: Option<&'a Expr<'a>>,
 }
 
+/// How many levels a `switch` counts as. The checker makes `if`s of it, which nest no deeper than this.
+pub(crate) const SWITCH_LEVELS: u32 = 32;
+
 pub(crate) struct Stmt<'a> {
     pub kind: StmtKind<'a>,
     /// How many levels of statements it has, counting itself.
@@ -104,6 +134,10 @@ pub(crate) enum StmtKind<'a> {
     Block(List<'a, &'a Stmt<'a>>),
     If(&'a Expr<'a>, &'a Stmt<'a>, Option<&'a Stmt<'a>>),
     Loop(&'a LoopHead<'a>, &'a Stmt<'a>),
+    /// The selector, and a block in which the labels are statements like any other.
+    Switch(&'a Expr<'a>, &'a Stmt<'a>, Span),
+    /// `case` with its value, or `default`.
+    Label(Option<&'a Expr<'a>>, Span),
     Jump(Jump, Span),
     Return(Option<&'a Expr<'a>>, Span),
 }
@@ -138,15 +172,30 @@ pub(crate) struct Expr<'a> {
     pub(super) depth: u32,
 }
 
+impl<'a> Expr<'a> {
+    /// Takes `a[2]` apart, for where it turns out to be a type or a declarator.
+    pub fn without_brackets(&'a self) -> (&'a Expr<'a>, Option<&'a Expr<'a>>) {
+        match self.kind {
+            ExprKind::Index(base, length) => (base, Some(length)),
+            _ => (self, None),
+        }
+    }
+}
+
 pub(crate) enum ExprKind<'a> {
     Name(Name),
     Literal(BasicType, Bits),
     Parenthesized(&'a Expr<'a>),
     Construct(BasicType, List<'a, &'a Expr<'a>>),
+    ConstructArray(&'a Type<'a>, List<'a, &'a Expr<'a>>),
     /// A call of a function, or of a struct's constructor.
     Call(Identifier, List<'a, &'a Expr<'a>>),
     Index(&'a Expr<'a>, &'a Expr<'a>),
+    /// What stands for the length or index in `[]`.
+    EmptyBrackets,
     Field(&'a Expr<'a>, Identifier),
+    /// As in `a.length()`.
+    Method(&'a Expr<'a>, Identifier),
     Prefix(Operator, &'a Expr<'a>),
     Postfix(Operator, &'a Expr<'a>),
     Binary(Operator, &'a Expr<'a>, &'a Expr<'a>),

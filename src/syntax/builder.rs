@@ -4,30 +4,24 @@ use super::ast::*;
 use super::names::Names;
 use super::preprocessor::Preprocessed;
 use super::token::{Kind, Operator, Qualifier, Token};
-use crate::diagnostic::{Code, Diagnostic, Log, Span};
+use crate::diagnostic::{Code, Log, Span};
 use bumpalo::Bump;
 
 type Node<'a> = &'a Expr<'a>;
 type Nodes<'a> = List<'a, Node<'a>>;
 type Declarators<'a> = List<'a, Declarator<'a>>;
+type Qualifiers<'a> = List<'a, WrittenQualifier<'a>>;
 
 pub(super) type Terminal<'a> = &'a Token;
 
 pub(super) struct Builder<'a, 'b> {
     arena: &'a Bump,
-    tokens: &'a [Token],
     names: &'a Names<'a>,
     pub log: &'b mut Log,
     nesting_limit: u32,
     /// The depth of the deepest expression in the item being parsed.
     deepest_expression: u32,
     pub deepest_item: u32,
-}
-
-/// The index of a token in the slice that it is borrowed from. The parser passes tokens by reference and
-/// keeps no positions, so this is worked out from the address.
-pub(super) fn index_of(token: &Token, tokens: &[Token]) -> usize {
-    (std::ptr::from_ref(token).addr() - tokens.as_ptr().addr()) / size_of::<Token>()
 }
 
 fn operator(token: Terminal) -> Option<Operator> {
@@ -39,8 +33,8 @@ fn operator(token: Terminal) -> Option<Operator> {
 
 impl<'a, 'b> Builder<'a, 'b> {
     pub fn new(input: &'a Preprocessed<'a>, log: &'b mut Log, nesting_limit: u32) -> Self {
-        let Preprocessed { arena, tokens, names, .. } = input;
-        Builder { arena, tokens, names, log, nesting_limit, deepest_expression: 0, deepest_item: 0 }
+        let Preprocessed { arena, names, .. } = input;
+        Builder { arena, names, log, nesting_limit, deepest_expression: 0, deepest_item: 0 }
     }
 
     pub fn keep<T>(&self, node: T) -> &'a T {
@@ -58,7 +52,10 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn add_item(&mut self, items: List<'a, Item<'a>>, kind: ItemKind<'a>) -> List<'a, Item<'a>> {
         let (statements, span) = match kind {
             ItemKind::Function(prototype, body) => (body.map_or(1, |body| body.depth), prototype.name.span),
-            ItemKind::Declaration(&Declaration { ty, .. }) | ItemKind::Precision(ty) => (1, ty.span),
+            ItemKind::Declaration(&Declaration { ty, .. })
+            | ItemKind::Precision(ty)
+            | ItemKind::DefaultLayout(ty) => (1, ty.span),
+            ItemKind::UniformBlock(block) => (1, block.name.span),
             ItemKind::Semicolon(span) => (1, span),
         };
         let depth = statements + std::mem::take(&mut self.deepest_expression);
@@ -70,32 +67,80 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.add(items, Item { kind, depth })
     }
 
-    /// The tokens from the first qualifier, if there is one, up to the specifier.
-    fn qualifiers(&self, first: Option<Terminal>, specifier: Terminal) -> &'a [Token] {
-        first
-            .map_or(&[], |first| &self.tokens[index_of(first, self.tokens)..index_of(specifier, self.tokens)])
+    #[inline]
+    pub fn qualifier(&self, token: Terminal) -> Qualifiers<'a> {
+        let Kind::Qualifier(kind) = token.kind else { unreachable!("the grammar passes a qualifier") };
+        self.list(WrittenQualifier { kind, keyword: token.name, span: token.span, items: List::EMPTY })
+    }
+
+    pub fn layout(
+        &self,
+        keyword: Terminal,
+        items: List<'a, LayoutItem<'a>>,
+        end: Terminal,
+    ) -> Qualifiers<'a> {
+        let span = keyword.span.to(end.span);
+        self.list(WrittenQualifier { kind: Qualifier::Layout, keyword: keyword.name, span, items })
+    }
+
+    pub fn layout_item(&self, name: Terminal, value: Option<Node<'a>>) -> List<'a, LayoutItem<'a>> {
+        self.list(LayoutItem { name: name.into(), value })
+    }
+
+    /// Qualifiers that no type follows, but this token.
+    pub fn lone_qualifiers(&self, qualifiers: Qualifiers<'a>, next: Terminal) -> &'a Type<'a> {
+        self.keep(Type { qualifiers, specifier: Specifier::Void, length: None, span: next.span })
     }
 
     #[inline]
-    pub fn named_type(&self, qualifiers: Option<Terminal>, terminal: Terminal) -> &'a Type<'a> {
+    pub fn named_type(
+        &self,
+        qualifiers: Qualifiers<'a>,
+        terminal: Terminal,
+        length: Option<Node<'a>>,
+    ) -> &'a Type<'a> {
         let &Token { name, span, .. } = terminal;
         let specifier = match terminal.kind {
             Kind::Type(basic) => basic.map_or(Specifier::Void, Specifier::Basic),
             _ => Specifier::Named(name),
         };
-        self.keep(Type { qualifiers: self.qualifiers(qualifiers, terminal), specifier, span })
+        self.keep(Type { qualifiers, specifier, length, span })
     }
 
     pub fn struct_type(
         &self,
-        qualifiers: Option<Terminal>,
+        qualifiers: Option<Qualifiers<'a>>,
         keyword: Terminal,
         name: Option<Terminal>,
         members: List<'a, &'a Declaration<'a>>,
+        length: Option<Node<'a>>,
     ) -> &'a Type<'a> {
         let span = keyword.span.to(name.unwrap_or(keyword).span);
         let specifier = Specifier::Struct(self.keep(Struct { name: name.map(Identifier::from), members }));
-        self.keep(Type { qualifiers: self.qualifiers(qualifiers, keyword), specifier, span })
+        self.keep(Type { qualifiers: qualifiers.unwrap_or(List::EMPTY), specifier, length, span })
+    }
+
+    /// The type that an expression would be, if it is `S` or `S[2]`.
+    fn as_type(&self, expr: Node<'a>) -> Option<&'a Type<'a>> {
+        let (element, length) = expr.without_brackets();
+        let ExprKind::Name(name) = element.kind else { return None };
+        Some(self.keep(Type {
+            qualifiers: List::EMPTY,
+            specifier: Specifier::Named(name),
+            length,
+            span: element.span,
+        }))
+    }
+
+    pub fn uniform_block(
+        &self,
+        qualifiers: Qualifiers<'a>,
+        name: Terminal,
+        members: List<'a, &'a Declaration<'a>>,
+        instance: Option<Declarators<'a>>,
+    ) -> &'a UniformBlock<'a> {
+        let (head, instance) = (self.lone_qualifiers(qualifiers, name), instance.and_then(|it| it.only()));
+        self.keep(UniformBlock { head, name: name.into(), members, instance })
     }
 
     #[inline]
@@ -135,14 +180,15 @@ impl<'a, 'b> Builder<'a, 'b> {
         first: Declarators<'a>,
         rest: Option<Declarators<'a>>,
     ) -> &'a Declaration<'a> {
-        let specifier = match ty.kind {
-            ExprKind::Name(name) => Specifier::Named(name),
-            _ => {
-                self.log.error(Code::Syntax, ty.span, "expected `;` after this");
-                Specifier::Void
-            }
-        };
-        let ty = self.keep(Type { qualifiers: &[], specifier, span: ty.span });
+        let ty = self.as_type(ty).unwrap_or_else(|| {
+            self.log.error(Code::Syntax, ty.span, "expected `;` after this");
+            self.keep(Type {
+                qualifiers: List::EMPTY,
+                specifier: Specifier::Void,
+                length: None,
+                span: ty.span,
+            })
+        });
         self.declaration(ty, first.join(rest.unwrap_or(List::EMPTY)), true)
     }
 
@@ -156,12 +202,11 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     pub fn missing_length(&mut self, open: Terminal, close: Terminal) -> Node<'a> {
-        self.log.error(Code::Syntax, open.span.to(close.span), "an array needs a length");
-        self.name(open)
+        self.expr(ExprKind::EmptyBrackets, open.span.to(close.span), 0)
     }
 
     pub fn default_precision(&mut self, keyword: Terminal, ty: &'a Type<'a>) -> &'a Type<'a> {
-        if !matches!(ty.qualifiers, [Token { kind: Kind::Qualifier(Qualifier::Precision(_)), .. }]) {
+        if !matches!(ty.qualifiers.only(), Some(WrittenQualifier { kind: Qualifier::Precision(_), .. })) {
             let message = "`precision` takes one of `lowp`, `mediump` and `highp`, then a type";
             self.log.error(Code::Syntax, keyword.span.to(ty.span), message);
         }
@@ -176,11 +221,8 @@ impl<'a, 'b> Builder<'a, 'b> {
     ) -> &'a Prototype<'a> {
         let is_void = matches!(
             parameters.only(),
-            Some(Parameter {
-                ty: Type { specifier: Specifier::Void, qualifiers: [], .. },
-                name: None,
-                length: None
-            })
+            Some(Parameter { ty: Type { specifier: Specifier::Void, qualifiers, length: None, .. }, name: None, .. })
+                if qualifiers.is_empty()
         );
         let parameters = if is_void { List::EMPTY } else { parameters };
         self.keep(Prototype { result, name: name.into(), parameters })
@@ -208,6 +250,17 @@ impl<'a, 'b> Builder<'a, 'b> {
     ) -> &'a Stmt<'a> {
         let depth = then.depth.max(otherwise.map_or(0, |otherwise| otherwise.depth)) + 1;
         self.keep(Stmt { kind: StmtKind::If(test, then, otherwise), depth })
+    }
+
+    pub fn switch(&self, keyword: Terminal, selector: Node<'a>, body: &'a Stmt<'a>) -> &'a Stmt<'a> {
+        self.keep(Stmt {
+            kind: StmtKind::Switch(selector, body, keyword.span),
+            depth: body.depth + SWITCH_LEVELS,
+        })
+    }
+
+    pub fn label(&self, keyword: Terminal, value: Option<Node<'a>>, end: Terminal) -> &'a Stmt<'a> {
+        self.leaf(StmtKind::Label(value, keyword.span.to(end.span)))
     }
 
     pub fn loop_head(
@@ -287,18 +340,41 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     pub fn call(&mut self, callee: Node<'a>, arguments: Nodes<'a>, end: Terminal) -> Node<'a> {
-        let ExprKind::Name(name) = callee.kind else {
-            let error = Diagnostic::error(Code::Syntax, "only a function or a type can be called");
-            self.log.report(match callee.kind {
-                ExprKind::Field(_, field) if self.names.text(field.name) == "length" => {
-                    error.at(callee.span).with_help("`.length()` is GLSL ES 3.00")
-                }
-                _ => error.at(callee.span),
-            });
-            return callee;
-        };
+        let span = callee.span.to(end.span);
+        let ExprKind::Name(name) = callee.kind else { return self.call_of_no_name(callee, arguments, span) };
         let name = Identifier { name, span: callee.span };
-        self.with_arguments(arguments, callee.span.to(end.span), |all| ExprKind::Call(name, all))
+        self.with_arguments(arguments, span, |all| ExprKind::Call(name, all))
+    }
+
+    /// A method, or the constructor of an array of structs.
+    #[cold]
+    fn call_of_no_name(&mut self, callee: Node<'a>, arguments: Nodes<'a>, span: Span) -> Node<'a> {
+        match (&callee.kind, self.as_type(callee)) {
+            (_, Some(ty)) => self.array_of(ty, callee.depth, arguments, span),
+            (&ExprKind::Field(base, name), _) if arguments.is_empty() => {
+                self.expr(ExprKind::Method(base, name), span, base.depth)
+            }
+            _ => {
+                self.log.error(Code::Syntax, callee.span, "only a function or a type can be called");
+                callee
+            }
+        }
+    }
+
+    pub fn construct_array(
+        &mut self,
+        element: Terminal,
+        length: Node<'a>,
+        arguments: Nodes<'a>,
+        end: Terminal,
+    ) -> Node<'a> {
+        let ty = self.named_type(List::EMPTY, element, Some(length));
+        self.array_of(ty, length.depth, arguments, element.span.to(end.span))
+    }
+
+    fn array_of(&mut self, ty: &'a Type<'a>, type_depth: u32, arguments: Nodes<'a>, span: Span) -> Node<'a> {
+        let depth = arguments.iter().fold(type_depth, |depth, argument| depth.max(argument.depth));
+        self.expr(ExprKind::ConstructArray(ty, arguments), span, depth)
     }
 
     /// A call written as `f(void)`. The grammar lets any type keyword through.
@@ -311,6 +387,12 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub fn index(&mut self, base: Node<'a>, index: Node<'a>, end: Terminal) -> Node<'a> {
         self.expr(ExprKind::Index(base, index), base.span.to(end.span), base.depth.max(index.depth))
+    }
+
+    /// `S[]`, which can only be a type.
+    pub fn empty_index(&mut self, base: Node<'a>, open: Terminal, close: Terminal) -> Node<'a> {
+        let nothing = self.missing_length(open, close);
+        self.index(base, nothing, close)
     }
 
     pub fn field(&mut self, base: Node<'a>, name: Terminal) -> Node<'a> {

@@ -1,7 +1,8 @@
 //! The table of keywords and reserved words. The names of types are rows of `types.rs`.
 
 use super::token::{Jump, Kind, Qualifier};
-use crate::language::{ALWAYS, ES_100, Version};
+use crate::il::Interpolation;
+use crate::language::{ALWAYS, ES_100, ES_300, Version};
 use crate::{BasicType, Precision};
 
 /// What kind of token a word is in a version of the language.
@@ -42,6 +43,10 @@ keywords! {
     "in" => Kind::Qualifier(Qualifier::In), ALWAYS;
     "out" => Kind::Qualifier(Qualifier::Out), ALWAYS;
     "inout" => Kind::Qualifier(Qualifier::InOut), ALWAYS;
+    "smooth" => Kind::Qualifier(Qualifier::Interpolation(Interpolation::Smooth)), ES_300;
+    "flat" => Kind::Qualifier(Qualifier::Interpolation(Interpolation::Flat)), ES_300;
+    "centroid" => Kind::Qualifier(Qualifier::Centroid), ES_300;
+    "layout" => Kind::Layout, ES_300;
     "lowp" => Kind::Qualifier(Qualifier::Precision(Precision::Low)), ALWAYS;
     "mediump" => Kind::Qualifier(Qualifier::Precision(Precision::Medium)), ALWAYS;
     "highp" => Kind::Qualifier(Qualifier::Precision(Precision::High)), ALWAYS;
@@ -49,6 +54,8 @@ keywords! {
     "break" => Kind::Jump(Jump::Break), ALWAYS;
     "continue" => Kind::Jump(Jump::Continue), ALWAYS;
     "discard" => Kind::Jump(Jump::Discard), ALWAYS;
+    "case" => Kind::Case, ES_300;
+    "default" => Kind::Default, ES_300;
     "do" => Kind::Do, ALWAYS;
     "else" => Kind::Else, ALWAYS;
     "for" => Kind::For, ALWAYS;
@@ -56,10 +63,14 @@ keywords! {
     "precision" => Kind::Precision, ALWAYS;
     "return" => Kind::Return, ALWAYS;
     "struct" => Kind::Struct, ALWAYS;
+    "switch" => Kind::Switch, ES_300;
     "while" => Kind::While, ALWAYS;
 
     "true" "false" => Kind::Literal(BasicType::Bool), ALWAYS;
     "void" => Kind::Type(None), ALWAYS;
+    "mat2x2" => Kind::Type(Some(BasicType::Mat2)), ES_300;
+    "mat3x3" => Kind::Type(Some(BasicType::Mat3)), ES_300;
+    "mat4x4" => Kind::Type(Some(BasicType::Mat4)), ES_300;
 
     "asm" "class" "union" "enum" "typedef" "template" "this" "goto" "inline" "noinline" "volatile" "public"
     "static" "extern" "external" "interface" "long" "short" "double" "half" "fixed" "unsigned" "superp"
@@ -67,6 +78,14 @@ keywords! {
     "sampler1DShadow" "sampler2DRect" "sampler3DRect" "sampler2DRectShadow" "sizeof" "cast" "namespace"
     "using" => Kind::Reserved, ALWAYS;
     "packed" "switch" "default" "flat" "sampler3D" "sampler2DShadow" => Kind::Reserved, ES_100;
+    "attribute" "varying" "coherent" "restrict" "readonly" "writeonly" "resource" "atomic_uint" "noperspective"
+    "patch" "sample" "subroutine" "common" "partition" "active" "filter" "image1D" "image2D" "image3D"
+    "imageCube" "iimage1D" "iimage2D" "iimage3D" "iimageCube" "uimage1D" "uimage2D" "uimage3D" "uimageCube"
+    "image1DArray" "image2DArray" "iimage1DArray" "iimage2DArray" "uimage1DArray" "uimage2DArray" "imageBuffer"
+    "iimageBuffer" "uimageBuffer" "sampler1DArray" "sampler1DArrayShadow" "isampler1D" "isampler1DArray"
+    "usampler1D" "usampler1DArray" "isampler2DRect" "usampler2DRect" "samplerBuffer" "isamplerBuffer"
+    "usamplerBuffer" "sampler2DMS" "isampler2DMS" "usampler2DMS" "sampler2DMSArray" "isampler2DMSArray"
+    "usampler2DMSArray" => Kind::Reserved, ES_300;
 }
 
 #[test]

@@ -54,6 +54,10 @@ impl<'a, T> List<'a, T> {
         arena.alloc_slice_fill_with(self.iter().count(), |_| map(items.next().expect("they were counted")))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// The item, if there is exactly one.
     pub fn only(&self) -> Option<&'a T> {
         self.0.filter(|last| last.next.get().is_none()).map(|last| &last.item)

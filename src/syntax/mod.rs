@@ -13,5 +13,5 @@ mod token;
 
 pub(crate) use names::Names;
 pub(crate) use parser::parse;
-pub(crate) use preprocessor::{Preprocessed, preprocess};
-pub(crate) use token::{Jump, Kind, Name, Operator, Qualifier};
+pub(crate) use preprocessor::{Preprocessed, preprocess, version_of};
+pub(crate) use token::{Jump, Name, Operator, Qualifier};

@@ -3,7 +3,7 @@
 use super::token::{Kind, Name, Token};
 use super::{keywords, numbers};
 use crate::bits::Bits;
-use crate::language::Version;
+use crate::language::Dialect;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -73,18 +73,18 @@ pub(crate) struct Names<'a> {
     slots: Vec<u32>,
     entries: Vec<Entry<'a>>,
     /// It decides which words are keywords, and how a number is held.
-    version: Version,
+    pub(super) dialect: Dialect,
 }
 
 /// An empty slot. It is past the end of `entries`, so the bounds check there also detects it.
 const FREE: u32 = u32::MAX;
 
 impl<'a> Names<'a> {
-    pub(super) fn new(version: Version, capacity: usize) -> Names<'a> {
+    pub(super) fn new(dialect: Dialect, capacity: usize) -> Names<'a> {
         Names {
             slots: vec![FREE; (2 * capacity).next_power_of_two().max(32)],
             entries: Vec::with_capacity(capacity),
-            version,
+            dialect,
         }
     }
 
@@ -111,8 +111,8 @@ impl<'a> Names<'a> {
     #[inline]
     pub(super) fn add(&mut self, head: u64, slot: usize, text: &'a str, kind: Kind) -> Name {
         let (kind, value) = match kind {
-            Kind::Word => (keywords::classify(text, self.version), Bits::from(text == "true")),
-            Kind::Number => numbers::literal(text, self.version).unwrap_or((Kind::Number, Bits::ZERO)),
+            Kind::Word => (keywords::classify(text, self.dialect.version), Bits::from(text == "true")),
+            Kind::Number => numbers::literal(text, self.dialect).unwrap_or((Kind::Number, Bits::ZERO)),
             other => (other, Bits::ZERO),
         };
         let name = Name(self.entries.len() as u32);

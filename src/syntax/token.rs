@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::ids::id_type;
+use crate::il::Interpolation;
 use crate::{BasicType, Precision};
 use logos::Logos;
 
@@ -60,6 +61,9 @@ operators! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Qualifier {
     Invariant,
+    Interpolation(Interpolation),
+    Layout,
+    Centroid,
     Const,
     Attribute,
     Uniform,
@@ -152,13 +156,17 @@ pub(crate) enum Kind {
     Type(Option<BasicType>),
     Qualifier(Qualifier),
     Jump(Jump),
+    Case,
+    Default,
     Do,
     Else,
     For,
     If,
+    Layout,
     Precision,
     Return,
     Struct,
+    Switch,
     While,
 
     // The grammar has no terminal for the rest.
@@ -186,7 +194,7 @@ pub(crate) enum Kind {
     Paste,
     /// A word that the language keeps for later use.
     Reserved,
-    /// A float such as `1.0f`, which GLSL ES 1.00 does not allow.
+    /// A float such as `1.0f`, which GLSL ES 1.00 does not allow, or `1f`, which no version does.
     SuffixedFloat,
 
     /// A use of a parameter in a macro's body. The token's `name` holds the parameter's index.

@@ -4,7 +4,9 @@
 //! the tokens before the error, so a new construct in the grammar may need a new case in [`closer`].
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Version;
 use crate::syntax::names::Names;
+use crate::syntax::numbers::typed_integer;
 use crate::syntax::token::{Kind, Token};
 
 /// The error for the token with index `at`, or for the end of the shader if there is none there.
@@ -16,9 +18,13 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         let message = format!("expected {expected}, but the shader ends here");
         return Diagnostic::error(Code::Syntax, message).at(tokens[at - 1].span);
     };
+    let version = names.dialect.version;
     let found = names.describe(token);
     let (code, message) = match token.kind {
         Reserved => (Code::ReservedWord, format!("{found} is a reserved word")),
+        Number if typed_integer(names.text(token.name), version).is_some() => {
+            (Code::Syntax, format!("{found} does not fit in 32 bits"))
+        }
         Number => (Code::Syntax, format!("{found} is not a valid number")),
         _ => (Code::Syntax, format!("expected {expected}, found {found}")),
     };
@@ -30,10 +36,15 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         (.., Reserved) => match names.text(token.name) {
             "switch" | "default" => "`switch` is GLSL ES 3.00; use `if` and `else`",
             "flat" => "`flat` is GLSL ES 3.00",
+            "attribute" => "GLSL ES 3.00 has `in` instead",
+            "varying" => "GLSL ES 3.00 has `out` in a vertex shader instead, and `in` in a fragment shader",
             "half" | "double" | "fixed" => "as a type, write `float` with a precision qualifier",
             _ => return error,
         },
-        (.., Number) if names.text(token.name).ends_with(['u', 'U']) => "unsigned integers are GLSL ES 3.00",
+        (.., Number) if typed_integer(names.text(token.name), version).is_some() => return error,
+        (.., Number) if typed_integer(names.text(token.name), Version::Es300).is_some() => {
+            "unsigned integers are GLSL ES 3.00; leave the `u` out"
+        }
         (.., Number) if names.text(token.name).bytes().all(|byte| byte.is_ascii_digit()) => {
             "a leading 0 makes an integer octal"
         }
@@ -47,14 +58,12 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         (_, OpenParenthesis, Type(_), CloseParenthesis) => {
             "there are no casts; use a constructor, as in `float(x)`"
         }
-        (.., Type(_), OpenBracket) => {
-            "array types are GLSL ES 3.00; put the length after the variable's name"
-        }
         (.., CloseBracket, OpenBracket) => "there are no arrays of arrays",
         (.., Equals, OpenBrace) => {
             "there are no initialiser lists; use a constructor, or assign each element"
         }
-        (_, Qualifier(_), Identifier, OpenBrace) => "interface blocks are GLSL ES 3.00",
+        (_, Qualifier(_), Identifier, OpenBrace) => "a block can be declared only at global scope",
+        (Qualifier(_), Identifier, OpenBrace, CloseBrace) => "a block needs at least one member",
         (Struct, Identifier, OpenBrace, CloseBrace) => "a struct needs at least one member",
         _ if expected == "`;`" => {
             return error.with_label(tokens[at - 1].span, "it may be missing after this");
@@ -99,7 +108,7 @@ fn summarize(expected: &[String], before: &[Token]) -> Option<&'static str> {
 }
 
 /// The token that would end the expression that the last of these tokens is in. It looks backwards for an
-/// unclosed `(`, `[` or `?`.
+/// unclosed `(`, `[`, `?` or `case`.
 fn closer(before: &[Token]) -> &'static str {
     // The brackets and `:`s that were passed and whose partners are still to come, and the `;`s passed. Up
     // to two `;`s may be those in the head of a `for`, whose third part ends in `)`.
@@ -118,6 +127,7 @@ fn closer(before: &[Token]) -> &'static str {
             Kind::Colon if closed == 0 => colons += 1,
             Kind::Question if closed == 0 && colons > 0 => colons -= 1,
             Kind::Question if closed == 0 && semicolons == 0 => return "`:`",
+            Kind::Case if colons + semicolons == 0 => return "`:`",
             Kind::Semicolon if semicolons < 2 => semicolons += 1,
             Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace => break,
             _ => {}

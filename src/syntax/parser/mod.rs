@@ -6,8 +6,9 @@ mod recovery;
 mod terminals;
 
 use super::ast::Shader;
-use super::builder::{Builder, index_of};
+use super::builder::Builder;
 use super::preprocessor::Preprocessed;
+use super::token::Token;
 use crate::Limits;
 use crate::diagnostic::{Log, Span};
 use crate::stack::{self, Gauge};
@@ -79,4 +80,10 @@ fn parse_within<'a>(
         }
     }
     Ok(None)
+}
+
+/// The index of a token in the slice that it is borrowed from. The parser passes tokens by reference and
+/// keeps no positions, so this is worked out from the address.
+fn index_of(token: &Token, tokens: &[Token]) -> usize {
+    (std::ptr::from_ref(token).addr() - tokens.as_ptr().addr()) / size_of::<Token>()
 }

@@ -63,7 +63,7 @@ impl Restart {
 }
 
 /// Finds the first statement after an error, counting the open blocks from the last restart on. The members
-/// of a struct, an initialiser list and the head of a `for` are skipped whole, as their `;` and `}` end no
+/// of a struct or a uniform block, an initialiser list and the head of a `for` are skipped whole, as their `;` and `}` end no
 /// statement.
 fn next_statement(tokens: &[Token], last: Restart, error: usize) -> Option<Restart> {
     let mut blocks = last.open_blocks;
@@ -71,8 +71,9 @@ fn next_statement(tokens: &[Token], last: Restart, error: usize) -> Option<Resta
     let (mut lists, mut for_parentheses) = (0_usize, 0_usize);
     for index in last.token..tokens.len() {
         let before = |distance: usize| index.checked_sub(distance).map(|index| tokens[index].kind);
-        let opens_list =
-            lists > 0 || before(1) == Some(Kind::Equals) || [1, 2].map(before).contains(&Some(Kind::Struct));
+        let opens_list = lists > 0
+            || matches!(before(1), Some(Kind::Equals | Kind::Struct))
+            || matches!(before(2), Some(Kind::Struct | Kind::Qualifier(_)));
         match tokens[index].kind {
             Kind::OpenParenthesis if for_parentheses > 0 || before(1) == Some(Kind::For) => {
                 for_parentheses += 1

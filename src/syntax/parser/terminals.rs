@@ -4,7 +4,7 @@ use super::recovery::Restart;
 use crate::diagnostic::Span;
 use crate::stack::Gauge;
 use crate::syntax::builder::Terminal;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::Token;
 
 /// The input of one run of the parser. It ends early if the stack runs low, since that is the only way to
 /// stop the generated code from recursing further.
@@ -47,13 +47,6 @@ impl<'a> Iterator for Terminals<'a> {
         if self.gauge.is_low() || !self.opening.is_empty() {
             return self.next_unusual();
         }
-        let token = self.rest.next()?;
-        // The first of a run of qualifiers stands for them all. The builder finds the others after it.
-        while let (Kind::Qualifier(_), [Token { kind: Kind::Qualifier(_), .. }, ..]) =
-            (token.kind, self.rest.as_slice())
-        {
-            self.rest.next();
-        }
-        Some(token)
+        self.rest.next()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::state::Preprocessor;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::numbers::integer;
+use crate::syntax::numbers::typed_integer;
 use crate::syntax::token::{Kind, Operator, Token};
 
 /// Reads expressions from the rest of a directive. Each method gives `None` once it has logged an error.
@@ -85,8 +85,8 @@ impl Evaluator {
                 self.closing(input)?;
                 value
             }
-            Kind::Number => match integer(input.output.names.text(token.name)) {
-                Some(value) if value <= u32::MAX.into() => value,
+            Kind::Number => match typed_integer(input.output.names.text(token.name), input.output.version) {
+                Some((value, _)) if value <= u32::MAX.into() => value,
                 _ => return self.expected(input, "an integer of 32 bits"),
             },
             Kind::Word if input.output.names.text(token.name) == "defined" => {

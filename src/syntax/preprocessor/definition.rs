@@ -2,7 +2,7 @@
 
 use super::state::{Body, Macro, Preprocessor};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::language::Extension;
+use crate::language::{Extension, Version};
 use crate::syntax::lexer::Lexer;
 use crate::syntax::token::{Kind, Name, Token};
 use rustc_hash::FxHashMap;
@@ -24,13 +24,20 @@ impl<'a> Preprocessor<'a, '_> {
     /// Makes a new name a macro, if it is one of the predefined ones.
     #[cold]
     pub(super) fn predefine(&mut self, name: Name, text: &[u8]) {
+        let version = self.output.version;
         let body = match text {
             b"__LINE__" => Body::Line,
             b"__FILE__" => Body::File,
-            b"__VERSION__" => Body::Number(self.output.version.number()),
+            b"__VERSION__" => Body::Number(version.number()),
             b"GL_ES" => Body::Number(1),
-            b"GL_FRAGMENT_PRECISION_HIGH" if self.options.fragment_highp => Body::Number(1),
-            _ if Extension::named(text).is_some_and(|it| it.is_offered(self.options)) => Body::Number(1),
+            b"GL_FRAGMENT_PRECISION_HIGH" if self.options.fragment_highp || version >= Version::Es300 => {
+                Body::Number(1)
+            }
+            _ if Extension::named(text)
+                .is_some_and(|it| it.is_offered(self.options) && it.is_in(version)) =>
+            {
+                Body::Number(1)
+            }
             _ => return,
         };
         self.set_macro(
@@ -110,11 +117,14 @@ impl<'a> Preprocessor<'a, '_> {
                 _ => token,
             }));
         if let Some(paste) = body.iter().find(|token| token.kind == Kind::Paste) {
-            let error = |message| Diagnostic::error(Code::Preprocessor, message).at(paste.span);
+            let error = |message: &str| Diagnostic::error(Code::Preprocessor, message).at(paste.span);
             if [body[0].kind, body[body.len() - 1].kind].contains(&Kind::Paste) {
                 return self.log.report(error("`##` needs a token on each side"));
             }
-            self.log.forgive(self.options.leniency.token_pasting, error("GLSL ES 1.00 has no `##`"));
+            self.log.forgive(
+                self.options.leniency.token_pasting,
+                error(&format!("{} has no `##`", self.output.version)),
+            );
         }
         let new =
             Macro { span: name.span, parameters, body: Body::Tokens(body), is_active: Cell::new(false) };

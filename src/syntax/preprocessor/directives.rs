@@ -3,7 +3,6 @@
 use super::state::{Branch, Group, Preprocessor};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::language::{Behavior, Extension, Version};
-use crate::syntax::lexer::Lexer;
 use crate::syntax::names::Key;
 use crate::syntax::token::{Kind, Token};
 
@@ -25,28 +24,6 @@ impl Line<'_> {
     fn span(&self) -> Span {
         self.head.to(self.last())
     }
-}
-
-/// The version that a shader is written in. A word is classified once, by the version, when it is first
-/// seen, so this must be known before any word is read, even those of the caller's macros.
-///
-/// It moves the lexer past blank lines and comments only. The directive itself is left to be read in its
-/// turn, which reports whatever is wrong with it.
-pub(super) fn leading_version(lexer: &mut Lexer) -> Version {
-    let mut ahead = lexer.clone();
-    let mut first = ahead.token();
-    while first.kind == Kind::Newline {
-        *lexer = ahead.clone();
-        first = ahead.token();
-    }
-    let mut line = std::iter::from_fn(|| {
-        let token = ahead.token();
-        (!matches!(token.kind, Kind::Newline | Kind::End)).then(|| ahead.text(token.span))
-    });
-    if first.kind != Kind::Hash || line.next() != Some(b"version") {
-        return Version::default();
-    }
-    Version::named(&line.collect::<Vec<_>>()).unwrap_or_default()
 }
 
 impl<'a> Preprocessor<'a, '_> {
@@ -124,7 +101,10 @@ impl<'a> Preprocessor<'a, '_> {
             b"line" => self.line(line),
             b"pragma" => self.pragma(line),
             b"extension" => self.extension(line),
-            b"version" => self.version(line),
+            b"version" => {
+                let words = self.keep(&line);
+                self.check_version(&words, line.span());
+            }
             _ => {
                 let message = format!("there is no directive `#{}`", String::from_utf8_lossy(name));
                 let error = Diagnostic::error(Code::Preprocessor, message).at(line.head);
@@ -247,34 +227,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn pragma(&mut self, line: Line) {
         if let [b"STDGL", b"invariant", b"(", b"all", b")"] = self.keep(&line)[..] {
-            self.output.invariant_outputs = true;
-        }
-    }
-
-    /// Checks a `#version`. If it is right and comes first, [`leading_version`] has already obeyed it.
-    fn version(&mut self, line: Line) {
-        let error = |code, message: &str| Diagnostic::error(code, message).at(line.span());
-        let words = self.keep(&line);
-        let is_known = |number| Version::ALL.iter().any(|version| version.words()[0] == number);
-        match (Version::named(&words), &words[..]) {
-            (Some(version), _) if self.has_begun => {
-                let error = error(Code::LateVersion, "`#version` must come before everything but comments");
-                // It is too late to change the version, so only the one in force can be forgiven.
-                self.log.forgive(self.options.leniency.late_version && version == self.output.version, error);
-            }
-            (Some(_), _) => {}
-            (None, &[number, ref profile @ ..])
-                if !is_known(number) && number.iter().all(u8::is_ascii_digit) =>
-            {
-                let is_es = matches!(profile, [b"es"]);
-                let language = if is_es { "GLSL ES" } else { "GLSL" };
-                let message =
-                    format!("{language} version {} is not supported", String::from_utf8_lossy(number));
-                let error =
-                    error(Code::UnsupportedVersion, &(message + ": only GLSL ES 1.00 (`#version 100`) is"));
-                self.log.stop(error);
-            }
-            _ => self.log.report(error(Code::Preprocessor, "expected `#version 100`, with nothing after it")),
+            self.output.invariant_outputs = Some(line.span());
         }
     }
 
@@ -293,10 +246,13 @@ impl<'a> Preprocessor<'a, '_> {
                     .report(error.with_help("the behaviours are `require`, `enable`, `warn` and `disable`"));
             }
         };
+        let (version, restrictions) = (self.output.version, &self.options.restrictions);
         if !self.output.tokens.is_empty() {
             let error = error(Code::Preprocessor, "`#extension` must come before any code");
             let error = error.with_label(self.output.tokens[0].span, "the code starts here");
-            if behavior == b"disable" && self.options.restrictions.no_late_disable {
+            if behavior == b"disable" && restrictions.no_late_disable
+                || version >= Version::Es300 && restrictions.strict_version_300
+            {
                 self.log.report(error);
             } else {
                 self.log.forgive(self.options.leniency.late_extension, error);
@@ -309,7 +265,16 @@ impl<'a> Preprocessor<'a, '_> {
             _ => Behavior::Enable,
         };
         match Extension::named(name).filter(|extension| extension.is_offered(self.options)) {
-            Some(extension) => self.output.extensions[extension as usize] = behavior,
+            Some(extension) if extension.is_in(version) => {
+                self.output.extensions[extension as usize] = behavior
+            }
+            Some(extension) => {
+                let is_needless = extension.is_part_of(version);
+                let what = if is_needless { "is part of" } else { "does not extend" };
+                let error =
+                    error(Code::Extension, &format!("the extension `{}` {what} {version}", extension.name()));
+                self.log.report(if is_required && !is_needless { error } else { error.into_warning() });
+            }
             None if name == b"all" && behavior == Behavior::Enable => {
                 self.log.report(error(Code::Extension, "`all` can only be set to `warn` or `disable`"));
             }

@@ -13,14 +13,16 @@ mod reader;
 mod splice;
 mod state;
 mod text;
+mod version;
 
 pub(crate) use output::Preprocessed;
+pub(crate) use version::version_of;
 
 use super::lexer::Lexer;
 use super::names::Names;
 use super::token::{Kind, Name, Token};
 use crate::diagnostic::{Code, Diagnostic, Log, SourceText};
-use crate::language::Behaviors;
+use crate::language::{Behaviors, Dialect, Version};
 use crate::{BasicType, Options};
 use bumpalo::Bump;
 use naming::NOT_UTF8;
@@ -39,7 +41,9 @@ pub(crate) fn preprocess<'a>(
     let (tokens, names) = (source.text().len() / 3, (source.text().len() / 12).min(896));
     let text = splice_lines(source.text(), arena);
     let mut lexer = Lexer::new(text);
-    let version = directives::leading_version(&mut lexer);
+    let version =
+        version::leading_version(&mut lexer).filter(|it| it.is_accepted(options)).unwrap_or_default();
+    log.version = version;
     let mut preprocessor = Preprocessor {
         arena,
         source,
@@ -59,10 +63,10 @@ pub(crate) fn preprocess<'a>(
             source,
             arena,
             tokens: Vec::with_capacity(tokens),
-            names: Names::new(version, names),
+            names: Names::new(Dialect::new(version, options), names),
             version,
             extensions: Behaviors::default(),
-            invariant_outputs: false,
+            invariant_outputs: None,
             kept_directives: Vec::new(),
             expansions: Vec::new(),
         },
@@ -158,7 +162,10 @@ impl Preprocessor<'_, '_> {
             Kind::SuffixedFloat => {
                 let digits = &text[..text.len() - 1];
                 let point = if digits.contains(['.', 'e', 'E']) { "" } else { ".0" };
-                let error = error(format!("`{text}` has a suffix, which GLSL ES 1.00 does not allow"));
+                let error = error(match self.output.version {
+                    Version::Es100 => format!("`{text}` has a suffix, which GLSL ES 1.00 does not allow"),
+                    Version::Es300 => format!("`{text}` has a float's suffix, but no point or exponent"),
+                });
                 self.log.forgive(
                     self.options.leniency.float_suffix,
                     error.with_help(format!("write `{digits}{point}`")),

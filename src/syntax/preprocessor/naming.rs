@@ -1,12 +1,16 @@
 //! Gives each word and number its [`Name`], and does what is needed when one is first seen.
 
 use super::state::Preprocessor;
-use crate::diagnostic::Span;
+use crate::Version;
+use crate::diagnostic::{Code, Span};
 use crate::syntax::names::Key;
 use crate::syntax::token::{Kind, Name, Token};
 
 /// The text given to a token whose bytes are not UTF-8.
 pub(super) const NOT_UTF8: &str = "\u{FFFD}";
+
+/// The most characters in a name, from GLSL ES 3.00 on.
+const LONGEST_NAME: usize = 1_024;
 
 impl<'a> Preprocessor<'a, '_> {
     /// Gives a token the name of its text, unless it is punctuation.
@@ -35,6 +39,10 @@ impl<'a> Preprocessor<'a, '_> {
                 "token_length",
                 limit,
             );
+        }
+        if bytes.len() > LONGEST_NAME && kind == Kind::Word && self.output.version >= Version::Es300 {
+            let message = format!("this name has {} characters, and may have {LONGEST_NAME}", bytes.len());
+            self.log.error(Code::Syntax, span, message);
         }
         // A token from the source needs no check if the whole source is UTF-8. One that a macro made does.
         let text = self.utf8.get(span.range()).filter(|text| std::ptr::eq(text.as_bytes(), bytes));

@@ -15,8 +15,8 @@ pub(crate) struct Preprocessed<'a> {
     pub names: Names<'a>,
     pub version: Version,
     pub extensions: Behaviors,
-    /// `#pragma STDGL invariant(all)` was given.
-    pub invariant_outputs: bool,
+    /// Where `#pragma STDGL invariant(all)` is, if it was given.
+    pub invariant_outputs: Option<Span>,
     /// The directives that still mean something after preprocessing, each with where it starts.
     pub(super) kept_directives: Vec<(u32, &'a [u8])>,
     /// The outermost macro calls, in order.

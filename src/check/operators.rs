@@ -1,0 +1,342 @@
+//! The unary, binary and assignment operators (section 5.9).
+
+use super::conversions::as_float;
+use super::tree::{Element, Expr, ExprKind, Type};
+use super::{Checker, precision};
+use crate::bits::{Bits, Encoding};
+use crate::builtins::{self, Operation};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::Operator;
+use crate::syntax::ast;
+use crate::{BasicType, ScalarKind};
+
+/// What an operator does; `None` for `&&` and `||`.
+fn operation(operator: Operator) -> Option<Operation> {
+    Some(match operator {
+        Operator::Plus | Operator::Increment => Operation::Add,
+        Operator::Minus | Operator::Decrement => Operation::Subtract,
+        Operator::Times => Operation::Multiply,
+        Operator::Divide => Operation::Divide,
+        Operator::Less => Operation::Less,
+        Operator::LessEqual => Operation::LessEqual,
+        Operator::Greater => Operation::Greater,
+        Operator::GreaterEqual => Operation::GreaterEqual,
+        Operator::Equal => Operation::Equal,
+        Operator::NotEqual => Operation::NotEqual,
+        Operator::Xor => Operation::Xor,
+        Operator::Not => Operation::Not,
+        Operator::Remainder => Operation::Remainder,
+        Operator::BitAnd => Operation::BitAnd,
+        Operator::BitOr => Operation::BitOr,
+        Operator::BitXor => Operation::BitXor,
+        Operator::BitNot => Operation::Complement,
+        Operator::ShiftLeft => Operation::ShiftLeft,
+        Operator::ShiftRight => Operation::ShiftRight,
+        Operator::And | Operator::Or => return None,
+    })
+}
+
+/// Whether an operator takes only integers. GLSL ES 1.00 reserves all of those.
+fn is_for_integers(operator: Operator) -> bool {
+    use Operator::*;
+    matches!(operator, Remainder | BitAnd | BitOr | BitXor | BitNot | ShiftLeft | ShiftRight)
+}
+
+fn is_number(ty: BasicType) -> bool {
+    matches!(ty.kind(), ScalarKind::Float | ScalarKind::Int | ScalarKind::Uint)
+}
+
+/// The type of an operation on each component, in which a scalar stands for all of them.
+fn componentwise(left: BasicType, right: BasicType) -> Option<BasicType> {
+    if left == right || right.rows() == 1 { Some(left) } else { (left.rows() == 1).then_some(right) }
+}
+
+/// The type of the product of a matrix and a matrix or a vector, which is a row on the left and a column on the right.
+fn product(left: BasicType, right: BasicType) -> Option<BasicType> {
+    let vector = |size| BasicType::vector(ScalarKind::Float, size);
+    match (left.is_matrix(), right.is_matrix()) {
+        (true, true) => {
+            (left.columns() == right.rows()).then(|| BasicType::matrix(right.columns(), left.rows()))
+        }
+        (true, false) => (left.columns() == right.rows()).then(|| vector(left.rows())),
+        (false, _) => (left.rows() == right.rows()).then(|| vector(right.columns())),
+    }
+}
+
+/// The type that a binary operator gives for operands of basic types, if it takes them.
+fn result_type(operator: Operator, left: BasicType, right: BasicType) -> Option<BasicType> {
+    use Operator::*;
+    let (is_alike, is_integer) = (left.kind() == right.kind(), left.kind().is_integer());
+    match operator {
+        Times
+            if is_alike && (left.is_matrix() && right.rows() > 1 || right.is_matrix() && left.rows() > 1) =>
+        {
+            product(left, right)
+        }
+        Plus | Minus | Times | Divide if is_alike && is_number(left) => componentwise(left, right),
+        Remainder | BitAnd | BitOr | BitXor if is_alike && is_integer => componentwise(left, right),
+        ShiftLeft | ShiftRight if is_integer && right.kind().is_integer() => {
+            (right.rows() == 1 || right.rows() == left.rows()).then_some(left)
+        }
+        _ if left != right => None,
+        Less | LessEqual | Greater | GreaterEqual if is_number(left) && left.rows() == 1 => {
+            Some(BasicType::Bool)
+        }
+        Equal | NotEqual if !left.is_sampler() => Some(BasicType::Bool),
+        And | Or | Xor if left == BasicType::Bool => Some(BasicType::Bool),
+        _ => None,
+    }
+}
+
+/// What to do about the commonest wrong operands.
+fn operand_help(operator: Operator, operands: &[Expr]) -> Option<&'static str> {
+    let [left, right] = operands else { return None };
+    let (left, right) = (left.ty.basic()?, right.ty.basic()?);
+    match (operator, left.kind(), right.kind()) {
+        (Operator::Remainder, ScalarKind::Float, _) => Some("for floats, use `mod`"),
+        (Operator::BitAnd | Operator::BitOr | Operator::BitXor, ScalarKind::Bool, ScalarKind::Bool) => {
+            Some("for truth values, use `&&`, `||` or `^^`")
+        }
+        (_, ScalarKind::Int, ScalarKind::Uint) | (_, ScalarKind::Uint, ScalarKind::Int)
+            if !matches!(operator, Operator::ShiftLeft | Operator::ShiftRight) =>
+        {
+            Some("signed and unsigned do not mix; convert one with a constructor, or end a number in `u`")
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    #[inline]
+    fn is_reserved(&self, operator: Operator) -> bool {
+        is_for_integers(operator) && !self.is_300()
+    }
+
+    /// Reports operands that an operator does not take.
+    #[cold]
+    fn bad_operands(&mut self, operator: Operator, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
+        let spelling = operator.spelling();
+        if self.is_reserved(operator) {
+            let help = match operator {
+                Operator::Remainder => "it is GLSL ES 3.00; use `mod`, on floats",
+                Operator::ShiftLeft | Operator::ShiftRight => {
+                    "it is GLSL ES 3.00; multiply or divide by a power of 2"
+                }
+                _ => "it is GLSL ES 3.00",
+            };
+            let error = Diagnostic::error(Code::Operands, format!("the operator `{spelling}` is reserved"));
+            self.log.report(error.at(span).with_help(help));
+        } else if operands.iter().all(|operand| !operand.ty.is_error()) {
+            let types: Vec<_> =
+                operands.iter().map(|operand| format!("`{}`", self.type_name(operand.ty))).collect();
+            let is_vector = operands[0].ty.basic().is_some_and(|ty| ty.rows() > 1 && !ty.is_matrix());
+            let help = match (operator, self.why_opaque(operands[0].ty)) {
+                (_, Some(why)) => Some(format!("{} {why}", types[0])),
+                (Operator::Not, _) if is_vector => Some("for a vector of truth values, use `not`".to_owned()),
+                _ if is_vector && operator.precedence() == Operator::Less.precedence() => {
+                    Some("for vectors, use `lessThan` and its kin".to_owned())
+                }
+                _ => operand_help(operator, operands).map(str::to_owned),
+            };
+            let error = Diagnostic::error(
+                Code::Operands,
+                format!("`{spelling}` does not take {}", types.join(" and ")),
+            );
+            self.log.report(error.at(span).with_optional_help(help));
+        }
+        Expr::error(span)
+    }
+
+    pub(super) fn unary(&mut self, operator: Operator, operand: &ast::Expr<'a>, span: Span) -> Expr<'a> {
+        let operands = std::slice::from_ref(self.kept_expr(operand));
+        match (operator, operands[0].ty.basic()) {
+            // A copy, so that `+x` is no l-value.
+            (Operator::Plus, Some(ty)) if is_number(ty) => {
+                self.apply(Operation::Construct, ty, operands, span)
+            }
+            (Operator::Minus, Some(ty)) if is_number(ty) => self.apply(Operation::Negate, ty, operands, span),
+            (Operator::Not, Some(ty @ BasicType::Bool)) => self.apply(Operation::Not, ty, operands, span),
+            (Operator::BitNot, Some(ty)) if ty.kind().is_integer() && !self.is_reserved(operator) => {
+                self.apply(Operation::Complement, ty, operands, span)
+            }
+            _ => self.bad_operands(operator, operands, span),
+        }
+    }
+
+    pub(super) fn step(
+        &mut self,
+        operator: Operator,
+        target: &ast::Expr<'a>,
+        is_prefix: bool,
+        span: Span,
+    ) -> Expr<'a> {
+        let target = self.kept_expr(target);
+        let (Some(ty), Some(operation)) =
+            (target.ty.basic().filter(|&ty| is_number(ty)), operation(operator))
+        else {
+            return self.bad_operands(operator, &[*target], span);
+        };
+        self.write(target);
+        let kind = if is_prefix {
+            let one = self.scalar(BasicType::vector(ty.kind(), 1), self.encoding(ty).whole(1), span);
+            let value = self.arena.alloc(one);
+            ExprKind::Assign { target, operation: Some(operation), value }
+        } else {
+            ExprKind::PostStep(target, operation)
+        };
+        Expr { kind, span, ..*target }
+    }
+
+    /// The type of a binary operation on basic types, after converting ints that stand beside floats.
+    #[inline]
+    fn binary_type(&mut self, operator: Operator, operands: &mut [Expr<'a>; 2]) -> Option<BasicType> {
+        if self.is_reserved(operator) {
+            return None;
+        }
+        let [left, right] = operands;
+        result_type(operator, left.ty.basic()?, right.ty.basic()?).or_else(|| {
+            let ty = result_type(operator, as_float(left.ty).basic()?, as_float(right.ty).basic()?)?;
+            [left, right]
+                .into_iter()
+                .all(|operand| self.convert_to_float(operand, Code::TypeMismatch))
+                .then_some(ty)
+        })
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: &ast::Expr<'a>,
+        right: &ast::Expr<'a>,
+        span: Span,
+    ) -> Expr<'a> {
+        let operands = [self.expr(left), self.expr(right)];
+        let operands = self.arena.alloc(operands);
+        match (self.binary_type(operator, operands), operation(operator)) {
+            (Some(ty), Some(operation)) => self.apply(operation, ty, operands, span),
+            (Some(_), None) => self.short_circuit(operator == Operator::And, operands, span),
+            (None, Some(operation @ (Operation::Equal | Operation::NotEqual)))
+                if self.are_alike_aggregates(operands) =>
+            {
+                self.compare_aggregates(operation, operands, span)
+            }
+            (None, _) => self.bad_operands(operator, operands, span),
+        }
+    }
+
+    fn short_circuit(&mut self, is_and: bool, [left, right]: &'a [Expr<'a>; 2], span: Span) -> Expr<'a> {
+        let kind = match (left.constant(), right.constant()) {
+            (Some(first), Some(second)) => {
+                ExprKind::Constant(if (self.number(left) == Some(1.0)) == is_and { second } else { first })
+            }
+            _ if is_and => ExprKind::And(left, right),
+            _ => ExprKind::Or(left, right),
+        };
+        Expr { kind, ty: left.ty, precision: None, span }
+    }
+
+    fn are_alike_aggregates(&self, [left, right]: &[Expr; 2]) -> bool {
+        left.ty == right.ty
+            && left.ty.basic().is_none()
+            && !left.ty.is_error()
+            && self.why_opaque(left.ty).is_none()
+    }
+
+    /// Whether two constants of a type are equal. Their bits do not tell, because the two zeros of floats are equal
+    /// and a NaN is equal to nothing.
+    fn are_equal(&self, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
+        let Element::Struct(id) = ty.element else {
+            let Element::Basic(basic) = ty.element else { return false };
+            let encoding = self.encoding(basic);
+            return if encoding == Encoding::Float {
+                builtins::are_equal(left, right)
+            } else {
+                left == right
+            };
+        };
+        let size = self.structs[id].components as usize;
+        left.chunks(size).zip(right.chunks(size)).all(|(left, right)| {
+            self.structs[id].members.iter().all(|member| {
+                let part =
+                    member.offset as usize..(member.offset + member.ty.components(&self.structs)) as usize;
+                self.are_equal(member.ty, &left[part.clone()], &right[part])
+            })
+        })
+    }
+
+    fn compare_aggregates(
+        &mut self,
+        operation: Operation,
+        operands: &'a [Expr<'a>; 2],
+        span: Span,
+    ) -> Expr<'a> {
+        match operands.map(|operand| operand.constant()) {
+            [Some(left), Some(right)] if self.spend_on_constant(left.len() as u32, span) => self.scalar(
+                BasicType::Bool,
+                (self.are_equal(operands[0].ty, left, right) == (operation == Operation::Equal)).into(),
+                span,
+            ),
+            _ => Expr {
+                kind: ExprKind::Apply(operation, operands),
+                ty: BasicType::Bool.into(),
+                precision: None,
+                span,
+            },
+        }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        operator: Option<Operator>,
+        target: &ast::Expr<'a>,
+        value: &ast::Expr<'a>,
+        span: Span,
+    ) -> Expr<'a> {
+        let operands = [self.expr(target), self.expr(value)];
+        let operands = self.arena.alloc(operands);
+        let Expr { ty, mut precision, .. } = operands[0];
+        if let Some(operator) = operator {
+            // Only the value may be converted, so an int cannot be the target of a float's operation.
+            let would_convert_target = as_float(ty) != ty && as_float(operands[1].ty) == operands[1].ty;
+            if would_convert_target || self.binary_type(operator, operands).map(Type::from) != Some(ty) {
+                return self.bad_compound(operator, operands, span);
+            }
+            precision = precision::highest(operands);
+        } else if let Some(why) = self.why_opaque(ty) {
+            return self.fail(
+                Code::NotAnLValue,
+                operands[0].span,
+                format!("`{}` {why}, so it cannot be assigned", self.type_name(ty)),
+            );
+        } else if operands[1].ty != ty {
+            let Some(value) = self.convert(operands[1], ty, Code::TypeMismatch) else {
+                return Expr::error(span);
+            };
+            operands[1] = value;
+        }
+        let [target, value] = &*operands;
+        self.write(target);
+        self.check_range(value, target.precision);
+        Expr {
+            kind: ExprKind::Assign { target, operation: operator.and_then(operation), value },
+            ty,
+            precision,
+            span,
+        }
+    }
+
+    #[cold]
+    fn bad_compound(&mut self, operator: Operator, operands: &[Expr<'a>; 2], span: Span) -> Expr<'a> {
+        let [target, value] = operands.map(|operand| operand.ty);
+        if self.is_reserved(operator) || target.is_error() || value.is_error() {
+            return self.bad_operands(operator, operands, span);
+        }
+        let (spelling, target, value) = (operator.spelling(), self.type_name(target), self.type_name(value));
+        let error = Diagnostic::error(
+            Code::Operands,
+            format!("`{spelling}=` does not take `{target}` and `{value}`"),
+        );
+        self.log.report(error.at(span).with_optional_help(operand_help(operator, operands)));
+        Expr::error(span)
+    }
+}

@@ -5,7 +5,11 @@ use esslc::{Options, Profile, Reporter};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, sources)) = input.split_first() else { return };
-    let profile = [Profile::Es, Profile::WebGl, Profile::Lenient, Profile::Lenient][usize::from(choice & 3)];
+    let profiles = match choice & 128 {
+        0 => [Profile::Es, Profile::WebGl, Profile::Lenient, Profile::Lenient],
+        _ => [Profile::Es3, Profile::WebGl2, Profile::Lenient3, Profile::Lenient3],
+    };
+    let profile = profiles[usize::from(choice & 3)];
     let mut options = esslc_fuzz::options(Options::new(profile));
     (options.optimize, options.flat) = (choice & 4 == 0, choice & 24 == 24);
     esslc_fuzz::exercise_pair(sources, |stage, source| {

@@ -3,7 +3,7 @@
 use esslc::emit::{self, Graph};
 use esslc::exec::{Engine, Executor};
 use esslc::il::File;
-use esslc::{Limits, Options, Program, Shader, Stage, UniformStore};
+use esslc::{Limits, Options, Profile, Program, Shader, Stage, UniformStore};
 
 /// Limits that keep each input quick, so that the fuzzer gets through many.
 pub fn options(mut options: Options) -> Options {
@@ -24,6 +24,7 @@ pub fn exercise(shader: &Shader) {
         let mut executor = Executor::new(shader, engine);
         executor.set_budget(2_000);
         executor.set_uniforms(&uniforms, &vec![0; shader.register_count(File::Sampler)]);
+        (0..4).for_each(|block| executor.set_block(block, &[0xC1; 99]));
         let inputs: Vec<_> =
             (0..4 * executor.input_registers()).map(|n| [n as f32, -1.5, 0.0, 1e30]).collect();
         let mut outputs = vec![[0.0; 4]; 4 * executor.output_registers()];
@@ -56,6 +57,6 @@ pub fn exercise_pair(input: &[u8], read: impl Fn(Stage, &[u8]) -> Option<Shader>
     let shaders: Vec<Shader> = parts.filter_map(|(stage, part)| read(stage, part)).collect();
     shaders.iter().for_each(exercise);
     if let [fragment, vertex] = &shaders[..] {
-        esslc::link(vertex, fragment, &[], &Options::default()).value.iter().for_each(exercise_program);
+        esslc::link(vertex, fragment, &[], &Options::new(Profile::Es3)).value.iter().for_each(exercise_program);
     }
 }

@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
-use esslc::{CompilerPass, Options};
+use esslc::{CompilerPass, Options, Version};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
@@ -18,7 +18,7 @@ Examples:
 A file's stage comes from its name: .vert .vs .vsh .frag .fs .fsh, also before .glsl.
 Exit status: 0 fine, 1 the shaders have errors, 2 anything else.";
 
-/// Compiles, links and runs GLSL ES 1.00 shaders, through an ARB-style vec4 intermediate language (IL).
+/// Compiles, links and runs GLSL ES 1.00 and 3.00 shaders, through an ARB-style vec4 intermediate language (IL).
 #[derive(Parser)]
 #[command(
     name = "esslc",
@@ -135,6 +135,9 @@ pub struct TraceArgs {
     /// Trace this vertex, counted from 0
     #[arg(long, group = "subject", value_name = "N")]
     pub vertex: Option<usize>,
+    /// The instance that the vertex is of
+    #[arg(long, conflicts_with = "pixel", value_name = "N", default_value = "0")]
+    pub instance: usize,
     /// Show at most this many steps; the rest still run
     #[arg(long, value_name = "N", default_value = "10000")]
     pub steps: usize,
@@ -153,7 +156,7 @@ pub struct SceneArgs {
     pub size: Option<[u32; 2]>,
     /// Set a uniform, such as tint=1,0.5,0
     #[arg(long = "uniform", value_name = "NAME=NUMBERS", value_parser = uniform)]
-    pub uniforms: Vec<(String, Vec<f32>)>,
+    pub uniforms: Vec<(String, Vec<f64>)>,
     /// Give a sampler a PNG image
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
     pub textures: Vec<(String, PathBuf)>,
@@ -221,9 +224,9 @@ pub enum Emit {
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Settings {
-    /// The dialect to accept
-    #[arg(long, global = true, default_value = "es")]
-    profile: Profile,
+    /// The dialect to accept [default: es or es3, by each shader's #version]
+    #[arg(long, global = true)]
+    profile: Option<Profile>,
     /// Define a macro, as 1 unless a value is given
     #[arg(short = 'D', long = "define", global = true, value_name = "NAME[=VALUE]", value_parser = define)]
     defines: Vec<(String, String)>,
@@ -270,6 +273,12 @@ enum Profile {
     Webgl,
     /// `es`, and the mistakes that shipped apps contain
     Lenient,
+    /// GLSL ES 1.00 and 3.00, as an OpenGL ES 3.0 phone accepts them
+    Es3,
+    /// WebGL 2
+    Webgl2,
+    /// `es3` and `lenient`, 32-bit ints in 1.00, and the mistakes of apps for such phones
+    Lenient3,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -291,11 +300,16 @@ pub enum MessageFormat {
 }
 
 impl Settings {
-    pub fn apply(&self, options: &mut Options) -> Result<()> {
-        *options = Options::new(match self.profile {
+    /// The options for the shaders of one version.
+    pub fn options(&self, version: Version) -> Result<Options> {
+        let by_version = if version == Version::Es100 { Profile::Es } else { Profile::Es3 };
+        let mut options = Options::new(match self.profile.unwrap_or(by_version) {
             Profile::Es => esslc::Profile::Es,
             Profile::Webgl => esslc::Profile::WebGl,
             Profile::Lenient => esslc::Profile::Lenient,
+            Profile::Es3 => esslc::Profile::Es3,
+            Profile::Webgl2 => esslc::Profile::WebGl2,
+            Profile::Lenient3 => esslc::Profile::Lenient3,
         });
         options.optimize = self.level == "1";
         options.flat = self.flat;
@@ -309,7 +323,7 @@ impl Settings {
         for (name, value) in limits.chain(self.switches.iter().cloned()) {
             options.set(&name.replace('-', "_"), value).map_err(|error| Failure::Other(error.to_string()))?;
         }
-        Ok(())
+        Ok(options)
     }
 }
 
@@ -351,13 +365,13 @@ fn pair(text: &str, separators: &[char], example: &str) -> std::result::Result<[
     numbers.ok_or_else(|| format!("expected two whole numbers, such as {example}"))
 }
 
-fn uniform(text: &str) -> std::result::Result<(String, Vec<f32>), String> {
+fn uniform(text: &str) -> std::result::Result<(String, Vec<f64>), String> {
     let (name, values) =
         text.split_once('=').ok_or("expected a name, `=` and numbers, such as tint=1,0.5,0")?;
     let number = |word: &str| {
         let word = word.trim();
         word.parse()
-            .or_else(|_| word.parse::<bool>().map(f32::from))
+            .or_else(|_| word.parse::<bool>().map(f64::from))
             .map_err(|_| format!("`{}` is not a number", esslc::escape_controls(word)))
     };
     Ok((name.trim().into(), values.split(',').map(number).collect::<std::result::Result<_, _>>()?))

@@ -3,9 +3,9 @@
 //! Optimised code computes both arms of an `if` and then selects, so being made is not enough. Each component
 //! remembers the earliest such value that went into it, even once a comparison or a clamp has made it finite.
 
-use esslc::Shader;
 use esslc::exec::{ShadeError, Step, Stepper};
 use esslc::il::{Class, File, Instruction, Opcode, Register, Source};
+use esslc::{ScalarKind, Shader};
 
 /// Where a NaN or infinity was made. Earlier ones are less.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,7 +89,8 @@ impl<'a> Blame<'a> {
             let kind = if value.is_nan() { "NaN" } else { "infinity" };
             let made = Origin { step: self.steps, instruction: step.instruction, kind };
             let inherited = inherited(instruction, component, &operands);
-            let origin = earliest([inherited, sampler, (!value.is_finite()).then_some(made)]);
+            let is_made = step.kinds[component] == ScalarKind::Float && !value.is_finite();
+            let origin = earliest([inherited, sampler, is_made.then_some(made)]);
             let file = match destination.register.file {
                 File::Output => &mut self.outputs,
                 File::Address => &mut self.addresses,

@@ -13,7 +13,8 @@ pub fn check(files: &Files, session: &mut Session) -> Result<()> {
     batch::run(files, session, |_, input: &Input, session: &mut Session, _: &mut Vec<u8>| {
         match input.kind() {
             Kind::Source => {
-                let outcome = esslc::check_whole(input.stage(session)?, &[&input.bytes], &session.options);
+                let outcome =
+                    esslc::check_whole(input.stage(session)?, &[&input.bytes], input.options(session));
                 input.accept(outcome, session)
             }
             Kind::Il => input.shader(None, session).map(drop),
@@ -74,7 +75,7 @@ fn print_after(pass: CompilerPass, input: &Input, session: &mut Session, out: &m
     if input.kind() != Kind::Source {
         return Err(Failure::Other(format!("{} is not GLSL, so no pass runs on it", input.name())));
     }
-    let outcome = esslc::print_after(pass, input.stage(session)?, &[&input.bytes], &session.options);
+    let outcome = esslc::print_after(pass, input.stage(session)?, &[&input.bytes], input.options(session));
     out.extend(input.accept(outcome, session)?.as_bytes());
     Ok(())
 }

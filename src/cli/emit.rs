@@ -35,15 +35,17 @@ impl Emit {
     /// Sets the options that this output needs.
     pub fn prepare(self, session: &mut Session) {
         if self == Emit::Arb {
-            let limits = &mut session.options.limits;
-            limits.varying_vectors = limits.varying_vectors.min(limits.arb_texture_coordinates);
-            session.options.flat = true;
+            for options in &mut session.options {
+                let limits = &mut options.limits;
+                limits.varying_vectors = limits.varying_vectors.min(limits.arb_texture_coordinates);
+                options.flat = true;
+            }
         }
     }
 
     /// The output of a back end.
     pub fn export(self, shader: &Shader, session: &Session) -> std::result::Result<Vec<u8>, Diagnostic> {
-        let limits = &session.options.limits;
+        let limits = &session.options_for(shader.version()).limits;
         Ok(match self {
             Emit::Arb => emit::arb(shader, limits)?.text.into_bytes(),
             Emit::Spirv => {
@@ -88,7 +90,8 @@ impl Emit {
                 )));
             }
             Emit::Preprocessed => {
-                let outcome = esslc::preprocess(input.stage(session)?, &[&input.bytes], &session.options);
+                let outcome =
+                    esslc::preprocess(input.stage(session)?, &[&input.bytes], input.options(session));
                 out.extend(input.accept(outcome, session)?.as_bytes());
             }
             Emit::Bindings => {

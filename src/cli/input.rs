@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Result};
 use crate::session::Session;
-use esslc::{Diagnostic, Outcome, Program, Reporter, Shader, Stage};
+use esslc::{Diagnostic, Options, Outcome, Program, Reporter, Shader, Stage, Version};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
@@ -52,7 +52,8 @@ impl Input {
     /// Reads a file. Of source that is too long, it keeps just enough for the compiler to refuse.
     pub fn replace(&mut self, path: &Path, session: &Session) -> Result<()> {
         path.clone_into(&mut self.path);
-        let source_limit = u64::from(session.options.limits.source_bytes);
+        let source_limit =
+            session.options.iter().fold(0, |most, options| options.limits.source_bytes.max(most)).into();
         let result = if is_standard_stream(path) {
             self.fill(&mut io::stdin().lock(), source_limit)
         } else {
@@ -105,6 +106,11 @@ impl Input {
         })
     }
 
+    /// The options for a source file.
+    pub fn options<'a>(&self, session: &'a Session) -> &'a Options {
+        session.options_for(Version::of_source(&[&self.bytes]))
+    }
+
     /// Reports diagnostics about this file. Fails if any is an error, or a denied warning.
     pub fn report(&self, diagnostics: &[Diagnostic], session: &mut Session) -> Result<()> {
         if diagnostics.is_empty() {
@@ -129,7 +135,7 @@ impl Input {
         match self.kind() {
             Kind::Source => {
                 let stage = stage.map_or_else(|| self.stage(session), Ok)?;
-                let outcome = esslc::compile(stage, &[&self.bytes], &session.options);
+                let outcome = esslc::compile(stage, &[&self.bytes], self.options(session));
                 self.accept(outcome, session)
             }
             Kind::Il => Shader::from_text(&self.bytes).map_err(|error| self.reject(error, session)),
@@ -144,7 +150,12 @@ impl Input {
         let loaded = if Program::is_binary(&self.bytes) {
             Program::from_bytes(&self.bytes)
         } else {
-            Program::from_text(&self.bytes, &session.options)
+            // Only reading it tells its version, and so the limits that it must keep.
+            let read_as = |version| Program::from_text(&self.bytes, session.options_for(version));
+            read_as(Version::Es300).and_then(|program| match program.version() {
+                Version::Es300 => Ok(program),
+                older => read_as(older),
+            })
         };
         loaded.map_err(|error| self.reject(error, session))
     }

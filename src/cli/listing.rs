@@ -3,8 +3,8 @@
 use crate::blame::components;
 use crate::stages::Unit;
 use esslc::exec::{Step, Stepper};
-use esslc::il::{Element, File, Nesting, Opcode, Storage, Variable};
-use esslc::{Reporter, Shader, SourceLine};
+use esslc::il::{Element, File, Nesting, Opcode, Storage, Type, Variable};
+use esslc::{BasicType, Reporter, ScalarKind, Shader, SourceLine};
 use std::collections::HashMap;
 
 const MOST_INDENTS: usize = 16;
@@ -61,9 +61,9 @@ impl<'a> Listing<'a> {
         if let Some((destination, values)) = step.written {
             let register =
                 register_name(destination.register.file, destination.register.index.into(), destination.mask);
-            effects.push(format!("{register} = {}", show_values(values, destination.mask)));
+            effects.push(format!("{register} = {}", show_values(values, step.kinds, destination.mask)));
         } else if let Some(values) = step.condition {
-            effects.push(format!("condition = {}", show_values(values, 0b1111)));
+            effects.push(format!("condition = {}", show_values(values, [ScalarKind::Float; 4], 0b1111)));
         }
         effects.extend(step.taken.map(|taken| self.outcome(step.instruction, taken)));
         let indent = "  ".repeat(self.nestings[step.instruction].depth.min(MOST_INDENTS));
@@ -105,16 +105,35 @@ impl<'a> Listing<'a> {
 
 /// A line for each of its registers.
 fn show_variable(shader: &Shader, variable: &Variable, file: File, stepper: &Stepper<'_>) -> String {
-    let Element::Basic(ty, _) = variable.ty.element else { return String::new() };
-    let scalars = shader.components_of(variable);
-    let lines = scalars.chunks(ty.rows()).enumerate().map(|(offset, scalars)| {
-        let element = variable.ty.length.map(|_| format!("[{}]", offset / ty.columns())).unwrap_or_default();
-        let column = if ty.columns() > 1 { format!("[{}]", offset % ty.columns()) } else { String::new() };
+    let (all, mut text) = (shader.components_of(variable), String::new());
+    let mut rest = &all[..];
+    each_vector(shader, variable.ty, &variable.name, &mut |name, ty| {
+        let scalars = rest.split_off(..ty.rows()).expect("each scalar has a component");
         let (index, mask) = (scalars[0].0, scalars.iter().map(|(_, component)| 1 << component).sum());
         let (register, values) = (register_name(file, index, mask), stepper.register(file, index as u16));
-        format!("  {register:8} {}{element}{column} = {}\n", variable.name, show_values(values, mask))
+        let kind = if shader.has_exact_ints() { ty.kind() } else { ScalarKind::Float };
+        text += &format!("  {register:8} {name} = {}\n", show_values(values, [kind; 4], mask));
     });
-    lines.collect()
+    text
+}
+
+/// Visits each scalar, vector and column in a value, with its name and the type that it is or is a column of.
+fn each_vector(shader: &Shader, mut ty: Type, name: &str, visit: &mut dyn FnMut(&str, BasicType)) {
+    match (ty.length.take(), ty.element) {
+        (Some(length), _) => {
+            (0..length).for_each(|index| each_vector(shader, ty, &format!("{name}[{index}]"), visit))
+        }
+        (None, Element::Basic(basic, _)) if basic.columns() == 1 => visit(name, basic),
+        (None, Element::Basic(basic, _)) => {
+            (0..basic.columns()).for_each(|column| visit(&format!("{name}[{column}]"), basic))
+        }
+        (None, Element::Struct(index)) => {
+            for member in &shader.structs()[index as usize].members {
+                each_vector(shader, member.ty, &format!("{name}.{}", member.name), visit);
+            }
+        }
+        _ => {}
+    }
 }
 
 fn register_name(file: File, index: usize, mask: u8) -> String {
@@ -123,8 +142,12 @@ fn register_name(file: File, index: usize, mask: u8) -> String {
     if mask == 0b1111 { format!("{letter}{index}") } else { format!("{letter}{index}.{swizzle}") }
 }
 
-fn show_values(values: [f32; 4], mask: u8) -> String {
-    let show = |component: usize| format!("{:?}", values[component]).trim_end_matches(".0").to_owned();
+fn show_values(values: [f32; 4], kinds: [ScalarKind; 4], mask: u8) -> String {
+    let show = |component: usize| match (kinds[component], values[component]) {
+        (ScalarKind::Int, value) => value.to_bits().cast_signed().to_string(),
+        (ScalarKind::Uint, value) => value.to_bits().to_string(),
+        (_, value) => format!("{value:?}").trim_end_matches(".0").to_owned(),
+    };
     let shown: Vec<_> = components(mask).map(show).collect();
     if let [only] = &shown[..] { only.clone() } else { format!("({})", shown.join(", ")) }
 }

@@ -35,7 +35,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let Cli { command, settings } = parse::command_line();
     let mut session = Session::new(&settings);
-    let result = settings.apply(&mut session.options).and_then(|()| run(command, &mut session));
+    let result = session.choose_options(&settings).and_then(|()| run(command, &mut session));
     session.settle(result);
     session.flush();
     ExitCode::from(session.status)

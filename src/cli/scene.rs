@@ -25,7 +25,9 @@ pub struct Setup<'a> {
 
 impl Setup<'_> {
     pub fn load<'a>(args: &'a SceneArgs, session: &mut Session) -> Result<Setup<'a>> {
-        let (passes, limits) = (link_passes(&args.shaders, session)?, session.options.limits.clone());
+        let passes = link_passes(&args.shaders, session)?;
+        let latest = passes.iter().map(|pass| pass.program.version()).max();
+        let limits = session.options_for(latest.unwrap_or_default()).limits.clone();
         let mut scene =
             args.scene.as_ref().map(|path| read_scene(path, &limits)).transpose()?.unwrap_or_default();
         let read_input =
@@ -35,16 +37,14 @@ impl Setup<'_> {
             scene.set_size(size);
         }
         for (name, values) in &args.uniforms {
-            scene.set_uniform(name, values);
+            scene.set_uniform_exactly(name, values);
         }
         for (name, path) in &args.textures {
             scene.set_texture(name, path, args.filter(), args.wrap(Wrap::Repeat));
         }
         let names =
             args.uniforms.iter().map(|(name, _)| name).chain(args.textures.iter().map(|(name, _)| name));
-        for name in
-            names.filter(|name| passes.iter().all(|pass| pass.program.uniform_location(name).is_none()))
-        {
+        for name in names.filter(|name| passes.iter().all(|pass| !Scene::can_set(&pass.program, name))) {
             session.warn(&format!("no shader uses a uniform called `{name}`"))?;
         }
         session.flush();

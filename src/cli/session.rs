@@ -4,12 +4,13 @@ use crate::args::{self, MessageFormat, Settings};
 use crate::failure::{Failure, Result};
 use crate::output;
 use clap::ColorChoice;
-use esslc::{Diagnostic, Options, Reporter, Severity, Stage, escape_controls};
+use esslc::{Diagnostic, Options, Reporter, Severity, Stage, Version, escape_controls};
 use std::io::{self, IsTerminal};
 
 #[derive(Clone)]
 pub struct Session {
-    pub options: Options,
+    /// For GLSL ES 1.00, and for 3.00. They differ unless `--profile` is given.
+    pub options: [Options; 2],
     /// From `--stage`.
     pub stage: Option<Stage>,
     pub always_write_point_size: bool,
@@ -29,7 +30,7 @@ impl Session {
                 && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
         };
         Session {
-            options: Options::default(),
+            options: Default::default(),
             stage: settings.stage.map(|stage| match stage {
                 args::Stage::Vertex => Stage::Vertex,
                 args::Stage::Fragment => Stage::Fragment,
@@ -44,6 +45,15 @@ impl Session {
             },
             deny_warnings: settings.deny_warnings,
         }
+    }
+
+    pub fn choose_options(&mut self, settings: &Settings) -> Result<()> {
+        self.options = [settings.options(Version::Es100)?, settings.options(Version::Es300)?];
+        Ok(())
+    }
+
+    pub fn options_for(&self, version: Version) -> &Options {
+        &self.options[usize::from(version > Version::Es100)]
     }
 
     /// Fails if any of the diagnostics is an error, or a denied warning.

@@ -75,7 +75,8 @@ impl Stages {
                 return Err(Failure::Other(format!("a {missing} shader is needed to go with {}", self.name)));
             }
         };
-        let outcome = esslc::link(&vertex.shader, &fragment.shader, bindings, &session.options);
+        let options = session.options_for(vertex.shader.version().max(fragment.shader.version()));
+        let outcome = esslc::link(&vertex.shader, &fragment.shader, bindings, options);
         self.report(&outcome.diagnostics, None, session)?;
         session.flush();
         outcome.value.ok_or(Failure::Shaders)

@@ -20,7 +20,7 @@ impl TraceArgs {
     fn stepper<'a>(&self, draw: &'a mut Draw) -> Result<Stepper<'a>> {
         Ok(match self.pixel {
             Some(pixel) => draw.trace_pixel(pixel)?,
-            None => draw.trace_vertex(self.vertex.unwrap_or(0))?,
+            None => draw.trace_instance(self.vertex.unwrap_or(0), self.instance)?,
         })
     }
 }
@@ -59,7 +59,8 @@ pub fn trace(args: &TraceArgs, session: &mut Session) -> Result<()> {
     }
     let mut text = listing.text;
     setup.input = input;
-    text += &conclusion(shader, blame.first_used, blame_as_written(args, &mut setup, &session.options));
+    let as_written = blame_as_written(args, &mut setup, session.options_for(shader.version()));
+    text += &conclusion(shader, blame.first_used, as_written);
     output::print(output::escape_lines(&text).as_bytes())?;
     Ok(ended.map_err(|error| RenderError::Shade(stage, error))?)
 }

@@ -1,7 +1,7 @@
 //! The parts of a shader's uniform blocks that its code can read. Only those are copied, and they are kept side by side.
 
+use super::precision::{Declaration, UNDECLARED};
 use crate::il::{COMPONENT_BYTES, Element, File, Instruction, REGISTER_BYTES, Runs, Shader, Std140, Type};
-use crate::{Precision, ScalarKind};
 use std::ops::Range;
 
 /// Registers of one block that follow each other.
@@ -77,13 +77,13 @@ impl BlockParts {
         }
     }
 
-    /// The kind and precision that each kept component is declared with. Padding counts as the member before it.
-    pub fn declarations(&self, shader: &Shader) -> Vec<(ScalarKind, Option<Precision>)> {
+    /// What each kept component is declared as. Padding counts as the member before it.
+    pub fn declarations(&self, shader: &Shader) -> Vec<[Declaration; 4]> {
         let layout = Std140::new(&shader.structs);
-        let mut declarations = vec![(ScalarKind::Float, None); 4 * self.register_count()];
+        let mut declarations = vec![[UNDECLARED; 4]; self.register_count()];
         for part in &self.0 {
             let offsets = (part.offset as u32..).step_by(COMPONENT_BYTES as usize);
-            let components = &mut declarations[4 * part.place..][..4 * part.registers.len()];
+            let components = declarations[part.place..][..part.registers.len()].as_flattened_mut();
             for (declaration, offset) in components.iter_mut().zip(offsets) {
                 *declaration = declaration_at(shader, &layout, part.members, offset);
             }
@@ -97,7 +97,7 @@ fn declaration_at(
     layout: &Std140<'_>,
     mut struct_index: u32,
     mut offset: u32,
-) -> (ScalarKind, Option<Precision>) {
+) -> Declaration {
     let mut row_major = false;
     loop {
         let members = &shader.structs[struct_index as usize].members;

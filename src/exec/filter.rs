@@ -1,30 +1,40 @@
-//! Sampling a [`Texture`] by section 3.7 of OpenGL ES 2.0, eight invocations at a time.
+//! The quick filter: sampling an RGBA8 [`Texture`] by section 3.7 of OpenGL ES 2.0, eight invocations at a time.
 
+use super::cube::onto_face;
 use super::form::{Form, Layers};
-use super::lookup::onto_face;
 use super::math;
 use super::texture::Level;
 use super::wide::BATCH_SIZE;
-use super::{Detail, Filter, Lookup, Texture, Textures, Wrap};
+use super::{Detail, Filter, Format, Lookup, Texture, TextureOptions, Wrap};
+use crate::il::Target;
 use fearless_simd::{dispatch, f32x4, f32x8, i16x16, i32x8, prelude::*, u16x16, u32x4};
 
 /// Positions and weights have this many bits after the point. Two weights then fit in one word.
 const FRACTION_BITS: u32 = 14;
 const ONE: i32 = 1 << FRACTION_BITS;
 
-/// The same texture on every unit.
-impl Textures for Texture {
-    fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
-        if lookup.target != self.target {
-            return ().sample(lookup, texels);
-        }
-        let Texture { target, filter, wrap, levels, pairs } = self;
+impl Texture {
+    /// Whether this file can answer a lookup. The plain sampler does the rest.
+    pub(super) fn has_quick_filter(&self, lookup: &Lookup<'_>) -> bool {
+        self.options.format == Format::Rgba8
+            && matches!(self.options.filter, Filter::Nearest | Filter::Linear | Filter::Mipmap)
+            && self.target != Target::Array2D
+            && lookup.offset == [0; 3]
+    }
+
+    fn filtered_levels(&self) -> &[Level] {
+        if self.options.filter.has_mipmaps() { &self.levels } else { &self.levels[..1] }
+    }
+
+    pub(super) fn filter_quickly(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
+        let (form, TextureOptions { filter, wrap, .. }) = (Form::of(self.target), self.options);
+        let (levels, pairs) = (self.filtered_levels(), &self.pairs);
         dispatch!(lookup.vectors.level, simd => {
-            Sampler { simd, form: Form::of(*target), filter: *filter, wrap: *wrap, levels, pairs, lookup: *lookup }.sample(texels)
+            Sampler { simd, form, filter, wrap, levels, pairs, lookup: *lookup }.sample(texels)
         });
     }
 
-    fn cost(&self, lookup: &Lookup<'_>) -> u32 {
+    pub(super) fn quick_cost(&self, lookup: &Lookup<'_>) -> u32 {
         const MEGABYTE: usize = 1 << 20;
         // Scattered lookups miss more caches in a larger texture.
         let each_footprint = match size_of_val(&self.pairs[..]) / MEGABYTE {
@@ -32,7 +42,7 @@ impl Textures for Texture {
             4..16 => 16,
             _ => 40,
         };
-        let (form, has_mipmaps) = (Form::of(self.target), self.levels.len() > 1);
+        let (form, has_mipmaps) = (Form::of(self.target), self.filtered_levels().len() > 1);
         let footprints = (1 + u32::from(has_mipmaps)) * (1 + u32::from(form.is_volume));
         let finds_levels_one_by_one = match lookup.detail {
             Detail::Level(_) => false,

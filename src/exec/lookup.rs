@@ -1,5 +1,6 @@
 //! How a shader asks for texels.
 
+use super::cube::onto_face;
 use super::form::{Form, Layers};
 use super::wide::Vectors;
 use super::{Fetch, SizeQuery, budget, math};
@@ -181,20 +182,4 @@ impl Lookup<'_> {
         });
         0.5 * math::log2(x.max(y))
     }
-}
-
-/// The cube face that `direction` points at, and `vector` along that face's s, t and outward axes
-/// (table 3.21 of OpenGL ES 2.0).
-#[inline(always)]
-pub(super) fn onto_face(direction: [f32; 3], [x, y, z]: [f32; 3]) -> (u32, [f32; 3]) {
-    let (along_x, along_y, along_z) = (direction[0].abs(), direction[1].abs(), direction[2].abs());
-    let (is_x, is_y) = ((along_x >= along_y) & (along_x >= along_z), along_y >= along_z);
-    let pick = |for_x, for_y, for_z| {
-        let other = if is_y { for_y } else { for_z };
-        if is_x { for_x } else { other }
-    };
-    let negative = pick(direction[0], direction[1], direction[2]) < 0.0;
-    let sign = if negative { -1.0 } else { 1.0 };
-    let face = math::to_whole(pick(0.0, 2.0, 4.0)) + u32::from(negative);
-    (face, [pick(-z * sign, x, x * sign), pick(-y, z * sign, -y), pick(x, y, z) * sign])
 }

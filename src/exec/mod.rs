@@ -27,16 +27,22 @@
 
 mod blocks;
 mod budget;
+mod cube;
 mod fetch;
 mod filter;
 mod flow;
 mod flowchart;
 pub(crate) mod form;
+mod format;
 mod integers;
+mod kinds;
 mod lookup;
 pub(crate) mod math;
+pub(crate) mod mipmaps;
+mod plain_sampler;
 mod precision;
 mod reference;
+mod sampler_state;
 mod simd;
 mod step;
 #[cfg(test)]
@@ -45,13 +51,16 @@ mod texture;
 pub(crate) mod wide;
 
 pub use fetch::{Fetch, SizeQuery};
+pub use format::Format;
 pub use lookup::{Detail, Lookup, Textures};
+pub use sampler_state::{Compare, Filter, Wrap};
 pub use step::{Step, Stepper};
-pub use texture::{Filter, Texture, TextureError, Wrap};
+pub use texture::{Texture, TextureError, TextureOptions};
 
 use crate::il::File;
 use crate::{Shader, Stage, UniformStore};
 use budget::Budget;
+use kinds::RegisterKinds;
 use reference::Interpreter;
 use simd::Machine;
 use std::fmt;
@@ -278,7 +287,7 @@ impl Executor {
         interpreter.start(1 << invocation, |member, register, component| {
             inputs[member % invocations * self.input_registers + register][component]
         });
-        Ok(Stepper { interpreter, textures, invocation })
+        Ok(Stepper { kinds: RegisterKinds::new(&interpreter), interpreter, textures, invocation })
     }
 
     fn check_buffers(

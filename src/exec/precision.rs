@@ -43,28 +43,34 @@ pub(super) struct Declared {
 
 impl Declared {
     pub fn new(shader: &Shader, block_parts: &BlockParts) -> Declared {
-        let of_floats = |(kind, precision): (_, Option<_>)| precision.filter(|_| kind == ScalarKind::Float);
-        let members = block_parts.declarations(shader);
+        let of_float = |(kind, precision): Declaration| precision.filter(|_| kind == ScalarKind::Float);
+        let of_floats = |all: Vec<[Declaration; 4]>| all.into_iter().map(|it| it.map(of_float)).collect();
         Declared {
-            inputs: of_variables(shader, Storage::Input),
-            uniforms: of_variables(shader, Storage::Uniform),
-            blocks: members.as_chunks().0.iter().map(|register| register.map(of_floats)).collect(),
+            inputs: of_floats(declarations(shader, Storage::Input)),
+            uniforms: of_floats(declarations(shader, Storage::Uniform)),
+            blocks: of_floats(block_parts.declarations(shader)),
         }
     }
 }
 
-fn of_variables(shader: &Shader, storage: Storage) -> Vec<[Option<Precision>; 4]> {
+/// The kind and precision that one component is declared with.
+pub(super) type Declaration = (ScalarKind, Option<Precision>);
+pub(super) const UNDECLARED: Declaration = (ScalarKind::Float, None);
+
+/// Those of a shader's inputs, outputs or uniforms, by register and component.
+pub(super) fn declarations(shader: &Shader, storage: Storage) -> Vec<[Declaration; 4]> {
     let layout = Layout::new(&shader.structs);
-    let mut precisions = vec![[None; 4]; shader.register_count(storage.file())];
+    let mut all = vec![[UNDECLARED; 4]; shader.register_count(storage.file())];
     for variable in shader.variables.iter().filter(|variable| variable.used && variable.storage == storage) {
         layout.leaves(variable.ty, |leaf| {
-            if leaf.ty.kind() == ScalarKind::Float {
-                leaf.components(variable)
-                    .for_each(|(register, component)| precisions[register][component] = leaf.precision);
+            if !leaf.ty.is_sampler() {
+                leaf.components(variable).for_each(|(register, component)| {
+                    all[register][component] = (leaf.ty.kind(), leaf.precision)
+                });
             }
         });
     }
-    precisions
+    all
 }
 
 #[test]

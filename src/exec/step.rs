@@ -1,7 +1,9 @@
 //! Watching one invocation run.
 
+use super::kinds::RegisterKinds;
 use super::reference::Interpreter;
 use super::{ShadeError, Textures};
+use crate::ScalarKind;
 use crate::il::{Destination, Register, lanes};
 
 /// One instruction that the watched invocation executed.
@@ -12,6 +14,9 @@ pub struct Step {
     pub instruction: usize,
     /// The register that it wrote, with any relative index resolved, and all of that register afterwards.
     pub written: Option<(Destination, [f32; 4])>,
+    /// Whether each of those components is taken to be a `Float`, or the bits of an `Int` or a `Uint`. Registers have no
+    /// types, so this follows from the declarations and from the opcodes that the values came through.
+    pub kinds: [ScalarKind; 4],
     /// The condition code afterwards, if it set it.
     pub condition: Option<[f32; 4]>,
     /// Whether it took a branch, a call or a return, went into a loop's next trip, or discarded.
@@ -19,10 +24,13 @@ pub struct Step {
 }
 
 impl Step {
-    /// A NaN or infinity among the components that it wrote.
+    /// A NaN or infinity among the floats that it wrote.
     pub fn non_finite(&self) -> Option<f32> {
         let (destination, value) = self.written?;
-        lanes(destination.mask).map(|component| value[component]).find(|value| !value.is_finite())
+        lanes(destination.mask)
+            .filter(|&component| self.kinds[component] == ScalarKind::Float)
+            .map(|component| value[component])
+            .find(|value| !value.is_finite())
     }
 }
 
@@ -32,10 +40,11 @@ pub struct Stepper<'a> {
     pub(super) interpreter: Interpreter,
     pub(super) textures: &'a dyn Textures,
     pub(super) invocation: usize,
+    pub(super) kinds: RegisterKinds,
 }
 
 impl Stepper<'_> {
-    /// What a register holds now.
+    /// What a register holds now. Of the uniform blocks, those that no instruction can read are zero.
     ///
     /// # Panics
     /// If it is a sampler, or the shader has no such register.
@@ -67,10 +76,13 @@ impl Iterator for Stepper<'_> {
             let register = Register::new(register.file, interpreter.resolve(register, invocation) as u16);
             (Destination { register, mask }, interpreter.value(register, invocation))
         });
+        let kinds = written
+            .map_or([ScalarKind::Float; 4], |_| self.kinds.follow(interpreter, instruction, invocation));
         let sets_condition = instruction.condition_written() != 0;
         Some(Ok(Step {
             instruction: executed.instruction,
             written,
+            kinds,
             condition: sets_condition.then_some(interpreter.condition[invocation]),
             taken: executed.taken.map(|invocations| invocations >> invocation & 1 != 0),
         }))

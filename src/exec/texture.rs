@@ -1,38 +1,53 @@
-//! RGBA8 textures, laid out for quick filtering.
+//! Textures of four bytes a texel, laid out for quick filtering.
 
+use super::cube::across_seams;
 use super::form::{Form, Layers};
-use super::lookup::onto_face;
-use super::{Lookup, Textures};
+use super::mipmaps::{level_sizes, shrink};
+use super::plain_sampler::{self, Texels};
+use super::sampler_state::SamplerState;
+use super::{Compare, Fetch, Filter, Format, Lookup, SizeQuery, Textures, Wrap};
+use crate::ScalarKind;
 use crate::il::Target;
-use serde::Deserialize;
 use std::fmt;
 
-/// How texels are combined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// How a [`Texture`]'s bytes are read and sampled. Start from the default, then set fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Filter {
-    /// `GL_NEAREST`
-    Nearest,
-    /// `GL_LINEAR`
-    #[default]
-    Linear,
-    /// `GL_LINEAR_MIPMAP_LINEAR` over generated levels, and `GL_LINEAR` when magnified.
-    Mipmap,
+pub struct TextureOptions {
+    /// What the bytes mean.
+    pub format: Format,
+    /// Integers, and depths that are not compared, take only the two filters that blend nothing.
+    pub filter: Filter,
+    /// For every axis but an array's layers.
+    pub wrap: Wrap,
+    /// A shadow target needs one, with [`Format::Depth`], and no other takes one.
+    pub compare: Option<Compare>,
 }
 
-/// What lies outside coordinates 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Wrap {
-    /// `GL_REPEAT`
-    #[default]
-    Repeat,
-    /// `GL_CLAMP_TO_EDGE`
-    Clamp,
-    /// `GL_MIRRORED_REPEAT`
-    Mirror,
+impl TextureOptions {
+    /// Whether GL lets a filter blend such texels.
+    pub(crate) fn can_blend(self) -> bool {
+        self.format == Format::Rgba8 || self.compare.is_some()
+    }
+
+    /// Whether the smaller levels are made from the base, if they are not given.
+    pub(crate) fn generates_levels(self) -> bool {
+        self.format == Format::Rgba8 && self.filter.has_mipmaps()
+    }
+
+    fn check(self, target: Target) -> Result<(), &'static str> {
+        let blends = !matches!(self.filter, Filter::Nearest | Filter::NearestMipmapNearest);
+        match (target.is_shadow(), self.compare) {
+            (true, None) => Err("a shadow sampler needs a `compare`"),
+            (true, _) if self.format != Format::Depth => Err("a shadow sampler needs the format `depth`"),
+            (false, Some(_)) => Err("only a shadow sampler takes a `compare`"),
+            _ if blends && !self.can_blend() => {
+                Err("integers, and depths that are not compared, take only the \
+                filters `nearest` and `nearest_mipmap_nearest`")
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Why a [`Texture`] cannot be made.
@@ -49,21 +64,20 @@ impl std::error::Error for TextureError {}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Level {
-    /// Width, height, and slices or faces, without the border.
+    /// Width, height, and slices, layers or faces, without the border.
     pub size: [u32; 3],
     /// The index of its first pair of texels.
     pub start: u32,
 }
 
-/// An image, a volume or a cube map, with its filter and wrap mode. Any size can repeat and have mipmaps.
+/// An image, an array of them, a volume or a cube map, with how it is sampled. Any size can repeat and have mipmaps.
 /// A cube map is filtered across its edges, as drivers do today, and so has no use for a wrap mode.
 ///
 /// A `Vec<Option<Texture>>`, indexed by texture unit, implements [`Textures`].
 #[derive(Clone)]
 pub struct Texture {
     pub(super) target: Target,
-    pub(super) filter: Filter,
-    pub(super) wrap: Wrap,
+    pub(super) options: TextureOptions,
     pub(super) levels: Vec<Level>,
     /// Each layer has a border of one texel, as the wrap mode fills it, and each texel is paired with the
     /// one above it. So any two-by-two footprint is two adjacent pairs: one load, with no wrapping.
@@ -73,7 +87,7 @@ pub struct Texture {
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (target, size) = (self.target, self.levels[0].size);
-        write!(f, "Texture({target:?}, {size:?}, {:?}, {:?})", self.filter, self.wrap)
+        write!(f, "Texture({target:?}, {size:?}, {:?})", self.options)
     }
 }
 
@@ -83,7 +97,8 @@ impl Texture {
     const MOST_TEXELS: u64 = 1 << 27;
 
     /// Copies `rgba`: layer by layer, each from the row at t = 0 up. `size` is the width, the height and
-    /// the layers: 1 for 2D, the depth for 3D, and 6 for a cube (+X, -X, +Y, -Y, +Z, -Z).
+    /// the layers: 1 for 2D, the depth for 3D, any number for an array, and 6 for a cube (+X, -X, +Y, -Y, +Z, -Z).
+    /// A mipmap filter generates the smaller levels.
     pub fn new(
         target: Target,
         size: [u32; 3],
@@ -91,55 +106,122 @@ impl Texture {
         filter: Filter,
         wrap: Wrap,
     ) -> Result<Texture, TextureError> {
-        check_size(target, size, rgba.len()).map_err(TextureError)?;
-        let wrap = if Form::of(target).layers == Layers::Faces { Wrap::Clamp } else { wrap };
-        let mut texture = Texture { target, filter, wrap, levels: Vec::new(), pairs: Vec::new() };
-        let (mut size, base) = (size, rgba.as_chunks().0);
-        texture.push_level(size, base);
-        let mut texels = std::borrow::Cow::Borrowed(base);
-        for smaller in level_sizes(target, size, filter).skip(1) {
-            (texels, size) = (shrink(&texels, size, smaller).into(), smaller);
-            texture.push_level(size, &texels);
-        }
-        Ok(texture)
+        Texture::with(target, size, rgba, None, TextureOptions { filter, wrap, ..TextureOptions::default() })
     }
 
-    /// How many texels such a texture has, in all of its levels.
-    pub(crate) fn texel_count(target: Target, size: [u32; 3], filter: Filter) -> u64 {
-        level_sizes(target, size, filter).map(|size| size.map(u64::from).iter().product::<u64>()).sum()
+    /// As [`Texture::new`], for any format, and perhaps with the caller's own `smaller` levels, from 1 on.
+    ///
+    /// Their sizes halve, rounding down, and the list may stop early. Without a list, a mipmap filter generates the
+    /// levels of [`Format::Rgba8`], and other formats have only the base.
+    pub fn with(
+        target: Target,
+        size: [u32; 3],
+        base: &[u8],
+        smaller: Option<&[&[u8]]>,
+        mut options: TextureOptions,
+    ) -> Result<Texture, TextureError> {
+        check_size(target, size, base.len()).map_err(TextureError)?;
+        options.check(target).map_err(|error| TextureError(error.into()))?;
+        if Form::of(target).layers == Layers::Faces {
+            options.wrap = Wrap::Clamp;
+        }
+        let mut texture = Texture { target, options, levels: Vec::new(), pairs: Vec::new() };
+        let (base, mut sizes) = (base.as_chunks().0, level_sizes(target, size).skip(1));
+        texture.push_level(size, base);
+        for (level, bytes) in (1..).zip(smaller.unwrap_or_default()) {
+            let size =
+                sizes.next().ok_or_else(|| TextureError(format!("the last level is {}", level - 1)))?;
+            check_size(target, size, bytes.len())
+                .map_err(|error| TextureError(format!("level {level}: {error}")))?;
+            texture.push_level(size, bytes.as_chunks().0);
+        }
+        if smaller.is_none() && options.generates_levels() {
+            let (mut texels, mut size) = (std::borrow::Cow::Borrowed(base), size);
+            for smaller in sizes {
+                (texels, size) = (shrink(&texels, size, smaller).into(), smaller);
+                texture.push_level(size, &texels);
+            }
+        }
+        Ok(texture)
     }
 
     fn push_level(&mut self, size: [u32; 3], texels: &[[u8; 4]]) {
         self.levels.push(Level { size, start: self.pairs.len() as u32 });
         self.pairs.reserve_exact((size[0] as usize + 2) * (size[1] as usize + 1) * size[2] as usize);
-        let (width, height, wrap) = (size[0] as usize, size[1] as usize, self.wrap);
-        let layers = Form::of(self.target).layers;
-        for (layer, image) in texels.chunks_exact(width * height).enumerate() {
+        let ([width, height, _], wrap) = (size, self.options.wrap);
+        let (is_cube, side) = (Form::of(self.target).layers == Layers::Faces, i64::from(width));
+        for (layer, image) in (0..).zip(texels.chunks_exact((width * height) as usize)) {
             let mut lower = Vec::new();
-            for y in 0..height + 2 {
-                let row = &image[inside_border(y, height, wrap) * width..][..width];
-                let texel = |x: usize| match layers {
-                    Layers::Faces if x.min(y) == 0 || x.max(y) > width => {
-                        across_seam(texels, width, layer, [x, y])
-                    }
-                    _ => row[inside_border(x, width, wrap)],
+            for y in -1..i64::from(height) + 1 {
+                let row = &image[(wrap.texel(y, height) * width) as usize..][..width as usize];
+                let texel = |x: i64| match is_cube && (x.min(y) < 0 || x.max(y) == side) {
+                    true => across_seam(texels, width, layer, [x, y]),
+                    false => row[wrap.texel(x, width) as usize],
                 };
-                let upper: Vec<_> = (0..width + 2).map(texel).collect();
+                let upper: Vec<_> = (-1..side + 1).map(texel).collect();
                 self.pairs.extend(lower.iter().zip(&upper).map(|(&lower, &upper)| pair(lower, upper)));
                 lower = upper;
             }
         }
     }
+
+    fn suits(&self, target: Target, texel_kind: ScalarKind) -> bool {
+        (target, texel_kind) == (self.target, self.options.format.texel_kind())
+    }
+
+    fn state(&self) -> SamplerState {
+        SamplerState::new(self.options.filter, self.options.wrap, self.options.compare)
+    }
 }
 
-/// The size of each level, from the base on.
-fn level_sizes(target: Target, base: [u32; 3], filter: Filter) -> impl Iterator<Item = [u32; 3]> {
-    let axes = Form::of(target).axes();
-    std::iter::successors(Some(base), move |size| {
-        let halved = |axis: usize| if axis < axes { (size[axis] / 2).max(1) } else { size[axis] };
-        let shrinks = filter == Filter::Mipmap && size[..axes].iter().any(|&side| side > 1);
-        shrinks.then(|| std::array::from_fn(halved))
-    })
+impl Texels for Texture {
+    fn level_count(&self) -> usize {
+        self.levels.len()
+    }
+
+    fn level_size(&self, level: usize) -> [u32; 3] {
+        self.levels[level].size
+    }
+
+    #[inline]
+    fn texel(&self, level: usize, [x, y, layer]: [u32; 3]) -> [f32; 4] {
+        let Level { size: [width, height, _], start } = self.levels[level];
+        let index = start + (layer * (height + 1) + y) * (width + 2) + x + 1;
+        let [[_, _, red, green], [_, _, blue, alpha]] = self.pairs[index as usize].map(u32::to_le_bytes);
+        self.options.format.decode([red, green, blue, alpha])
+    }
+}
+
+/// The same texture on every unit. For a sampler of another kind, it is as if there were none.
+impl Textures for Texture {
+    fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
+        if !self.suits(lookup.target, lookup.texel_kind) {
+            ().sample(lookup, texels)
+        } else if self.has_quick_filter(lookup) {
+            self.filter_quickly(lookup, texels)
+        } else {
+            plain_sampler::sample(self, self.state(), lookup, texels)
+        }
+    }
+
+    fn fetch(&self, fetch: &Fetch<'_>, texels: [&mut [f32]; 4]) {
+        match self.suits(fetch.target, fetch.texel_kind) {
+            true => plain_sampler::fetch(self, fetch, texels),
+            false => ().fetch(fetch, texels),
+        }
+    }
+
+    fn size(&self, query: &SizeQuery) -> [u32; 3] {
+        let level = self.level(query.level).filter(|_| query.target == self.target);
+        level.map_or([0; 3], |level| self.level_size(level))
+    }
+
+    fn cost(&self, lookup: &Lookup<'_>) -> u32 {
+        match self.has_quick_filter(lookup) {
+            true => self.quick_cost(lookup),
+            false => plain_sampler::cost(self.state(), Form::of(self.target)),
+        }
+    }
 }
 
 /// Red and green of both texels, then blue and alpha of both.
@@ -148,35 +230,14 @@ fn pair(lower: [u8; 4], upper: [u8; 4]) -> [u32; 2] {
 }
 
 /// A texel in the border of a cube's face: that of the next face, or at a corner the mean of the three that meet.
-fn across_seam(faces: &[[u8; 4]], side: usize, face: usize, [x, y]: [usize; 2]) -> [u8; 4] {
-    let mut outward = [0.0; 3];
-    outward[face / 2] = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
-    // In half texels from the cube's centre, every position is a whole number.
-    let texel = |x: usize, y: usize| {
-        let on_face = [2.0 * x as f32 - 1.0 - side as f32, 2.0 * y as f32 - 1.0 - side as f32, side as f32];
-        let direction = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
-            .map(|axis| onto_face(outward, axis).1.iter().zip(on_face).map(|(a, b)| a * b).sum());
-        let (face, [s, t, _]) = onto_face(direction, direction);
-        let [column, row] = [s, t].map(|position| ((position + side as f32) as usize / 2).min(side - 1));
-        faces[(face as usize * side + row) * side + column]
-    };
-    let (inner_x, inner_y) = (x.clamp(1, side), y.clamp(1, side));
-    if x == inner_x || y == inner_y {
-        return texel(x, y);
+fn across_seam(faces: &[[u8; 4]], side: u32, face: u32, place: [i64; 2]) -> [u8; 4] {
+    let places = across_seams(side, face, place);
+    let (count, mut sum) = (places.len(), [0; 4]);
+    for [column, row, face] in places {
+        let texel = faces[((face * side + row) * side + column) as usize];
+        sum = std::array::from_fn(|channel| sum[channel] + usize::from(texel[channel]));
     }
-    let three = [texel(inner_x, y), texel(x, inner_y), texel(inner_x, inner_y)];
-    std::array::from_fn(|channel| {
-        ((three.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() + 1) / 3) as u8
-    })
-}
-
-/// The texel shown at an index counted from the border, along a side of this length.
-fn inside_border(index: usize, length: usize, wrap: Wrap) -> usize {
-    match wrap {
-        Wrap::Repeat if index == 0 => length - 1,
-        Wrap::Repeat if index > length => 0,
-        _ => index.clamp(1, length) - 1,
-    }
+    sum.map(|channel| ((channel + count / 2) / count) as u8)
 }
 
 fn check_size(target: Target, [width, height, layers]: [u32; 3], bytes: usize) -> Result<(), String> {
@@ -199,42 +260,29 @@ fn check_size(target: Target, [width, height, layers]: [u32; 3], bytes: usize) -
     }
 }
 
-/// The next mipmap level: each texel is the mean of the box that it covers.
-fn shrink(texels: &[[u8; 4]], from: [u32; 3], to: [u32; 3]) -> Vec<[u8; 4]> {
-    let (from, to) = (from.map(|side| side as usize), to.map(|side| side as usize));
-    let boxes = |axis: usize| -> Vec<_> {
-        (0..to[axis]).map(|i| i * from[axis] / to[axis]..((i + 1) * from[axis]).div_ceil(to[axis])).collect()
-    };
-    let (columns, rows, layers) = (boxes(0), boxes(1), boxes(2));
-    let mut smaller = Vec::with_capacity(to.iter().product());
-    for (zs, ys) in layers.iter().flat_map(|zs| rows.iter().map(move |ys| (zs, ys))) {
-        smaller.extend(columns.iter().map(|xs| {
-            let mut sum = [0; 4];
-            for row in zs.clone().flat_map(|z| ys.clone().map(move |y| (z * from[1] + y) * from[0])) {
-                for texel in &texels[row + xs.start..row + xs.end] {
-                    sum = std::array::from_fn(|channel| sum[channel] + u32::from(texel[channel]));
-                }
-            }
-            let count = (xs.len() * ys.len() * zs.len()) as u32;
-            sum.map(|channel| ((channel + count / 2) / count) as u8)
-        }));
+/// What answers for a unit.
+fn on_unit(textures: &[Option<Texture>], unit: u32) -> &dyn Textures {
+    match textures.get(unit as usize) {
+        Some(Some(texture)) => texture,
+        _ => &(),
     }
-    smaller
 }
 
 /// An empty unit, or one whose texture is of another kind, reads 0, 0, 0, 1.
 impl Textures for Vec<Option<Texture>> {
     fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
-        match self.get(lookup.unit as usize) {
-            Some(Some(texture)) => texture.sample(lookup, texels),
-            _ => ().sample(lookup, texels),
-        }
+        on_unit(self, lookup.unit).sample(lookup, texels);
+    }
+
+    fn fetch(&self, fetch: &Fetch<'_>, texels: [&mut [f32]; 4]) {
+        on_unit(self, fetch.unit).fetch(fetch, texels);
+    }
+
+    fn size(&self, query: &SizeQuery) -> [u32; 3] {
+        on_unit(self, query.unit).size(query)
     }
 
     fn cost(&self, lookup: &Lookup<'_>) -> u32 {
-        match self.get(lookup.unit as usize) {
-            Some(Some(texture)) => texture.cost(lookup),
-            _ => ().cost(lookup),
-        }
+        on_unit(self, lookup.unit).cost(lookup)
     }
 }

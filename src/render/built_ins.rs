@@ -1,5 +1,5 @@
-//! What a draw gives each built-in input of a fragment shader. Of the outputs, it uses only the position and the
-//! first colour.
+//! What a draw gives each built-in input of a fragment shader. Of the outputs, it uses only the position and one
+//! colour.
 
 use crate::BuiltIn;
 
@@ -36,6 +36,7 @@ pub(super) fn supply(built_in: BuiltIn, component: usize) -> Option<Supply> {
         | BuiltIn::FragColor
         | BuiltIn::FragData
         | BuiltIn::FragDepth => None,
-        _ => todo!(),
+        // These are a vertex's, and `vertices.rs` gives them.
+        BuiltIn::VertexId | BuiltIn::InstanceId => None,
     }
 }

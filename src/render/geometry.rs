@@ -30,6 +30,8 @@ const UNPLACED: u8 = 1 << 6;
 pub(super) struct Triangle {
     /// From the lowest to the highest.
     pub vertices: [u32; 3],
+    /// The vertex whose flat varyings it has: the last of the triangle that was drawn, before any clipping.
+    pub provoking: u32,
     pub front_facing: bool,
     /// The rows of pixels that it can cover.
     pub rows: Range<u16>,
@@ -75,7 +77,7 @@ impl Geometry {
         for &vertices in indices.as_chunks().0 {
             let [a, b, c] = vertices.map(|vertex| geometry.points[vertex as usize].outside);
             match (a | b | c, a & b & c) {
-                (0, _) => geometry.add(vertices),
+                (0, _) => geometry.add(vertices, vertices[2]),
                 (_, 0) => geometry.clip(vertices),
                 _ => {}
             }
@@ -141,7 +143,7 @@ impl Geometry {
         }
         polygon.retain(|&vertex| self.points[vertex as usize].outside & UNPLACED == 0);
         for last in 2..polygon.len() {
-            self.add([polygon[0], polygon[last - 1], polygon[last]]);
+            self.add([polygon[0], polygon[last - 1], polygon[last]], vertices[2]);
         }
     }
 
@@ -158,7 +160,7 @@ impl Geometry {
         vertex
     }
 
-    fn add(&mut self, mut vertices: [u32; 3]) {
+    fn add(&mut self, mut vertices: [u32; 3], provoking: u32) {
         let snapped = |vertex: u32| self.points[vertex as usize].snapped;
         let area = doubled_area(vertices.map(|vertex| snapped(vertex).map(f64::from)));
         vertices.sort_by_key(|&vertex| snapped(vertex)[1]);
@@ -168,7 +170,7 @@ impl Geometry {
         };
         let rows = first_row_from(vertices[0])..first_row_from(vertices[2]);
         if area != 0.0 && !rows.is_empty() {
-            self.triangles.push(Triangle { vertices, front_facing: area > 0.0, rows });
+            self.triangles.push(Triangle { vertices, provoking, front_facing: area > 0.0, rows });
         }
     }
 

@@ -22,8 +22,10 @@ static CENTRES: [Row; 2] = {
 pub(super) struct Interpolator {
     /// The input rows of built-in variables, each with what fills it.
     built_ins: Vec<(usize, Supply)>,
-    /// The input rows of varyings. Each is also the index of a component among a vertex's outputs.
+    /// The input rows of smooth varyings. Each is also the index of a component among a vertex's outputs.
     varyings: Vec<usize>,
+    /// The same, of flat ones.
+    flat_varyings: Vec<usize>,
     /// The centre of each invocation's pixel.
     centres: [Row; 2],
     /// Each invocation's weights for the second and third vertex.
@@ -37,6 +39,7 @@ pub(super) struct Planes<'a> {
     slopes: [[f32; 2]; 2],
     facet: Facet,
     outputs: [&'a [f32]; 3],
+    flat_outputs: &'a [f32],
 }
 
 impl<'a> Planes<'a> {
@@ -58,6 +61,7 @@ impl<'a> Planes<'a> {
                 is_front_facing: triangle.front_facing,
             },
             outputs: [geometry.outputs(first), geometry.outputs(second), geometry.outputs(third)],
+            flat_outputs: geometry.outputs(triangle.provoking),
         }
     }
 }
@@ -76,7 +80,10 @@ impl Interpolator {
                 }
             }
         }
-        Interpolator { built_ins, varyings, centres: [Row::ZERO; 2], weights: [Row::ZERO; 2] }
+        let is_flat =
+            |input: &usize| Mask::from_bits(program.flat_components()[input / 4]).contains(input % 4);
+        let (flat_varyings, varyings) = varyings.into_iter().partition(is_flat);
+        Interpolator { built_ins, varyings, flat_varyings, centres: [Row::ZERO; 2], weights: [Row::ZERO; 2] }
     }
 
     /// Says that these invocations are quads side by side, from the one whose lower left pixel is at `x`, `y`.
@@ -146,6 +153,9 @@ impl Interpolator {
         let [first, second, third] = planes.outputs;
         for &varying in &self.varyings {
             self.blend(&mut rows[varying], [first[varying], second[varying], third[varying]], &invocations);
+        }
+        for &varying in &self.flat_varyings {
+            rows[varying][invocations.clone()].fill(planes.flat_outputs[varying]);
         }
     }
 

@@ -1,10 +1,12 @@
-//! Drawing a scene: one `glDrawElements(GL_TRIANGLES)` with GL's default state, onto RGBA8 cleared to zero.
+//! Drawing a scene: one `glDrawElementsInstanced(GL_TRIANGLES)` with GL's default state, onto RGBA8 cleared to zero.
 //!
 //! This is what `esslc render` and `esslc trace` run. It reads no files and starts no threads: the caller
 //! loads the images, and may share a [`Frame`]'s bands among threads.
 
 mod bind;
+mod blocks;
 mod built_ins;
+mod color;
 mod geometry;
 mod image;
 mod interpolate;
@@ -12,7 +14,9 @@ mod numbers;
 mod paint;
 mod quad;
 mod scene;
+mod texture_files;
 mod textures;
+mod vertices;
 
 pub use image::Image;
 pub use paint::{Band, Painter};
@@ -81,6 +85,7 @@ impl Draw {
         let [vertex, fragment] = [Stage::Vertex, Stage::Fragment].map(|stage| {
             let mut executor = Executor::new(program.il(stage), engine);
             executor.set_budget(limits.executed_instructions.into());
+            bindings.blocks.give(program, stage, &mut executor);
             executor.set_uniforms_from(&bindings.uniforms);
             executor
         });
@@ -108,15 +113,15 @@ impl Draw {
 
     /// Does the first half of a draw: sets the uniforms, shades the vertices, and clips the triangles.
     pub fn start_frame(&mut self) -> Result<Frame<'_>, RenderError> {
-        let bindings = &self.bindings;
+        let (bindings, vertices) = (&self.bindings, &self.bindings.vertices);
         self.vertex.set_uniforms_from(&bindings.uniforms);
         self.fragment.set_uniforms_from(&bindings.uniforms);
-        let mut outputs = vec![[0.0; 4]; bindings.vertex_count * self.vertex.output_registers()];
+        let mut outputs = vec![[0.0; 4]; vertices.count() * self.vertex.output_registers()];
         self.vertex
-            .shade_vertices(bindings.vertex_count, &bindings.vertices, &mut outputs, &bindings.units.textures)
+            .shade_vertices(vertices.count(), &vertices.inputs, &mut outputs, &bindings.units.textures)
             .map_err(|error| RenderError::Shade(Stage::Vertex, error))?;
-        let limit = bindings.most_vertices;
-        let geometry = Geometry::new(&self.program, outputs, &bindings.indices, self.size, limit)
+        let limit = vertices.limit;
+        let geometry = Geometry::new(&self.program, outputs, &vertices.indices, self.size, limit)
             .ok_or_else(|| {
                 RenderError::scene(format!(
                     "clipping takes the scene over the limit of {limit} vertices (`scene_vertices`)"
@@ -125,15 +130,15 @@ impl Draw {
         Ok(Frame { geometry, draw: self, spent_endlessly: AtomicU64::new(0) })
     }
 
-    /// Prepares to step through the vertex shader for one vertex.
+    /// Prepares to step through the vertex shader for one vertex of the first instance.
     pub fn trace_vertex(&self, vertex: usize) -> Result<Stepper<'_>, RenderError> {
-        let count = self.bindings.vertex_count;
-        if vertex >= count {
-            return Err(RenderError::scene(format!(
-                "there is no vertex {vertex}: the scene has {count}, counted from 0"
-            )));
-        }
-        let inputs = &self.bindings.vertices[vertex * self.vertex.input_registers()..];
+        self.trace_instance(vertex, 0)
+    }
+
+    /// The same, for the vertex with this `gl_VertexID` and `gl_InstanceID`.
+    pub fn trace_instance(&self, vertex: usize, instance: usize) -> Result<Stepper<'_>, RenderError> {
+        let position = self.bindings.vertices.find(vertex, instance).map_err(RenderError::scene)?;
+        let inputs = &self.bindings.vertices.inputs[position * self.vertex.input_registers()..];
         self.vertex
             .stepper(inputs, 0, self.textures())
             .map_err(|error| RenderError::Shade(Stage::Vertex, error))

@@ -4,8 +4,7 @@ use super::geometry::{Geometry, LONGEST_SIDE, Triangle};
 use super::interpolate::{Interpolator, Planes};
 use super::{Draw, Frame, Image, RenderError};
 use crate::Stage;
-use crate::exec::math::{clamp, to_whole};
-use crate::exec::wide::{BATCH_SIZE, CHUNK, Invocations, Row, first_invocations, keep_chunks_apart};
+use crate::exec::wide::{BATCH_SIZE, Invocations, Row, first_invocations};
 use crate::exec::{Executor, ShadeError};
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
@@ -200,8 +199,8 @@ impl<'a> Painter<'a> {
             self.executor.shade_rows(self.covered, self.draw.textures())?
         };
         self.executor.pool_spending(self.spent_endlessly)?;
-        if let Some(register) = self.draw.program.color_outputs().next().filter(|_| live != 0) {
-            self.convert_colors(register);
+        if let Some(color) = self.draw.bindings.color.filter(|_| live != 0) {
+            color.convert(&self.executor, &mut self.colors);
             for span in &self.spans {
                 store(
                     &self.colors[span.invocations.clone()],
@@ -213,21 +212,6 @@ impl<'a> Painter<'a> {
         }
         self.start_batch();
         Ok(())
-    }
-
-    #[inline(always)]
-    fn convert_colors(&mut self, register: usize) {
-        let channel = |channel| self.executor.output_row(4 * register + channel);
-        let (red, green, blue, alpha) = (channel(0), channel(1), channel(2), channel(3));
-        for chunk in 0..BATCH_SIZE / CHUNK {
-            let mut colors = [[0; 4]; CHUNK];
-            for (invocation, color) in colors.iter_mut().enumerate() {
-                let byte = |row: &Row| to_whole(clamp(row.chunk(chunk)[invocation], 0.0, 1.0) * 255.0);
-                *color = (byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(alpha) << 24).to_le_bytes();
-            }
-            *self.colors.chunk_mut(chunk) = colors;
-            keep_chunks_apart();
-        }
     }
 
     /// The input registers of the quad around a pixel, for the last triangle that covers it.

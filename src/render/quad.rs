@@ -4,7 +4,7 @@ use crate::il::{
     Destination, Element, File, Instruction, Layout, Mask, Opcode, Register, Routine, Source, Storage, Type,
     Variable,
 };
-use crate::{BasicType, BuiltIn, Precision, Program, Shader, Stage};
+use crate::{BasicType, BuiltIn, Precision, Program, ScalarKind, Shader, Stage, Version};
 
 /// GLSL reserves names with two underscores, so no other variable has this one.
 const CORNER: &str = "quad__position";
@@ -24,11 +24,14 @@ pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
     };
     let mut variables = vec![
         declare(CORNER, Storage::Input, BasicType::Vec4, Some(Precision::High)),
-        Variable { invariant: is_invariant(BuiltIn::Position), ..declare_built_in(BuiltIn::Position) },
+        Variable {
+            invariant: is_invariant(BuiltIn::Position),
+            ..declare_built_in(BuiltIn::Position, fragment.version())
+        },
         Variable {
             used: false,
             invariant: is_invariant(BuiltIn::PointSize),
-            ..declare_built_in(BuiltIn::PointSize)
+            ..declare_built_in(BuiltIn::PointSize, fragment.version())
         },
     ];
     let write = |opcode, register, mask| {
@@ -37,23 +40,35 @@ pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
         instruction.sources[0] = Source::new(Register::new(File::Input, 0));
         instruction
     };
-    // The corners are at -1 and 1, so saturating gives 0 and 1.
-    let mut instructions = vec![write(Opcode::Mov, 0, Mask::ALL.bits())];
+    let (mut instructions, mut first) = (vec![write(Opcode::Mov, 0, Mask::ALL.bits())], 1);
     let layout = Layout::new(&fragment.structs);
     for varying in
         fragment.variables.iter().filter(|v| v.storage == Storage::Input && v.used && !v.is_built_in())
     {
-        let (first, registers) = (instructions.len(), layout.size(varying.ty).registers as usize);
         // The linker reports the varying that does not fit.
-        let Ok(end) = u16::try_from(first + registers) else { break };
-        let varying =
-            Variable { storage: Storage::Output, register: first as u16, component: 0, ..varying.clone() };
-        let saturated =
-            |register| Instruction { saturate: true, ..write(Opcode::Mov, register, varying.mask()) };
-        instructions.extend((first as u16..end).map(saturated));
+        let Ok(end) = u16::try_from(u64::from(first) + u64::from(layout.size(varying.ty).registers)) else {
+            break;
+        };
+        let varying = Variable { storage: Storage::Output, register: first, component: 0, ..varying.clone() };
+        layout.leaves(varying.ty, |leaf| {
+            let (mask, registers) = (Mask::first(leaf.ty.rows()).bits(), leaf.components(&varying));
+            // The corners are at -1 and 1, so both of these give 0 and 1.
+            instructions.extend(registers.step_by(leaf.ty.rows()).map(
+                |(register, _)| match leaf.ty.kind() {
+                    ScalarKind::Float => {
+                        Instruction { saturate: true, ..write(Opcode::Mov, register as u16, mask) }
+                    }
+                    _ => write(Opcode::F2u, register as u16, mask),
+                },
+            ));
+        });
         variables.push(varying);
+        first = end;
     }
+    let has_structs = variables.iter().any(|variable| matches!(variable.ty.element, Element::Struct(_)));
     let shader = Shader {
+        dialect: fragment.dialect,
+        structs: if has_structs { fragment.structs.clone() } else { Vec::new() },
         variables,
         routines: vec![Routine { name: "main".into(), instructions: 0..instructions.len() }],
         instructions,
@@ -69,7 +84,7 @@ fn declare(name: &str, storage: Storage, basic: BasicType, precision: Option<Pre
     Variable::new(name, storage, ty)
 }
 
-fn declare_built_in(built_in: BuiltIn) -> Variable {
-    let declaration = built_in.declaration();
+fn declare_built_in(built_in: BuiltIn, version: Version) -> Variable {
+    let declaration = built_in.declaration_in(version);
     declare(declaration.name, declaration.storage, declaration.ty, declaration.precision)
 }

@@ -1,18 +1,17 @@
 //! Scene files. docs/rendering.md defines them.
 
 use super::RenderError;
-use super::numbers::{Numbers, Whole};
-use crate::Limits;
+use super::numbers::{Hex, Numbers, Whole};
+use super::texture_files::TextureFiles;
 use crate::diagnostic::{Tolerance, did_you_mean};
-use crate::exec::form::{Form, Layers};
 use crate::exec::{Filter, Wrap};
-use crate::il::Target;
+use crate::{Limits, Program};
 use serde::Deserialize;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-const VERSION: u32 = 1;
+const LATEST_VERSION: u32 = 2;
 
 /// What to draw: a size, vertices, uniforms and textures. The default is a full-screen quad.
 #[derive(Clone, Debug, Default)]
@@ -25,28 +24,29 @@ pub(super) struct Contents {
     size: Option<[Whole; 2]>,
     pub attributes: BTreeMap<String, Numbers>,
     pub indices: Option<Vec<Whole>>,
+    pub instances: Option<Whole>,
     pub uniforms: BTreeMap<String, Numbers>,
+    pub blocks: Option<BTreeMap<String, Hex>>,
     pub textures: BTreeMap<String, TextureFiles>,
+    pub output: Option<Whole>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "an object such as {\"image\": \"wall.png\"}")]
-pub(super) struct TextureFiles {
-    pub image: Option<PathBuf>,
-    pub faces: Option<Vec<PathBuf>>,
-    pub slices: Option<Vec<PathBuf>>,
-    pub filter: Filter,
-    pub wrap: Wrap,
-}
+impl Contents {
+    pub fn version(&self) -> u32 {
+        self.version.map_or(1, |version| version.0)
+    }
 
-impl TextureFiles {
-    /// What a texture of this kind needs, in words, and its layers' files if it has that.
-    pub fn paths(&self, target: Target) -> (&'static str, Option<&[PathBuf]>) {
-        match Form::of(target).layers {
-            Layers::One => ("an `image`", self.image.as_ref().map(std::slice::from_ref)),
-            Layers::Slices => ("`slices`", self.slices.as_deref().filter(|slices| !slices.is_empty())),
-            Layers::Faces => ("six `faces`", self.faces.as_deref().filter(|faces| faces.len() == 6)),
-        }
+    /// The first thing in it that version 1 lacks.
+    fn novelty(&self) -> Option<String> {
+        let keys = [
+            (self.instances.is_some(), "`instances`"),
+            (self.blocks.is_some(), "`blocks`"),
+            (self.output.is_some(), "`output`"),
+        ];
+        let mut textures = self.textures.iter();
+        (keys.into_iter().find_map(|(is_used, key)| is_used.then(|| key.into()))).or_else(|| {
+            textures.find_map(|(name, files)| Some(format!("texture `{name}`: {}", files.novelty()?)))
+        })
     }
 }
 
@@ -76,19 +76,11 @@ impl Scene {
             }
         };
         contents.size.map(|size| check_size(size.map(|side| side.0), limits)).transpose()?;
+        if let Some(novelty) = (contents.version() == 1).then(|| contents.novelty()).flatten() {
+            return Err(RenderError::scene(format!("{novelty} needs a scene with `\"version\": 2`")));
+        }
         for (name, files) in &mut contents.textures {
-            if [files.image.is_some(), files.faces.is_some(), files.slices.is_some()]
-                .map(u8::from)
-                .iter()
-                .sum::<u8>()
-                != 1
-            {
-                return Err(RenderError::scene(format!(
-                    "texture `{name}` needs just one of `image`, `faces` and `slices`"
-                )));
-            }
-            let lists = files.faces.iter_mut().chain(&mut files.slices).flatten();
-            lists.chain(&mut files.image).for_each(|path| *path = folder.join(&*path));
+            files.resolve(folder).map_err(|error| RenderError::scene(format!("texture `{name}` {error}")))?;
         }
         Ok(Scene(contents))
     }
@@ -105,15 +97,24 @@ impl Scene {
 
     /// Sets a uniform, by its name for `glGetUniformLocation`.
     pub fn set_uniform(&mut self, name: &str, values: &[f32]) {
+        self.set_uniform_exactly(name, &values.iter().copied().map(f64::from).collect::<Vec<_>>());
+    }
+
+    /// The same, or a member of a uniform block, with numbers that hold any `int` or `uint`.
+    pub fn set_uniform_exactly(&mut self, name: &str, values: &[f64]) {
         self.0.uniforms.remove(&format!("{name}[0]"));
         self.0.uniforms.insert(name.into(), Numbers::flat(values));
+    }
+
+    /// Whether a scene's name for a uniform, a block's member or a sampler means anything to a program.
+    pub fn can_set(program: &Program, name: &str) -> bool {
+        program.uniform_location(name).is_some() || super::blocks::find_member(program, name).is_some()
     }
 
     /// Gives a 2D sampler an image.
     pub fn set_texture(&mut self, name: &str, image: &Path, filter: Filter, wrap: Wrap) {
         self.0.textures.remove(&format!("{name}[0]"));
-        let files = TextureFiles { image: Some(image.into()), filter, wrap, ..TextureFiles::default() };
-        self.0.textures.insert(name.into(), files);
+        self.0.textures.insert(name.into(), TextureFiles::of_image(image, filter, wrap));
     }
 }
 
@@ -130,9 +131,9 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, RenderError> {
 
 fn check_version(version: Option<Whole>) -> Result<(), RenderError> {
     match version.map(|version| version.0) {
-        None | Some(VERSION) => Ok(()),
+        None | Some(1..=LATEST_VERSION) => Ok(()),
         Some(other) => Err(RenderError::scene(format!(
-            "the scene is of version {other}, and this release reads version {VERSION}"
+            "the scene is of version {other}, and this release reads versions 1 to {LATEST_VERSION}"
         ))),
     }
 }

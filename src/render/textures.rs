@@ -1,10 +1,11 @@
 //! Giving each sampler a texture unit and its images, within the limit on a scene's texels.
 
-use super::scene::TextureFiles;
+use super::texture_files::TextureFiles;
 use super::{Image, Scene};
-use crate::exec::{Filter, Texture, Wrap};
+use crate::exec::mipmaps::level_sizes;
+use crate::exec::{Filter, Texture, TextureOptions, Wrap};
 use crate::il::Target;
-use crate::{Limits, Program, UniformStore};
+use crate::{BasicType, Limits, Program, ScalarKind, UniformStore};
 use std::path::{Path, PathBuf};
 
 pub(super) type Loader<'a> = dyn FnMut(&Path) -> Result<Image, String> + 'a;
@@ -13,8 +14,8 @@ pub(super) type Loader<'a> = dyn FnMut(&Path) -> Result<Image, String> + 'a;
 pub(super) struct TextureUnits {
     /// By unit.
     pub textures: Vec<Option<Texture>>,
-    /// The kind of texture that each unit's sampler still waits for.
-    vacancies: Vec<Option<Target>>,
+    /// Whether each unit's sampler has no texture yet, and could read an input.
+    vacancies: Vec<bool>,
     /// A 2D sampler that nothing reads can take an input, and ignore it.
     has_idle_sampler: bool,
     texels: u64,
@@ -27,7 +28,8 @@ struct Loaded<'a> {
     files: &'a TextureFiles,
     unit: usize,
     target: Target,
-    images: Vec<Image>,
+    /// Each level's layers, from the base on.
+    levels: Vec<Vec<Image>>,
 }
 
 impl TextureUnits {
@@ -41,9 +43,8 @@ impl TextureUnits {
     ) -> Result<TextureUnits, String> {
         let vacancies = assign_units(program, uniforms)?;
         let textures = vec![None; vacancies.len()];
-        let has_idle_sampler = program.samplers().any(|sampler| {
-            Target::of(sampler.ty) == Some(Target::Texture2D) && !program.reads_sampler(sampler)
-        });
+        let has_idle_sampler =
+            program.samplers().any(|sampler| reads_pictures(sampler.ty) && !program.reads_sampler(sampler));
         let mut units = TextureUnits {
             textures,
             vacancies,
@@ -64,20 +65,21 @@ impl TextureUnits {
             let mut values = uniforms.ints(location).expect("the program gave the location");
             let mut unit = values.next().expect("a sampler has a value") as usize;
             drop(values);
-            units.vacancies[unit] = None;
+            units.vacancies[unit] = false;
+            check_format(uniform.ty, files).map_err(|error| blame(name, error))?;
             if let Some(same) = loaded.iter().find(|other| (other.files, other.target) == (files, target)) {
                 unit = same.unit;
             } else {
                 let (key, paths) = files.paths(target);
                 let paths = paths.ok_or_else(|| blame(name, format!("a {} needs {key}", uniform.ty)))?;
-                let images = units.load(target, paths, files.filter, limits, load);
-                let images = images.map_err(|error| blame(name, error))?;
-                loaded.push(Loaded { name, files, unit, target, images });
+                let levels =
+                    units.load(target, paths, files, limits, load).map_err(|error| blame(name, error))?;
+                loaded.push(Loaded { name, files, unit, target, levels });
             }
             uniforms.set_ints(location, 1, &[unit as i32]).expect("a sampler has had this unit");
         }
-        for Loaded { name, files, unit, target, images } in loaded {
-            let texture = texture(target, images, files.filter, files.wrap);
+        for Loaded { name, files, unit, target, levels } in loaded {
+            let texture = texture(target, levels, files.levels.is_some(), files.options());
             units.textures[unit] = Some(texture.map_err(|error| blame(name, error))?);
         }
         Ok(units)
@@ -85,30 +87,32 @@ impl TextureUnits {
 
     /// Gives an image to the first 2D sampler that has none.
     pub fn set_input(&mut self, image: &Image, filter: Filter, wrap: Wrap) -> Result<(), String> {
-        let unit = self.vacancies.iter().position(|&vacancy| vacancy == Some(Target::Texture2D));
+        let unit = self.vacancies.iter().position(|&is_vacant| is_vacant);
         if unit.is_none() && self.has_idle_sampler {
             return Ok(());
         }
         let unit = unit.ok_or("the shader uses no `sampler2D` that is free for its input")?;
-        self.count(Texture::texel_count(Target::Texture2D, [image.size[0], image.size[1], 1], filter))?;
-        self.textures[unit] = Some(texture(Target::Texture2D, vec![image.clone()], filter, wrap)?);
-        self.vacancies[unit] = None;
+        let options = TextureOptions { filter, wrap, ..TextureOptions::default() };
+        let sizes = level_sizes(Target::Texture2D, [image.size[0], image.size[1], 1]);
+        self.count(sizes.take(if options.generates_levels() { usize::MAX } else { 1 }))?;
+        self.textures[unit] = Some(texture(Target::Texture2D, vec![vec![image.clone()]], false, options)?);
+        self.vacancies[unit] = false;
         Ok(())
     }
 
-    /// Reads one texture's layers, of which there is at least one.
+    /// Reads the layers of each of a texture's levels. `paths` are the base's, of which there is at least one.
     fn load(
         &mut self,
         target: Target,
         paths: &[PathBuf],
-        filter: Filter,
+        files: &TextureFiles,
         limits: &Limits,
         load: &mut Loader<'_>,
-    ) -> Result<Vec<Image>, String> {
+    ) -> Result<Vec<Vec<Image>>, String> {
         let mut read =
             |path: &Path| load(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
-        let mut images = vec![read(&paths[0])?];
-        let ([width, height], side) = (images[0].size, limits.image_side);
+        let mut base = vec![read(&paths[0])?];
+        let ([width, height], side) = (base[0].size, limits.image_side);
         if paths.len() > side as usize
             || (u64::from(width) * u64::from(height)).saturating_mul(paths.len() as u64)
                 > u64::from(side).pow(2)
@@ -117,7 +121,14 @@ impl TextureUnits {
                 "it is over the limit of {side} slices or {side}x{side} texels (`image_side`)"
             ));
         }
-        self.count(Texture::texel_count(target, [width, height, paths.len() as u32], filter))?;
+        let sizes: Vec<_> = level_sizes(target, [width, height, paths.len() as u32]).collect();
+        let smaller = files.levels.as_deref().unwrap_or_default();
+        if smaller.len() >= sizes.len() {
+            let (given, most) = (smaller.len(), sizes.len() - 1);
+            return Err(format!("its `levels` go to {given}, but at {width}x{height} the last is {most}"));
+        }
+        let is_generated = files.levels.is_none() && files.options().generates_levels();
+        self.count(sizes.iter().copied().take(if is_generated { sizes.len() } else { 1 + smaller.len() }))?;
         for path in &paths[1..] {
             let image = read(path)?;
             if image.size != [width, height] {
@@ -126,12 +137,18 @@ impl TextureUnits {
                     "its images differ in size: {width}x{height} and {other_width}x{other_height}"
                 ));
             }
-            images.push(image);
+            base.push(image);
         }
-        Ok(images)
+        let mut levels = vec![base];
+        for (files, &size) in smaller.iter().zip(&sizes[1..]) {
+            let level = read_level(&files.paths, size, &mut read);
+            levels.push(level.map_err(|error| format!("level {}: {error}", levels.len()))?);
+        }
+        Ok(levels)
     }
 
-    fn count(&mut self, texels: u64) -> Result<(), String> {
+    fn count(&mut self, levels: impl Iterator<Item = [u32; 3]>) -> Result<(), String> {
+        let texels: u64 = levels.map(|size| size.map(u64::from).iter().product::<u64>()).sum();
         let (total, limit) = (self.texels + texels, self.most_texels);
         if total > u64::from(limit) {
             return Err(format!(
@@ -143,26 +160,68 @@ impl TextureUnits {
     }
 }
 
-/// Gives each sampler that can be read a unit of its own, in order. Gives each unit's kind of texture.
-fn assign_units(program: &Program, uniforms: &mut UniformStore) -> Result<Vec<Option<Target>>, String> {
-    let mut targets = Vec::new();
+/// Gives each sampler that can be read a unit of its own, in order. Gives whether each unit could read an input.
+fn assign_units(program: &Program, uniforms: &mut UniformStore) -> Result<Vec<bool>, String> {
+    let mut vacancies = Vec::new();
     for sampler in program.samplers().filter(|sampler| program.reads_sampler(sampler)) {
         let location = sampler.location.expect("only the depth range has no location");
-        let units: Vec<i32> = (targets.len() as i32..).take(sampler.size as usize).collect();
+        let units: Vec<i32> = (vacancies.len() as i32..).take(sampler.size as usize).collect();
         let no_unit = |_| format!("there is no texture unit left for `{}`", sampler.name);
         uniforms.set_ints(location, 1, &units).map_err(no_unit)?;
-        targets.extend(units.iter().map(|_| Target::of(sampler.ty)));
+        vacancies.extend(units.iter().map(|_| reads_pictures(sampler.ty)));
     }
-    Ok(targets)
+    Ok(vacancies)
 }
 
-/// A texture whose layers are these upright images, which are of one size.
-fn texture(target: Target, images: Vec<Image>, filter: Filter, wrap: Wrap) -> Result<Texture, String> {
-    let size = [images[0].size[0], images[0].size[1], images.len() as u32];
-    let rgba = images.into_iter().map(Image::into_rows_from_bottom).reduce(|mut layers, layer| {
-        layers.extend(layer);
-        layers
-    });
-    Texture::new(target, size, &rgba.expect("a texture has a layer"), filter, wrap)
+fn reads_pictures(sampler: BasicType) -> bool {
+    (Target::of(sampler), sampler.texel_kind()) == (Some(Target::Texture2D), Some(ScalarKind::Float))
+}
+
+fn check_format(sampler: BasicType, files: &TextureFiles) -> Result<(), String> {
+    let needed = match sampler.texel_kind() {
+        kind if kind == Some(files.options().format.texel_kind()) => return Ok(()),
+        Some(ScalarKind::Int) => "`rgba8i`",
+        Some(ScalarKind::Uint) => "`rgba8ui`",
+        _ => "`rgba8` or `depth`",
+    };
+    Err(format!("its type, {sampler}, needs the format {needed}"))
+}
+
+/// The layers of a level after the base, whose size is known beforehand.
+fn read_level(
+    paths: &[PathBuf],
+    [width, height, layers]: [u32; 3],
+    read: &mut Loader<'_>,
+) -> Result<Vec<Image>, String> {
+    if paths.len() != layers as usize {
+        return Err(format!("the number of its files must be {layers}, not {}", paths.len()));
+    }
+    let read_layer = |path: &PathBuf| match read(path)? {
+        image if image.size == [width, height] => Ok(image),
+        Image { size: [x, y], .. } => {
+            Err(format!("{} must be {width}x{height}, not {x}x{y}", path.display()))
+        }
+    };
+    paths.iter().map(read_layer).collect()
+}
+
+/// A texture whose levels have these upright images as their layers.
+fn texture(
+    target: Target,
+    levels: Vec<Vec<Image>>,
+    has_own_levels: bool,
+    options: TextureOptions,
+) -> Result<Texture, String> {
+    let size = [levels[0][0].size[0], levels[0][0].size[1], levels[0].len() as u32];
+    let join = |images: Vec<Image>| {
+        let bytes = images.into_iter().map(Image::into_rows_from_bottom).reduce(|mut layers, layer| {
+            layers.extend(layer);
+            layers
+        });
+        bytes.expect("a level has a layer")
+    };
+    let levels: Vec<Vec<u8>> = levels.into_iter().map(join).collect();
+    let smaller: Vec<&[u8]> = levels[1..].iter().map(Vec::as_slice).collect();
+    Texture::with(target, size, &levels[0], has_own_levels.then_some(&smaller), options)
         .map_err(|error| error.to_string())
 }

@@ -412,3 +412,23 @@ fn back_ends_give_a_result_for_each_stage() {
     folder.fails("link a.vert a.frag --emit spirv", 2, "-o FOLDER");
     folder.fails("a.vert a.frag --emit spirv", 2, "-o FOLDER");
 }
+
+#[test]
+fn without_a_profile_each_shader_s_version_picks_one() {
+    let folder = Folder::new();
+    folder.write("new.vert", "#version 300 es\nin vec4 p; void main() { gl_Position = p; }");
+    folder.write("new.frag", "#version 300 es\nout lowp vec4 color; void main() { color = vec4(1); }");
+    let both = folder.output("compile a.frag new.frag");
+    assert!(both.starts_with("!!ESSLfp1.0\n") && both.contains("!!ESSLfp3.0\n"));
+    for profile in ["es3", "webgl2", "lenient3"] {
+        folder.output(&format!("check a.frag new.frag --profile {profile}"));
+    }
+    folder.fails("check new.frag --profile es", 1, "es3");
+    folder.fails("link a.vert new.frag", 1, "3.00");
+
+    folder.output("compile new.frag -o new.il");
+    folder.output("link new.vert new.il -o program.il");
+    assert_eq!(folder.output("link program.il"), folder.read("program.il"));
+    assert!(folder.output("new.frag --annotate").contains("color = vec4(1);"));
+    assert!(folder.output("new.frag --emit stats").contains("\"instructions\":1"));
+}

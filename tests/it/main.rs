@@ -11,9 +11,11 @@ mod emit;
 mod execution;
 mod harness;
 mod il_text;
+mod integers;
 mod language;
 mod link;
 mod link_random;
+mod lookups;
 mod opcodes;
 #[cfg(feature = "cli")]
 mod pictures;

@@ -124,10 +124,9 @@ fn arithmetic() {
     }
     let tested_below = [Opcode::Arl, Opcode::Ddx, Opcode::Ddy, Opcode::Swz];
     for opcode in Opcode::ALL.iter().filter(|opcode| opcode.class() == Class::Alu) {
-        assert!(
-            tested_below.contains(opcode) || ARITHMETIC.iter().any(|case| case.0 == *opcode),
-            "{opcode:?}"
-        );
+        let is_in_a_table = ARITHMETIC.iter().any(|case| case.0 == *opcode)
+            || crate::integers::CASES.iter().any(|case| case.0 == *opcode);
+        assert!(tested_below.contains(opcode) || is_in_a_table, "{opcode:?}");
     }
 }
 

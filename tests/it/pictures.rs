@@ -179,3 +179,35 @@ fn traces() {
     snapshot("trace/discarded", &folder.output("trace light.frag --size 2x2 --pixel 1,1 --steps 2"));
     snapshot("trace/vertex", &folder.output("trace a.vert a.frag --vertex 1"));
 }
+
+#[test]
+fn traces_show_integers_as_integers() {
+    let folder = Folder::new();
+    let vertex = "#version 300 es
+        struct Tag { int index; uint hash; };
+        uniform Salts { uint salt; };
+        in ivec2 cell;
+        flat out Tag tag;
+        void main() {
+            tag.index = cell.x - gl_InstanceID;
+            tag.hash = salt ^ 1u;
+            gl_Position = vec4(cell, gl_VertexID, 1);
+        }";
+    let fragment = "#version 300 es
+        precision highp int;
+        struct Tag { int index; uint hash; };
+        flat in Tag tag;
+        out uvec2 id;
+        void main() { id = uvec2(tag.index, tag.hash); }";
+    folder.write("ids.vert", vertex);
+    folder.write("ids.frag", fragment);
+    folder.write(
+        "ids.json",
+        r#"{"version": 2, "instances": 3, "attributes": {"cell": [[-1, -1], [3, -1], [-1, 3]]}}"#,
+    );
+    let trace = |subject| {
+        folder
+            .output(&format!("trace ids.vert ids.frag --scene ids.json --uniform salt=4294967295 {subject}"))
+    };
+    snapshot("trace/integers", &(trace("--vertex 0 --instance 2") + "\n" + &trace("--pixel 0,0")));
+}

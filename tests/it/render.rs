@@ -270,7 +270,7 @@ fn scene_errors_name_their_cause() {
         {"textures": {"sky": {"image": "2.png"}}}
         {"textures": {"sky": {"faces": ["2.png", "2.png", "2.png", "2.png", "2.png", "1.png"]}}}
         {"textures": {"sky": {"faces": ["1.png", "1.png", "1.png", "1.png", "1.png", "1.png"]}}}
-        {"version": 2, "lights": []}
+        {"version": 3, "lights": []}
         {"size": [0, 10]}
         {"indices": [0, -1, 2]}
         {"size": [100000, 100000]}

@@ -24,14 +24,8 @@ impl<'a> Checker<'a, '_> {
         }
         let qualified = self.qualified(ty, Role::Variable);
         let storage = self.storage(&qualified);
-        if !self.is_300() {
-            return declaration
-                .declarators
-                .iter()
-                .for_each(|each| _ = self.declare_variable(&qualified, storage, each));
-        }
-        let location = self.port_qualifiers(&qualified);
-        if !declaration.has_first {
+        let location = if self.is_300() { self.port_qualifiers(&qualified) } else { None };
+        if !declaration.has_first && self.is_300() {
             self.empty_declaration(&qualified, storage);
         }
         for declarator in declaration.declarators.iter() {

@@ -8,6 +8,7 @@ use super::tree::{Element, Member, Struct, StructId, Type};
 use crate::builtins::DEPTH_RANGE_TYPE;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::il::DEPTH_RANGE_MEMBERS;
+use crate::il::verify::MAX_STRUCT_DEPTH;
 use crate::syntax::ast::{self, Identifier, List};
 use crate::{BasicType, ScalarKind};
 use bumpalo::collections::Vec as ArenaVec;
@@ -142,16 +143,10 @@ impl<'a> Checker<'a, '_> {
         }
         let names = MemberNames::Declared(by_name.into_bump_slice());
         let facts = StructFacts { is_block: block.is_some(), ..self.survey_members(&members, names, span) };
-        // A block is not a level for the device's limit, but it is for the IL's.
-        let limit = self.options.limits.struct_nesting;
-        let limit = limit.saturating_add(facts.is_block.into()).min(crate::il::verify::MAX_STRUCT_DEPTH);
-        if facts.depth > limit {
-            self.log.past_limit(
-                span,
-                "structs are nested too deeply",
-                "struct_nesting",
-                limit - u32::from(facts.is_block),
-            );
+        // A block is no level for the device's limit, but it is one for the IL's.
+        let limit = self.options.limits.struct_nesting.min(MAX_STRUCT_DEPTH);
+        if facts.depth > (limit + u32::from(facts.is_block)).min(MAX_STRUCT_DEPTH) {
+            self.log.past_limit(span, "structs are nested too deeply", "struct_nesting", limit);
         }
         let (has_sampler, members) =
             (members.iter().any(|member| self.has_sampler(member.ty)), members.into_bump_slice());

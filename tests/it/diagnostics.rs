@@ -1,14 +1,19 @@
 //! What each diagnostic looks like.
 //!
 //! A case is a file in `tests/shaders/diagnostics` whose name starts with the code that it must give.
-//! It may hold the lines `// profile: webgl` and `// set: NAME=VALUE`.
+//! It may hold the lines `// profile: NAME` and `// set: NAME=VALUE`.
 
 use crate::harness::{ShaderFile, shader_files, snapshot};
 use esslc::{Diagnostic, Options, Profile, Reporter, Stage};
 
 fn options_of(source: &str) -> Options {
-    let mut options =
-        Options::new(if source.contains("// profile: webgl") { Profile::WebGl } else { Profile::Es });
+    let mut options = Options::new(match source.lines().find_map(|line| line.strip_prefix("// profile: ")) {
+        None => Profile::Es,
+        Some("webgl") => Profile::WebGl,
+        Some("es3") => Profile::Es3,
+        Some("webgl2") => Profile::WebGl2,
+        Some(other) => panic!("there is no profile `{other}`"),
+    });
     for (name, value) in source.lines().filter_map(|line| line.strip_prefix("// set: ")?.split_once('=')) {
         options.set(name, value.parse().unwrap()).unwrap();
     }

@@ -1,10 +1,10 @@
-//! Which shaders are accepted: the rules of the language, the profiles and their switches.
+//! Which shaders are accepted: the rules of GLSL ES 1.00, the profiles and their switches.
 
 use esslc::Stage::{self, Fragment, Vertex};
 use esslc::{Options, Precision, PrecisionFormat, Profile, ScalarKind};
 
 /// The codes of a shader's diagnostics, with a `?` after each that is a warning.
-fn codes(stage: Stage, source: &str, options: &Options) -> String {
+pub fn codes(stage: Stage, source: &str, options: &Options) -> String {
     let outcome = esslc::check(stage, &[source], options);
     let mark = |each: &esslc::Diagnostic| if each.severity() == esslc::Severity::Warning { "?" } else { "" };
     outcome

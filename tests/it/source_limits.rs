@@ -1,10 +1,10 @@
 //! Hostile source gets a clear error, and large ordinary source works, on a small stack.
 
-use esslc::{Options, Outcome, Stage};
+use esslc::{Options, Outcome, Profile, Stage};
 
 fn check(source: impl AsRef<[u8]> + Send) -> Outcome<()> {
     let thread = std::thread::Builder::new().stack_size(512 << 10);
-    let check = || esslc::check(Stage::Vertex, &[source], &Options::default());
+    let check = || esslc::check(Stage::Vertex, &[source], &Options::new(Profile::Es3));
     std::thread::scope(|scope| thread.spawn_scoped(scope, check).unwrap().join().unwrap())
 }
 
@@ -61,6 +61,26 @@ fn nesting_past_the_limit_is_refused() {
     assert_past("nesting", in_main(&"(".repeat(1_000_000)));
     let calls = numbered(8_000, |n, next| format!("void f{next}() {{ f{n}(); }}"));
     assert_past("nesting", format!("void f0() {{}} {calls}"));
+}
+
+#[test]
+fn what_glsl_es_300_adds_can_nest_too() {
+    let shapes = [
+        ("switch (1) { case 0: x++; default: if (x > u) break; ", "", "}", "", 600),
+        ("float[](", "x", ")[0]", ";", 5_000),
+        ("float[", "1", "](x).length()", ";", 5_000),
+        ("int[](", "1", ").length()", ";", 5_000),
+    ];
+    for (open, middle, close, end, allowed) in shapes {
+        let nest = |depth| {
+            let body = format!("{}{middle}{}{end}", open.repeat(depth), close.repeat(depth));
+            format!("#version 300 es\n{}", in_main(&body))
+        };
+        for depth in [2, 12, 40, allowed] {
+            assert_eq!(check(nest(depth)).diagnostics, [], "{open}");
+        }
+        assert_past("nesting", nest(21_000));
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Version;
+use crate::syntax::keywords::classify;
 use crate::syntax::names::Names;
 use crate::syntax::numbers::typed_integer;
 use crate::syntax::token::{Kind, Token};
@@ -35,10 +36,11 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
     let help = match (third, second, last, token.kind) {
         (.., Reserved) => match names.text(token.name) {
             "switch" | "default" => "`switch` is GLSL ES 3.00; use `if` and `else`",
-            "flat" => "`flat` is GLSL ES 3.00",
+            "flat" => "`flat` is GLSL ES 3.00; give a `varying` the same value at each vertex",
             "attribute" => "GLSL ES 3.00 has `in` instead",
             "varying" => "GLSL ES 3.00 has `out` in a vertex shader instead, and `in` in a fragment shader",
             "half" | "double" | "fixed" => "as a type, write `float` with a precision qualifier",
+            word if classify(word, Version::Es100) == Identifier => "it is free in GLSL ES 1.00, but not in 3.00; rename it",
             _ => return error,
         },
         (.., Number) if typed_integer(names.text(token.name), version).is_some() => return error,
@@ -48,7 +50,12 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         (.., Number) if names.text(token.name).bytes().all(|byte| byte.is_ascii_digit()) => {
             "a leading 0 makes an integer octal"
         }
-        (.., Identifier, OpenParenthesis) if text_before(1) == "layout" => "`layout` is GLSL ES 3.00",
+        (.., Identifier, OpenParenthesis) if text_before(1) == "layout" => {
+            "`layout` is GLSL ES 3.00; give an attribute its location with `glBindAttribLocation`"
+        }
+        (.., Identifier, Qualifier(_)) if matches!(text_before(1), "centroid" | "smooth") => {
+            "that qualifier is GLSL ES 3.00; leave it out"
+        }
         (_, Type(_) | Identifier, Identifier, OpenParenthesis) => {
             "a function can be declared only at global scope; is a `}` missing before this?"
         }
@@ -59,6 +66,9 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
             "there are no casts; use a constructor, as in `float(x)`"
         }
         (.., CloseBracket, OpenBracket) => "there are no arrays of arrays",
+        (.., Equals, OpenBrace) if version >= Version::Es300 => {
+            "there are no initialiser lists; use a constructor, as in `float[](1.0, 2.0)`"
+        }
         (.., Equals, OpenBrace) => {
             "there are no initialiser lists; use a constructor, or assign each element"
         }
@@ -71,6 +81,12 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         _ => return error,
     };
     error.with_help(help)
+}
+
+/// Whether the error at this token is at a `case` or `default`, in a version whose `switch` is only reserved.
+pub(super) fn is_at_foreign_label(tokens: &[Token], at: usize, names: &Names) -> bool {
+    let is = |at: usize, kind, word| tokens.get(at).is_some_and(|token| token.kind == kind && names.text(token.name) == word);
+    is(at, Kind::Reserved, "default") || (1..=2).any(|back| is(at.wrapping_sub(back), Kind::Identifier, "case"))
 }
 
 /// Says in a few words what should have followed the tokens `before`. The parser's own list is too long and

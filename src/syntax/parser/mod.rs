@@ -12,7 +12,7 @@ use super::token::Token;
 use crate::Limits;
 use crate::diagnostic::{Log, Span};
 use crate::stack::{self, Gauge};
-use explain::explain;
+use explain::{explain, is_at_foreign_label};
 use generated::ShaderParser;
 use lalrpop_util::ParseError;
 use recovery::Restart;
@@ -71,7 +71,9 @@ fn parse_within<'a>(
             Err(ParseError::UnrecognizedEof { expected, .. }) => (tokens.len(), expected),
             Err(_) => unreachable!("neither the tokens nor the actions can fail"),
         };
-        if !start.may_have_caused(tokens, error) {
+        // Such a `switch` has been reported already, and its labels add nothing.
+        let is_repeat = start.token > 0 && is_at_foreign_label(tokens, error, &input.names);
+        if !is_repeat && !start.may_have_caused(tokens, error) {
             builder.log.report(explain(tokens, error, &expected, &input.names));
         }
         match start.after(tokens, error) {

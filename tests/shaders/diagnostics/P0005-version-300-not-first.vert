@@ -1,0 +1,3 @@
+// profile: es3
+#version 300 es
+void main() {}

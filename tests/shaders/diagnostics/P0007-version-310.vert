@@ -1,0 +1,3 @@
+#version 310 es
+// profile: es3
+void main() {}

@@ -1,0 +1,6 @@
+#version 300 es
+// profile: es3
+uniform sampler3D volume;
+uniform sampler2DShadow shadow;
+precision highp uint;
+void main() {}

@@ -85,13 +85,17 @@ impl<'a> Checker<'a, '_> {
             Symbol::Error => return,
         };
         let text = self.names.text(name.name);
-        let hides_built_in = !matches!(binding.symbol, Symbol::Functions(_)) && !builtins::signatures(text, self.version).is_empty();
+        let hides_built_in = !matches!(binding.symbol, Symbol::Functions(_))
+            && !builtins::signatures(text, self.version).is_empty();
         let help = match binding.symbol {
-            Symbol::Block => Some("name a member on its own, or through the instance name that follows the block's `}`"),
+            Symbol::Block => {
+                Some("name a member on its own, or through the instance name that follows the block's `}`")
+            }
             _ => hides_built_in.then_some("it hides the built-in function of that name; give it another"),
         };
         let error = Diagnostic::error(Code::MisusedName, format!("`{text}` is {kind} here, not {wanted}"));
-        self.log.report(error.at(name.span).with_label(binding.span, "declared here").with_optional_help(help));
+        self.log
+            .report(error.at(name.span).with_label(binding.span, "declared here").with_optional_help(help));
     }
 
     /// Binds a name that must be new to its scope.

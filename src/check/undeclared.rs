@@ -29,13 +29,25 @@ const FOREIGN: &[(&str, Availability, &str)] = &[
         ES_300,
         "that is GLSL ES 1.00; use `textureLod`",
     ),
-    ("texture2DProjLod texture3DProjLod texture2DProjLodEXT", ES_300, "that is GLSL ES 1.00; use `textureProjLod`"),
+    (
+        "texture2DProjLod texture3DProjLod texture2DProjLodEXT",
+        ES_300,
+        "that is GLSL ES 1.00; use `textureProjLod`",
+    ),
     ("texture2DGradEXT textureCubeGradEXT", ES_300, "that is GLSL ES 1.00; use `textureGrad`"),
     ("texture2DProjGradEXT", ES_300, "that is GLSL ES 1.00; use `textureProjGrad`"),
     ("gl_FragColor", ES_300, "that is GLSL ES 1.00; declare an output, as in `out vec4 color;`"),
-    ("gl_FragData", ES_300, "that is GLSL ES 1.00; declare each output, as in `layout(location = 1) out vec4 normal;`"),
+    (
+        "gl_FragData",
+        ES_300,
+        "that is GLSL ES 1.00; declare each output, as in `layout(location = 1) out vec4 normal;`",
+    ),
     ("gl_FragDepthEXT", ES_300, "that is GLSL ES 1.00; use `gl_FragDepth`"),
-    ("gl_MaxVaryingVectors", ES_300, "that is GLSL ES 1.00; use `gl_MaxVertexOutputVectors` or `gl_MaxFragmentInputVectors`"),
+    (
+        "gl_MaxVaryingVectors",
+        ES_300,
+        "that is GLSL ES 1.00; use `gl_MaxVertexOutputVectors` or `gl_MaxFragmentInputVectors`",
+    ),
     (DESKTOP_ATTRIBUTES, ES_100, "that is desktop GLSL; declare an `attribute` of your own"),
     (DESKTOP_ATTRIBUTES, ES_300, "that is desktop GLSL; declare an `in` of your own"),
     (DESKTOP_VARYINGS, ES_100, "that is desktop GLSL; declare a `varying` of your own"),
@@ -57,7 +69,8 @@ const FOREIGN: &[(&str, Availability, &str)] = &[
     ("float2 float3 float4 float4x4 lerp frac saturate tex2D", ALWAYS, "that is HLSL"),
 ];
 
-const DESKTOP_ATTRIBUTES: &str = "gl_Vertex gl_Normal gl_Color gl_SecondaryColor gl_MultiTexCoord0 gl_MultiTexCoord1 gl_FogCoord";
+const DESKTOP_ATTRIBUTES: &str =
+    "gl_Vertex gl_Normal gl_Color gl_SecondaryColor gl_MultiTexCoord0 gl_MultiTexCoord1 gl_FogCoord";
 const DESKTOP_VARYINGS: &str = "gl_TexCoord gl_FrontColor gl_BackColor gl_FogFragCoord";
 
 /// What to say of a name that this version lacks, but another version or language has.
@@ -65,7 +78,9 @@ fn origin(name: &str, version: Version) -> Option<String> {
     let is_listed = |(names, lacking, _): &&(&str, Availability, _)| {
         lacking.is_in(version) && names.split(' ').any(|each| each == name)
     };
-    let has_name = |&&other: &&Version| !builtins::signatures(name, other).is_empty() || builtins::variable(name, other).is_some();
+    let has_name = |&&other: &&Version| {
+        !builtins::signatures(name, other).is_empty() || builtins::variable(name, other).is_some()
+    };
     match FOREIGN.iter().find(is_listed) {
         Some((.., help)) => Some(help.to_string()),
         None => Version::ALL.iter().find(has_name).map(|other| format!("that is {other}")),

@@ -31,7 +31,10 @@ fn only_the_newer_profiles_accept_it() {
         assert_shaders(Vertex, profile, &[("in uint a;", "")]);
         let options = Options::new(profile);
         assert_eq!(codes(Vertex, "attribute float uint;", &options), "");
-        assert_eq!(options.precision_format(Fragment, ScalarKind::Uint, Precision::High), PrecisionFormat::INT_32);
+        assert_eq!(
+            options.precision_format(Fragment, ScalarKind::Uint, Precision::High),
+            PrecisionFormat::INT_32
+        );
         assert_eq!(options.exact_ints, profile == Profile::Lenient3);
     }
 }
@@ -49,7 +52,8 @@ fn the_version_is_on_the_first_line() {
         ("#version 310 es\n", "P0007", "P0007"),
     ];
     for (source, strict, lenient) in cases {
-        let found = [Profile::Es3, Profile::Lenient3].map(|profile| codes(Vertex, source, &Options::new(profile)));
+        let found =
+            [Profile::Es3, Profile::Lenient3].map(|profile| codes(Vertex, source, &Options::new(profile)));
         assert_eq!(found, [strict, lenient], "{source:?}");
     }
 }
@@ -119,7 +123,10 @@ fn constant_expressions_are_folded() {
 fn operators_take_their_types() {
     let cases = [
         ("uvec2 x = u % uvec2(3u); x <<= n; x >>= ivec2(1); x &= u; x = ~x ^ u; x++; x = -x;", ""),
-        ("mat2x3 m; vec3 a = m * vec2(1); vec2 c = a * m; mat4x3 p = m * mat4x2(1); m *= mat2(1); m /= m;", ""),
+        (
+            "mat2x3 m; vec3 a = m * vec2(1); vec2 c = a * m; mat4x3 p = m * mat4x2(1); m *= mat2(1); m /= m;",
+            "",
+        ),
         ("mat2x3 m; m * vec3(1);", "S0004"),
         ("mat2x3 m; m + mat3x2(1);", "S0004"),
         ("mat2x3 m; m[2];", "S0020"),
@@ -135,7 +142,10 @@ fn operators_take_their_types() {
 #[test]
 fn arrays_are_values() {
     let cases = [
-        ("int a[] = two(), c[2] = a; a = c; bool same = a == two(); int[] d = a, e = int[](1); g = e[0];", ""),
+        (
+            "int a[] = two(), c[2] = a; a = c; bool same = a == two(); int[] d = a, e = int[](1); g = e[0];",
+            "",
+        ),
         ("S[2] a = S[](S(1.0), S(2.0)); S[] c = a; S[2]; A d = A(float[2](1.0, 2.0)); d == d;", ""),
         ("const int c = t.length() + b.length() + b[0].v.length();", ""),
         ("const int c = two().length();", "S0013"),
@@ -152,19 +162,19 @@ fn arrays_are_values() {
 
 #[test]
 fn webgl_2_allows_any_loop_or_index_but_less_of_other_things() {
-    let choices = [
-        "int a[2]; a = n > 0 ? a : a;",
-        "A a; a = (g++, a);",
-        "n > 0 ? touch() : touch();",
-        "touch(), g++;",
-    ];
+    let choices =
+        ["int a[2]; a = n > 0 ? a : a;", "A a; a = (g++, a);", "n > 0 ? touch() : touch();", "touch(), g++;"];
     assert_bodies(Profile::Es3, &choices.map(|body| (body, "")));
     assert_bodies(Profile::WebGl2, &choices.map(|body| (body, "S0004")));
     assert_bodies(Profile::WebGl2, &[("int a[2]; while (g < n) a[g++] = 1;", "X0001?")]);
     let options = Options::new(Profile::WebGl2);
     let late = "uniform float u; float copy = u;\n#extension all : warn\n";
     assert_eq!(codes(Vertex, late, &options), "S0012? P0001?");
-    assert_shaders(Vertex, Profile::WebGl2, &[(late, "P0001"), ("uniform float u; float copy = u;", "S0012")]);
+    assert_shaders(
+        Vertex,
+        Profile::WebGl2,
+        &[(late, "P0001"), ("uniform float u; float copy = u;", "S0012")],
+    );
     assert_eq!(codes(Vertex, "void main() { while (false) {} }", &options), "X0001");
 }
 
@@ -188,7 +198,11 @@ fn a_switch_is_no_loop_and_spoils_none() {
         ("default: return 1; case 0: n++;", "S0040?"),
     ];
     for (body, expected) in results {
-        assert_shaders(Vertex, Profile::Es3, &[(&format!("int f(int n) {{ switch (n) {{ {body} }} }}"), expected)]);
+        assert_shaders(
+            Vertex,
+            Profile::Es3,
+            &[(&format!("int f(int n) {{ switch (n) {{ {body} }} }}"), expected)],
+        );
     }
 }
 

@@ -60,7 +60,9 @@ fn text(statements: &[Statement]) -> String {
         Statement::Mix(number) => format!("x = (x * 3 + {number}) % 9973;\n"),
         Statement::Jump(flow) => [";\n", "break;\n", "continue;\n", "return x;\n"][*flow as usize].to_owned(),
         Statement::IfOdd(body) => format!("if (x % 2 == 1) {{\n{}}}\n", text(body)),
-        Statement::Switch(add, body) => format!("switch ((x++ + i + {add}) % {VALUES}) {{\n{}}}\n", text(body)),
+        Statement::Switch(add, body) => {
+            format!("switch ((x++ + i + {add}) % {VALUES}) {{\n{}}}\n", text(body))
+        }
         Statement::Case(value) => format!("case {value}:\n"),
         Statement::Default => "default:\n".to_owned(),
     };
@@ -79,8 +81,10 @@ fn interpret(statements: &[Statement], i: i32, x: &mut i32) -> Flow {
             Statement::Switch(add, body) => {
                 let selector = (*x + i + add) % VALUES;
                 *x += 1;
-                let start = (body.iter().position(|each| matches!(each, &Statement::Case(value) if value == selector)))
-                    .or_else(|| body.iter().position(|each| matches!(each, Statement::Default)));
+                let start = (body
+                    .iter()
+                    .position(|each| matches!(each, &Statement::Case(value) if value == selector)))
+                .or_else(|| body.iter().position(|each| matches!(each, Statement::Default)));
                 let flow = interpret(&body[start.unwrap_or(body.len())..], i, x);
                 if flow == Flow::Break { Flow::Next } else { flow }
             }
@@ -98,7 +102,9 @@ fn compile(build: Build, body: &str) -> Shader {
     let source = format!(
         "#version 300 es\nin float a; out float r; int f(int x) {{ {body} }} void main() {{ r = float(f(int(a))); }}"
     );
-    build.compile_with(Options::new(Profile::Es3), Stage::Vertex, &source).unwrap_or_else(|error| panic!("{error}"))
+    build
+        .compile_with(Options::new(Profile::Es3), Stage::Vertex, &source)
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn results(shader: &Shader, inputs: impl Iterator<Item = i32>) -> Vec<i32> {
@@ -145,7 +151,8 @@ fn the_usual_switch_is_as_short_as_its_ifs() {
 #[test]
 fn ten_thousand_cases_work() {
     for (end, last) in [("break;", 1), ("", 2), ("return x;", 1)] {
-        let cases: String = (0..10_000).map(|value| format!("case {value}: x += {}; {end}", value % 7)).collect();
+        let cases: String =
+            (0..10_000).map(|value| format!("case {value}: x += {}; {end}", value % 7)).collect();
         let shader = compile(Build::O1, &format!("switch (x) {{ {cases} default: x++; }} return x;"));
         assert_eq!(results(&shader, [9_999, 10_000].into_iter()), [10_001 + last, 10_001], "{end}");
     }

@@ -40,7 +40,9 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
             "attribute" => "GLSL ES 3.00 has `in` instead",
             "varying" => "GLSL ES 3.00 has `out` in a vertex shader instead, and `in` in a fragment shader",
             "half" | "double" | "fixed" => "as a type, write `float` with a precision qualifier",
-            word if classify(word, Version::Es100) == Identifier => "it is free in GLSL ES 1.00, but not in 3.00; rename it",
+            word if classify(word, Version::Es100) == Identifier => {
+                "it is free in GLSL ES 1.00, but not in 3.00; rename it"
+            }
             _ => return error,
         },
         (.., Number) if typed_integer(names.text(token.name), version).is_some() => return error,
@@ -85,8 +87,11 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
 
 /// Whether the error at this token is at a `case` or `default`, in a version whose `switch` is only reserved.
 pub(super) fn is_at_foreign_label(tokens: &[Token], at: usize, names: &Names) -> bool {
-    let is = |at: usize, kind, word| tokens.get(at).is_some_and(|token| token.kind == kind && names.text(token.name) == word);
-    is(at, Kind::Reserved, "default") || (1..=2).any(|back| is(at.wrapping_sub(back), Kind::Identifier, "case"))
+    let is = |at: usize, kind, word| {
+        tokens.get(at).is_some_and(|token| token.kind == kind && names.text(token.name) == word)
+    };
+    is(at, Kind::Reserved, "default")
+        || (1..=2).any(|back| is(at.wrapping_sub(back), Kind::Identifier, "case"))
 }
 
 /// Says in a few words what should have followed the tokens `before`. The parser's own list is too long and

@@ -2,8 +2,10 @@
 
 use super::machine::{Lanes, Machine, Value, Vector};
 use super::operation::Operation;
-use super::trigonometry;
+use super::{comparison, construction, hyperbolic, integers, matrices, packing, trigonometry};
+use crate::bits::Encoding;
 use crate::il::Opcode;
+use crate::language::Dialect;
 use crate::{BasicType, ScalarKind};
 use std::f32::consts::{LN_2, LOG2_E, PI};
 
@@ -51,13 +53,12 @@ impl<M: Machine> Lanes<'_, M> {
         self.if_negative(k, zero, refracted)
     }
 
-    /// One column of any operation but a constructor, a matrix product or a whole comparison.
+    /// One column of an operation that works column by column, on operands of a kind that is held in floats.
     #[inline]
     fn column(&mut self, operation: Operation, kind: ScalarKind, operands: &[Vector<M>]) -> Vector<M> {
         use {Opcode as Il, Operation::*};
         let [a, b, c] = [0, 1, 2].map(|index| operands[index.min(operands.len() - 1)]);
         match operation {
-            Construct => unreachable!("constructors are not applied by column"),
             Negate => self.neg(a),
             Not => self.with(Il::Seq, a, 0.0),
             Add => self.add(a, b),
@@ -86,6 +87,12 @@ impl<M: Machine> Lanes<'_, M> {
             Acos => trigonometry::acos(self, a),
             Atan if operands.len() == 1 => trigonometry::atan(self, a),
             Atan => trigonometry::atan2(self, a, b),
+            Sinh => hyperbolic::sinh(self, a),
+            Cosh => hyperbolic::cosh(self, a),
+            Tanh => hyperbolic::tanh(self, a),
+            Asinh => hyperbolic::asinh(self, a),
+            Acosh => hyperbolic::acosh(self, a),
+            Atanh => hyperbolic::atanh(self, a),
             Pow => self.op(Il::Pow, operands),
             Exp => {
                 let exponent = self.with(Il::Mul, a, LOG2_E);
@@ -102,6 +109,8 @@ impl<M: Machine> Lanes<'_, M> {
             Abs => self.abs(a),
             Sign => self.op(Il::Ssg, operands),
             Floor => self.floor(a),
+            Trunc => self.op(Il::Trunc, operands),
+            Round => self.op(Il::Round, operands),
             Ceil => {
                 let mirrored = self.neg(a);
                 let floor = self.floor(mirrored);
@@ -121,7 +130,16 @@ impl<M: Machine> Lanes<'_, M> {
                 self.min(raised, c)
             }
             Mix => self.op(Il::Lrp, &[c, b, a]),
+            Select => {
+                let negative_if_true = self.neg(c);
+                self.if_negative(negative_if_true, b, a)
+            }
             SmoothStep => self.smoothstep([a, b, c]),
+            IsNan => self.op(Il::Sne, &[a, a]),
+            IsInf => {
+                let magnitude = self.abs(a);
+                self.with(Il::Seq, magnitude, f32::INFINITY)
+            }
             Length => self.length(a),
             Distance => {
                 let difference = self.sub(a, b);
@@ -156,136 +174,46 @@ impl<M: Machine> Lanes<'_, M> {
                 });
                 self.add(across, up)
             }
-            _ => todo!(),
+            _ => unreachable!("`apply` has another way for {operation:?}"),
         }
     }
-
-    /// Component `i` of the result is the sum over `k`, in order, of `terms[k][i] * weights[k]`.
-    /// Dot products or multiply-adds give the same bits, so take whichever needs fewer moves.
-    fn combine(&mut self, terms: [Vector<M>; 4], weights: Vector<M>) -> Vector<M> {
-        let width = self.width;
-        let across = [0, 1, 2, 3].map(|component| terms.map(|term| term[component]));
-        let moves = |vectors: &[Vector<M>]| -> usize {
-            vectors[..width].iter().map(|vector| self.machine.cost_to_gather(&vector[..width])).sum()
-        };
-        let by_terms = moves(&terms);
-        if by_terms > 0 && moves(&across) < by_terms {
-            let mut result = weights;
-            (0..width).for_each(|component| result[component] = self.dot(across[component], weights)[0]);
-            return result;
-        }
-        let start = self.mul(terms[0], [weights[0]; 4]);
-        (1..width).fold(start, |sum, term| self.mad(terms[term], [weights[term]; 4], sum))
-    }
-
-    /// `matrix * vector`. Starting from the last column makes `M * vec4(p, 1.0)` three `MAD`s.
-    fn transform(&mut self, matrix: &Value<M::Scalar>, vector: Vector<M>) -> Vector<M> {
-        let backwards = [1, 2, 3, 4].map(|step| self.width.saturating_sub(step));
-        self.combine(backwards.map(|column| matrix.column(column)), backwards.map(|column| vector[column]))
-    }
-
-    /// Converts lanes that hold `from` to hold `to`.
-    fn convert(&mut self, lanes: Vector<M>, from: ScalarKind, to: ScalarKind) -> Vector<M> {
-        match (from, to) {
-            (ScalarKind::Float, ScalarKind::Int) => self.op(Opcode::Trunc, &[lanes]),
-            (ScalarKind::Float | ScalarKind::Int, ScalarKind::Bool) => self.with(Opcode::Sne, lanes, 0.0),
-            _ => lanes,
-        }
-    }
-}
-
-/// A constructor of a basic type (section 5.4).
-fn construct<M: Machine>(
-    machine: &mut M,
-    ty: BasicType,
-    operands: &[Value<M::Scalar>],
-    out: &mut [M::Scalar],
-) {
-    if let [only] = operands
-        && ty.is_matrix()
-        && (only.ty.is_matrix() || only.scalars.len() == 1)
-    {
-        // A scalar fills the diagonal. A matrix fills the corner that it covers, and the identity the rest.
-        let (size, from) = (ty.rows(), only.ty.rows());
-        let diagonal = if from == 1 { only.scalars[0] } else { machine.constant(1.0) };
-        for (index, lane) in out.iter_mut().enumerate() {
-            *lane = match (index / size, index % size) {
-                (column, row) if from > 1 && column.max(row) < from => only.scalars[column * from + row],
-                (column, row) if column == row => diagonal,
-                _ => machine.constant(0.0),
-            };
-        }
-        return;
-    }
-    let mut filled = 0;
-    for operand in operands {
-        for column in 0..operand.ty.columns() {
-            let width = operand.ty.rows().min(out.len() - filled);
-            if width > 0 {
-                let lanes =
-                    Lanes { machine, width }.convert(operand.column(column), operand.ty.kind(), ty.kind());
-                out[filled..filled + width].copy_from_slice(&lanes[..width]);
-                filled += width;
-            }
-        }
-    }
-    // Only a lone scalar leaves components unfilled, and it stands for them all.
-    let first = out[0];
-    out[filled..].fill(first);
-}
-
-/// Compares two flattened values of one type as wholes. `opcode` is `Seq` for `==`, or `Sne` for `!=`.
-pub(crate) fn compare<M: Machine>(
-    machine: &mut M,
-    opcode: Opcode,
-    a: &[M::Scalar],
-    b: &[M::Scalar],
-) -> M::Scalar {
-    if let ([a], [b]) = (a, b) {
-        return machine.lanewise(opcode, 1, &[[*a; 4], [*b; 4]])[0];
-    }
-    let mut differences = [machine.constant(0.0); 4];
-    for (a, b) in a.chunks(4).zip(b.chunks(4)) {
-        let mut m = Lanes { machine, width: a.len() };
-        let pair = [a, b].map(|scalars| Value { ty: BasicType::Vec4, scalars }.column(0));
-        let differs = m.op(Opcode::Sne, &pair);
-        let count = m.dot(differs, differs);
-        differences = m.once(|m| m.add(differences, count));
-    }
-    Lanes { machine, width: 1 }.with(opcode, differences, 0.0)[0]
 }
 
 /// Carries out a well-typed operation, whose result of type `ty` fills `out`.
 pub(crate) fn apply<M: Machine>(
     machine: &mut M,
+    dialect: Dialect,
     operation: Operation,
     ty: BasicType,
     operands: &[Value<M::Scalar>],
     out: &mut [M::Scalar],
 ) {
-    let rows = ty.rows();
+    use Operation::*;
+    let (rows, first) = (ty.rows(), &operands[0]);
+    let encoding = dialect.encoding(first.ty.kind());
     match (operation, operands) {
-        (Operation::Construct, _) => construct(machine, ty, operands, out),
-        (Operation::Equal, [a, b]) if rows == 1 => {
-            out[0] = compare(machine, Opcode::Seq, a.scalars, b.scalars)
+        (Construct, _) => construction::construct(machine, dialect, ty, operands, out),
+        (Equal | NotEqual, [a, b]) if rows == 1 => {
+            out[0] = comparison::compare(machine, operation, &[encoding; 16], a.scalars, b.scalars)
         }
-        (Operation::NotEqual, [a, b]) if rows == 1 => {
-            out[0] = compare(machine, Opcode::Sne, a.scalars, b.scalars)
+        (Multiply, [a, b]) if a.ty.is_matrix() && b.ty.rows() > 1 => matrices::transform(machine, a, b, out),
+        (Multiply, [a, b]) if b.ty.is_matrix() && a.ty.rows() > 1 => matrices::row_times(machine, a, b, out),
+        (OuterProduct, [a, b]) => matrices::outer_product(machine, a, b, out),
+        (Transpose, _) => matrices::transpose(first, out),
+        (Determinant, _) => out[0] = matrices::determinant(machine, first),
+        (Inverse, _) => matrices::inverse(machine, first, out),
+        (PackSnorm | PackUnorm | PackHalf, _) => out[0] = packing::pack(machine, operation, first.column(0)),
+        (UnpackSnorm | UnpackUnorm | UnpackHalf, _) => {
+            out.copy_from_slice(&packing::unpack(machine, operation, first.scalars[0])[..rows])
         }
-        (Operation::Multiply, [a, b]) if a.ty.is_matrix() && b.ty.rows() > 1 => {
-            for (column, out) in out.chunks_mut(rows).enumerate() {
-                out.copy_from_slice(&Lanes { machine, width: rows }.transform(a, b.column(column))[..rows]);
-            }
-        }
-        (Operation::Multiply, [a, b]) if b.ty.is_matrix() && a.ty.rows() > 1 => {
-            let columns = [0, 1, 2, 3].map(|column| b.column(column));
-            let by_row = [0, 1, 2, 3].map(|row| columns.map(|column| column[row]));
-            out.copy_from_slice(&Lanes { machine, width: rows }.combine(by_row, a.column(0))[..rows]);
+        _ if encoding != Encoding::Float || integers::needs_bits(operation) => {
+            let mut lanes = Lanes { machine, width: rows };
+            out.copy_from_slice(&integers::apply(&mut lanes, dialect, operation, ty, operands)[..rows]);
         }
         _ => {
-            let mut lanes = Lanes { machine, width: rows.max(operands[0].ty.rows()) };
+            let mut lanes = Lanes { machine, width: rows.max(first.ty.rows()) };
             for column in 0..ty.columns() {
-                let mut columns = [operands[0].column(column); 3];
+                let mut columns = [first.column(column); 3];
                 for (slot, operand) in columns.iter_mut().zip(operands).skip(1) {
                     *slot = operand.column(column);
                 }

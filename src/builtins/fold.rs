@@ -1,11 +1,13 @@
 //! Operations on constants, with the results that the IL would give.
 
+use super::comparison::compare;
 use super::definitions::apply;
 use super::machine::{Machine, Value};
 use super::operation::Operation;
 use crate::BasicType;
-use crate::bits::Bits;
+use crate::bits::{Bits, Encoding};
 use crate::il::{Opcode, eval};
+use crate::language::Dialect;
 
 /// The machine whose scalars are constants.
 struct Constants;
@@ -20,6 +22,10 @@ impl Machine for Constants {
 
     fn constant(&mut self, value: f32) -> Bits {
         value.into()
+    }
+
+    fn bits(&mut self, bits: Bits) -> Bits {
+        bits
     }
 
     fn negate(&mut self, scalar: Bits) -> Bits {
@@ -51,14 +57,19 @@ impl Machine for Constants {
 }
 
 /// Evaluates a well-typed operation into `out`, which has room for exactly a `ty`.
-pub(crate) fn fold(operation: Operation, ty: BasicType, operands: &[Value<Bits>], out: &mut [Bits]) {
-    apply(&mut Constants, operation, ty, operands, out);
+pub(crate) fn fold(
+    dialect: Dialect,
+    operation: Operation,
+    ty: BasicType,
+    operands: &[Value<Bits>],
+    out: &mut [Bits],
+) {
+    apply(&mut Constants, dialect, operation, ty, operands, out);
 }
 
-/// Whether two constant structs of one type are equal. Their bits do not tell, because the two zeros are
-/// equal and a NaN is equal to nothing.
-pub(crate) fn are_equal(a: &[Bits], b: &[Bits]) -> bool {
-    a.iter().zip(b).all(|(&a, &b)| eval::scalar(Opcode::Seq, [a, b, Bits::ZERO]) == Bits::from(true))
+/// Whether two constants of one type are equal. `encodings` has an entry for each component.
+pub(crate) fn are_equal(encodings: &[Encoding], a: &[Bits], b: &[Bits]) -> bool {
+    compare(&mut Constants, Operation::Equal, encodings, a, b) == Bits::from(true)
 }
 
 #[test]
@@ -66,9 +77,9 @@ fn negating_changes_the_sign_of_everything_but_a_nan() {
     let operand = [Bits::NAN, Bits::ZERO, Bits::from(f32::INFINITY), Bits::from(-1.0)];
     let operands = [Value { ty: BasicType::Vec4, scalars: &operand }];
     let mut result = [Bits::ZERO; 4];
-    fold(Operation::Negate, BasicType::Vec4, &operands, &mut result);
+    fold(Dialect::default(), Operation::Negate, BasicType::Vec4, &operands, &mut result);
     assert_eq!(result, [Bits::NAN, Bits::from(-0.0), Bits::from(f32::NEG_INFINITY), Bits::from(1.0)]);
     // `ceil` ends in a negation.
-    fold(Operation::Ceil, BasicType::Vec4, &operands, &mut result);
+    fold(Dialect::default(), Operation::Ceil, BasicType::Vec4, &operands, &mut result);
     assert_eq!(result[0], Bits::NAN);
 }

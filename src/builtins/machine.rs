@@ -1,6 +1,7 @@
 //! What the formulas of `definitions.rs` run on, and the short names that they are written with.
 
 use crate::BasicType;
+use crate::bits::Bits;
 use crate::il::Opcode;
 
 /// Up to four lanes of a [`Machine`]. Those past the width in use hold anything.
@@ -13,6 +14,9 @@ pub(crate) trait Machine {
 
     /// A float that a formula names.
     fn constant(&mut self, value: f32) -> Self::Scalar;
+    /// The constant that has exactly these bits.
+    fn bits(&mut self, bits: Bits) -> Self::Scalar;
+    /// Only for floats, as is `absolute`.
     fn negate(&mut self, scalar: Self::Scalar) -> Self::Scalar;
     fn absolute(&mut self, scalar: Self::Scalar) -> Self::Scalar;
     /// Applies an opcode that [`scalar`](crate::il::eval::scalar) knows to each of `width` lanes.
@@ -77,6 +81,11 @@ impl<M: Machine> Lanes<'_, M> {
         [self.machine.constant(value); 4]
     }
 
+    /// A vector of integer constants.
+    pub fn integers(&mut self, values: [u32; 4]) -> Vector<M> {
+        values.map(|value| self.machine.bits(value.into()))
+    }
+
     pub fn neg(&mut self, a: Vector<M>) -> Vector<M> {
         a.map(|lane| self.machine.negate(lane))
     }
@@ -96,6 +105,12 @@ impl<M: Machine> Lanes<'_, M> {
         self.op(opcode, &[a, constant])
     }
 
+    /// Applies an opcode to a vector and an integer constant.
+    pub fn with_integer(&mut self, opcode: Opcode, a: Vector<M>, constant: u32) -> Vector<M> {
+        let constant = self.integers([constant; 4]);
+        self.op(opcode, &[a, constant])
+    }
+
     /// `constant - a`.
     pub fn taken_from(&mut self, constant: f32, a: Vector<M>) -> Vector<M> {
         let a = self.neg(a);
@@ -105,6 +120,21 @@ impl<M: Machine> Lanes<'_, M> {
     pub fn mad(&mut self, a: Vector<M>, b: Vector<M>, c: Vector<M>) -> Vector<M> {
         let product = self.mul(a, b);
         self.add(product, c)
+    }
+
+    /// The coefficients start with that of the highest power.
+    pub fn polynomial(&mut self, coefficients: &[f32], x: Vector<M>) -> Vector<M> {
+        let highest = self.splat(coefficients[0]);
+        coefficients[1..].iter().fold(highest, |sum, &coefficient| {
+            let product = self.mul(sum, x);
+            self.with(Opcode::Add, product, coefficient)
+        })
+    }
+
+    /// `magnitude`, negated where `sign` is negative.
+    pub fn with_sign_of(&mut self, sign: Vector<M>, magnitude: Vector<M>) -> Vector<M> {
+        let negated = self.neg(magnitude);
+        self.if_negative(sign, negated, magnitude)
     }
 
     /// The dot product, in every lane.

@@ -1,5 +1,7 @@
 //! What operators, constructors and built-in functions do, as the typed tree names it.
 
+use crate::Precision;
+
 /// An operator, a constructor of a basic type, or a built-in function that reads no texture.
 ///
 /// Where the language lets a scalar stand for a vector or matrix, so does the operation.
@@ -43,6 +45,12 @@ pub(crate) enum Operation {
     Acos,
     /// `atan(y_over_x)` and `atan(y, x)`, told apart by the number of operands.
     Atan,
+    Sinh,
+    Cosh,
+    Tanh,
+    Asinh,
+    Acosh,
+    Atanh,
     Pow,
     Exp,
     Log,
@@ -53,6 +61,9 @@ pub(crate) enum Operation {
     Abs,
     Sign,
     Floor,
+    Trunc,
+    /// `roundEven`, which also serves as `round`.
+    Round,
     Ceil,
     Fract,
     Mod,
@@ -60,8 +71,20 @@ pub(crate) enum Operation {
     Max,
     Clamp,
     Mix,
+    /// `mix` with truth values.
+    Select,
     Step,
     SmoothStep,
+    IsNan,
+    IsInf,
+    /// `floatBitsToInt` and its kin, told apart by the types.
+    BitCast,
+    PackSnorm,
+    UnpackSnorm,
+    PackUnorm,
+    UnpackUnorm,
+    PackHalf,
+    UnpackHalf,
     Length,
     Distance,
     Dot,
@@ -71,6 +94,10 @@ pub(crate) enum Operation {
     Reflect,
     Refract,
     MatrixCompMult,
+    OuterProduct,
+    Transpose,
+    Determinant,
+    Inverse,
     Any,
     All,
     Ddx,
@@ -79,7 +106,7 @@ pub(crate) enum Operation {
 }
 
 impl Operation {
-    /// Whether other versions of GLSL have this built-in function for ints, with an int as its result.
+    /// Whether GLSL ES 3.00 has this built-in function for ints, with an int as its result.
     pub fn has_int_form(self) -> bool {
         use Operation::*;
         matches!(self, Abs | Sign | Min | Max | Clamp)
@@ -90,6 +117,17 @@ impl Operation {
         use Operation::*;
         matches!(self, Radians | Degrees | Tan | Asin | Acos | Atan | Exp | Log | Mod | SmoothStep)
             || matches!(self, Length | Distance | Normalize | FaceForward | Reflect | Refract | Fwidth)
+            || matches!(self, Sinh | Cosh | Tanh | Asinh | Acosh | Atanh | Determinant | Inverse)
+    }
+
+    /// The precision of its result, if that does not come from its operands.
+    pub fn fixed_precision(self) -> Option<Precision> {
+        use Operation::*;
+        match self {
+            BitCast | PackSnorm | UnpackSnorm | PackUnorm | UnpackUnorm | PackHalf => Some(Precision::High),
+            UnpackHalf => Some(Precision::Medium),
+            _ => None,
+        }
     }
 }
 

@@ -1,135 +1,31 @@
-//! The built-in functions' signatures, in the specification's notation.
+//! The signatures of the built-in functions that read no texture, in the specification's notation.
 
-use super::operation::{Detail, Detail::*, Lookup, Operation, Operation::*};
-use crate::language::{ALWAYS, Availability, ES_100, Extension::*, Version};
-use crate::{BasicType, ScalarKind};
-
-/// What a built-in function does.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Action {
-    Apply(Operation),
-    Lookup(Lookup),
-}
-
-/// A parameter's or result's type. In one signature, all that leave the size open have the same size.
-#[derive(Clone, Copy, Debug)]
-enum Pattern {
-    Exactly(BasicType),
-    /// A float or a vector of them.
-    Generic,
-    Vector(ScalarKind),
-    Matrix,
-}
-
-impl Pattern {
-    fn with_size(self, size: usize) -> Option<BasicType> {
-        match (self, size) {
-            (Pattern::Exactly(ty), _) => Some(ty),
-            (Pattern::Generic, _) => Some(BasicType::vector(ScalarKind::Float, size)),
-            (_, 1) => None,
-            (Pattern::Vector(kind), _) => Some(BasicType::vector(kind, size)),
-            (Pattern::Matrix, _) => Some([BasicType::Mat2, BasicType::Mat3, BasicType::Mat4][size - 2]),
-        }
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Signature {
-    result: Pattern,
-    parameters: &'static [Pattern],
-    /// The parameters as the specification writes them.
-    pub notation: &'static [&'static str],
-    pub action: Action,
-    pub availability: Availability,
-}
-
-impl Signature {
-    /// The result's type, if the signature takes arguments of exactly these types.
-    pub fn accept(&self, arguments: &[BasicType]) -> Option<BasicType> {
-        if arguments.len() != self.parameters.len() {
-            return None;
-        }
-        let mut size = None;
-        for (&pattern, &argument) in self.parameters.iter().zip(arguments) {
-            let wanted = match pattern {
-                Pattern::Exactly(ty) => ty,
-                _ => pattern.with_size(*size.get_or_insert(argument.rows()))?,
-            };
-            if wanted != argument {
-                return None;
-            }
-        }
-        self.result.with_size(size.unwrap_or(1))
-    }
-}
+use super::notation::{Action, Pattern, Signature, functions};
+use super::operation::Operation::{self, *};
+use super::texture_functions;
+use crate::language::{ALWAYS, Availability, ES_100, ES_300, Extension, Version};
 
 /// The overloads of the built-in function with this name; none if this version has no such function.
 /// Each still has to be asked for its availability, since the versions and stages differ in their overloads.
 pub(crate) fn signatures(name: &str, version: Version) -> &'static [Signature] {
-    let rows = rows(name);
+    let rows = rows(name).or_else(|| texture_functions::rows(name)).unwrap_or_default();
     if rows.iter().any(|row| row.availability.is_in(version)) { rows } else { &[] }
 }
 
 /// The name of every built-in function of a version.
 pub(crate) fn function_names<'n>(version: Version) -> impl Iterator<Item = &'n str> {
-    NAMES.iter().copied().filter(move |name| !signatures(name, version).is_empty())
-}
-
-#[rustfmt::skip]
-macro_rules! pattern {
-    (genType) => { Pattern::Generic };
-    (vec) => { Pattern::Vector(ScalarKind::Float) };
-    (ivec) => { Pattern::Vector(ScalarKind::Int) };
-    (bvec) => { Pattern::Vector(ScalarKind::Bool) };
-    (mat) => { Pattern::Matrix };
-    (bool) => { Pattern::Exactly(BasicType::Bool) };
-    (float) => { Pattern::Exactly(BasicType::Float) };
-    (vec2) => { Pattern::Exactly(BasicType::Vec2) };
-    (vec3) => { Pattern::Exactly(BasicType::Vec3) };
-    (vec4) => { Pattern::Exactly(BasicType::Vec4) };
-    (sampler2D) => { Pattern::Exactly(BasicType::Sampler2D) };
-    (sampler3D) => { Pattern::Exactly(BasicType::Sampler3D) };
-    (samplerCube) => { Pattern::Exactly(BasicType::SamplerCube) };
-    (samplerExternalOES) => { Pattern::Exactly(BasicType::SamplerExternal) };
-}
-
-macro_rules! functions {
-    ($($name:ident { $($result:ident($($parameter:ident),*) = $action:expr, $availability:expr;)* })*) => {
-        const NAMES: &[&str] = &[$(stringify!($name)),*];
-
-        /// The rows with this name, of every version.
-        fn rows(name: &str) -> &'static [Signature] {
-            match name {
-                $(stringify!($name) => const {
-                    &[$(Signature {
-                        result: pattern!($result),
-                        parameters: &const { [$(pattern!($parameter)),*] },
-                        notation: &[$(stringify!($parameter)),*],
-                        action: $action,
-                        availability: $availability,
-                    }),*]
-                },)*
-                _ => &[],
-            }
-        }
-    };
+    NAMES
+        .iter()
+        .chain(texture_functions::NAMES)
+        .copied()
+        .filter(move |name| !signatures(name, version).is_empty())
 }
 
 const fn op(operation: Operation) -> Action {
     Action::Apply(operation)
 }
 
-const fn tex(detail: Detail) -> Action {
-    Action::Lookup(Lookup { projective: false, detail, offset: [0; 3] })
-}
-
-const fn proj(detail: Detail) -> Action {
-    Action::Lookup(Lookup { projective: true, detail, offset: [0; 3] })
-}
-
-const DERIVATIVES: Availability = ES_100.fragment().with(StandardDerivatives);
-const GRAD: Availability = ES_100.with(TextureLod);
-const LOD: Availability = GRAD.fragment();
+const DERIVATIVES: Availability = ES_100.fragment().with(Extension::StandardDerivatives);
 
 functions! {
     radians { genType(genType) = op(Radians), ALWAYS; }
@@ -143,6 +39,12 @@ functions! {
         genType(genType, genType) = op(Atan), ALWAYS;
         genType(genType) = op(Atan), ALWAYS;
     }
+    sinh { genType(genType) = op(Sinh), ES_300; }
+    cosh { genType(genType) = op(Cosh), ES_300; }
+    tanh { genType(genType) = op(Tanh), ES_300; }
+    asinh { genType(genType) = op(Asinh), ES_300; }
+    acosh { genType(genType) = op(Acosh), ES_300; }
+    atanh { genType(genType) = op(Atanh), ES_300; }
 
     pow { genType(genType, genType) = op(Pow), ALWAYS; }
     exp { genType(genType) = op(Exp), ALWAYS; }
@@ -152,30 +54,53 @@ functions! {
     sqrt { genType(genType) = op(Sqrt), ALWAYS; }
     inversesqrt { genType(genType) = op(InverseSqrt), ALWAYS; }
 
-    abs { genType(genType) = op(Abs), ALWAYS; }
-    sign { genType(genType) = op(Sign), ALWAYS; }
+    abs {
+        genType(genType) = op(Abs), ALWAYS;
+        genIType(genIType) = op(Abs), ES_300;
+    }
+    sign {
+        genType(genType) = op(Sign), ALWAYS;
+        genIType(genIType) = op(Sign), ES_300;
+    }
     floor { genType(genType) = op(Floor), ALWAYS; }
+    trunc { genType(genType) = op(Trunc), ES_300; }
+    round { genType(genType) = op(Round), ES_300; }
+    roundEven { genType(genType) = op(Round), ES_300; }
     ceil { genType(genType) = op(Ceil), ALWAYS; }
     fract { genType(genType) = op(Fract), ALWAYS; }
     mod {
         genType(genType, genType) = op(Mod), ALWAYS;
         genType(genType, float) = op(Mod), ALWAYS;
     }
+    modf { genType(genType, genType) = Action::SplitWhole, ES_300; }
     min {
         genType(genType, genType) = op(Min), ALWAYS;
         genType(genType, float) = op(Min), ALWAYS;
+        genIType(genIType, genIType) = op(Min), ES_300;
+        genIType(genIType, int) = op(Min), ES_300;
+        genUType(genUType, genUType) = op(Min), ES_300;
+        genUType(genUType, uint) = op(Min), ES_300;
     }
     max {
         genType(genType, genType) = op(Max), ALWAYS;
         genType(genType, float) = op(Max), ALWAYS;
+        genIType(genIType, genIType) = op(Max), ES_300;
+        genIType(genIType, int) = op(Max), ES_300;
+        genUType(genUType, genUType) = op(Max), ES_300;
+        genUType(genUType, uint) = op(Max), ES_300;
     }
     clamp {
         genType(genType, genType, genType) = op(Clamp), ALWAYS;
         genType(genType, float, float) = op(Clamp), ALWAYS;
+        genIType(genIType, genIType, genIType) = op(Clamp), ES_300;
+        genIType(genIType, int, int) = op(Clamp), ES_300;
+        genUType(genUType, genUType, genUType) = op(Clamp), ES_300;
+        genUType(genUType, uint, uint) = op(Clamp), ES_300;
     }
     mix {
         genType(genType, genType, genType) = op(Mix), ALWAYS;
         genType(genType, genType, float) = op(Mix), ALWAYS;
+        genType(genType, genType, genBType) = op(Select), ES_300;
     }
     step {
         genType(genType, genType) = op(Step), ALWAYS;
@@ -185,6 +110,19 @@ functions! {
         genType(genType, genType, genType) = op(SmoothStep), ALWAYS;
         genType(float, float, genType) = op(SmoothStep), ALWAYS;
     }
+    isnan { genBType(genType) = op(IsNan), ES_300; }
+    isinf { genBType(genType) = op(IsInf), ES_300; }
+    floatBitsToInt { genIType(genType) = op(BitCast), ES_300; }
+    floatBitsToUint { genUType(genType) = op(BitCast), ES_300; }
+    intBitsToFloat { genType(genIType) = op(BitCast), ES_300; }
+    uintBitsToFloat { genType(genUType) = op(BitCast), ES_300; }
+
+    packSnorm2x16 { uint(vec2) = op(PackSnorm), ES_300; }
+    unpackSnorm2x16 { vec2(uint) = op(UnpackSnorm), ES_300; }
+    packUnorm2x16 { uint(vec2) = op(PackUnorm), ES_300; }
+    unpackUnorm2x16 { vec2(uint) = op(UnpackUnorm), ES_300; }
+    packHalf2x16 { uint(vec2) = op(PackHalf), ES_300; }
+    unpackHalf2x16 { vec2(uint) = op(UnpackHalf), ES_300; }
 
     length { float(genType) = op(Length), ALWAYS; }
     distance { float(genType, genType) = op(Distance), ALWAYS; }
@@ -194,87 +132,59 @@ functions! {
     faceforward { genType(genType, genType, genType) = op(FaceForward), ALWAYS; }
     reflect { genType(genType, genType) = op(Reflect), ALWAYS; }
     refract { genType(genType, genType, float) = op(Refract), ALWAYS; }
+
     matrixCompMult { mat(mat, mat) = op(MatrixCompMult), ALWAYS; }
+    outerProduct { matCxR(vecR, vecC) = op(OuterProduct), ES_300; }
+    transpose { matRxC(matCxR) = op(Transpose), ES_300; }
+    determinant { float(matN) = op(Determinant), ES_300; }
+    inverse { matN(matN) = op(Inverse), ES_300; }
 
     lessThan {
         bvec(vec, vec) = op(Less), ALWAYS;
         bvec(ivec, ivec) = op(Less), ALWAYS;
+        bvec(uvec, uvec) = op(Less), ES_300;
     }
     lessThanEqual {
         bvec(vec, vec) = op(LessEqual), ALWAYS;
         bvec(ivec, ivec) = op(LessEqual), ALWAYS;
+        bvec(uvec, uvec) = op(LessEqual), ES_300;
     }
     greaterThan {
         bvec(vec, vec) = op(Greater), ALWAYS;
         bvec(ivec, ivec) = op(Greater), ALWAYS;
+        bvec(uvec, uvec) = op(Greater), ES_300;
     }
     greaterThanEqual {
         bvec(vec, vec) = op(GreaterEqual), ALWAYS;
         bvec(ivec, ivec) = op(GreaterEqual), ALWAYS;
+        bvec(uvec, uvec) = op(GreaterEqual), ES_300;
     }
     equal {
         bvec(vec, vec) = op(Equal), ALWAYS;
         bvec(ivec, ivec) = op(Equal), ALWAYS;
+        bvec(uvec, uvec) = op(Equal), ES_300;
         bvec(bvec, bvec) = op(Equal), ALWAYS;
     }
     notEqual {
         bvec(vec, vec) = op(NotEqual), ALWAYS;
         bvec(ivec, ivec) = op(NotEqual), ALWAYS;
+        bvec(uvec, uvec) = op(NotEqual), ES_300;
         bvec(bvec, bvec) = op(NotEqual), ALWAYS;
     }
     any { bool(bvec) = op(Any), ALWAYS; }
     all { bool(bvec) = op(All), ALWAYS; }
     not { bvec(bvec) = op(Not), ALWAYS; }
 
-    texture2D {
-        vec4(sampler2D, vec2) = tex(Implicit), ES_100;
-        vec4(sampler2D, vec2, float) = tex(Bias), ES_100.fragment();
-        vec4(samplerExternalOES, vec2) = tex(Implicit), ES_100.with(ImageExternal);
+    dFdx {
+        genType(genType) = op(Ddx), DERIVATIVES;
+        genType(genType) = op(Ddx), ES_300.fragment();
     }
-    texture2DProj {
-        vec4(sampler2D, vec3) = proj(Implicit), ES_100;
-        vec4(sampler2D, vec4) = proj(Implicit), ES_100;
-        vec4(sampler2D, vec3, float) = proj(Bias), ES_100.fragment();
-        vec4(sampler2D, vec4, float) = proj(Bias), ES_100.fragment();
-        vec4(samplerExternalOES, vec3) = proj(Implicit), ES_100.with(ImageExternal);
-        vec4(samplerExternalOES, vec4) = proj(Implicit), ES_100.with(ImageExternal);
+    dFdy {
+        genType(genType) = op(Ddy), DERIVATIVES;
+        genType(genType) = op(Ddy), ES_300.fragment();
     }
-    texture2DLod { vec4(sampler2D, vec2, float) = tex(Level), ES_100.vertex(); }
-    texture2DProjLod {
-        vec4(sampler2D, vec3, float) = proj(Level), ES_100.vertex();
-        vec4(sampler2D, vec4, float) = proj(Level), ES_100.vertex();
+    fwidth {
+        genType(genType) = op(Fwidth), DERIVATIVES;
+        genType(genType) = op(Fwidth), ES_300.fragment();
     }
-    textureCube {
-        vec4(samplerCube, vec3) = tex(Implicit), ES_100;
-        vec4(samplerCube, vec3, float) = tex(Bias), ES_100.fragment();
-    }
-    textureCubeLod { vec4(samplerCube, vec3, float) = tex(Level), ES_100.vertex(); }
-
-    dFdx { genType(genType) = op(Ddx), DERIVATIVES; }
-    dFdy { genType(genType) = op(Ddy), DERIVATIVES; }
-    fwidth { genType(genType) = op(Fwidth), DERIVATIVES; }
-
-    texture3D {
-        vec4(sampler3D, vec3) = tex(Implicit), ES_100.with(Texture3D);
-        vec4(sampler3D, vec3, float) = tex(Bias), ES_100.fragment().with(Texture3D);
-    }
-    texture3DProj {
-        vec4(sampler3D, vec4) = proj(Implicit), ES_100.with(Texture3D);
-        vec4(sampler3D, vec4, float) = proj(Bias), ES_100.fragment().with(Texture3D);
-    }
-    texture3DLod { vec4(sampler3D, vec3, float) = tex(Level), ES_100.vertex().with(Texture3D); }
-    texture3DProjLod { vec4(sampler3D, vec4, float) = proj(Level), ES_100.vertex().with(Texture3D); }
-
-    texture2DLodEXT { vec4(sampler2D, vec2, float) = tex(Level), LOD; }
-    texture2DProjLodEXT {
-        vec4(sampler2D, vec3, float) = proj(Level), LOD;
-        vec4(sampler2D, vec4, float) = proj(Level), LOD;
-    }
-    textureCubeLodEXT { vec4(samplerCube, vec3, float) = tex(Level), LOD; }
-    texture2DGradEXT { vec4(sampler2D, vec2, vec2, vec2) = tex(Gradients), GRAD; }
-    texture2DProjGradEXT {
-        vec4(sampler2D, vec3, vec2, vec2) = proj(Gradients), GRAD;
-        vec4(sampler2D, vec4, vec2, vec2) = proj(Gradients), GRAD;
-    }
-    textureCubeGradEXT { vec4(samplerCube, vec3, vec3, vec3) = tex(Gradients), GRAD; }
 }

@@ -9,24 +9,11 @@ const ACOS: [f32; 4] = [-0.021_641_394, 0.077_981_37, -0.213_301_32, FRAC_PI_2];
 /// `atan(x) / x` on 0..=1 in powers of `x * x`, highest first. `atan` comes out within 2e-5.
 const ATAN: [f32; 5] = [0.020_844_331, -0.085_154_82, 0.180_158_32, -0.330_304_56, 0.999_866_3];
 
-fn polynomial<M: Machine>(m: &mut Lanes<M>, coefficients: &[f32], x: Vector<M>) -> Vector<M> {
-    let highest = m.splat(coefficients[0]);
-    coefficients[1..].iter().fold(highest, |sum, &coefficient| {
-        let product = m.mul(sum, x);
-        m.with(Opcode::Add, product, coefficient)
-    })
-}
-
 fn acos_of_magnitude<M: Machine>(m: &mut Lanes<M>, x: Vector<M>) -> Vector<M> {
     let magnitude = m.abs(x);
     let rest = m.taken_from(1.0, magnitude);
-    let (root, factor) = (m.sqrt(rest), polynomial(m, &ACOS, magnitude));
+    let (root, factor) = (m.sqrt(rest), m.polynomial(&ACOS, magnitude));
     m.mul(root, factor)
-}
-
-fn with_sign_of<M: Machine>(m: &mut Lanes<M>, sign: Vector<M>, angle: Vector<M>) -> Vector<M> {
-    let negated = m.neg(angle);
-    m.if_negative(sign, negated, angle)
 }
 
 /// `mirror - angle` where `test` is negative, else `angle`.
@@ -43,7 +30,7 @@ fn quadrant_angle<M: Machine>(m: &mut Lanes<M>, y: Vector<M>, x: Vector<M>, orig
     }
     let ratio = m.div(smaller, larger);
     let square = m.mul(ratio, ratio);
-    let factor = polynomial(m, &ATAN, square);
+    let factor = m.polynomial(&ATAN, square);
     let (angle, excess) = (m.mul(factor, ratio), m.sub(x, y));
     reflected_if(m, excess, FRAC_PI_2, angle)
 }
@@ -51,7 +38,7 @@ fn quadrant_angle<M: Machine>(m: &mut Lanes<M>, y: Vector<M>, x: Vector<M>, orig
 pub(super) fn asin<M: Machine>(m: &mut Lanes<M>, x: Vector<M>) -> Vector<M> {
     let complement = acos_of_magnitude(m, x);
     let angle = m.taken_from(FRAC_PI_2, complement);
-    with_sign_of(m, x, angle)
+    m.with_sign_of(x, angle)
 }
 
 pub(super) fn acos<M: Machine>(m: &mut Lanes<M>, x: Vector<M>) -> Vector<M> {
@@ -62,7 +49,7 @@ pub(super) fn acos<M: Machine>(m: &mut Lanes<M>, x: Vector<M>) -> Vector<M> {
 pub(super) fn atan<M: Machine>(m: &mut Lanes<M>, slope: Vector<M>) -> Vector<M> {
     let (rise, run) = (m.abs(slope), m.splat(1.0));
     let angle = quadrant_angle(m, rise, run, false);
-    with_sign_of(m, slope, angle)
+    m.with_sign_of(slope, angle)
 }
 
 /// The origin, which the language leaves undefined, gives 0.
@@ -70,5 +57,5 @@ pub(super) fn atan2<M: Machine>(m: &mut Lanes<M>, y: Vector<M>, x: Vector<M>) ->
     let (rise, run) = (m.abs(y), m.abs(x));
     let angle = quadrant_angle(m, rise, run, true);
     let angle = reflected_if(m, x, PI, angle);
-    with_sign_of(m, y, angle)
+    m.with_sign_of(y, angle)
 }

@@ -2,9 +2,9 @@
 
 use super::conversions::as_float;
 use super::scope::{Overloads, Symbol};
-use super::tree::{Expr, ExprKind, FunctionId, Storage, Type};
-use super::{Checker, Dependence};
-use crate::builtins::{Action, Signature};
+use super::tree::{Expr, ExprKind, FunctionId, Storage, Type, Variable};
+use super::{Checker, Dependence, VariableFacts};
+use crate::builtins::{Action, Operation, Signature};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::language::Version;
 use crate::syntax::ast::{self, Identifier, List};
@@ -65,16 +65,28 @@ impl<'a> Checker<'a, '_> {
         self.require(signature.availability.extension, self.names.text(name.name), name.span);
         match signature.action {
             Action::Apply(operation) => self.apply(operation, ty, arguments, span),
-            Action::Lookup(lookup) => {
-                self.dependence = Dependence::Anything;
-                Expr {
-                    kind: ExprKind::Lookup(lookup, arguments),
-                    ty: ty.into(),
-                    precision: arguments[0].precision,
-                    span,
-                }
-            }
+            Action::Lookup(lookup) => self.lookup(lookup, ty, arguments, span),
+            Action::OffsetLookup(lookup) => self.offset_lookup(lookup, ty, arguments, span),
+            Action::SplitWhole => self.split_whole(ty, arguments, span),
         }
+    }
+
+    /// `modf(x, whole)` is `(t = x) - (whole = trunc(t))`, which evaluates each argument once and in order.
+    /// No statement need be at hand to declare `t` in, so it is a global.
+    fn split_whole(&mut self, ty: BasicType, arguments: &'a [Expr<'a>], span: Span) -> Expr<'a> {
+        let [x, whole] = arguments else { unreachable!("the signature has two parameters") };
+        self.write(whole);
+        let precision = x.precision.or(Some(self.highest_precision()));
+        let variable = Variable::new("modf", x.ty, precision, Storage::Global, span);
+        let id = self.add_variable(Variable { used: true, ..variable }, VariableFacts::default());
+        let part = |kind| Expr { kind, ty: x.ty, precision, span };
+        let kept = &*self.arena.alloc(part(ExprKind::Variable(id)));
+        let truncated =
+            &*self.arena.alloc(part(ExprKind::Apply(Operation::Trunc, std::slice::from_ref(kept))));
+        let operands = [(kept, x), (whole, truncated)]
+            .map(|(target, value)| part(ExprKind::Assign { target, operation: None, value }));
+        self.has_conversions = true;
+        self.apply(Operation::Subtract, ty, self.arena.alloc(operands), span)
     }
 
     fn call_function(&mut self, id: FunctionId, arguments: &'a [Expr<'a>], span: Span) -> Expr<'a> {
@@ -121,7 +133,7 @@ impl<'a> Checker<'a, '_> {
             .min_by_key(|&id| pairs(id).filter(|(to, from)| to.ty != from.ty).count());
         let types: Vec<_> = match nearest {
             Some(id) => parameters(id).iter().map(|parameter| parameter.ty).collect(),
-            None => arguments.iter().map(|argument| as_float(argument.ty)).collect(),
+            None => self.nearest_built_in(overloads.built_in, arguments),
         };
         if nearest.is_none() {
             let Some((signature, ty)) = self.find_built_in(overloads.built_in, &types) else {
@@ -146,6 +158,18 @@ impl<'a> Checker<'a, '_> {
         self.call_overloaded(name, overloads, arguments, span)
     }
 
+    /// The arguments' types with their ints made floats, but for those that a signature wants as they are.
+    fn nearest_built_in(&self, signatures: &'static [Signature], arguments: &[Expr]) -> Vec<Type> {
+        let keeping = |kept: u32| -> Vec<_> {
+            let is_kept = |index: usize| index < Signature::MAX_PARAMETERS && kept >> index & 1 == 1;
+            (arguments.iter().enumerate())
+                .map(|(index, argument)| if is_kept(index) { argument.ty } else { as_float(argument.ty) })
+                .collect()
+        };
+        let mut choices = (0..1 << Signature::MAX_PARAMETERS).map(keeping);
+        choices.find(|types| self.find_built_in(signatures, types).is_some()).unwrap_or_else(|| keeping(0))
+    }
+
     fn no_overload(&self, name: Identifier, overloads: Overloads, arguments: &[Expr]) -> Diagnostic {
         const LISTED: usize = 6;
         let name = self.names.text(name.name);
@@ -165,14 +189,11 @@ impl<'a> Checker<'a, '_> {
         let own = self
             .own_overloads(overloads)
             .map(|id| list(&mut self.functions.facts[id].parameters.iter().map(|parameter| parameter.ty)));
-        let built_in = (overloads.built_in.iter())
-            .filter(|it| {
-                it.availability.includes(self.version, self.stage)
-                    && self.is_enabled(it.availability.extension)
-            })
-            .map(|signature| signature.notation.join(", "));
-        let known: Vec<_> =
-            own.chain(built_in).take(LISTED).map(|parameters| format!("`({parameters})`")).collect();
+        let mut known: Vec<_> = (own.chain(self.built_in_overloads(overloads.built_in, &types)))
+            .take(LISTED + 1)
+            .map(|parameters| format!("`({parameters})`"))
+            .collect();
+        known.iter_mut().skip(LISTED).for_each(|unlisted| *unlisted = "others".to_owned());
         let help = (!known.is_empty()).then(|| format!("it takes {}", known.join(" or ")));
         let error = Diagnostic::error(Code::NoOverload, format!("there is no function {call}"))
             .with_optional_help(help);
@@ -180,6 +201,21 @@ impl<'a> Checker<'a, '_> {
             overloads.newest.map_or(Span::default(), |id| self.functions.list[id].span),
             "declared here",
         )
+    }
+
+    /// The parameters of the signatures that this shader can use. A texture function has many, so if some are for the
+    /// sampler that was given, only those are listed.
+    fn built_in_overloads(&self, signatures: &[Signature], given: &[Type]) -> Vec<String> {
+        let usable = signatures.iter().filter(|it| {
+            it.availability.includes(self.version, self.stage) && self.is_enabled(it.availability.extension)
+        });
+        let sampler = given.first().and_then(|ty| ty.basic());
+        match sampler.filter(|&ty| ty.is_sampler() && usable.clone().any(|it| it.starts_with(ty))) {
+            Some(sampler) => (usable.filter(|it| it.starts_with(sampler)))
+                .map(|it| format!("{sampler}, {}", it.notation[1..].join(", ")))
+                .collect(),
+            None => usable.map(|it| it.notation.join(", ")).collect(),
+        }
     }
 }
 
@@ -189,7 +225,7 @@ fn find_signature(
     version: Version,
     stage: Stage,
 ) -> Option<(&'static Signature, BasicType)> {
-    let mut basic = [BasicType::Float; 4];
+    let mut basic = [BasicType::Float; Signature::MAX_PARAMETERS];
     let basic = basic.get_mut(..types.len()).filter(|_| !signatures.is_empty())?;
     for (basic, ty) in basic.iter_mut().zip(types) {
         *basic = ty.basic()?;

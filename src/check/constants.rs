@@ -3,7 +3,7 @@
 //! A constant is a run of [`Bits`]. What number they stand for depends on the kind of scalar and on the
 //! language's version, so the checker reads them only through [`Checker::encoding`].
 
-use super::tree::{Expr, ExprKind};
+use super::tree::{Element, Expr, ExprKind, Struct, Type};
 use super::{Checker, precision};
 use crate::BasicType;
 use crate::bits::{Bits, Encoding};
@@ -11,11 +11,38 @@ use crate::builtins::{self, Operation, Value};
 use crate::diagnostic::Span;
 use crate::language::Dialect;
 
+impl Type {
+    /// How each of its [components](Type::components) is held.
+    pub fn encodings(self, structs: &[Struct], dialect: Dialect) -> Vec<Encoding> {
+        let mut encodings = Vec::new();
+        let mut pending = vec![self];
+        while let Some(ty) = pending.pop() {
+            match ty.element {
+                Element::Basic(basic) => {
+                    let count = encodings.len() + ty.components(structs) as usize;
+                    encodings.resize(count, dialect.encoding(basic.kind()));
+                }
+                Element::Struct(id) => {
+                    pending.extend((ty.length > 1).then(|| Type { length: ty.length - 1, ..ty }));
+                    pending.extend(structs[id].members.iter().rev().map(|member| member.ty));
+                }
+                Element::Void | Element::Error => {}
+            }
+        }
+        encodings
+    }
+}
+
 impl<'a> Checker<'a, '_> {
+    #[inline]
+    fn dialect(&self) -> Dialect {
+        Dialect::new(self.version, self.options)
+    }
+
     /// How each component of a type is held.
     #[inline]
     pub(super) fn encoding(&self, ty: BasicType) -> Encoding {
-        Dialect::new(self.version, self.options).encoding(ty.kind())
+        self.dialect().encoding(ty.kind())
     }
 
     /// The number that an expression is, if it is a constant scalar. True is 1, and false is 0.
@@ -37,14 +64,14 @@ impl<'a> Checker<'a, '_> {
         operands: &'a [Expr<'a>],
         span: Span,
     ) -> Expr<'a> {
-        let precision = precision::highest(operands);
+        let precision = operation.fixed_precision().or_else(|| precision::highest(operands));
         let kind = if operands.iter().all(|operand| operand.constant().is_some()) {
             let values = self.arena.alloc_slice_fill_iter(operands.iter().map(|operand| Value {
                 ty: operand.ty.basic().expect("only basic types are operands"),
                 scalars: operand.constant().unwrap_or_default(),
             }));
             let result = self.arena.alloc_slice_fill_copy(ty.components(), Bits::ZERO);
-            builtins::fold(operation, ty, values, result);
+            builtins::fold(self.dialect(), operation, ty, values, result);
             ExprKind::Constant(result)
         } else {
             operands.iter().for_each(|operand| self.check_range(operand, precision));
@@ -53,7 +80,12 @@ impl<'a> Checker<'a, '_> {
         Expr { kind, ty: ty.into(), precision, span }
     }
 
-    /// Charges for folding a struct, whose size the length of its source does not bound.
+    /// Whether two constants of one type are equal.
+    pub(super) fn are_equal(&self, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
+        builtins::are_equal(&ty.encodings(&self.structs, self.dialect()), left, right)
+    }
+
+    /// Charges for folding a struct or an array, whose size the length of its source does not bound.
     pub(super) fn spend_on_constant(&mut self, components: u32, span: Span) -> bool {
         let rest = self.constant_budget.checked_sub(components);
         self.constant_budget = rest.unwrap_or(0);

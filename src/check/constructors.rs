@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::calls::Arguments;
-use super::tree::{Element, Expr, ExprKind, StructId, Type};
+use super::tree::{Element, Expr, StructId, Type};
 use crate::BasicType;
 use crate::builtins::Operation;
 use crate::diagnostic::{Code, Span};
@@ -89,16 +89,6 @@ impl<'a> Checker<'a, '_> {
             self.check_range(&converted, member.precision);
             *argument = converted;
         }
-        let components = ty.components(&self.structs);
-        let kind = if arguments.iter().all(|argument| argument.constant().is_some())
-            && self.spend_on_constant(components, span)
-        {
-            let mut all = bumpalo::collections::Vec::with_capacity_in(components as usize, self.arena);
-            arguments.iter().flat_map(Expr::constant).for_each(|part| all.extend_from_slice_copy(part));
-            ExprKind::Constant(all.into_bump_slice())
-        } else {
-            ExprKind::Aggregate(arguments)
-        };
-        Expr { kind, ty, precision: None, span }
+        Expr { kind: self.aggregate(ty, arguments, span), ty, precision: None, span }
     }
 }

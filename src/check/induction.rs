@@ -2,14 +2,16 @@
 
 use super::tree::{Expr, ExprKind, Loop, VariableId};
 use crate::BasicType;
+use crate::bits::{Bits, Encoding};
 use crate::builtins::Operation;
+use std::ops::RangeInclusive;
 
 /// A loop of the form `for (..; index <comparison> limit; index += step)`.
 ///
 /// This is only its shape: the limit and step need not be constant, and the body may write the index.
 pub(crate) struct Induction<'a> {
     pub index: VariableId,
-    /// The type of the index, which is `int` or `float`.
+    /// The type of the index, which is `int`, `uint` or `float`.
     pub ty: BasicType,
     /// The comparison, turned round if need be so that the index is on its left.
     pub comparison: Operation,
@@ -26,14 +28,16 @@ pub(crate) enum Trips {
     Endless,
     /// More than can be counted exactly.
     TooMany,
+    /// An integer index passes the end of its range while the condition holds.
+    Wraps,
 }
 
-/// A float holds every whole number up to this.
+/// A float, such as the count of a `REP`, holds every whole number up to this.
 const EXACT: f32 = 16_777_216.0;
 
 fn scalar_variable(expr: &Expr) -> Option<VariableId> {
     match (expr.kind, expr.ty.basic()?) {
-        (ExprKind::Variable(id), BasicType::Int | BasicType::Float) => Some(id),
+        (ExprKind::Variable(id), BasicType::Int | BasicType::Uint | BasicType::Float) => Some(id),
         _ => None,
     }
 }
@@ -81,18 +85,50 @@ impl<'a> Induction<'a> {
         matches!(operation, Operation::Add | Operation::Subtract).then_some((index, operation, step))
     }
 
-    /// Counts trips as 32-bit floats would make them. Steps that have to be tried one by one come
-    /// out of `fuel`, which a whole shader shares.
-    pub fn trips(&self, start: f32, limit: f32, step: f32, fuel: &mut u32) -> Trips {
-        let step = if self.subtracts { -step } else { step };
-        let holds = |index: f32| match self.comparison {
+    /// Counts trips, given the start, the limit and the step as `encoding` holds them. Steps that have to be tried one
+    /// by one come out of `fuel`, which a whole shader shares.
+    pub fn trips(&self, encoding: Encoding, numbers: [Bits; 3], fuel: &mut u32) -> Trips {
+        let range = match encoding {
+            Encoding::Float => return self.float_trips(numbers.map(Bits::float), fuel),
+            Encoding::Signed => i32::MIN.into()..=i32::MAX.into(),
+            Encoding::Unsigned => 0..=u32::MAX.into(),
+        };
+        self.integer_trips(numbers.map(|bits| encoding.number(bits) as i64), range)
+    }
+
+    fn holds<T: PartialOrd>(&self, index: T, limit: T) -> bool {
+        match self.comparison {
             Operation::Less => index < limit,
             Operation::LessEqual => index <= limit,
             Operation::Greater => index > limit,
             Operation::GreaterEqual => index >= limit,
             Operation::Equal => index == limit,
             _ => index != limit,
-        };
+        }
+    }
+
+    fn integer_trips(&self, [start, limit, step]: [i64; 3], range: RangeInclusive<i64>) -> Trips {
+        let step = if self.subtracts { -step } else { step };
+        if !self.holds(start, limit) {
+            return Trips::Exactly(0);
+        } else if step == 0 {
+            return Trips::Endless;
+        }
+        // The comparison can change only where the index reaches the limit, or at the step after that.
+        let reaching = ((limit - start) / step).max(0);
+        let index_after = |trips: i64| start + trips * step;
+        match [reaching, reaching + 1].into_iter().find(|&trips| !self.holds(index_after(trips), limit)) {
+            Some(trips) if !range.contains(&index_after(trips)) => Trips::Wraps,
+            Some(trips) if trips > EXACT as i64 => Trips::TooMany,
+            Some(trips) => Trips::Exactly(trips as u32),
+            None => Trips::Wraps,
+        }
+    }
+
+    /// Counts trips as 32-bit floats would make them.
+    fn float_trips(&self, [start, limit, step]: [f32; 3], fuel: &mut u32) -> Trips {
+        let step = if self.subtracts { -step } else { step };
+        let holds = |index: f32| self.holds(index, limit);
         let mut trips = 0;
         // Whole numbers add exactly, so jump to just short of the limit.
         if holds(start) && [start, limit, step].iter().all(|n| n.fract() == 0.0 && n.abs() <= EXACT) {
@@ -133,7 +169,7 @@ mod tests {
             step: None,
             subtracts: step < 0.0,
         };
-        induction.trips(start, limit, step.abs(), &mut fuel)
+        induction.float_trips([start, limit, step.abs()], &mut fuel)
     }
 
     #[test]

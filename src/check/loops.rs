@@ -5,7 +5,7 @@ use super::induction::{Induction, Trips};
 use super::stores::Time;
 use super::tree::{Expr, ExprKind, Loop, Stmt, Storage, VariableId};
 use crate::BasicType;
-use crate::bits::{Bits, Encoding};
+use crate::bits::Bits;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Condition, LoopKind, StmtKind};
 
@@ -179,7 +179,7 @@ impl<'a> Checker<'a, '_> {
                 "the loop must declare one index, and give it a constant",
             ));
         };
-        if !matches!(start.ty.basic(), Some(BasicType::Int | BasicType::Float)) {
+        if !matches!(start.ty.basic(), Some(BasicType::Int | BasicType::Uint | BasicType::Float)) {
             return Err((
                 Code::LoopIndexType,
                 self.variables[index].span,
@@ -239,18 +239,17 @@ impl<'a> Checker<'a, '_> {
                 "the loop's index is a global, which a call in its body may write",
             ));
         }
-        let trips = match encoding {
-            Encoding::Float => {
-                induction.trips(start.float(), limit.float(), step.float(), &mut self.trip_fuel)
-            }
-            _ => todo!(),
-        };
-        match trips {
+        match induction.trips(encoding, [start, limit, step], &mut self.trip_fuel) {
             Trips::Exactly(trips) => Ok(trips),
             Trips::Endless => {
                 Err((Code::EndlessLoop, looped.span, "the loop's condition never becomes false"))
             }
             Trips::TooMany => Err((Code::EndlessLoop, looped.span, "the loop makes too many trips to count")),
+            Trips::Wraps => Err((
+                Code::EndlessLoop,
+                looped.span,
+                "the loop's index wraps round before its condition becomes false",
+            )),
         }
     }
 }

@@ -22,6 +22,7 @@ pub(crate) mod induction;
 mod interface;
 mod invariance;
 mod layout;
+mod lookups;
 mod loops;
 mod names;
 mod operators;

@@ -1,10 +1,9 @@
 //! The unary, binary and assignment operators (section 5.9).
 
 use super::conversions::as_float;
-use super::tree::{Element, Expr, ExprKind, Type};
+use super::tree::{Expr, ExprKind, Type};
 use super::{Checker, precision};
-use crate::bits::{Bits, Encoding};
-use crate::builtins::{self, Operation};
+use crate::builtins::Operation;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::Operator;
 use crate::syntax::ast;
@@ -240,28 +239,6 @@ impl<'a> Checker<'a, '_> {
             && left.ty.basic().is_none()
             && !left.ty.is_error()
             && self.why_opaque(left.ty).is_none()
-    }
-
-    /// Whether two constants of a type are equal. Their bits do not tell, because the two zeros of floats are equal
-    /// and a NaN is equal to nothing.
-    fn are_equal(&self, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
-        let Element::Struct(id) = ty.element else {
-            let Element::Basic(basic) = ty.element else { return false };
-            let encoding = self.encoding(basic);
-            return if encoding == Encoding::Float {
-                builtins::are_equal(left, right)
-            } else {
-                left == right
-            };
-        };
-        let size = self.structs[id].components as usize;
-        left.chunks(size).zip(right.chunks(size)).all(|(left, right)| {
-            self.structs[id].members.iter().all(|member| {
-                let part =
-                    member.offset as usize..(member.offset + member.ty.components(&self.structs)) as usize;
-                self.are_equal(member.ty, &left[part.clone()], &right[part])
-            })
-        })
     }
 
     fn compare_aggregates(

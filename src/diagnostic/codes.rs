@@ -96,6 +96,7 @@ codes! {
     OutOfRange "C0012" "A constant is outside the range that its precision guarantees (a warning).";
     Label "C0013" "A `case` or `default` is missing, out of place, repeated or not constant.";
     Location "C0014" "The location of an input or output is missing, taken, or past the device's last.";
+    TexelOffset "C0015" "A texel offset is not constant, or is outside the device's range.";
     WhileLoop "X0001" "A `while` or `do` loop is not counted, or not allowed.";
     LoopIndexWritten "X0003" "A loop's index is written in its body.";
     LoopIndexType "X0004" "A loop's index is not an `int` or a `float`.";

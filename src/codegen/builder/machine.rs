@@ -13,6 +13,10 @@ impl Machine for Builder {
         self.float(value)
     }
 
+    fn bits(&mut self, bits: Bits) -> Scalar {
+        Builder::constant(self, bits)
+    }
+
     fn negate(&mut self, scalar: Scalar) -> Scalar {
         scalar.negated()
     }

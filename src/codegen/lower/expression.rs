@@ -5,7 +5,7 @@ use crate::bits::Encoding;
 use crate::builtins::{self, Operation, Value};
 use crate::check::tree::{Expr, ExprKind};
 use crate::codegen::ssa::{Accuracy, Scalar, UNUSED, Vector};
-use crate::il::{Mask, Opcode};
+use crate::il::Mask;
 use crate::{BasicType, Precision};
 
 /// The most scalars in a basic type, and so also the most operands of a constructor: those of a `mat4`.
@@ -118,11 +118,11 @@ impl Lowering<'_> {
             self.apply(operation, basic_type(expr), precision, top, operands.iter().map(basic_type));
             return Ok(());
         }
-        // Structs can only be compared.
-        let opcode = if operation == Operation::Equal { Opcode::Seq } else { Opcode::Sne };
+        // Structs and arrays can only be compared.
+        let encodings = operands[0].ty.encodings(self.unit.structs, self.unit.dialect);
         let (a, b) = self.stack[top..].split_at(self.components(operands[0].ty));
         self.builder.accuracy = Accuracy::Exact;
-        let truth = builtins::compare(&mut self.builder, opcode, a, b);
+        let truth = builtins::compare(&mut self.builder, operation, &encodings, a, b);
         self.stack.truncate(top);
         self.stack.push(truth);
         Ok(())
@@ -159,7 +159,7 @@ impl Lowering<'_> {
         let precision = precision.map(|own| if has_intermediates { own.max(Precision::Medium) } else { own });
         self.builder.accuracy = self.accuracy_of(result_type.kind(), precision);
         let result = &mut [Scalar::ZERO; MAX_COMPONENTS][..result_type.components()];
-        builtins::apply(&mut self.builder, operation, result_type, operands, result);
+        builtins::apply(&mut self.builder, self.unit.dialect, operation, result_type, operands, result);
         if self.unit.dialect.encoding(result_type.kind()) != Encoding::Float {
             // It may be a bit cast.
             let vector = [0, 1, 2, 3].map(|row| result[row.min(result.len() - 1)]);

@@ -8,6 +8,7 @@ use super::slots::ColumnSlots;
 use super::statement::Scope;
 use super::survey::LoopSummary;
 use super::{Lowered, Lowering};
+use crate::bits::Bits;
 use crate::check::induction::{Induction, Trips};
 use crate::check::tree::{Expr, ExprKind, Loop, VariableId};
 use crate::codegen::ssa::{Accuracy, Node, NodeId, Op, Scalar};
@@ -109,26 +110,29 @@ impl<'a> Lowering<'a> {
         let Some(induction) = Induction::of(looped).filter(|_| summary.keeps_index) else { return Ok(None) };
         self.read(&self.place_of(induction.index))?;
         let start = self.stack.pop().expect("a loop's index is a scalar");
-        let Some(start) = self.builder.graph.float(start) else { return Ok(None) };
+        let Some(start) = self.builder.graph.bits(start) else { return Ok(None) };
         let Some(limit) = self.steady_value(induction.limit, summary)? else { return Ok(None) };
+        let encoding = self.unit.dialect.encoding(induction.ty.kind());
         let step = match induction.step {
             Some(step) => self.steady_value(step, summary)?,
-            None => Some(1.0),
+            None => Some(encoding.whole(1)),
         };
-        Ok(step.and_then(|step| match induction.trips(start, limit, step, &mut self.budget.trip_fuel) {
-            Trips::Exactly(trips) => Some(trips),
-            Trips::Endless | Trips::TooMany => None,
+        Ok(step.and_then(|step| {
+            match induction.trips(encoding, [start, limit, step], &mut self.budget.trip_fuel) {
+                Trips::Exactly(trips) => Some(trips),
+                Trips::Endless | Trips::TooMany | Trips::Wraps => None,
+            }
         }))
     }
 
     /// The value of an expression, if it has no effects, is the same on every trip, and folds to a constant.
-    fn steady_value(&mut self, expr: &Expr, summary: &LoopSummary) -> Lowered<Option<f32>> {
+    fn steady_value(&mut self, expr: &Expr, summary: &LoopSummary) -> Lowered<Option<Bits>> {
         let mut read = FxHashSet::default();
         if !is_pure(expr, &mut read) || self.survey.written(summary).iter().any(|id| read.contains(id)) {
             return Ok(None);
         }
         let scalar = self.scalar(expr)?;
-        Ok(self.builder.graph.float(scalar))
+        Ok(self.builder.graph.bits(scalar))
     }
 
     /// Leaves the loop if its condition fails.

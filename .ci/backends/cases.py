@@ -14,6 +14,12 @@ from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[2]
 SIZE = 24
+TEXTURE_SIDES = (16, 8, 4, 2, 1)
+# One for each column of a picture. As floats they are subnormals, NaNs, and the edges of the integers and the halves.
+AWKWARD_BITS = [
+    *(0, 1, 2, 3, 7, 31, 32, 33, 0x3FF, 0x7C00, 0xFBFF, -1, -2, -7, -(2**31), 2**31 - 1),
+    *(0x7F800000, 0x7F800001, 0x4F000000, 0x4F800000, 0x477FF000, 0x33000001, 0x3FC00000, 0xCF000001 - 2**32),
+]
 CORNERS = [[-1.0, -1.0, 0.1, 1.0], [1.0, -1.0, 0.1, 1.0], [-1.0, 1.0, 0.1, 1.0], [1.0, 1.0, 0.1, 1.0]]
 
 Json = dict[str, Any]
@@ -33,6 +39,10 @@ class Case:
     tolerance: int = 4
     outliers: int = 0
 
+    @property
+    def is_es3(self) -> bool:
+        return re.search(r"#\s*version\s+300|!!ESSL.p3", self.vertex + self.fragment) is not None
+
     def command(
         self, esslc: str, verb: str, scratch: Path, *words: str | Path
     ) -> subprocess.CompletedProcess[str]:
@@ -41,6 +51,13 @@ class Case:
             path.write_bytes(source.encode())
         command = [esslc, verb, *paths, "--message-format", "short", *self.options, *words]
         return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=60)
+
+    def blocks(self, esslc: str, scratch: Path) -> list[Json]:
+        """The reflection of its uniform blocks."""
+        if not re.search(r"BLOCK |\buniform\b[^;]*\{", self.vertex + self.fragment):
+            return []
+        blocks: list[Json] = json.loads(self.command(esslc, "link", scratch, "--emit", "reflect").stdout).get("blocks", [])
+        return blocks
 
     def fault(self, actual: bytes) -> str | None:
         pairs = enumerate(zip(actual, self.picture, strict=True))
@@ -59,7 +76,7 @@ def suite(path: Path) -> list[Case]:
             if row["expect"] not in ("compiles", "links", "picture"):
                 continue
             case = Case(row["name"], row.get("vertex") or "", row.get("fragment") or "", folder=path.parent)
-            case.options = ["--profile", row.get("profile", "es")]
+            case.options = ["--profile", row["profile"]] if "profile" in row else []
             if row["expect"] == "picture":
                 case.scene, (width, height) = row["scene"], row["scene"]["size"]
                 case.picture = (
@@ -75,7 +92,36 @@ def suite(path: Path) -> list[Case]:
 def shape(type_name: str) -> tuple[int, int]:
     """The columns and rows of a GLSL type."""
     size = int(type_name[-1]) if type_name[-1].isdigit() else 1
-    return (size if type_name.startswith("mat") else 1), size
+    return (int(type_name[3]) if type_name.startswith("mat") else 1), size
+
+
+def is_integer(type_name: str) -> bool:
+    return type_name.startswith(("int", "ivec", "uint", "uvec"))
+
+
+def member_name(block: Json, member: Json) -> str:
+    """What a scene calls a member of a block in the reflection."""
+    name: str = member["name"].removesuffix("[0]")
+    return block["name"] + name[name.index(".") :] if block["name"].endswith("]") else name
+
+
+def texture_key(sampler: str) -> str:
+    """The key under which a scene lists the images of a sampler type."""
+    keys = {"Cube": "faces", "3D": "slices", "Array": "layers"}
+    return next((key for word, key in keys.items() if word in sampler), "image")
+
+
+def texture_of(sampler: str, path: str) -> Json:
+    """A texture that suits a sampler type, and has one picture throughout."""
+    key = texture_key(sampler)
+    texture: Json = {key: path if key == "image" else [path] * (6 if key == "faces" else 2)}
+    if key == "faces":
+        texture["wrap"] = "clamp"
+    if "Shadow" in sampler:
+        texture |= {"format": "depth", "compare": "lequal", "filter": "nearest"}
+    elif sampler[0] in "iu":
+        texture["format"] = {"i": "rgba8i", "u": "rgba8ui"}[sampler[0]]
+    return texture
 
 
 def read_png(path: Path) -> tuple[int, int, bytes]:
@@ -99,7 +145,8 @@ def read_png(path: Path) -> tuple[int, int, bytes]:
     return width, height, b"".join(row[4:] for row in reversed(rows[1:]))
 
 
-def made_up_scene(name: str, bindings: list[Json]) -> Json:
+def made_up_scene(name: str, bindings: list[Json], blocks: list[Json] | None) -> Json:
+    """A GLSL ES 3.00 program has a list of blocks, and gets a version 2 scene."""
     numbers = random.Random(name)
     scene: Json = {
         "size": [SIZE, SIZE],
@@ -111,6 +158,8 @@ def made_up_scene(name: str, bindings: list[Json]) -> Json:
 
     def value(type_name: str) -> list[float]:
         columns, rows = shape(type_name)
+        if blocks is not None and type_name[0] in "iub":
+            return [numbers.randrange(2) if type_name[0] == "b" else numbers.randrange(1, 6) for _ in range(rows)]
         if columns > 1:
             return [
                 (column == row) + numbers.uniform(-0.05, 0.05)
@@ -119,6 +168,15 @@ def made_up_scene(name: str, bindings: list[Json]) -> Json:
             ]
         return [numbers.uniform(0.15, 0.9) for _ in range(rows)]
 
+    if blocks is not None:
+        colors = [binding for binding in bindings if binding["role"] == "output" and not is_integer(binding["type"])]
+        last = max((color["slot"] + (color["length"] or 1) - 1 for color in colors), default=0)
+        scene |= {"version": 2, "instances": 2, "output": last}
+        bindings = bindings + [
+            {"name": member_name(block, member), "type": member["type"], "length": member["size"], "role": "uniform"}
+            for block in blocks
+            for member in block["members"]
+        ]
     for binding in bindings:
         name, type_name = binding["name"], binding["type"]
         if name == "boneRows":
@@ -133,8 +191,10 @@ def made_up_scene(name: str, bindings: list[Json]) -> Json:
                 number for _ in range(binding["length"] or 1) for number in value(type_name)
             ]
         elif binding["role"] == "sampler":
-            cube = {"faces": ["texture.png"] * 6, "wrap": "clamp"}
-            scene["textures"][name] = cube if type_name == "samplerCube" else {"image": "texture.png"}
+            scene["textures"][name] = texture_of(type_name, "texture.png")
+            if name == "halving":
+                levels = [f"texture{side}.png" for side in TEXTURE_SIDES[1:]]
+                scene["textures"][name] |= {"levels": levels, "filter": "nearest_mipmap_nearest"}
     return scene
 
 
@@ -144,12 +204,35 @@ def opcode_cases() -> list[Case]:
     vertex = "!!ESSLvp1.0\nINPUT v0 : high vec4 = position;\nOUTPUT o0 : high vec4 = value;\nOUTPUT o1 : high vec4 = gl_Position;"
     fragment = "!!ESSLfp1.0\nINPUT v0 : high vec4 = value;\nOUTPUT o0 : high vec4 = gl_FragColor;"
     start = "SWZ r1, v0, x, y, -x, -y; MAD r1, r1, p1, p2; MAD r0, r1, c1.z, -p0; MAD r1, r1.wzxy, c0.w, -p3;"
+    return cases_of_lines("opcodes.txt", vertex, fragment, f"{shared}\nmain:\n{start}", "MAD o0, r2, c1.w, c0.y;")
+
+
+def integer_opcode_cases() -> list[Case]:
+    """The same for `opcodes3.txt`."""
+    table = [[AWKWARD_BITS[(row + lane * 7) % SIZE] for lane in range(4)] for row in range(SIZE)]
+    constants = [[0x01000193, 0x0FFFFFFF, 0x33000000, 0xBFFF], [31, 3, 7, 0], *table]
+    shared = [
+        "STRUCT t0 = {high ivec3 a, high uint b, high ivec4[2] c, row_major high mat2x3 d};",
+        "BLOCK u0 : std140 t0[2] = Numbers as numbers; PARAM p0 : high ivec4[3] = n;",
+        "PARAM s0 : low usampler2D = halving; PARAM s1 : low isampler2DArray = layers;",
+        "PARAM c0 = {12, 0.5, 0.00392156862, 24i}; TEMP r0, r1, r2, r3; ADDRESS a0;",
+        *(f"PARAM c{1 + n} = {{{', '.join(f'{bits}i' for bits in row)}}};" for n, row in enumerate(constants)),
+    ]
+    vertex = "!!ESSLvp3.0\nINPUT v0 : high vec4 = position;\nOUTPUT o0 : high vec4 = value;\nOUTPUT o1 : high vec4 = gl_Position;"
+    fragment = "!!ESSLfp3.0\nINPUT v0 : high vec4 = value;\nOUTPUT o0 : high vec4 = color;"
+    start = "MAD r0, v0, c0.x, c0.x; ARL a0.xy, r0; MOV r0, c3[a0.x of 24]; MOV r1, c3[a0.y of 24];"
+    stir = "USHR r3, r2, c2.z; XOR r2, r2, r3; IMUL r2, r2, c1.x; "
+    end = f"IADD r2, r2, c1; {stir * 4}USHR r2, r2, c0.w; U2F r2, r2; MUL o0, r2, c0.z;"
+    return cases_of_lines("opcodes3.txt", vertex, fragment, "\n".join([*shared, "main:", start]), end)
+
+
+def cases_of_lines(file: str, vertex: str, fragment: str, start: str, end: str) -> list[Case]:
     cases = []
-    for line in Path(__file__).with_name("opcodes.txt").read_text().splitlines():
+    for line in Path(__file__).with_name(file).read_text().splitlines():
         if not line or line.startswith("#"):
             continue
         main, _, routines = line.partition(" // ")
-        work = f"{shared}\nmain:\n{start}\n{main}\nMAD o0, r2, c1.w, c0.y;\n{routines}\nEND"
+        work = f"{start}\n{main}\n{end}\n{routines}\nEND"
         name = re.sub(r"\W+", "-", line)[:48]
         in_vertex = vertex + "\n" + work.replace("main:", "main:\nMOV o1, v0;")
         if not re.search("DD[XY]|KIL", line):
@@ -161,9 +244,9 @@ def opcode_cases() -> list[Case]:
 
 
 def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
-    """The realistic shaders and the opcodes, with what `esslc render` draws as the right picture."""
-    folder, cases = PROJECT / "tests/shaders/realistic", opcode_cases()
-    for fragment in sorted(folder.glob("*.frag")):
+    """The realistic shaders, `programs/` and the opcodes, with what `esslc render` draws as the right picture."""
+    folder, cases = PROJECT / "tests/shaders/realistic", opcode_cases() + integer_opcode_cases()
+    for fragment in sorted([*folder.glob("*.frag"), *Path(__file__).with_name("programs").glob("*.frag")]):
         vertex = (
             fragment.with_suffix(".vert")
             if fragment.with_suffix(".vert").exists()
@@ -175,19 +258,20 @@ def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
     cases = [case for case in cases if name_part in case.name]
     painter = "precision highp float; void main() { gl_FragColor = 0.6 + 0.4 * sin(gl_FragCoord.xyxy * vec4(0.4, 0.8, -0.8, 0.4)); }"
     (scratch / "texture.frag").write_text(painter)
-    (scratch / "scene.json").write_text(
-        '{"size": [16, 16], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}}'
-    )
+    (scratch / "scene.json").write_text('{"size": [1, 1], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}}')
     shaders = [folder / "screen.vert", scratch / "texture.frag"]
-    subprocess.run(
-        [esslc, "render", *shaders, "--scene", scratch / "scene.json", "-o", scratch / "texture.png"],
-        check=True,
-    )
+    for side in TEXTURE_SIDES:
+        path = scratch / ("texture.png" if side == TEXTURE_SIDES[0] else f"texture{side}.png")
+        subprocess.run(
+            [esslc, "render", *shaders, "--scene", scratch / "scene.json", "--size", f"{side}x{side}", "-o", path],
+            check=True,
+        )
     for case in cases:
         listed = case.command(esslc, "link", scratch, "--emit", "bindings")
         assert listed.returncode == 0, f"{case.name}: {listed.stderr}"
         stages = json.loads(listed.stdout)
-        case.scene, case.folder = made_up_scene(case.name, stages["vertex"] + stages["fragment"]), scratch
+        blocks = case.blocks(esslc, scratch) if case.is_es3 else None
+        case.scene, case.folder = made_up_scene(case.name, stages["vertex"] + stages["fragment"], blocks), scratch
         (scratch / "scene.json").write_text(json.dumps(case.scene))
         case.command(
             esslc, "render", scratch, "--scene", scratch / "scene.json", "-o", scratch / "right.png"

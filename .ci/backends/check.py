@@ -19,6 +19,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 import cases
 import mesa
+import values
 from cases import Case, Json
 
 SUITES = (
@@ -30,10 +31,16 @@ SUITES = (
     "traps",
     "lenient",
     "faults",
+    "deqp3-library",
+    "deqp3-generated",
+    "webgl2-glsl",
+    "real-world3",
+    "traps3",
 )
-LEAST_SHARE_AS_ARB = 0.94
+# The suites whose pictures are drawn, and the least share of each that ARB must be able to say.
+LEAST_SHARE_AS_ARB = {"real-world": 0.94, "traps": 0.5, "real-world3": 0.2, "traps3": 0.0}
 REFUSED = "refused: "
-ARB_ROLES = {"attrib": "attribute", "texcoord": "varying", "local": "uniform", "texture": "sampler"}
+ARB_ROLES = {"attrib": "attribute", "texcoord": "varying", "local": "uniform", "texture": "sampler", "color": "output"}
 ARB_COMMENT = re.compile(
     r"^# (?:\w+\.)?(\w+)\[(\d+)[.\d]*\](?:\.(\w)\w*)? = (\w+) (\S+?)(?:\[(\d+)\])?$", re.MULTILINE
 )
@@ -93,8 +100,9 @@ def draws_as_spirv(esslc: str, case: Case, scratch: Path) -> str | None:
             lambda m: f"binding = {int(m[1]) * mesa.BINDINGS_PER_SET + int(m[2])}",
             text,
         )
-        sources.append(folded)
-    return case.fault(mesa.draw_glsl(case, sources, [bindings[stage] for stage in mesa.STAGES]))
+        sources.append(re.sub(r"\b(gl_Vertex|gl_Instance)Index\b", r"\1ID", folded))
+    blocks = values.block_buffers(case.blocks(esslc, scratch), case.scene)
+    return case.fault(mesa.draw_spirv(case, sources, [bindings[stage] for stage in mesa.STAGES], blocks))
 
 
 def export(esslc: str, case: Case, scratch: Path, kind: str) -> subprocess.CompletedProcess[str]:
@@ -169,9 +177,10 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         own = cases.own_pictures(arguments.binary, Path(scratch), arguments.k)
+        es2 = [case for case in own if not case.is_es3]
         checks: list[tuple[str, Check, list[Case], float]] = [
-            ("ARB pictures, own", draws_as_arb, [case for case in own if "/" not in case.name], 1.0),
-            ("ARB pictures, own opcodes", draws_as_arb, [case for case in own if "/" in case.name], 0.75),
+            ("ARB pictures, own", draws_as_arb, [case for case in es2 if "/" not in case.name], 1.0),
+            ("ARB pictures, own opcodes", draws_as_arb, [case for case in es2 if "/" in case.name], 0.75),
             ("SPIR-V pictures, own", draws_as_spirv, own, 1.0),
             ("SPIR-V validity, own", is_valid_spirv, cases.own_shaders(), 1.0),
             (
@@ -183,15 +192,8 @@ def main() -> int:
         ]
         for name, chosen in suites.items():
             pictures = [case for case in chosen if case.picture]
-            if name in ("real-world", "traps"):
-                checks.append(
-                    (
-                        f"ARB pictures, {name}",
-                        draws_as_arb,
-                        pictures,
-                        LEAST_SHARE_AS_ARB if name == "real-world" else 0.5,
-                    )
-                )
+            if name in LEAST_SHARE_AS_ARB:
+                checks.append((f"ARB pictures, {name}", draws_as_arb, pictures, LEAST_SHARE_AS_ARB[name]))
                 checks.append((f"SPIR-V pictures, {name}", draws_as_spirv, pictures, 1.0))
             distinct = {(case.vertex, case.fragment, *case.options): case for case in chosen}
             checks.append((f"SPIR-V validity, {name}", is_valid_spirv, list(distinct.values()), 1.0))

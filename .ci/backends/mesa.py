@@ -6,16 +6,29 @@ import os
 from pathlib import Path
 from typing import Any
 
-from cases import Case, Json, read_png, shape
+from cases import Case, Json, is_integer, read_png, shape, texture_key, texture_of
+from values import uniform_slots, word
 
 STAGES = ("vertex", "fragment")
 ARB_TARGETS, SHADER_KINDS = (0x8620, 0x8804), (0x8B31, 0x8B30)
-TEXTURE_2D, CUBE_MAP, FIRST_FACE, RGBA, UNSIGNED_BYTE, FLOAT = 0x0DE1, 0x8513, 0x8515, 0x1908, 0x1401, 0x1406
+FIRST_FACE, RGBA, UNSIGNED_BYTE, INT, UNSIGNED_INT, FLOAT = 0x8515, 0x1908, 0x1401, 0x1404, 0x1405, 0x1406
+TEXTURE_TARGETS = {"image": 0x0DE1, "faces": 0x8513, "slices": 0x806F, "layers": 0x8C1A}
+# The internal format, and the format and type of the data.
+TEXTURE_FORMATS = {
+    "rgba8": (RGBA, RGBA, UNSIGNED_BYTE),
+    "rgba8i": (0x8D8E, 0x8D99, 0x1400),
+    "rgba8ui": (0x8D7C, 0x8D99, UNSIGNED_BYTE),
+    "depth": (0x81A6, 0x1902, UNSIGNED_BYTE),
+}
+COMPARISONS = {"never": 0x200, "less": 0x201, "equal": 0x202, "lequal": 0x203}
+COMPARISONS |= {"greater": 0x204, "notequal": 0x205, "gequal": 0x206, "always": 0x207}
 FRAMEBUFFER, RENDERBUFFER, UNIFORM_BUFFER, NEAREST, LINEAR = 0x8D40, 0x8D41, 0x8A11, 0x2600, 0x2601
 MINIFYING = {"nearest": NEAREST, "linear": LINEAR, "mipmap": 0x2703}
+MINIFYING |= {"nearest_mipmap_nearest": 0x2700, "linear_mipmap_nearest": 0x2701}
+MINIFYING |= {"nearest_mipmap_linear": 0x2702, "linear_mipmap_linear": 0x2703}
 WRAPS = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
-# OpenGL has no descriptor sets, so each stage's bindings start at a multiple of this.
-BINDINGS_PER_SET = 32
+# OpenGL has no descriptor sets, so each one's bindings start at a multiple of this.
+BINDINGS_PER_SET = 24
 
 image = functools.cache(read_png)
 
@@ -48,6 +61,7 @@ class Context:
         self.FramebufferRenderbuffer(FRAMEBUFFER, 0x8CE0, RENDERBUFFER, self.target)  # COLOR_ATTACHMENT0
         self.Disable(0x0BD0)  # DITHER
         self.Enable(0x884F)  # TEXTURE_CUBE_MAP_SEAMLESS, as in Mesa's OpenGL ES
+        self.PixelStorei(0x0CF5, 1)  # UNPACK_ALIGNMENT
 
     def __getattr__(self, name: str) -> Any:
         result = c.c_char_p if name == "GetString" else c.c_int
@@ -62,23 +76,41 @@ class Context:
 context = functools.cache(Context)
 
 
-def floats(values: list[float]) -> "c.Array[c.c_float]":
-    return (c.c_float * len(values))(*values)
+def upload(key: str, level: int, form: str, images: list[tuple[int, int, bytes]]) -> None:
+    gl, (width, height, _), (internal, *layout) = context(), images[0], TEXTURE_FORMATS[form]
+    texels = [pixels[::4] if form == "depth" else pixels for _, _, pixels in images]
+    if key in ("slices", "layers"):
+        gl.TexImage3D(TEXTURE_TARGETS[key], level, internal, width, height, len(texels), 0, *layout, b"".join(texels))
+        return
+    for face, data in enumerate(texels):
+        target = FIRST_FACE + face if key == "faces" else TEXTURE_TARGETS[key]
+        gl.TexImage2D(target, level, internal, width, height, 0, *layout, data)
 
 
-def uniform_slots(bindings: list[Json], scene: Json) -> list[float]:
-    """Four floats for each slot."""
-    given = {"gl_DepthRange.far": 1, "gl_DepthRange.diff": 1, **scene.get("uniforms", {})}
-    slots = [0.0] * 4
-    for binding in (binding for binding in bindings if binding["role"] == "uniform"):
-        (columns, rows), length = shape(binding["type"]), binding["length"] or 1
-        slots += [0.0] * (4 * (binding["slot"] + length * columns) - len(slots))
-        for element, name in [(0, binding["name"])] + [(n, f"{binding['name']}[{n}]") for n in range(length)]:
-            numbers = given.get(name, [])
-            for place, number in enumerate(numbers if isinstance(numbers, list) else [numbers]):
-                slot = binding["slot"] + element * columns + place // rows
-                slots[4 * slot + binding["component"] + place % rows] = number
-    return slots
+def bind_texture(sampler: str, given: Json | None, folder: Path) -> int:
+    """Makes a texture on the active unit. One that the scene leaves out reads 0, 0, 0, 1, or fails every comparison."""
+    gl, key = context(), texture_key(sampler)
+    texture = given or texture_of(sampler, "") | ({"compare": "never"} if "Shadow" in sampler else {})
+    name, target, form = gl.new("Textures"), TEXTURE_TARGETS[key], texture.get("format", "rgba8")
+    gl.BindTexture(target, name)
+    black = (1, 1, bytes([0, 0, 0, 255 if form == "rgba8" else 1]))
+    levels = [texture[key], *texture.get("levels", [])]
+    for level, paths in enumerate([[path] for path in levels] if key == "image" else levels):
+        upload(key, level, form, [image(Path(folder, path)) if path else black for path in paths])
+    minifying = MINIFYING[texture.get("filter", "linear" if form == "rgba8" or "compare" in texture else "nearest")]
+    wrap = WRAPS[texture.get("wrap", "repeat")]
+    # MAG_FILTER, MIN_FILTER, WRAP_S, WRAP_T, WRAP_R and DEPTH_TEXTURE_MODE, which is RED in OpenGL ES.
+    parameters = {0x2800: NEAREST + minifying % 2, 0x2801: minifying, 0x2802: wrap, 0x2803: wrap, 0x8072: wrap}
+    parameters[0x884B] = 0x1903
+    if "compare" in texture:
+        parameters |= {0x884C: 0x884E, 0x884D: COMPARISONS[texture["compare"]]}  # COMPARE_MODE and COMPARE_FUNC
+    if len(levels) > 1 or form != "rgba8":
+        parameters[0x813D] = len(levels) - 1  # MAX_LEVEL
+    else:
+        gl.GenerateMipmap(target)
+    for parameter, value in parameters.items():
+        gl.TexParameteri(target, parameter, value)
+    return name
 
 
 def bind_textures(bindings: list[Json], case: Case, first_unit: int) -> list[int]:
@@ -89,56 +121,46 @@ def bind_textures(bindings: list[Json], case: Case, first_unit: int) -> list[int
             texture = given.get(f"{binding['name']}[{element}]") or (
                 given.get(binding["name"]) if element == 0 else None
             )
-            target = CUBE_MAP if binding["type"] == "samplerCube" else TEXTURE_2D
-            textures.append(gl.new("Textures"))
             gl.ActiveTexture(0x84C0 + first_unit + binding["slot"] + element)
-            gl.BindTexture(target, textures[-1])
-            if texture is None:
-                continue
-            for face, path in enumerate(texture.get("faces") or [texture["image"]]):
-                width, height, pixels = image(Path(case.folder, path))
-                gl.TexImage2D(
-                    FIRST_FACE + face if target == CUBE_MAP else target,
-                    0,
-                    RGBA,
-                    width,
-                    height,
-                    0,
-                    RGBA,
-                    UNSIGNED_BYTE,
-                    pixels,
-                )
-            minifying, wrap = MINIFYING[texture.get("filter", "linear")], WRAPS[texture.get("wrap", "repeat")]
-            for parameter, value in enumerate([min(minifying, LINEAR), minifying, wrap, wrap], start=0x2800):
-                gl.TexParameteri(target, parameter, value)
-            gl.GenerateMipmap(target)
+            textures.append(bind_texture(binding["type"], texture, case.folder))
     return textures
 
 
+def bind_buffer(binding: int, data: bytes) -> None:
+    gl = context()
+    gl.BindBufferBase(UNIFORM_BUFFER, binding, 1 + binding)
+    gl.BufferData(UNIFORM_BUFFER, c.c_ssize_t(len(data)), data, 0x88E4)  # STATIC_DRAW
+
+
 def draw(attributes: list[Json], case: Case, textures: list[int]) -> bytes:
-    gl, scene = context(), case.scene
-    lists = [values for values in scene["attributes"].values() if isinstance(values[0], list)]
+    gl, scene, given = context(), case.scene, case.scene.get("attributes", {})
+    lists = [values for values in given.values() if isinstance(values[0], list)]
     indices = scene.get("indices") or list(range(len(lists[0]) if lists else 0))
     count = max(indices, default=0) + 1
     # A compatibility context draws nothing unless attribute 0 is an array.
-    arrays = {0: floats([0.0] * 4 * count)}
+    arrays = {0: (FLOAT, bytes(16 * count))}
     for binding in (binding for binding in attributes if binding["role"] == "attribute"):
-        columns, values = shape(binding["type"])[0], scene["attributes"].get(binding["name"], [0.0] * 16)
+        columns, values = shape(binding["type"])[0], given.get(binding["name"], [0.0] * 16)
         vertices = values if isinstance(values[0], list) else [values] * count
-        rows = len(vertices[0]) // columns if binding["name"] in scene["attributes"] else 0
+        rows = len(vertices[0]) // columns if binding["name"] in given else 0
+        kind = {"i": INT, "u": UNSIGNED_INT}[binding["type"][0]] if is_integer(binding["type"]) else FLOAT
         for column in range(columns):
             parts = [vertex[column * rows :][: min(rows, 4)] for vertex in vertices]
-            arrays[binding["slot"] + column] = floats(
-                [x for part in parts for x in part + [0, 0, 0, 1][len(part) :]]
-            )
-    for location, array in arrays.items():
-        gl.VertexAttribPointer(location, 4, FLOAT, 0, 0, array)
+            words = [word(x, kind != FLOAT) for part in parts for x in part + [0, 0, 0, 1][len(part) :]]
+            arrays[binding["slot"] + column] = kind, b"".join(words)
+    for location, (kind, array) in arrays.items():
+        if kind == FLOAT:
+            gl.VertexAttribPointer(location, 4, kind, 0, 0, array)
+        else:
+            gl.VertexAttribIPointer(location, 4, kind, 0, array)
         gl.EnableVertexAttribArray(location)
-    width, height = scene["size"]
+    (width, height), output = scene["size"], scene.get("output", 0)
     gl.RenderbufferStorage(RENDERBUFFER, 0x8058, width, height)  # RGBA8
+    gl.DrawBuffers(output + 1, (c.c_uint * (output + 1))(*[0] * output, 0x8CE0))  # COLOR_ATTACHMENT0
     gl.Viewport(0, 0, width, height)
     gl.Clear(0x4000)
-    gl.DrawElements(4, len(indices), 0x1405, (c.c_uint * len(indices))(*indices))  # TRIANGLES, UNSIGNED_INT
+    triangles = (4, len(indices), UNSIGNED_INT, (c.c_uint * len(indices))(*indices))
+    gl.DrawElementsInstanced(*triangles, scene.get("instances", 1))
     pixels = c.create_string_buffer(4 * width * height)
     gl.ReadPixels(0, 0, width, height, RGBA, UNSIGNED_BYTE, pixels)
     for location in arrays:
@@ -159,26 +181,40 @@ def draw_arb(case: Case, programs: list[str], bindings: list[list[Json]]) -> byt
         if gl.GetError():
             raise Refusal(gl.GetString(0x8874).decode())  # PROGRAM_ERROR_STRING
         gl.Enable(target)
-        slots = uniform_slots(table, case.scene)
-        gl.ProgramLocalParameters4fvEXT(target, 0, len(slots) // 4, floats(slots))
+        slots = uniform_slots(table, case.scene, case.is_es3)
+        gl.ProgramLocalParameters4fvEXT(target, 0, len(slots) // 16, slots)
     return draw(bindings[0], case, bind_textures(bindings[1], case, 0))
 
 
-def draw_glsl(case: Case, sources: list[str], bindings: list[list[Json]]) -> bytes:
+def use_program(sources: list[str], locations: dict[str, int]) -> int:
+    """Builds a program that lasts until the next, with some attributes bound."""
     gl = context()
-    program, textures = gl.CreateProgram(), []
-    for place, (kind, source, table) in enumerate(zip(SHADER_KINDS, sources, bindings)):
-        shader, slots = gl.CreateShader(kind), floats(uniform_slots(table, case.scene))
+    program: int = gl.CreateProgram()
+    for kind, source in zip(SHADER_KINDS, sources):
+        shader = gl.CreateShader(kind)
         gl.ShaderSource(shader, 1, c.byref(c.c_char_p(source.encode())), None)
         gl.CompileShader(shader)
         gl.AttachShader(program, shader)
         gl.DeleteShader(shader)
-        gl.BindBufferBase(UNIFORM_BUFFER, place * BINDINGS_PER_SET, 1 + place)
-        gl.BufferData(UNIFORM_BUFFER, c.c_ssize_t(c.sizeof(slots)), slots, 0x88E4)  # STATIC_DRAW
-        textures += bind_textures(table, case, place * BINDINGS_PER_SET + 1)
+    for name, location in locations.items():
+        gl.BindAttribLocation(program, location, name.encode())
     gl.LinkProgram(program)
+    log = c.create_string_buffer(1024)
+    gl.GetProgramInfoLog(program, len(log), None, log)
     gl.UseProgram(program)
     gl.DeleteProgram(program)
     if gl.GetError():
-        raise Refusal("the GLSL does not link")
+        raise Refusal(f"the GLSL does not link: {log.value.decode()}")
+    return program
+
+
+def draw_spirv(case: Case, sources: list[str], bindings: list[list[Json]], blocks: dict[str, bytes]) -> bytes:
+    """Draws GLSL that has the layout of the SPIR-V that it was made from."""
+    use_program(sources, {})
+    textures = []
+    for place, table in enumerate(bindings):
+        bind_buffer(place * BINDINGS_PER_SET, uniform_slots(table, case.scene, case.is_es3))
+        for block in (binding for binding in table if binding["role"] == "block"):
+            bind_buffer((2 + place) * BINDINGS_PER_SET + block["slot"], blocks[block["name"]])
+        textures += bind_textures(table, case, place * BINDINGS_PER_SET + 1)
     return draw(bindings[0], case, textures)

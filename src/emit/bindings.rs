@@ -3,7 +3,8 @@
 use super::built_ins::Port;
 use super::errors::too_large;
 use super::ports::Ports;
-use crate::il::{Layout, NameBudget, Shader, Storage, serialize_type};
+use super::uniform_blocks::Buffers;
+use crate::il::{Interpolation, Layout, NameBudget, Shader, Storage, serialize_type};
 use crate::{BasicType, Diagnostic, Stage};
 use serde::Serialize;
 
@@ -20,11 +21,17 @@ pub enum Role {
     Uniform,
     /// `texture[slot]` in ARB; the combined image sampler at binding `1 + slot` in SPIR-V.
     Sampler,
+    /// A colour that a fragment shader declares: `result.color[slot]` in ARB; an output's `Location` in SPIR-V.
+    Output,
+    /// A uniform block, or one element of an array of them: the uniform buffer at binding `slot` in SPIR-V.
+    /// Its bytes are given as an array of `uvec4`.
+    Block,
 }
 
 /// Where a driver finds a variable, or one member of a struct.
 ///
-/// Each element of an array and each column of a matrix takes the next slot. Ints and bools are floats.
+/// Each element of an array and each column of a matrix takes the next slot. Bools are floats, and so are ints
+/// unless the shader [has exact ones](Shader::has_exact_ints).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Binding {
@@ -41,6 +48,9 @@ pub struct Binding {
     pub slot: u32,
     /// Its first component in each of its slots, 0 to 3.
     pub component: u8,
+    /// Whether it is a `flat` varying. JSON has the key only if so.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub flat: bool,
 }
 
 impl Binding {
@@ -50,7 +60,7 @@ impl Binding {
     }
 }
 
-/// Lists what a shader uses, in the order of declaration. Built-in inputs and outputs are left out.
+/// Lists what a shader uses, in the order of declaration, with its blocks last. Built-in inputs and outputs are left out.
 pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
     let layout = Layout::new(&shader.structs);
     let (inputs, outputs) = (Ports::new(shader, Storage::Input)?, Ports::new(shader, Storage::Output)?);
@@ -62,10 +72,11 @@ pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
             (Storage::Input, Stage::Fragment) => (Role::Varying, Some(&inputs)),
             (Storage::Output, _) => (Role::Varying, Some(&outputs)),
         };
-        let location = match ports.and_then(|ports| ports.port(variable.register)) {
-            Some(Port::Location(location)) => Some(location),
+        let (role, location) = match ports.and_then(|ports| ports.port(variable.register)) {
+            Some(Port::Location(location)) => (role, Some(location)),
+            Some(Port::Color(location)) if !variable.is_built_in() => (Role::Output, Some(location)),
             Some(Port::Color(_) | Port::BuiltIn(_)) => continue,
-            None => None,
+            None => (role, None),
         };
         let leaves =
             layout.named_leaves(variable, &mut budget).ok_or_else(|| too_large("a table of bindings"))?;
@@ -74,10 +85,24 @@ pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
             ty: leaf.ty,
             length: leaf.length,
             role: if leaf.ty.is_sampler() { Role::Sampler } else { role },
-            // An input or output is never a struct, so it is its only leaf.
-            slot: location.unwrap_or_else(|| leaf.start(variable)),
+            slot: location.map_or_else(|| leaf.start(variable), |first| first + leaf.offset.registers),
             component: variable.component,
+            flat: variable.interpolation == Interpolation::Flat,
         }));
+    }
+    for (slot, buffer) in (0..).zip(Buffers::new(shader).0) {
+        let name = buffer.name(&shader.uniform_blocks[buffer.block].name);
+        budget.spend(name.len()).ok_or_else(|| too_large("a table of bindings"))?;
+        let length = Some(buffer.registers.len() as u32);
+        bindings.push(Binding {
+            name,
+            ty: BasicType::UVec4,
+            length,
+            role: Role::Block,
+            slot,
+            component: 0,
+            flat: false,
+        });
     }
     Ok(bindings)
 }

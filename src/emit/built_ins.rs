@@ -26,7 +26,7 @@ pub(super) struct BuiltInPort {
 /// What a SPIR-V entry point does to a value on its way between Vulkan and the IL's register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Conversion {
-    /// Both have the same floats.
+    /// Both have the same numbers.
     Copy,
     /// Vulkan has a truth value where the IL has 1 or 0.
     FromTruth,
@@ -51,7 +51,8 @@ impl Port {
             BuiltIn::FrontFacing => (None, Spirv::FrontFacing, FromTruth),
             BuiltIn::PointCoord => (None, Spirv::PointCoord, FlipT),
             BuiltIn::FragDepth => (Some("result.depth"), Spirv::FragDepth, Clamp),
-            _ => todo!(),
+            BuiltIn::VertexId => (None, Spirv::VertexIndex, Copy),
+            BuiltIn::InstanceId => (None, Spirv::InstanceIndex, Copy),
         };
         Port::BuiltIn(BuiltInPort { ty: built_in.declaration().ty, arb, spirv, conversion })
     }

@@ -7,9 +7,11 @@ mod bindings;
 mod built_ins;
 mod dot;
 mod errors;
+mod integers;
 mod ports;
 mod spirv;
 mod targets;
+mod uniform_blocks;
 
 pub use arb::{Arb, ArbUsage, arb};
 pub use bindings::{Binding, Role, bindings};

@@ -2,8 +2,10 @@
 
 use super::built_ins::Port;
 use super::errors::inexpressible;
-use crate::il::{BuiltIn, Element, Layout, Mask, Shader, Storage, Variable};
-use crate::{Diagnostic, Precision};
+use crate::bits::Encoding;
+use crate::il::{BuiltIn, Element, Interpolation, Layout, Mask, Shader, Storage, Variable};
+use crate::{Diagnostic, Precision, Stage};
+use std::collections::BTreeSet;
 
 /// Far more inputs, or outputs, than any device has.
 pub(super) const MAX_PORTS: usize = 2048;
@@ -16,6 +18,8 @@ pub(super) struct PortRegister<'s> {
     pub held_in: u16,
     /// The components that the variables take.
     pub components: Mask,
+    /// What the pipeline passes in it.
+    pub encoding: Encoding,
     /// The first four variables, each with which of its registers this is, if it has several.
     parts: Vec<(&'s Variable, Option<u32>)>,
 }
@@ -33,9 +37,18 @@ impl PortRegister<'_> {
         self.parts.iter().any(|(variable, _)| variable.invariant)
     }
 
+    pub fn is_flat(&self) -> bool {
+        self.parts.iter().any(|(variable, _)| variable.interpolation == Interpolation::Flat)
+    }
+
+    /// The others that share it may then be taken at the centroid too, as that is within the pixel.
+    pub fn is_centroid(&self) -> bool {
+        self.parts.iter().any(|(variable, _)| variable.centroid)
+    }
+
     pub fn is_relaxed(&self) -> bool {
         let is_low = |element| matches!(element, Element::Basic(_, Some(Precision::Low | Precision::Medium)));
-        self.parts.iter().all(|(variable, _)| is_low(variable.ty.element))
+        self.encoding == Encoding::Float && self.parts.iter().all(|(variable, _)| is_low(variable.ty.element))
     }
 }
 
@@ -46,26 +59,79 @@ impl<'s> Ports<'s> {
     pub fn new(shader: &'s Shader, storage: Storage) -> Result<Ports<'s>, Diagnostic> {
         let layout = Layout::new(&shader.structs);
         let mut ports = Ports(vec![None; shader.register_count(storage.file())]);
-        for variable in shader.variables.iter().filter(|each| each.used && each.storage == storage) {
-            let registers = layout.registers(variable);
-            let has_several = registers.len() > 1;
-            for (row, index) in (0..).zip(registers) {
-                let port = variable.built_in().map_or(Port::Location(0), |built_in| Port::of(built_in, row));
-                let empty =
-                    PortRegister { port, held_in: index as u16, components: Mask::NONE, parts: Vec::new() };
-                let register = ports.0[index].get_or_insert(empty);
-                if register.port != port {
-                    let (name, other) = (&variable.name, register.name());
-                    return Err(inexpressible(format!("`{name}` cannot share a register with `{other}`")));
-                }
-                register.components |= Mask::from_bits(variable.mask());
-                if register.parts.len() < 4 {
-                    register.parts.push((variable, has_several.then_some(row)));
-                }
+        let variables = || shader.variables.iter().filter(|each| each.used && each.storage == storage);
+        let is_varying = (shader.stage == Stage::Vertex) == (storage == Storage::Output);
+        for variable in variables() {
+            let mut encodings = Vec::new();
+            layout.leaves(variable.ty, |leaf| {
+                let registers = leaf.ty.columns() * leaf.length.unwrap_or(1) as usize;
+                encodings.extend(std::iter::repeat_n(shader.dialect.encoding(leaf.ty.kind()), registers));
+            });
+            for ((row, index), &encoding) in (0..).zip(layout.registers(variable)).zip(&encodings) {
+                let row = (encodings.len() > 1).then_some(row);
+                ports.add(index, variable, row, encoding)?;
             }
         }
         ports.number_locations();
+        if !is_varying {
+            ports.follow_layouts(variables().filter(|each| !each.is_built_in()).collect(), &layout)?;
+        }
         Ok(ports)
+    }
+
+    fn add(
+        &mut self,
+        index: usize,
+        variable: &'s Variable,
+        row: Option<u32>,
+        encoding: Encoding,
+    ) -> Result<(), Diagnostic> {
+        let port = variable.built_in().map_or(Port::Location(0), |it| Port::of(it, row.unwrap_or(0)));
+        let empty =
+            PortRegister { port, held_in: index as u16, components: Mask::NONE, encoding, parts: Vec::new() };
+        let register = self.0[index].get_or_insert(empty);
+        if register.port != port {
+            let (name, other) = (&variable.name, register.name());
+            return Err(inexpressible(format!("`{name}` cannot share a register with `{other}`")));
+        }
+        register.components |= Mask::from_bits(variable.mask());
+        if register.parts.len() < 4 {
+            register.parts.push((variable, row));
+        }
+        Ok(())
+    }
+
+    /// Gives attributes or colours the locations that their layouts ask for, and the rest the lowest that are free.
+    fn follow_layouts(&mut self, mut variables: Vec<&Variable>, layout: &Layout) -> Result<(), Diagnostic> {
+        // The linker has seen to a program's attributes, and may have had other wishes to meet.
+        let is_in_place = |it: &&Variable| {
+            let is_at = |location: u16| self.port(it.register) == Some(Port::Location(location.into()));
+            it.storage == Storage::Input && it.location.is_none_or(is_at)
+        };
+        if variables.iter().all(is_in_place) {
+            return Ok(());
+        }
+        variables.sort_by_key(|variable| variable.location.is_none());
+        let (mut taken, mut free) = (BTreeSet::new(), 0);
+        for variable in variables {
+            let registers = layout.registers(variable);
+            if variable.location.is_none() {
+                while let Some(last) = taken.range(free..free + registers.len() as u32).next_back() {
+                    free = last + 1;
+                }
+            }
+            for (location, index) in (variable.location.map_or(free, u32::from)..).zip(registers) {
+                if !taken.insert(location) {
+                    let name = &variable.name;
+                    return Err(inexpressible(format!(
+                        "`{name}` cannot share location {location} with another"
+                    )));
+                }
+                let port = if variable.storage == Storage::Input { Port::Location } else { Port::Color };
+                self.0[index].as_mut().expect("the variable lies there").port = port(location);
+            }
+        }
+        Ok(())
     }
 
     /// A location is a register's number, not counting the built-in variables before it.
@@ -97,6 +163,7 @@ impl<'s> Ports<'s> {
                     port: Port::Color(buffer),
                     held_in: color.register,
                     components: Mask::ALL,
+                    encoding: Encoding::Float,
                     parts: vec![(color, Some(buffer))],
                 })
             }));

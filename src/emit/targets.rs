@@ -7,15 +7,19 @@ pub(super) struct Texture {
     /// Its name in ARB assembly, if that has it.
     pub arb: Option<&'static str>,
     pub spirv: Dim,
+    pub has_layers: bool,
 }
 
 impl Texture {
     pub fn of(target: Target) -> Texture {
-        match target {
-            Target::Texture2D => Texture { arb: Some("2D"), spirv: Dim::Dim2D },
-            Target::Texture3D => Texture { arb: Some("3D"), spirv: Dim::Dim3D },
-            Target::Cube => Texture { arb: Some("CUBE"), spirv: Dim::DimCube },
-            _ => todo!(),
-        }
+        let (arb, spirv, has_layers) = match target {
+            Target::Texture2D => (Some("2D"), Dim::Dim2D, false),
+            Target::Texture3D => (Some("3D"), Dim::Dim3D, false),
+            Target::Cube => (Some("CUBE"), Dim::DimCube, false),
+            Target::Shadow2D => (None, Dim::Dim2D, false),
+            Target::ShadowCube => (None, Dim::DimCube, false),
+            Target::Array2D | Target::ShadowArray2D => (None, Dim::Dim2D, true),
+        };
+        Texture { arb, spirv, has_layers }
     }
 }

@@ -19,7 +19,7 @@ void main() {
 }";
 
 /// Reading the words back checks them against SPIR-V's grammar.
-fn disassemble(words: &[u32]) -> String {
+pub fn disassemble(words: &[u32]) -> String {
     rspirv::dr::load_words(words).unwrap().disassemble()
 }
 
@@ -77,7 +77,7 @@ fn graphs_follow_every_jump() {
 }
 
 /// How many of a module's instructions have this opcode.
-fn count(module: &rspirv::dr::Module, op: Op) -> usize {
+pub fn count(module: &rspirv::dr::Module, op: Op) -> usize {
     module.all_inst_iter().filter(|instruction| instruction.class.opcode == op).count()
 }
 

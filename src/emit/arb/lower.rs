@@ -31,7 +31,7 @@ pub(super) fn lower(
     outputs: &Ports,
     arrays: &Arrays,
 ) -> Result<Lowered, Diagnostic> {
-    outputs.iter().try_for_each(|(_, output)| profile::check_port(output, shader.stage))?;
+    let sampler_types = shader.sampler_types();
     let main =
         shader.routines.first().map_or(&[][..], |main| &shader.instructions[main.instructions.clone()]);
     let temps = usize::from(shader.temps) + usize::from(shader.addresses) + outputs.registers();
@@ -39,13 +39,14 @@ pub(super) fn lower(
     let mut lowering = Lowering { shader, arrays, builder, shadowed: shadowed(main, outputs), address: None };
     for (origin, (instruction, hints)) in main.iter().zip(hints(shader, main)).enumerate() {
         let on_line = |error: Diagnostic| error.on_line(shader.source_line(origin));
-        profile::check(instruction, inputs, shader.stage).map_err(on_line)?;
+        profile::check(instruction, [inputs, outputs], &sampler_types, shader.stage).map_err(on_line)?;
         lowering.instruction(instruction, hints);
         lowering.builder.end_instruction(origin);
         if lowering.builder.is_full() {
             return Err(on_line(too_large("ARB assembly")));
         }
     }
+    outputs.iter().try_for_each(|(_, output)| profile::check_port(output, shader.stage))?;
     lowering.finish_outputs(outputs);
     lowering.builder.end_instruction(main.len().saturating_sub(1));
     Ok(lowering.builder.finish())

@@ -1,11 +1,13 @@
 //! What the plain ARB profiles have. Whatever is not listed here is refused.
 
+use crate::bits::Encoding;
 use crate::emit::built_ins::{BuiltInPort, Port};
 use crate::emit::errors::inexpressible;
+use crate::emit::integers::sampler_type;
 use crate::emit::ports::{PortRegister, Ports};
 use crate::emit::targets::Texture;
-use crate::il::{self, Class, File, Instruction, Opcode, Property};
-use crate::{Diagnostic, Stage};
+use crate::il::{self, Class, DataType, File, Instruction, Opcode, Property};
+use crate::{BasicType, Diagnostic, ScalarKind, Stage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Support {
@@ -58,31 +60,55 @@ fn missing(opcode: Opcode, stage: Stage) -> Diagnostic {
         (_, Class::Alu) if opcode.has(Property::ReadsQuad) => lacks(stage, "derivatives"),
         (Opcode::Txl, _) => lacks(stage, "lookup at a given level of detail"),
         (Opcode::Txd, _) => lacks(stage, "lookup with given gradients"),
+        (Opcode::Txb2, _) => lacks(stage, "shadow lookups"),
+        (Opcode::Txf, _) => lacks(stage, "lookup of a single texel"),
+        (Opcode::Txq, _) => lacks(stage, "way to ask a texture's size"),
+        _ if [opcode.source_type(0), opcode.result_type()].contains(&DataType::Integer) => {
+            lacks(stage, "integers")
+        }
         _ => lacks(stage, &format!("`{}`", opcode.mnemonic())),
     }
 }
 
 pub(super) fn check_port(register: &PortRegister, stage: Stage) -> Result<(), Diagnostic> {
-    match register.port {
-        Port::BuiltIn(BuiltInPort { arb: None, .. }) => Err(lacks(stage, &format!("`{}`", register.name()))),
-        _ => Ok(()),
-    }
+    let lacked = match register.port {
+        Port::BuiltIn(BuiltInPort { arb: None, .. }) => "",
+        _ if register.encoding != Encoding::Float => "integers, such as ",
+        _ if register.is_flat() => "flat varyings, such as ",
+        _ if register.is_centroid() => "centroid varyings, such as ",
+        _ => return Ok(()),
+    };
+    Err(lacks(stage, &format!("{lacked}`{}`", register.name())))
 }
 
-/// Refuses an instruction that no expansion can give.
-pub(super) fn check(instruction: &Instruction, inputs: &Ports, stage: Stage) -> Result<(), Diagnostic> {
+fn check_lookup(lookup: &Instruction, sampler: BasicType, stage: Stage) -> Result<(), Diagnostic> {
+    if Texture::of(lookup.target).arb.is_none() || sampler.texel_kind() != Some(ScalarKind::Float) {
+        return Err(lacks(stage, &format!("`{sampler}`")));
+    }
+    if lookup.offset == [0; 3] { Ok(()) } else { Err(lacks(stage, "lookup with an offset")) }
+}
+
+/// Refuses an instruction that no expansion can give. The types are those of the sampler slots.
+pub(super) fn check(
+    instruction: &Instruction,
+    [inputs, outputs]: [&Ports; 2],
+    sampler_types: &[Option<BasicType>],
+    stage: Stage,
+) -> Result<(), Diagnostic> {
     if support(instruction.opcode, stage) == Support::Missing {
         return Err(missing(instruction.opcode, stage));
     }
     if instruction.sampler.relative.is_some() {
         return Err(needs_flat(stage, "run-time choice of sampler"));
     }
-    if instruction.opcode.class() == Class::Texture && Texture::of(instruction.target).arb.is_none() {
-        return Err(lacks(stage, "lookup in this kind of texture"));
+    if instruction.opcode.class() == Class::Texture {
+        check_lookup(instruction, sampler_type(sampler_types, instruction), stage)?;
     }
     instruction.registers().try_for_each(|register| match register.file {
         File::Temp | File::Output if register.relative.is_some() => Err(needs_flat(stage, "writable arrays")),
         File::Input => inputs.get(register.index).map_or(Ok(()), |input| check_port(input, stage)),
+        File::Output => outputs.get(register.index).map_or(Ok(()), |output| check_port(output, stage)),
+        File::Block => Err(lacks(stage, "uniform blocks")),
         _ => Ok(()),
     })
 }

@@ -43,7 +43,7 @@ impl Writer<'_> {
     }
 
     fn has_draw_buffers(&self) -> bool {
-        self.assembly.outputs.has(Port::Color(1))
+        self.assembly.outputs.iter().any(|(_, output)| matches!(output.port, Port::Color(1..)))
     }
 
     fn program(&mut self, bindings: &[Binding], usage: ArbUsage) -> fmt::Result {
@@ -61,13 +61,16 @@ impl Writer<'_> {
         self.out.write_str("END\n")
     }
 
-    fn binding(&mut self, Binding { name, ty, length, role, slot, component }: &Binding) -> fmt::Result {
+    fn binding(&mut self, Binding { name, ty, length, role, slot, component, .. }: &Binding) -> fmt::Result {
         let array = match role {
             Role::Attribute => "vertex.attrib",
             Role::Varying if self.is_vertex() => "result.texcoord",
             Role::Varying => "fragment.texcoord",
             Role::Uniform => "program.local",
             Role::Sampler => "texture",
+            Role::Output => "result.color",
+            // The code does not read it, or it would have been refused.
+            Role::Block => return Ok(()),
         };
         write!(
             self.out,

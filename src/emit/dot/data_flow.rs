@@ -1,6 +1,7 @@
 //! Which writes reach which reads, component by component, and the graph of that.
 
 use super::control_flow::{ControlFlow, MAX_NAME};
+use crate::emit::uniform_blocks::Buffers;
 use crate::il::{Class, File, Instruction, Mask, Owners, Register, Shader, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -12,6 +13,8 @@ const MAX_STEPS: usize = 1 << 22;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Node {
     Variable(usize),
+    /// A uniform block's buffer, by its slot.
+    Buffer(usize),
     Instruction(usize),
 }
 
@@ -19,6 +22,7 @@ impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Node::Variable(index) => write!(f, "v{index}"),
+            Node::Buffer(slot) => write!(f, "u{slot}"),
             Node::Instruction(index) => write!(f, "i{index}"),
         }
     }
@@ -105,7 +109,7 @@ impl<'f> DataFlow<'f> {
     fn edges(mut self) -> Option<Edges> {
         let shader = self.flow.shader;
         let owners = Owners::new(shader).expect("a verified shader's variables do not overlap");
-        let mut from_earlier_blocks = Vec::new();
+        let (buffers, mut from_earlier_blocks) = (Buffers::new(shader), Vec::new());
         for block in &self.flow.blocks {
             for index in block.instructions.clone() {
                 let (instruction, reader) = (&shader.instructions[index], Node::Instruction(index));
@@ -113,6 +117,10 @@ impl<'f> DataFlow<'f> {
                     self.spend(1)?;
                     match cell.register {
                         Some((File::Constant, _)) => {}
+                        Some((File::Block, register)) => {
+                            let buffer = Node::Buffer(buffers.slot(register));
+                            *self.edges.entry((buffer, reader)).or_default() |= Mask::only(cell.component);
+                        }
                         Some((file @ (File::Input | File::Uniform | File::Sampler), register)) => {
                             let owner = owners.at(file, register, cell.component);
                             let variable = Node::Variable(owner.expect("operands lie in variables"));
@@ -170,6 +178,10 @@ pub(super) fn draw(shader: &Shader, edges: &Edges, out: &mut String) -> fmt::Res
             Node::Variable(index),
             variable.name
         )?;
+    }
+    for (slot, buffer) in Buffers::new(shader).0.iter().enumerate() {
+        let name = buffer.name(&format!("{:.MAX_NAME$}", shader.uniform_blocks[buffer.block].name));
+        writeln!(out, "  {} [label=\"{name}\", shape=ellipse];", Node::Buffer(slot))?;
     }
     for (index, instruction) in shader.instructions.iter().enumerate() {
         let opcode = instruction.opcode;

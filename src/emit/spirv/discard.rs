@@ -3,6 +3,7 @@
 
 use super::Writer;
 use super::module::{Id, Module, Value};
+use crate::ScalarKind;
 use crate::il::{Mask, Nesting, Opcode, Property, Shader};
 use spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 
@@ -27,7 +28,7 @@ impl Discards {
             first_affected = around.opener;
         }
         let needs_quads = opcodes().any(|opcode| opcode.has(Property::ReadsQuad));
-        let ty = module.bool_type(1);
+        let ty = module.bool_type();
         let no = module.truth(false).id;
         let flag = module.variable(StorageClass::Private, ty, Some(no), "discarded");
         Some(Discards { flag, first_affected, needs_quads })
@@ -52,7 +53,8 @@ impl Discards {
             let is_discarded = self.is_discarded(module);
             return not(module, is_discarded);
         }
-        let (float, count) = (module.float_type(1), Value { id: module.id(), width: 1 });
+        let (float, count) =
+            (module.float_type(1), Value { id: module.id(), kind: ScalarKind::Float, width: 1 });
         let [zero, one] = [0.0, 1.0].map(|value| module.splat(value, 1));
         let counted = module.float_op(Op::Phi, 1, &[zero.id, before, count.id, next_trip]);
         let (is_discarded, one_more) =
@@ -80,8 +82,8 @@ impl Discards {
 impl Writer<'_> {
     pub fn discard(&mut self, index: usize) {
         let source = self.shader.instructions[index].sources[0];
-        let tested =
-            self.read(source, if source.swizzle == [source.swizzle[0]; 4] { Mask::X } else { Mask::ALL });
+        let lanes = if source.swizzle == [source.swizzle[0]; 4] { Mask::X } else { Mask::ALL };
+        let tested = self.source(index, 0, lanes);
         let (module, discards) = (&mut self.module, self.discards.as_ref().expect("the shader has a `KIL`"));
         let negative = module.compare_with(Op::FOrdLessThan, tested, 0.0);
         let (now, before) = (module.any(negative), discards.is_discarded(module));

@@ -2,9 +2,9 @@
 
 use super::Writer;
 use super::module::{Id, Value};
-use crate::Diagnostic;
 use crate::emit::errors::inexpressible;
 use crate::il::{Condition, Mask, Region, Test};
+use crate::{Diagnostic, ScalarKind};
 use rustc_hash::FxHashMap;
 use spirv::{LoopControl, Op};
 
@@ -55,7 +55,7 @@ impl Writer<'_> {
     }
 
     pub fn set_whole_condition(&mut self, index: usize) {
-        let value = self.read(self.shader.instructions[index].sources[0], Mask::ALL);
+        let value = self.source(index, 0, Mask::ALL);
         self.set_condition(Mask::ALL, value);
     }
 
@@ -72,7 +72,7 @@ impl Writer<'_> {
         let mut picks = swizzle.map(|selector| selector as usize).to_vec();
         picks.dedup();
         let variable = self.condition();
-        let code = self.module.load(variable, 4);
+        let code = self.module.load(variable, ScalarKind::Float, 4);
         let tested = self.module.pick(code, &picks);
         let passes = self.module.compare_with(comparison, tested, 0.0);
         self.module.any(passes)
@@ -103,7 +103,7 @@ impl Writer<'_> {
         let instruction = &self.shader.instructions[index];
         let module = &mut self.module;
         let [header, body, next_trip, merge, trip_after] = [(); 5].map(|()| module.id());
-        let (int, bool) = (module.int_type(), module.bool_type(1));
+        let (int, bool) = (module.int_type(), module.bool_type());
         let (zero, trips) = (module.int(0), module.int(self.shader.trip_count(instruction)));
         let before = module.block;
         module.branch(header, header);
@@ -126,7 +126,7 @@ impl Writer<'_> {
             let trip = module.float_op(Op::ConvertSToF, 1, &[trip]);
             let counter = module.multiply_add(trip, step, start);
             let counter = module.pick(counter, &[0; 4][..mask.len()]);
-            self.write(register, mask, counter);
+            self.write(register, ScalarKind::Float, mask, counter);
         }
     }
 

@@ -1,12 +1,13 @@
 //! The entry point, which stands between Vulkan's conventions and those of OpenGL ES.
 
 use super::module::{Id, Value};
-use super::{SpirvOptions, Writer};
+use super::{SpirvOptions, Writer, held_as};
+use crate::bits::Encoding;
 use crate::emit::built_ins::{BuiltInPort, Conversion, Port};
 use crate::emit::errors::too_large;
 use crate::emit::ports::{MAX_PORTS, PortRegister, Ports};
-use crate::il::{BuiltIn, File, Mask, Register, Source, Storage};
-use crate::{Diagnostic, Stage};
+use crate::il::{BuiltIn, File, Mask, Register, Source};
+use crate::{Diagnostic, ScalarKind, Stage};
 use spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 /// The attributes, and the varyings, that every device has.
@@ -29,11 +30,26 @@ impl Port {
     }
 }
 
+impl PortRegister<'_> {
+    /// The kind of its SPIR-V variable.
+    fn kind(&self) -> ScalarKind {
+        match self.encoding {
+            _ if self.port.conversion() == Conversion::FromTruth => ScalarKind::Bool,
+            Encoding::Float => ScalarKind::Float,
+            Encoding::Signed => ScalarKind::Int,
+            Encoding::Unsigned => ScalarKind::Uint,
+        }
+    }
+}
+
 impl Writer<'_> {
-    pub fn entry_point(&mut self, options: &SpirvOptions) -> Result<(), Diagnostic> {
+    pub fn entry_point(
+        &mut self,
+        inputs: &Ports,
+        outputs: &Ports,
+        options: &SpirvOptions,
+    ) -> Result<(), Diagnostic> {
         let shader = self.shader;
-        let (inputs, outputs) =
-            (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, options.draw_buffers)?);
         // What nothing reads must not take a location that a device lacks.
         let read = shader.components_named(File::Input);
         let is_kept = |(index, input): &(u16, &PortRegister)| {
@@ -46,10 +62,10 @@ impl Writer<'_> {
         self.module.begin_function();
         for (index, input) in inputs.iter().filter(is_kept) {
             let variable = self.port_variable(input, StorageClass::Input);
-            let ty = self.port_type(input.port);
-            let given = Value { id: self.module.op(Op::Load, ty, &[variable]), width: input.port.width() };
+            let given = self.module.load(variable, input.kind(), input.port.width());
             let value = self.convert(given, input.port.conversion());
-            self.write(Register::new(File::Input, index), Mask::first(value.width), value);
+            let held = held_as(self.integers.in_port(File::Input, index));
+            self.write(Register::new(File::Input, index), held, Mask::first(value.width), value);
             interface.push(variable);
         }
         if !self.functions.is_empty() {
@@ -59,8 +75,9 @@ impl Writer<'_> {
         for (_, output) in outputs.iter() {
             let variable = self.port_variable(output, StorageClass::Output);
             let source = Source::new(Register::new(File::Output, output.held_in));
-            let held = self.read(source, Mask::first(output.port.width()));
-            let value = self.convert(held, output.port.conversion());
+            let held = held_as(self.integers.in_port(File::Output, output.held_in));
+            let value = self.read(source, held, Mask::first(output.port.width()), output.kind());
+            let value = self.convert(value, output.port.conversion());
             self.module.store(variable, value);
             interface.push(variable);
         }
@@ -80,22 +97,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn port_type(&mut self, port: Port) -> Id {
-        match port.conversion() {
-            Conversion::FromTruth => self.module.bool_type(port.width()),
-            Conversion::Copy | Conversion::FlipT | Conversion::Clamp | Conversion::RescaleZ => {
-                self.module.float_type(port.width())
-            }
-        }
-    }
-
     fn port_variable(&mut self, register: &PortRegister, class: StorageClass) -> Id {
         let (decoration, value) = match register.port {
             Port::Location(location) | Port::Color(location) => (Decoration::Location, location),
             Port::BuiltIn(BuiltInPort { spirv, .. }) => (Decoration::BuiltIn, spirv as u32),
         };
-        let ty = self.port_type(register.port);
         let module = &mut self.module;
+        let ty = module.vector_type(register.kind(), register.port.width());
         let variable = module.variable(class, ty, None, &register.name());
         module.decorate(variable, decoration, Some(value));
         // Precision may differ between the stages, but the decorations of a varying's two ends may not.
@@ -108,6 +116,13 @@ impl Writer<'_> {
             && (register.is_invariant() || self.shader.invariant_outputs)
         {
             module.decorate(variable, Decoration::Invariant, None);
+        }
+        for (holds, decoration) in
+            [(register.is_flat(), Decoration::Flat), (register.is_centroid(), Decoration::Centroid)]
+        {
+            if holds {
+                module.decorate(variable, decoration, None);
+            }
         }
         variable
     }

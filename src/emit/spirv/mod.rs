@@ -1,8 +1,10 @@
 //! Vulkan 1.0 modules. Each routine becomes a function over private variables, which an entry point
 //! fills from the inputs and copies to the outputs.
 
+mod descriptors;
 mod discard;
 mod flow;
+mod integers;
 mod interface;
 mod lookup;
 mod module;
@@ -11,13 +13,17 @@ mod registers;
 mod words;
 
 use super::errors::too_large;
-use crate::il::{File, Instruction, Mask, Nesting, Shader, Shape};
-use crate::{Diagnostic, Limits, Precision, Stage};
+use super::integers::Integers;
+use super::ports::Ports;
+use crate::il::{DataType, File, Mask, Nesting, Shader, Shape, Storage};
+use crate::{BasicType, Diagnostic, Limits, Precision, ScalarKind, Stage};
 use module::{Id, Module, Value};
 use opcodes::Translation;
 
 /// Bounds the memory taken, and is well within SPIR-V's own limit.
 const MAX_IDS: u32 = 500_000;
+/// Within SPIR-V's limit of 65,535 global variables, with room for the interface.
+const MAX_VARIABLES: usize = 60_000;
 
 /// What a SPIR-V module must know of its pipeline.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,8 +44,8 @@ impl Default for SpirvOptions {
 
 /// Writes a shader as the words of a SPIR-V module for Vulkan 1.0, with one entry point, `main`.
 ///
-/// Its descriptors are in set 0 for a vertex shader and set 1 for a fragment shader, where
-/// [`bindings`](super::bindings()) puts them. Fails only for a shader past SPIR-V's limits on size
+/// Its uniforms and samplers are in set 0 for a vertex shader and set 1 for a fragment shader, and its uniform
+/// blocks in sets 2 and 3, where [`bindings`](super::bindings()) puts them. Fails only for a shader past SPIR-V's limits on size
 /// and nesting.
 pub fn spirv(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
     spirv_with(shader, &SpirvOptions::default())
@@ -53,10 +59,26 @@ pub fn spirv_with(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, D
 fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
     let mut module = Module::new();
     let functions = shader.routines.iter().map(|_| module.id()).collect();
-    let registers = registers::Registers::new(shader, &mut module)?;
+    let descriptors = descriptors::Descriptors::new(shader, &mut module)?;
+    let registers = registers::Registers::new(shader)?;
+    let (inputs, outputs) =
+        (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, options.draw_buffers)?);
     let (regions, labels) = (shader.regions(), flow::Labels::default());
     let discards = discard::Discards::new(shader, &regions, &mut module);
-    let mut writer = Writer { shader, regions, module, registers, functions, discards, labels };
+    let mut writer = Writer {
+        shader,
+        integers: Integers::new(shader, &regions, &inputs, &outputs),
+        regions,
+        sampler_types: shader.sampler_types(),
+        has_invariants: shader.stage == Stage::Vertex
+            && (shader.invariant_outputs || shader.variables.iter().any(|variable| variable.invariant)),
+        module,
+        descriptors,
+        registers,
+        functions,
+        discards,
+        labels,
+    };
     for (number, routine) in shader.routines.iter().enumerate() {
         writer.module.begin_function();
         for index in routine.instructions.clone() {
@@ -66,15 +88,25 @@ fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic
         let name = if number == 0 { "shader_main" } else { &routine.name };
         writer.module.end_function(writer.functions[number], name);
     }
-    writer.entry_point(options)?;
+    writer.entry_point(&inputs, &outputs, options)?;
     writer.check_size()?;
     Ok(writer.module.finish())
+}
+
+/// The kind of a register's variable, or of an operand.
+fn held_as(is_integer: bool) -> ScalarKind {
+    if is_integer { ScalarKind::Uint } else { ScalarKind::Float }
 }
 
 struct Writer<'s> {
     shader: &'s Shader,
     regions: Vec<Nesting>,
+    integers: Integers,
+    sampler_types: Vec<Option<BasicType>>,
+    /// The vertex outputs must come out the same in every module that computes them alike.
+    has_invariants: bool,
     module: Module,
+    descriptors: descriptors::Descriptors,
     registers: registers::Registers,
     /// By routine.
     functions: Vec<Id>,
@@ -84,23 +116,19 @@ struct Writer<'s> {
 
 impl Writer<'_> {
     fn check_size(&self) -> Result<(), Diagnostic> {
-        let fits = self.module.ids_taken() <= MAX_IDS && self.registers.fit();
+        let fits = self.module.ids_taken() <= MAX_IDS
+            && self.registers.count() + self.descriptors.count() <= MAX_VARIABLES;
         if fits { Ok(()) } else { Err(too_large("SPIR-V")) }
-    }
-
-    /// Whether the vertex outputs must come out the same in every module that computes them alike.
-    fn has_invariants(&self) -> bool {
-        let shader = self.shader;
-        shader.stage == Stage::Vertex && (shader.invariant_outputs || self.registers.has_invariant_output)
     }
 
     fn instruction(&mut self, index: usize) -> Result<(), Diagnostic> {
         let instruction = &self.shader.instructions[index];
         match opcodes::translation(instruction.opcode) {
-            Translation::Arithmetic(arithmetic) => self
-                .compute(instruction, |writer, operands| Ok(arithmetic.apply(&mut writer.module, operands))),
+            Translation::Arithmetic(arithmetic) => {
+                self.compute(index, |writer, operands| Ok(arithmetic.apply(&mut writer.module, operands)))
+            }
             Translation::Lookup(sampling) => {
-                self.compute(instruction, |writer, operands| writer.lookup(sampling, instruction, operands))
+                self.compute(index, |writer, operands| writer.lookup(sampling, instruction, operands))
             }
             Translation::Flow(write) => {
                 write(self, index);
@@ -112,17 +140,20 @@ impl Writer<'_> {
     /// Reads an instruction's sources, has `operation` work on them, and writes the result.
     fn compute(
         &mut self,
-        instruction: &Instruction,
+        index: usize,
         operation: impl FnOnce(&mut Self, &[Value]) -> Result<Value, Diagnostic>,
     ) -> Result<(), Diagnostic> {
+        let instruction = &self.shader.instructions[index];
         let (register, mask) =
             (instruction.destination.register, Mask::from_bits(instruction.destination.mask));
-        let operands: Vec<Value> = (instruction.sources().iter().enumerate())
-            .map(|(index, &source)| self.read(source, Mask::from_bits(instruction.lanes_read(index))))
+        let operands: Vec<Value> = (0..instruction.opcode.source_count())
+            .map(|source| self.source(index, source, Mask::from_bits(instruction.lanes_read(source))))
             .collect();
-        self.module.uncontracted = self.has_invariants();
-        // An address is an int, and half precision has no odd numbers past 2,048.
+        self.module.uncontracted = self.has_invariants;
+        // An address is an int, and half precision has no odd numbers past 2,048. A driver may narrow an
+        // instruction's operands as well as its result.
         self.module.relaxed = register.file != File::Address
+            && instruction.opcode.source_type(0) != DataType::Integer
             && matches!(instruction.precision, Some(Precision::Low | Precision::Medium));
         let mut result = operation(self, &operands)?;
         let picks: Vec<usize> = match instruction.opcode.shape() {
@@ -135,8 +166,9 @@ impl Writer<'_> {
             result = self.module.clamp(result, 1.0);
         }
         self.module.relaxed = false;
-        self.write(register, mask, result);
+        self.write(register, held_as(self.integers.in_destination(index)), mask, result);
         if instruction.sets_condition {
+            let result = self.module.cast(result, ScalarKind::Float);
             self.set_condition(mask, result);
         }
         Ok(())

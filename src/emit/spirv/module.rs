@@ -1,6 +1,7 @@
 //! A SPIR-V module under construction: its types and constants, each made once, and its blocks.
 
 use super::words::{self, Section, string};
+use crate::ScalarKind;
 use rustc_hash::FxHashMap;
 use spirv::{
     AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, GlslStd450Op,
@@ -12,10 +13,11 @@ pub(super) type Id = u32;
 /// The id of the GLSL instruction set, which is the first of every module.
 const GLSL: Id = 1;
 
-/// A float or a truth value, or a vector of them.
+/// A scalar or a vector.
 #[derive(Clone, Copy)]
 pub(super) struct Value {
     pub id: Id,
+    pub kind: ScalarKind,
     pub width: usize,
 }
 
@@ -120,7 +122,15 @@ impl Module {
         })
     }
 
-    fn vector_type(&mut self, scalar: Id, width: usize) -> Id {
+    pub fn vector_type(&mut self, kind: ScalarKind, width: usize) -> Id {
+        let scalar = match kind {
+            ScalarKind::Float => self.declare(Op::TypeFloat, None, &[32]),
+            ScalarKind::Int | ScalarKind::Uint => {
+                self.declare(Op::TypeInt, None, &[32, (kind == ScalarKind::Int).into()])
+            }
+            ScalarKind::Bool => self.declare(Op::TypeBool, None, &[]),
+            ScalarKind::Sampler => unreachable!("a sampler is no value"),
+        };
         match width {
             1 => scalar,
             _ => self.declare(Op::TypeVector, None, &[scalar, width as u32]),
@@ -128,18 +138,15 @@ impl Module {
     }
 
     pub fn float_type(&mut self, width: usize) -> Id {
-        let scalar = self.declare(Op::TypeFloat, None, &[32]);
-        self.vector_type(scalar, width)
+        self.vector_type(ScalarKind::Float, width)
     }
 
-    pub fn bool_type(&mut self, width: usize) -> Id {
-        let scalar = self.declare(Op::TypeBool, None, &[]);
-        self.vector_type(scalar, width)
+    pub fn bool_type(&mut self) -> Id {
+        self.vector_type(ScalarKind::Bool, 1)
     }
 
     pub fn int_type(&mut self) -> Id {
-        let [bits, signed] = [32, 1];
-        self.declare(Op::TypeInt, None, &[bits, signed])
+        self.vector_type(ScalarKind::Int, 1)
     }
 
     pub fn void_type(&mut self) -> Id {
@@ -164,22 +171,27 @@ impl Module {
     }
 
     pub fn truth(&mut self, value: bool) -> Value {
-        let ty = self.bool_type(1);
+        let ty = self.bool_type();
         let op = if value { Op::ConstantTrue } else { Op::ConstantFalse };
-        Value { id: self.declare(op, Some(ty), &[]), width: 1 }
+        Value { id: self.declare(op, Some(ty), &[]), kind: ScalarKind::Bool, width: 1 }
     }
 
     pub fn null(&mut self, ty: Id) -> Id {
         self.declare(Op::ConstantNull, Some(ty), &[])
     }
 
-    pub fn floats(&mut self, values: &[f32]) -> Value {
-        let (scalar, width) = (self.float_type(1), values.len());
-        let scalar = |value: &f32| self.declare(Op::Constant, Some(scalar), &[value.to_bits()]);
-        let parts: Vec<Id> = values.iter().map(scalar).collect();
-        let ty = self.float_type(width);
+    /// The numbers that have these bits.
+    pub fn constant(&mut self, kind: ScalarKind, bits: &[u32]) -> Value {
+        let (scalar, width) = (self.vector_type(kind, 1), bits.len());
+        let parts: Vec<Id> =
+            bits.iter().map(|&bits| self.declare(Op::Constant, Some(scalar), &[bits])).collect();
+        let ty = self.vector_type(kind, width);
         let id = if width == 1 { parts[0] } else { self.declare(Op::ConstantComposite, Some(ty), &parts) };
-        Value { id, width }
+        Value { id, kind, width }
+    }
+
+    pub fn floats(&mut self, values: &[f32]) -> Value {
+        self.constant(ScalarKind::Float, &values.iter().map(|value| value.to_bits()).collect::<Vec<_>>())
     }
 
     pub fn splat(&mut self, value: f32, width: usize) -> Value {
@@ -202,39 +214,53 @@ impl Module {
         id
     }
 
+    /// An instruction that only moves values, and so has no precision.
+    pub fn exact_op(&mut self, op: Op, kind: ScalarKind, width: usize, operands: &[u32]) -> Value {
+        let ty = self.vector_type(kind, width);
+        Value { id: self.op(op, ty, operands), kind, width }
+    }
+
     /// An instruction that gives one truth value.
     pub fn bool_op(&mut self, op: Op, operands: &[u32]) -> Value {
-        let ty = self.bool_type(1);
-        Value { id: self.op(op, ty, operands), width: 1 }
+        self.exact_op(op, ScalarKind::Bool, 1, operands)
     }
 
-    /// An instruction that gives floats, at the current precision.
-    pub fn float_op(&mut self, op: Op, width: usize, operands: &[u32]) -> Value {
-        let ty = self.float_type(width);
-        let id = self.op(op, ty, operands);
-        if self.relaxed {
-            self.decorate(id, Decoration::RelaxedPrecision, None);
+    /// An instruction that computes. If it gives floats, it does so at the current precision.
+    pub fn typed_op(&mut self, op: Op, kind: ScalarKind, width: usize, operands: &[u32]) -> Value {
+        let value = self.exact_op(op, kind, width, operands);
+        if self.relaxed && kind == ScalarKind::Float {
+            self.decorate(value.id, Decoration::RelaxedPrecision, None);
         }
         if self.uncontracted && matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Dot) {
-            self.decorate(id, Decoration::NoContraction, None);
+            self.decorate(value.id, Decoration::NoContraction, None);
         }
-        Value { id, width }
+        value
     }
 
-    /// An operation on floats, lane by lane. The result is as wide as the first operand.
+    pub fn float_op(&mut self, op: Op, width: usize, operands: &[u32]) -> Value {
+        self.typed_op(op, ScalarKind::Float, width, operands)
+    }
+
+    /// An operation lane by lane. The result has the type of the last operand.
     pub fn lanewise(&mut self, op: Op, operands: &[Value]) -> Value {
-        self.float_op(op, operands[0].width, &ids(operands))
+        let Value { kind, width, .. } = operands[operands.len() - 1];
+        self.typed_op(op, kind, width, &ids(operands))
     }
 
     /// As [`Module::lanewise`], for a function of the GLSL instruction set.
     pub fn call(&mut self, function: GlslStd450Op, operands: &[Value]) -> Value {
-        self.float_op(Op::ExtInst, operands[0].width, &[vec![GLSL, function as u32], ids(operands)].concat())
+        let Value { kind, width, .. } = operands[0];
+        self.typed_op(Op::ExtInst, kind, width, &[vec![GLSL, function as u32], ids(operands)].concat())
     }
 
-    /// Compares floats, or combines truth values.
+    /// The same bits, as another kind of number.
+    pub fn cast(&mut self, value: Value, kind: ScalarKind) -> Value {
+        if value.kind == kind { value } else { self.exact_op(Op::Bitcast, kind, value.width, &[value.id]) }
+    }
+
+    /// Compares numbers, or combines truth values.
     pub fn compare(&mut self, op: Op, a: Value, b: Value) -> Value {
-        let ty = self.bool_type(a.width);
-        Value { id: self.op(op, ty, &[a.id, b.id]), width: a.width }
+        self.exact_op(op, ScalarKind::Bool, a.width, &[a.id, b.id])
     }
 
     pub fn compare_with(&mut self, op: Op, a: Value, number: f32) -> Value {
@@ -258,8 +284,8 @@ impl Module {
 
     /// Picks lanes of `a`, and from its width on, of `b`. A scalar `a` is repeated.
     pub fn shuffle(&mut self, a: Value, b: Value, picks: &[usize]) -> Value {
-        let width = picks.len();
-        let ty = self.float_type(width);
+        let (kind, width) = (a.kind, picks.len());
+        let ty = self.vector_type(kind, width);
         let id = match *picks {
             _ if picks.iter().copied().eq(0..a.width) => a.id,
             _ if a.width == 1 => self.op(Op::CompositeConstruct, ty, &[a.id; 4][..width]),
@@ -270,7 +296,7 @@ impl Module {
                 self.op(Op::VectorShuffle, ty, &[a.id, b.id].into_iter().chain(picks).collect::<Vec<_>>())
             }
         };
-        Value { id, width }
+        Value { id, kind, width }
     }
 
     pub fn pick(&mut self, a: Value, picks: &[usize]) -> Value {
@@ -280,13 +306,11 @@ impl Module {
     /// Joins scalars and vectors into a vector.
     pub fn join(&mut self, parts: &[Value]) -> Value {
         let width = parts.iter().map(|part| part.width).sum();
-        let ty = self.float_type(width);
-        Value { id: self.op(Op::CompositeConstruct, ty, &ids(parts)), width }
+        self.exact_op(Op::CompositeConstruct, parts[0].kind, width, &ids(parts))
     }
 
-    pub fn load(&mut self, pointer: Id, width: usize) -> Value {
-        let ty = self.float_type(width);
-        Value { id: self.op(Op::Load, ty, &[pointer]), width }
+    pub fn load(&mut self, pointer: Id, kind: ScalarKind, width: usize) -> Value {
+        self.exact_op(Op::Load, kind, width, &[pointer])
     }
 
     pub fn store(&mut self, pointer: Id, value: Value) {

@@ -21,6 +21,8 @@ pub(super) enum Arithmetic {
     Function(Glsl),
     /// A comparison, as 1 or 0.
     Comparison(Op),
+    /// One core instruction, from integers to floats.
+    ToFloats(Op),
     Steps(fn(&mut Module, &[Value]) -> Value),
     /// The result is joined from parts. The function also gets the numbers 0 and 1.
     Parts(fn(&mut Module, &[Value], [Value; 2]) -> Vec<Value>),
@@ -34,6 +36,16 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         Add => Core(Op::FAdd),
         Mul => Core(Op::FMul),
         Sub => Core(Op::FSub),
+        Iadd => Core(Op::IAdd),
+        Imul => Core(Op::IMul),
+        Isub => Core(Op::ISub),
+        And => Core(Op::BitwiseAnd),
+        Not => Core(Op::Not),
+        Or => Core(Op::BitwiseOr),
+        Xor => Core(Op::BitwiseXor),
+
+        I2f => ToFloats(Op::ConvertSToF),
+        U2f => ToFloats(Op::ConvertUToF),
 
         Abs => Function(Glsl::FAbs),
         Arl | Flr => Function(Glsl::Floor),
@@ -47,6 +59,13 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         Sqrt => Function(Glsl::Sqrt),
         Ssg => Function(Glsl::FSign),
         Trunc => Function(Glsl::Trunc),
+        Round => Function(Glsl::RoundEven),
+        Iabs => Function(Glsl::SAbs),
+        Imax => Function(Glsl::SMax),
+        Imin => Function(Glsl::SMin),
+        Issg => Function(Glsl::SSign),
+        Umax => Function(Glsl::UMax),
+        Umin => Function(Glsl::UMin),
 
         Seq => Comparison(Op::FOrdEqual),
         Sge => Comparison(Op::FOrdGreaterThanEqual),
@@ -54,6 +73,12 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         Sle => Comparison(Op::FOrdLessThanEqual),
         Slt => Comparison(Op::FOrdLessThan),
         Sne => Comparison(Op::FUnordNotEqual),
+        Ieq => Comparison(Op::IEqual),
+        Ige => Comparison(Op::SGreaterThanEqual),
+        Ilt => Comparison(Op::SLessThan),
+        Ine => Comparison(Op::INotEqual),
+        Uge => Comparison(Op::UGreaterThanEqual),
+        Ult => Comparison(Op::ULessThan),
 
         Mov | Swz => Steps(|_, operands| operands[0]),
         Sfl => Steps(|module, operands| module.splat(0.0, operands[0].width)),
@@ -70,6 +95,22 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         Rcp => Steps(|module, operands| module.reciprocal(operands[0])),
         Rsq => Steps(|module, operands| module.reciprocal_root(operands[0])),
 
+        Idiv => Steps(|module, operands| module.signed_division(operands[0], operands[1], false)),
+        Imod => Steps(|module, operands| module.signed_division(operands[0], operands[1], true)),
+        Udiv => Steps(|module, operands| module.unsigned_division(Op::UDiv, operands[0], operands[1])),
+        Umod => Steps(|module, operands| module.unsigned_division(Op::UMod, operands[0], operands[1])),
+        Shl => Steps(|module, operands| module.shift(Op::ShiftLeftLogical, operands[0], operands[1])),
+        Ishr => Steps(|module, operands| module.shift(Op::ShiftRightArithmetic, operands[0], operands[1])),
+        Ushr => Steps(|module, operands| module.shift(Op::ShiftRightLogical, operands[0], operands[1])),
+        F2i => Steps(|module, operands| {
+            module.saturating_conversion(Op::ConvertFToS, operands[0], i32::MIN as f32, i32::MAX as u32)
+        }),
+        F2u => Steps(|module, operands| {
+            module.saturating_conversion(Op::ConvertFToU, operands[0], 0.0, u32::MAX)
+        }),
+        F2h => Steps(|module, operands| module.float_to_half(operands[0])),
+        H2f => Steps(|module, operands| module.half_to_float(operands[0])),
+
         Dst => Parts(|module, operands, [_, one]| module.distance_parts(operands[0], operands[1], one)),
         Exp => Parts(|module, operands, [_, one]| module.exponential_parts(operands[0], one)),
         Log => Parts(|module, operands, [_, one]| module.logarithm_parts(operands[0], one)),
@@ -78,7 +119,7 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         }),
         Xpd => Parts(|module, operands, [zero, _]| vec![module.call(Glsl::Cross, operands), zero]),
 
-        Tex | Txb | Txd | Txl | Txp => {
+        Tex | Txb | Txb2 | Txd | Txf | Txl | Txp | Txq => {
             return Translation::Lookup(opcode.sampling().expect("it is a lookup"));
         }
 
@@ -93,7 +134,6 @@ pub(super) fn translation(opcode: Opcode) -> Translation {
         Cont => return Translation::Flow(|writer, index| writer.continue_loop(index)),
         Cal => return Translation::Flow(|writer, index| writer.call_routine(index)),
         Ret => return Translation::Flow(|writer, index| writer.leave_routine(index)),
-        _ => todo!(),
     };
     Translation::Arithmetic(arithmetic)
 }
@@ -107,6 +147,7 @@ impl Arithmetic {
                 let holds = module.compare(op, operands[0], operands[1]);
                 module.truths_as_floats(holds)
             }
+            Arithmetic::ToFloats(op) => module.float_op(op, operands[0].width, &[operands[0].id]),
             Arithmetic::Steps(steps) => steps(module, operands),
             Arithmetic::Parts(parts) => {
                 let numbers = [0.0, 1.0].map(|value| module.splat(value, 1));

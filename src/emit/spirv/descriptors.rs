@@ -1,0 +1,165 @@
+//! What a module reads through descriptors: its uniforms, its uniform blocks and its samplers.
+
+use super::lookup::SampledImage;
+use super::module::{Id, Module};
+use super::{Writer, held_as};
+use crate::bits::Encoding;
+use crate::emit::bindings::{Role, bindings};
+use crate::emit::errors::too_large;
+use crate::emit::targets::Texture;
+use crate::emit::uniform_blocks::Buffers;
+use crate::il::{File, Layout, REGISTER_BYTES, Register, Runs, Shader, Storage};
+use crate::{BasicType, Diagnostic, ScalarKind};
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, ImageFormat, Op, StorageClass};
+
+/// SPIR-V's limit for a struct.
+const MAX_MEMBERS: usize = 16_383;
+
+/// The 16,384 bytes that a uniform block may have on every device.
+const PORTABLE_REGISTERS: usize = 1024;
+
+pub(super) struct Descriptors {
+    uniforms: Option<Uniforms>,
+    buffers: Buffers,
+    /// The variables of the samplers and of the blocks' buffers, by slot. Each is made when it is first needed.
+    variables: FxHashMap<(File, usize), Id>,
+    /// By slot: the first of an array has the array's name, and the rest have none.
+    sampler_names: FxHashMap<usize, String>,
+}
+
+/// The block that holds the uniforms which are in no block of the shader's.
+struct Uniforms {
+    variable: Id,
+    /// The registers of each member.
+    members: Runs,
+    /// By member.
+    has_integers: Vec<bool>,
+}
+
+/// A register, or an array of them, in a block.
+fn member_type(module: &mut Module, kind: ScalarKind, length: Option<usize>) -> Id {
+    let register = module.vector_type(kind, 4);
+    let Some(length) = length else { return register };
+    let operands = &[register, module.int(length as u32)];
+    let array = module.declare_new(Op::TypeArray, None, operands);
+    module.decorate(array, Decoration::ArrayStride, Some(REGISTER_BYTES));
+    array
+}
+
+fn block_type(module: &mut Module, name: &str, members: &[Id]) -> Id {
+    let ty = module.declare_new(Op::TypeStruct, None, members);
+    module.name(ty, name);
+    module.decorate(ty, Decoration::Block, None);
+    ty
+}
+
+fn bind(module: &mut Module, variable: Id, set: usize, binding: usize) {
+    module.decorate(variable, Decoration::DescriptorSet, Some(set as u32));
+    module.decorate(variable, Decoration::Binding, Some(binding as u32));
+}
+
+/// Declares the uniforms as they lie in their registers. Those packed together share a member.
+fn uniform_block(shader: &Shader, module: &mut Module) -> Result<Option<Uniforms>, Diagnostic> {
+    let layout = Layout::new(&shader.structs);
+    let uniforms =
+        shader.variables.iter().filter(|variable| variable.used && variable.storage == Storage::Uniform);
+    let extents = uniforms.map(|variable| (variable, layout.registers(variable)));
+    let mut members = Runs::new(extents.clone().map(|(_, extent)| extent));
+    // What nothing reads must not make the block too large for a device.
+    let read = shader.components_named(File::Uniform);
+    members.0.retain(|run| run.end <= PORTABLE_REGISTERS || read[run.clone()].iter().any(|&mask| mask != 0));
+    if members.0.len() > MAX_MEMBERS {
+        return Err(too_large("SPIR-V"));
+    } else if members.0.is_empty() {
+        return Ok(None);
+    }
+    let (mut names, mut has_integers) = (vec![Vec::new(); members.0.len()], vec![false; members.0.len()]);
+    for (variable, _) in extents.filter(|(_, extent)| !extent.is_empty()) {
+        if let Some(member) = members.position(variable.register) {
+            names[member].push(variable.name.as_str());
+            layout.leaves(variable.ty, |leaf| {
+                has_integers[member] |= shader.dialect.encoding(leaf.ty.kind()) != Encoding::Float;
+            });
+        }
+    }
+    let types: Vec<Id> = (members.0.iter().zip(&has_integers))
+        .map(|(run, &is_integer)| {
+            member_type(module, held_as(is_integer), Some(run.len()).filter(|&n| n > 1))
+        })
+        .collect();
+    let ty = block_type(module, ["VertexUniforms", "FragmentUniforms"][shader.stage as usize], &types);
+    for (member, (run, names)) in members.0.iter().zip(names).enumerate() {
+        module.member(ty, member as u32, &names.join("_"), REGISTER_BYTES * run.start as u32);
+    }
+    let variable = module.variable(StorageClass::Uniform, ty, None, &format!("{}_uniforms", shader.stage));
+    bind(module, variable, shader.stage as usize, 0);
+    Ok(Some(Uniforms { variable, members, has_integers }))
+}
+
+impl Descriptors {
+    pub fn new(shader: &Shader, module: &mut Module) -> Result<Descriptors, Diagnostic> {
+        let uniforms = uniform_block(shader, module)?;
+        let samplers = bindings(shader)?.into_iter().filter(|binding| binding.role == Role::Sampler);
+        Ok(Descriptors {
+            uniforms,
+            buffers: Buffers::new(shader),
+            variables: FxHashMap::default(),
+            sampler_names: samplers.map(|binding| (binding.slot as usize, binding.name)).collect(),
+        })
+    }
+
+    /// How many variables have been made for samplers and blocks.
+    pub fn count(&self) -> usize {
+        self.variables.len()
+    }
+}
+
+impl Writer<'_> {
+    /// The access chain to a `p` register, and the kind of its components.
+    pub fn uniform_path(&mut self, register: Register) -> (Vec<Id>, ScalarKind) {
+        let uniforms = self.descriptors.uniforms.as_ref().expect("there are uniforms");
+        let member = uniforms.members.position(register.index).expect("operands lie in variables");
+        let (run, kind) = (uniforms.members.0[member].clone(), held_as(uniforms.has_integers[member]));
+        let mut path = vec![uniforms.variable, self.module.int(member as u32)];
+        path.extend((run.len() > 1).then(|| self.element(register, run.start)));
+        (path, kind)
+    }
+
+    /// The same for a `u` register. A buffer is only bits, so that any layout of the shader's fits it.
+    pub fn block_path(&mut self, register: Register) -> (Vec<Id>, ScalarKind) {
+        let Writer { module, shader, descriptors, .. } = self;
+        let slot = descriptors.buffers.slot(register.index.into());
+        let buffer = &descriptors.buffers.0[slot];
+        let variable = *descriptors.variables.entry((File::Block, slot)).or_insert_with(|| {
+            let name = &shader.uniform_blocks[buffer.block].name;
+            let registers = member_type(module, ScalarKind::Uint, Some(buffer.registers.len()));
+            let ty = block_type(module, &format!("{}_{name:.256}_{slot}", shader.stage), &[registers]);
+            module.member(ty, 0, "registers", 0);
+            let variable = module.variable(StorageClass::Uniform, ty, None, &buffer.name(name));
+            bind(module, variable, 2 + shader.stage as usize, slot);
+            variable
+        });
+        let (first, member) = (buffer.registers.start, module.int(0));
+        (vec![variable, member, self.element(register, first)], ScalarKind::Uint)
+    }
+
+    pub fn sampled_image(&mut self, slot: usize, sampler: BasicType) -> SampledImage {
+        let Writer { module, shader, descriptors, .. } = self;
+        let row = sampler.sampler().expect("it is a sampler type");
+        let Texture { spirv: dimension, has_layers, .. } = Texture::of(row.target);
+        let [depth, arrayed, multisampled, sampled] =
+            [row.target.is_shadow().into(), has_layers.into(), 0, 1];
+        let (texel, format) = (module.vector_type(row.texel, 1), ImageFormat::Unknown as u32);
+        let operands = &[texel, dimension as u32, depth, arrayed, multisampled, sampled, format];
+        let image_type = module.declare(Op::TypeImage, None, operands);
+        let ty = module.declare(Op::TypeSampledImage, None, &[image_type]);
+        let variable = *descriptors.variables.entry((File::Sampler, slot)).or_insert_with(|| {
+            let name = descriptors.sampler_names.remove(&slot).unwrap_or_else(|| format!("s{slot}"));
+            let variable = module.variable(StorageClass::UniformConstant, ty, None, &name);
+            bind(module, variable, shader.stage as usize, 1 + slot);
+            variable
+        });
+        SampledImage { id: module.op(Op::Load, ty, &[variable]), image_type, texel: row.texel }
+    }
+}

@@ -23,6 +23,7 @@ mod pictures;
 mod preprocessor;
 mod random;
 mod render;
+mod scenes;
 mod snapshots;
 mod source_limits;
 mod split_mix;

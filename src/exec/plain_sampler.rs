@@ -49,13 +49,14 @@ pub(super) fn sample(
 /// What [`sample`] costs for a batch.
 pub(super) fn cost(state: SamplerState, form: Form) -> u32 {
     let is_linear = state.minify == Blend::Linear || state.magnify == Blend::Linear;
-    let each_level = if is_linear { 1 << form.axes() } else { 1 };
+    let texels = if is_linear { 1 << form.axes() } else { 1 };
     let (finding_levels, levels) = match state.between_levels {
         None => (0, 1),
-        Some(Blend::Nearest) => (56, 1),
-        Some(Blend::Linear) => (56, 2),
+        Some(Blend::Nearest) => (64, 1),
+        Some(Blend::Linear) => (64, 2),
     };
-    finding_levels + levels * (24 + 12 * each_level)
+    let each_texel = if form.layers == Layers::Faces { 40 } else { 16 };
+    finding_levels + levels * (44 + each_texel * texels)
 }
 
 pub(super) fn fetch(texels: &impl Texels, fetch: &Fetch<'_>, results: [&mut [f32]; 4]) {

@@ -42,8 +42,7 @@ impl TextureOptions {
             (true, _) if self.format != Format::Depth => Err("a shadow sampler needs the format `depth`"),
             (false, Some(_)) => Err("only a shadow sampler takes a `compare`"),
             _ if blends && !self.can_blend() => {
-                Err("integers, and depths that are not compared, take only the \
-                filters `nearest` and `nearest_mipmap_nearest`")
+                Err("its format takes only the filters `nearest` and `nearest_mipmap_nearest`")
             }
             _ => Ok(()),
         }
@@ -260,29 +259,31 @@ fn check_size(target: Target, [width, height, layers]: [u32; 3], bytes: usize) -
     }
 }
 
-/// What answers for a unit.
-fn on_unit(textures: &[Option<Texture>], unit: u32) -> &dyn Textures {
-    match textures.get(unit as usize) {
-        Some(Some(texture)) => texture,
-        _ => &(),
-    }
+/// Asks a unit's texture, or else `()`.
+macro_rules! on_unit {
+    ($textures:ident.$method:ident($request:ident $(, $texels:ident)?)) => {
+        match $textures.get($request.unit as usize) {
+            Some(Some(texture)) => texture.$method($request $(, $texels)?),
+            _ => ().$method($request $(, $texels)?),
+        }
+    };
 }
 
 /// An empty unit, or one whose texture is of another kind, reads 0, 0, 0, 1.
 impl Textures for Vec<Option<Texture>> {
     fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
-        on_unit(self, lookup.unit).sample(lookup, texels);
+        on_unit!(self.sample(lookup, texels))
     }
 
     fn fetch(&self, fetch: &Fetch<'_>, texels: [&mut [f32]; 4]) {
-        on_unit(self, fetch.unit).fetch(fetch, texels);
+        on_unit!(self.fetch(fetch, texels))
     }
 
     fn size(&self, query: &SizeQuery) -> [u32; 3] {
-        on_unit(self, query.unit).size(query)
+        on_unit!(self.size(query))
     }
 
     fn cost(&self, lookup: &Lookup<'_>) -> u32 {
-        on_unit(self, lookup.unit).cost(lookup)
+        on_unit!(self.cost(lookup))
     }
 }

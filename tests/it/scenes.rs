@@ -15,7 +15,8 @@ fn program(vertex: &str, fragment: &str) -> Program {
         outcome.value.unwrap()
     };
     let fragment = compile(Stage::Fragment, fragment);
-    let vertex = if vertex.is_empty() { full_screen_vertex_shader(&fragment) } else { compile(Stage::Vertex, vertex) };
+    let vertex =
+        if vertex.is_empty() { full_screen_vertex_shader(&fragment) } else { compile(Stage::Vertex, vertex) };
     let outcome = esslc::link(&vertex, &fragment, &[], &options);
     assert_eq!(outcome.info_log(true), "");
     outcome.value.unwrap()
@@ -51,8 +52,10 @@ fn words(program: &Program, scene: &str) -> Vec<u32> {
 
 #[test]
 fn a_flat_varying_is_the_last_vertex_s_whatever_is_sorted_or_clipped() {
-    let program =
-        program("in vec4 position; in uint id; flat out uint word; void main() { gl_Position = position; word = id; }", SHOW_WORD);
+    let program = program(
+        "in vec4 position; in uint id; flat out uint word; void main() { gl_Position = position; word = id; }",
+        SHOW_WORD,
+    );
     // As floats, these would be a signalling NaN, a subnormal and a quiet NaN.
     let ids = [0x7F80_0001, 7, u32::MAX];
     for positions in ["[-1, -1], [3, 0], [-1, 3]", "[-1, -1, -1], [9, -1, 2], [-1, 9, -2]"] {
@@ -78,7 +81,9 @@ const FROM_IDS: &str = "flat out uint word; void main() {
 fn indices_alone_draw_and_later_instances_paint_over_earlier_ones() {
     let program = program(FROM_IDS, SHOW_WORD);
     let scene = |instances| {
-        format!(r#"{{"version": 2, "size": [4, 1], "instances": {instances}, "indices": [10, 1, 20000002, 10]}}"#)
+        format!(
+            r#"{{"version": 2, "size": [4, 1], "instances": {instances}, "indices": [10, 1, 20000002, 10]}}"#
+        )
     };
     assert_eq!(words(&program, &scene(3)), [20_000_002, 20_000_102, 20_000_202, 20_000_202]);
     assert_eq!(words(&program, &scene(0)), [0; 4]);
@@ -122,7 +127,11 @@ fn block_members_go_by_their_gl_names_over_the_block_s_bytes() {
         "Both[0].pairs[1].on": 0.5, "Both[0].pairs[1].ids[1]": 4294967295, "Both[2].turn": 0, "both.turn": 0}"#;
     assert_eq!(draw(members), [4, 6, 1, 127]);
     // `turn[1][0]` is the second float of the first row, and `pairs[1].on` is at byte 144.
-    let bytes = format!(r#""blocks": {{"Both[1]": "00000000 0000 1041", "Both[0]": "{}0001{}"}}"#, "00".repeat(144), "00".repeat(999));
+    let bytes = format!(
+        r#""blocks": {{"Both[1]": "00000000 0000 1041", "Both[0]": "{}0001{}"}}"#,
+        "00".repeat(144),
+        "00".repeat(999)
+    );
     assert_eq!(draw(&bytes), [9, 0, 1, 0]);
     assert_eq!(draw(&format!(r#"{bytes}, "uniforms": {{"Both[0].pairs[1].on": false}}"#)), [9, 0, 0, 0]);
 }
@@ -139,14 +148,17 @@ fn any_output_can_be_the_picture() {
              counts = uvec3(3, 256, -1);
          }",
     );
-    let at = |location| draw(&program, &format!(r#"{{"version": 2, "size": [1, 1], "output": {location}}}"#))[0];
+    let at =
+        |location| draw(&program, &format!(r#"{{"version": 2, "size": [1, 1], "output": {location}}}"#))[0];
     assert_eq!([0, 1, 2, 3].map(at), [[51, 255, 0, 255], [1; 4], [255, 127, 128, 5], [3, 255, 255, 255]]);
 }
 
 #[test]
 fn written_depth_is_an_output_that_leaves_the_picture_alone() {
-    let program =
-        program("", "out vec4 color; void main() { gl_FragDepth = gl_FragCoord.z + gl_FragCoord.x; color = vec4(0.2); }");
+    let program = program(
+        "",
+        "out vec4 color; void main() { gl_FragDepth = gl_FragCoord.z + gl_FragCoord.x; color = vec4(0.2); }",
+    );
     let scene = r#"{"size": [2, 1]}"#;
     assert_eq!(draw(&program, scene), [[51; 4]; 2]);
     let mut draw = bind(&program, scene, Engine::Simd, &Limits::default()).unwrap();

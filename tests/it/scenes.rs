@@ -145,7 +145,7 @@ fn any_output_can_be_the_picture() {
              narrow = vec2(0.2, 7);
              signed[0] = ivec4(1);
              signed[1] = ivec4(-1, 300, -300, 5);
-             counts = uvec3(3, 256, -1);
+             counts = uvec3(3, 256, 60000);
          }",
     );
     let at =

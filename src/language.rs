@@ -114,6 +114,10 @@ macro_rules! extensions {
                 first.is_some_and(|first| first <= version)
             }
 
+            fn switch(self) -> &'static str {
+                match self { $(Extension::$variant => stringify!($switch),)* }
+            }
+
             pub fn is_offered(self, options: &Options) -> bool {
                 match self { $(Extension::$variant => options.extensions.$switch,)* }
             }
@@ -129,9 +133,20 @@ extensions! {
     TextureLod "GL_EXT_shader_texture_lod" shader_texture_lod ES_100 Some(Version::Es300);
     FragDepth "GL_EXT_frag_depth" frag_depth ES_100 Some(Version::Es300);
     DrawBuffers "GL_EXT_draw_buffers" draw_buffers ES_100 Some(Version::Es300);
+    ImageExternal3 "GL_OES_EGL_image_external_essl3" egl_image_external_essl3 ES_300 None;
+    FramebufferFetch "GL_EXT_shader_framebuffer_fetch" shader_framebuffer_fetch ALWAYS None;
+    FramebufferFetchArm "GL_ARM_shader_framebuffer_fetch" arm_shader_framebuffer_fetch ALWAYS None;
+    BlendFuncExtended "GL_EXT_blend_func_extended" blend_func_extended ALWAYS None;
+    ShadowSamplers "GL_EXT_shadow_samplers" shadow_samplers ES_100 Some(Version::Es300);
 }
 
 impl Extension {
+    /// What would offer it, for the help of a refusal.
+    pub fn how_to_offer(self) -> String {
+        let profile = if self.is_offered(&Options::default()) { "es" } else { "es3" };
+        format!("the `{profile}` profile offers it, as does `extensions.{}`", self.switch())
+    }
+
     pub fn named(name: &[u8]) -> Option<Extension> {
         Extension::ALL.iter().copied().find(|extension| extension.name().as_bytes() == name)
     }

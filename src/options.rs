@@ -98,9 +98,12 @@ impl Options {
             exact_ints: profile == Profile::Lenient3,
             defines: Vec::new(),
             limits: Limits::default(),
-            extensions: Extensions::all(!is_webgl),
+            extensions: Extensions::new(!is_webgl, !is_webgl && version_300),
             restrictions: Restrictions::all(is_webgl),
-            leniency: Leniency::all(matches!(profile, Profile::Lenient | Profile::Lenient3)),
+            leniency: Leniency::new(
+                matches!(profile, Profile::Lenient | Profile::Lenient3),
+                profile == Profile::Lenient3,
+            ),
             precision_formats: [[[PrecisionFormat::FLOAT; 3], [ints; 3]]; 2],
         };
         options.leniency.unused_uniform_precision_mismatch = true;
@@ -227,7 +230,7 @@ macro_rules! limits {
         ///
         /// | group | fields | going over one is |
         /// | --- | --- | --- |
-        /// | the device, as `glGetIntegerv` reports it | [`vertex_attribs`](Self::vertex_attribs) to [`draw_buffers`](Self::draw_buffers) | an error from [`link`](crate::link()), but for `draw_buffers` from [`compile`](crate::compile()) |
+        /// | the device, as `glGetIntegerv` reports it | [`vertex_attribs`](Self::vertex_attribs) to [`dual_source_draw_buffers`](Self::dual_source_draw_buffers) | an error from [`link`](crate::link()), but for draw buffers and texel offsets from [`compile`](crate::compile()) |
         /// | an ARB driver | those that start with `arb_` | an error when ARB assembly is written |
         /// | the compiler | [`source_bytes`](Self::source_bytes) to [`generated_code`](Self::generated_code) | an error from [`compile`](crate::compile()), unless the field says what happens instead |
         /// | drawing a scene | [`executed_instructions`](Self::executed_instructions) to [`scene_vertices`](Self::scene_vertices) | a [`RenderError`](crate::render::RenderError) |
@@ -295,6 +298,8 @@ limits! {
     positive_texel_offset = 7;
     /// `gl_MaxDrawBuffers`.
     draw_buffers = 4;
+    /// `gl_MaxDualSourceDrawBuffersEXT`.
+    dual_source_draw_buffers = 1;
 
     /// Instructions in an ARB program. Drivers have at least 128 for vertices and 72 for fragments.
     arb_instructions = 16_384;
@@ -357,23 +362,35 @@ limits! {
 }
 
 macro_rules! switches {
-    ($(#[$group_doc:meta])* $group:ident $path:literal { $($(#[$doc:meta])* $name:ident,)* }) => {
+    (
+        $(#[$group_doc:meta])* $group:ident $path:literal { $($(#[$doc:meta])* $name:ident,)* }
+        $(for phones { $($(#[$phone_doc:meta])* $phone_name:ident,)* })?
+    ) => {
         $(#[$group_doc])*
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub struct $group {
             $($(#[$doc])* pub $name: bool,)*
+            $($($(#[$phone_doc])* #[doc = "\n\n[`all`](Self::all) leaves it off."] pub $phone_name: bool,)*)?
         }
 
         impl $group {
-            const NAMES: &[&str] = &[$(concat!($path, ".", stringify!($name))),*];
+            const NAMES: &[&str] = &[
+                $(concat!($path, ".", stringify!($name)),)*
+                $($(concat!($path, ".", stringify!($phone_name)),)*)?
+            ];
 
-            /// Every switch on, or every switch off.
+            /// Every switch on, or every switch off. Those that only `Es3` or `Lenient3` has stay off, because a program
+            /// that was written for OpenGL ES 2.0 may not be ready for what they let in.
             pub fn all(on: bool) -> $group {
-                $group { $($name: on,)* }
+                $group::new(on, false)
             }
 
-            by_name!(get, get_mut, bool: $($name)*);
+            fn new(on: bool, _for_phones: bool) -> $group {
+                $group { $($name: on,)* $($($phone_name: _for_phones,)*)? }
+            }
+
+            by_name!(get, get_mut, bool: $($name)* $($($phone_name)*)?);
         }
     };
 }
@@ -393,6 +410,17 @@ switches! {
         frag_depth,
         /// `GL_EXT_draw_buffers`: `gl_FragData` past its first element.
         draw_buffers,
+    } for phones {
+        /// `GL_OES_EGL_image_external_essl3`: `samplerExternalOES` in GLSL ES 3.00.
+        egl_image_external_essl3,
+        /// `GL_EXT_shader_framebuffer_fetch`: `gl_LastFragData` in GLSL ES 1.00, and `inout` outputs in 3.00.
+        shader_framebuffer_fetch,
+        /// `GL_ARM_shader_framebuffer_fetch`: `gl_LastFragColorARM`.
+        arm_shader_framebuffer_fetch,
+        /// `GL_EXT_blend_func_extended`: a second colour to blend with.
+        blend_func_extended,
+        /// `GL_EXT_shadow_samplers`: `sampler2DShadow` and its functions in GLSL ES 1.00.
+        shadow_samplers,
     }
 }
 
@@ -468,6 +496,24 @@ switches! {
         undefined_in_if,
         /// A prototype and its definition may give the result different precisions.
         result_precision_mismatch,
+    } for phones {
+        /// GLSL ES 1.00 may use 3.00's built-in functions, its integer operators and its arrays, and a fragment shader
+        /// may give a level of detail.
+        version_300_features,
+        /// `?:` may choose between samplers.
+        sampler_choice,
+        /// A function's body may declare a parameter's name again, which hides the parameter.
+        hidden_parameter,
+        /// A reserved word that means nothing in the shader's version may be a name.
+        reserved_word_names,
+        /// A scalar may be swizzled, as in `x.rrr`.
+        scalar_swizzle,
+        /// A `const` variable's value need not be constant. It is then only read-only.
+        variable_const,
+        /// A uniform may have a constant initialiser, which is its value after a link.
+        uniform_initializer,
+        /// `#version 100 es` means `#version 100`.
+        version_100_es,
     }
 }
 

@@ -10,7 +10,8 @@ pub(crate) struct Sampler {
     pub target: Target,
     /// What its lookups give.
     pub texel: ScalarKind,
-    /// The precision that it has before any `precision` statement.
+    /// The precision that it has before any `precision` statement. If an extension gave it, a version that took
+    /// the type in has none.
     pub default_precision: Option<Precision>,
 }
 
@@ -110,7 +111,7 @@ basic_types! {
     Sampler3D "sampler3D" Sampler 1 1 0x8B5F [ES_100.with(Extension::Texture3D), ES_300]
         reads Texture3D of Float, Some(Precision::Low);
     SamplerCube "samplerCube" Sampler 1 1 0x8B60 [ALWAYS] reads Cube of Float, Some(Precision::Low);
-    SamplerExternal "samplerExternalOES" Sampler 1 1 0x8D66 [ES_100.with(Extension::ImageExternal)]
+    SamplerExternal "samplerExternalOES" Sampler 1 1 0x8D66 [ES_100.with(Extension::ImageExternal), ES_300.with(Extension::ImageExternal3)]
         reads Texture2D of Float, Some(Precision::Low);
     Uint "uint" Uint 1 1 0x1405 [ES_300];
     UVec2 "uvec2" Uint 1 2 0x8DC6 [ES_300];
@@ -123,7 +124,8 @@ basic_types! {
     Mat4x2 "mat4x2" Float 4 2 0x8B69 [ES_300];
     Mat4x3 "mat4x3" Float 4 3 0x8B6A [ES_300];
     Sampler2DArray "sampler2DArray" Sampler 1 1 0x8DC1 [ES_300] reads Array2D of Float, None;
-    Sampler2DShadow "sampler2DShadow" Sampler 1 1 0x8B62 [ES_300] reads Shadow2D of Float, None;
+    Sampler2DShadow "sampler2DShadow" Sampler 1 1 0x8B62 [ES_100.with(Extension::ShadowSamplers), ES_300]
+        reads Shadow2D of Float, Some(Precision::Low);
     SamplerCubeShadow "samplerCubeShadow" Sampler 1 1 0x8DC5 [ES_300] reads ShadowCube of Float, None;
     Sampler2DArrayShadow "sampler2DArrayShadow" Sampler 1 1 0x8DC4 [ES_300] reads ShadowArray2D of Float, None;
     ISampler2D "isampler2D" Sampler 1 1 0x8DCA [ES_300] reads Texture2D of Int, None;

@@ -5,7 +5,7 @@ use super::layout::BlockLayout;
 use super::qualifiers::Role;
 use super::scope::Symbol;
 use super::tree::{Element, Expr, ExprKind, Storage, Type, UniformBlock, Variable, VariableId};
-use super::{Checker, VariableFacts};
+use super::{Checker, VariableFacts, versions};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::Qualifier;
 use crate::syntax::ast::{self, Declarator};
@@ -30,7 +30,9 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn uniform_block(&mut self, block: &ast::UniformBlock<'a>) {
         let span = block.name.span;
-        self.require_300("uniform blocks", "declare each member as a `uniform`", span);
+        if !self.is_300() {
+            self.log.report(versions::lacking("uniform blocks", "declare each member as a `uniform`", span));
+        }
         let (layout, name) = (self.block_head(block.head), self.new_name(block.name));
         let members = self.define_members(name, &block.members, Some(layout), span);
         let length = block.instance.map_or(Some(0), |instance| self.instances(instance));

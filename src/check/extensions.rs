@@ -32,7 +32,9 @@ impl Checker<'_, '_> {
             Diagnostic::error(Code::ExtensionNotEnabled, format!("`{what}` needs `{name}`{state}")).at(span)
         };
         match self.extensions[extension as usize] {
-            _ if !extension.is_offered(self.options) => self.log.report(error(", which is not supported")),
+            _ if !extension.is_offered(self.options) => {
+                self.log.report(error(", which is not supported").with_help(extension.how_to_offer()))
+            }
             Behavior::Enable => {}
             Behavior::Warn => self.log.report(error("").into_warning()),
             Behavior::Disable => {

@@ -92,8 +92,9 @@ impl<'a> SymbolTable<'a> {
             Stage::Fragment => const { predeclared_precisions(None, Precision::Medium) },
         };
         if version >= Version::Es300 {
-            // It was the extension that gave it one.
+            // It was their extensions that gave them one.
             precisions[BasicType::Sampler3D as usize] = None;
+            precisions[BasicType::Sampler2DShadow as usize] = None;
         }
         let scope =
             Scope { parent: None, level: 1, precisions: Cell::new(precisions), newest: Cell::new(None) };

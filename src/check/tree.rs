@@ -135,6 +135,12 @@ pub(crate) struct Variable<'a> {
     pub centroid: bool,
     /// From `layout(location = ..)`.
     pub location: Option<u16>,
+    /// From `layout(index = ..)`: 1 for the second colour to blend with.
+    pub blend_index: u8,
+    /// It is a fragment shader's output that starts as what the draw buffer holds.
+    pub is_inout: bool,
+    /// The value of a uniform after a link, flattened as a constant is.
+    pub initial_value: Option<&'a [Bits]>,
     /// It is named by some expression, even one that never runs.
     pub used: bool,
     pub span: Span,
@@ -159,6 +165,9 @@ impl<'a> Variable<'a> {
             interpolation,
             centroid: false,
             location,
+            blend_index: 0,
+            is_inout: false,
+            initial_value: None,
             used: false,
             span,
         }

@@ -10,12 +10,20 @@ impl Checker<'_, '_> {
         self.version >= Version::Es300
     }
 
-    /// Whether the shader has something that came with GLSL ES 3.00. If not, that is reported, with how to do without.
-    pub(super) fn require_300(&mut self, what: &str, instead: &str, span: Span) -> bool {
-        if !self.is_300() {
-            let error = Diagnostic::error(Code::Syntax, format!("{} has no {what}", self.version)).at(span);
-            self.log.report(error.with_help(format!("that is GLSL ES 3.00; {instead}")));
-        }
-        self.is_300()
+    /// Reports something that only GLSL ES 3.00 has, but that phones allow in 1.00. It tells whether that is forgiven.
+    #[cold]
+    pub(super) fn allow_from_300(&mut self, error: Diagnostic) -> bool {
+        self.log.forgive_as_phones_do(self.options.leniency.version_300_features, error)
     }
+
+    /// Whether the shader may use some such syntax. In 1.00 it is reported, with how to do without.
+    pub(super) fn require_300(&mut self, what: &str, instead: &str, span: Span) -> bool {
+        self.is_300() || self.allow_from_300(lacking(what, instead, span))
+    }
+}
+
+/// The error for syntax that came with GLSL ES 3.00.
+pub(super) fn lacking(what: &str, instead: &str, span: Span) -> Diagnostic {
+    let error = Diagnostic::error(Code::Syntax, format!("GLSL ES 1.00 has no {what}")).at(span);
+    error.with_help(format!("that is GLSL ES 3.00; {instead}"))
 }

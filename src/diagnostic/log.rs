@@ -62,13 +62,25 @@ impl Log {
     /// Reports a mistake that a [`Leniency`](crate::Leniency) switch forgives: a warning if it is on.
     #[cold]
     pub fn forgive(&mut self, switch_is_on: bool, error: Diagnostic) {
-        if switch_is_on {
-            return self.report(error.into_warning());
-        }
-        let profile = if self.version < Version::Es300 { "lenient" } else { "lenient3" };
-        let hint = format!("the `{profile}` profile accepts this");
-        let help = error.help().map(|help| format!("{help}; {hint}")).unwrap_or(hint);
-        self.report(error.with_help(help));
+        self.forgive_in(
+            if self.version < Version::Es300 { "lenient" } else { "lenient3" },
+            switch_is_on,
+            error,
+        );
+    }
+
+    /// The same, for a switch that only `lenient3` turns on. It tells whether the mistake is forgiven.
+    #[cold]
+    pub fn forgive_as_phones_do(&mut self, switch_is_on: bool, error: Diagnostic) -> bool {
+        self.forgive_in("lenient3", switch_is_on, error);
+        switch_is_on
+    }
+
+    fn forgive_in(&mut self, profile: &str, switch_is_on: bool, error: Diagnostic) {
+        self.report(match switch_is_on {
+            true => error.into_warning(),
+            false => error.with_remedy(&format!("the `{profile}` profile accepts this")),
+        });
     }
 
     /// Adds to each diagnostic the label that `label` finds for its span, unless it has that one.

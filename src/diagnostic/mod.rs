@@ -189,6 +189,17 @@ impl Diagnostic {
         self
     }
 
+    /// Adds to the help what would lift the error.
+    pub(crate) fn with_remedy(self, remedy: &str) -> Diagnostic {
+        let help = self.help().map_or(remedy.to_owned(), |help| format!("{help}; {remedy}"));
+        self.with_help(help)
+    }
+
+    /// Names the switch of [`Restrictions`](crate::Restrictions) that makes this an error.
+    pub(crate) fn under_restriction(self, switch: &str) -> Diagnostic {
+        self.with_remedy(&format!("this is WebGL's rule, `restrictions.{switch}`"))
+    }
+
     pub(crate) fn with_optional_help(self, help: Option<impl Into<String>>) -> Diagnostic {
         help.into_iter().fold(self, Diagnostic::with_help)
     }

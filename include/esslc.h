@@ -1,4 +1,4 @@
-// esslc: compiles, links and runs GLSL ES 1.00 shaders. Made by cbindgen from src/capi; do not edit.
+// esslc: compiles, links and runs GLSL ES 1.00 and 3.00 shaders. Made by cbindgen from src/capi; do not edit.
 //
 // - Any pointer may be null. A call that lacks something it needs gives null, 0, -1 or
 //   ESSLC_INVALID_VALUE, and changes nothing. Any other pointer must be valid for the length given with it.
@@ -8,11 +8,12 @@
 // - Unless `log` is null, *log always gets a new log, on success too.
 // - A call that copies text writes at most `capacity` bytes, always with a NUL, and returns the capacity
 //   that the whole text needs. Pass a null buffer to ask.
+// - A register is four 32-bit values, declared as floats. Where one is an integer, move its bits with memcpy.
 // - There is no global state. Threads may share an object while all pass it as const.
 // - Every call needs the default floating-point mode: rounding to nearest, subnormals neither flushed to zero
 //   nor read as zero (FTZ and DAZ on x86, FZ on ARM), and no traps. In another, constants and results can
 //   change. If your thread runs in a guest's mode, save it with fegetenv, call fesetenv(FE_DFL_ENV), and
-//   restore it afterwards. A `sample` callback must return in the default mode too.
+//   restore it afterwards. A texture callback must return in the default mode too.
 // - No Rust panic leaves a call: it gives null or ESSLC_INTERNAL_ERROR.
 
 #ifndef ESSLC_H
@@ -28,6 +29,9 @@
 // `GL_FRAGMENT_SHADER`.
 #define ESSLC_FRAGMENT 35632
 
+// `GL_INVALID_INDEX`.
+#define ESSLC_INVALID_INDEX 4294967295
+
 // GLSL ES 1.00 as conformant native drivers accept it.
 #define ESSLC_PROFILE_ES 0
 
@@ -37,14 +41,38 @@
 // `ESSLC_PROFILE_ES`, and the mistakes that shipped apps contain, each with a warning.
 #define ESSLC_PROFILE_LENIENT 2
 
+// GLSL ES 1.00 and 3.00, as an OpenGL ES 3.0 phone accepts them.
+#define ESSLC_PROFILE_ES3 3
+
+// WebGL 2.
+#define ESSLC_PROFILE_WEBGL2 4
+
+// `ESSLC_PROFILE_ES3`, and the mistakes that shipped apps contain, each with a warning.
+#define ESSLC_PROFILE_LENIENT3 5
+
+// `GL_INTERLEAVED_ATTRIBS`.
+#define ESSLC_INTERLEAVED_ATTRIBS 35980
+
+// `GL_SEPARATE_ATTRIBS`.
+#define ESSLC_SEPARATE_ATTRIBS 35981
+
 // The list of a program's active attributes.
 #define ESSLC_ATTRIBUTES 0
 
-// The list of a program's active uniforms, with structs flattened.
+// The list of a program's active uniforms outside any block, with structs flattened.
 #define ESSLC_UNIFORMS 1
 
 // The list of the varyings that a program's fragment shader uses.
 #define ESSLC_VARYINGS 2
+
+// The list of the outputs that a GLSL ES 3.00 fragment shader declares and uses.
+#define ESSLC_OUTPUTS 3
+
+// The list of what transform feedback captures.
+#define ESSLC_CAPTURED 4
+
+// OpenGL ES 3.0's list of active uniforms: `ESSLC_UNIFORMS`, and then the members of the active blocks.
+#define ESSLC_UNIFORMS_AND_MEMBERS 5
 
 // The fragment shader can discard.
 #define ESSLC_DISCARDS 1
@@ -70,6 +98,9 @@
 // `GL_TEXTURE_CUBE_MAP`.
 #define ESSLC_TEXTURE_CUBE_MAP 34067
 
+// `GL_TEXTURE_2D_ARRAY`. A lookup's third coordinate is the layer, not yet rounded.
+#define ESSLC_TEXTURE_2D_ARRAY 35866
+
 // One stage of a program, ready to run. Shading allocates nothing.
 typedef struct EsslcExecutor EsslcExecutor;
 
@@ -90,6 +121,44 @@ typedef struct EsslcUniforms EsslcUniforms;
 
 // `ESSLC_OK`, or why a call did nothing. Where GL has the error, the number is GL's.
 typedef uint32_t EsslcStatus;
+
+// How one stage knows a block. Both are -1 if the stage does not use it.
+typedef struct EsslcBlockPlacement {
+  // What `esslc_executor_set_block` takes it by.
+  int64_t index;
+  // The `u` register that holds its first sixteen bytes.
+  int32_t first_register;
+} EsslcBlockPlacement;
+
+// An active uniform block, or one element of an array of them.
+typedef struct EsslcBlock {
+  // The name that GL reports, such as "Light[1]". It lasts as long as the program.
+  const char *name;
+  // `GL_UNIFORM_BLOCK_DATA_SIZE`.
+  uint32_t size;
+  // The index in `ESSLC_UNIFORMS_AND_MEMBERS` of its first member, which the others follow.
+  uint32_t first_member;
+  // `GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS`.
+  uint32_t member_count;
+  // How the vertex shader knows it.
+  struct EsslcBlockPlacement vertex;
+  // How the fragment shader knows it.
+  struct EsslcBlockPlacement fragment;
+} EsslcBlock;
+
+// What `glGetActiveUniformsiv` says of where a uniform lies. Outside any block, the numbers are -1.
+typedef struct EsslcUniformLayout {
+  // `GL_UNIFORM_BLOCK_INDEX`.
+  int32_t block_index;
+  // `GL_UNIFORM_OFFSET`.
+  int32_t offset;
+  // `GL_UNIFORM_ARRAY_STRIDE`.
+  int32_t array_stride;
+  // `GL_UNIFORM_MATRIX_STRIDE`.
+  int32_t matrix_stride;
+  // `GL_UNIFORM_IS_ROW_MAJOR`.
+  bool row_major;
+} EsslcUniformLayout;
 
 // One error or warning. Its strings last as long as its log.
 typedef struct EsslcDiagnostic {
@@ -117,6 +186,16 @@ typedef struct EsslcBinding {
   uint32_t index;
 } EsslcBinding;
 
+// What `glTransformFeedbackVaryings` said.
+typedef struct EsslcFeedback {
+  // Each is a vertex output, an element such as "a[2]", or a member such as "s.x".
+  const char *const *names;
+  // How many names there are.
+  size_t count;
+  // `ESSLC_INTERLEAVED_ATTRIBS` or `ESSLC_SEPARATE_ATTRIBS`.
+  uint32_t mode;
+} EsslcFeedback;
+
 // Where a value lies in one stage's registers. Each column of a matrix takes the next register.
 typedef struct EsslcPlacement {
   // The first register or sampler slot; -1 if the stage does not use the value.
@@ -127,7 +206,7 @@ typedef struct EsslcPlacement {
   uint32_t stride;
 } EsslcPlacement;
 
-// An attribute, uniform or varying.
+// An entry of one of the lists.
 typedef struct EsslcVariable {
   // The name that GL reports, such as "lights[1].weights[0]". It lasts as long as the program.
   const char *name;
@@ -137,13 +216,76 @@ typedef struct EsslcVariable {
   uint32_t gl_type;
   // The declared length of an array, and 1 for anything else.
   uint32_t size;
-  // Its first location; -1 for a varying and for the members of `gl_DepthRange`.
+  // Its first location; -1 for a varying, for what is captured, and for the members of `gl_DepthRange` and of blocks.
   int32_t location;
   // Where the vertex shader has it.
   struct EsslcPlacement vertex;
   // Where the fragment shader has it.
   struct EsslcPlacement fragment;
 } EsslcVariable;
+
+// How an entry of `ESSLC_CAPTURED` goes to a buffer. It is `registers` output registers from its placement's first,
+// and `components` of each from its placement's component. They are copied in that order, four bytes each.
+typedef struct EsslcCapture {
+  // The index of the binding point whose buffer takes it.
+  uint32_t buffer;
+  // Bytes from the start of a vertex in that buffer.
+  uint32_t offset;
+  // Bytes from one vertex to the next in that buffer.
+  uint32_t buffer_stride;
+  // One for each column of each element.
+  uint32_t registers;
+  // 1 to 4.
+  uint32_t components;
+} EsslcCapture;
+
+// One `texelFetch` for each of several invocations. Any coordinate or level may be outside the texture, and must then
+// read zero. Later releases may add fields at the end.
+typedef struct EsslcFetch {
+  // The texture unit, which is the value of the sampler uniform.
+  uint32_t unit;
+  // One of the `ESSLC_TEXTURE_` kinds.
+  uint32_t target;
+  // As `esslc_lookup_is_external` says of a lookup.
+  bool is_external;
+  // As `esslc_lookup_texel_type` says of a lookup.
+  uint32_t texel_type;
+  // How many invocations there are; a multiple of four.
+  size_t lanes;
+  // Each invocation's column, row, and slice or layer, with any offset added.
+  const int32_t *coordinates[3];
+  // Each invocation's level.
+  const int32_t *levels;
+  // Where each invocation's red, green, blue and alpha go.
+  float *texels[4];
+  // The channels that the shader reads, red in bit 0. The others need not be written.
+  uint32_t channels;
+} EsslcFetch;
+
+// A `textureSize`. Later releases may add fields at the end.
+typedef struct EsslcSizeQuery {
+  // The texture unit, which is the value of the sampler uniform.
+  uint32_t unit;
+  // One of the `ESSLC_TEXTURE_` kinds.
+  uint32_t target;
+  // As `esslc_lookup_is_external` says of a lookup.
+  bool is_external;
+  // The level, which may be any number.
+  int32_t level;
+  // The answer: the width, the height, and any depth or layers. They start as zeros, which mean no such level.
+  uint32_t size[3];
+} EsslcSizeQuery;
+
+// More callbacks, under the rules of `EsslcTextures`. They get the `user` of the textures that shading is given,
+// and are not called without those. Either may be null.
+typedef struct EsslcTextureQueries {
+  // `sizeof(EsslcTextureQueries)`, so that later releases can add callbacks.
+  size_t struct_size;
+  // Answers a `texelFetch`. With none, each gives 0, 0, 0, 1.
+  void (*fetch)(void *user, const struct EsslcFetch *fetch);
+  // Answers a `textureSize`. With none, each gives zeros.
+  void (*size)(void *user, struct EsslcSizeQuery *query);
+} EsslcTextureQueries;
 
 // One texture lookup for each of several invocations. Those whose result is not used may hold anything,
 // NaN and infinity included.
@@ -196,6 +338,23 @@ extern "C" {
 
 // The release of esslc, such as "0.1.0".
 const char *esslc_version(void);
+
+// `GL_ACTIVE_UNIFORM_BLOCKS`.
+size_t esslc_program_block_count(const struct EsslcProgram *program);
+
+// `glGetActiveUniformBlockName` and `glGetActiveUniformBlockiv`.
+EsslcStatus esslc_program_block(const struct EsslcProgram *program, size_t index, struct EsslcBlock *block);
+
+// `glGetUniformBlockIndex`. Gives `ESSLC_INVALID_INDEX` if there is none.
+uint32_t esslc_program_block_index(const struct EsslcProgram *program, const char *name);
+
+// `glGetUniformIndices`, for one name: its index in `ESSLC_UNIFORMS_AND_MEMBERS`, or `ESSLC_INVALID_INDEX`.
+uint32_t esslc_program_uniform_index(const struct EsslcProgram *program, const char *name);
+
+// `glGetActiveUniformsiv`: says where an entry of `ESSLC_UNIFORMS_AND_MEMBERS` lies.
+EsslcStatus esslc_program_uniform_layout(const struct EsslcProgram *program,
+                                         size_t index,
+                                         struct EsslcUniformLayout *layout);
 
 // `glShaderSource` and `glCompileShader`. A string ends at its NUL if `lengths` is null or its length is
 // negative. Gives null if there are errors.
@@ -268,41 +427,17 @@ struct EsslcProgram *esslc_link(const struct EsslcShader *vertex,
                                 const struct EsslcOptions *options,
                                 struct EsslcLog **log);
 
+// As `esslc_link`, with transform feedback unless that is null.
+struct EsslcProgram *esslc_link_with_feedback(const struct EsslcShader *vertex,
+                                              const struct EsslcShader *fragment,
+                                              const struct EsslcBinding *bindings,
+                                              size_t binding_count,
+                                              const struct EsslcFeedback *feedback,
+                                              const struct EsslcOptions *options,
+                                              struct EsslcLog **log);
+
 // Frees a program. Uniforms and executors that were made from it are unaffected.
 void esslc_program_free(struct EsslcProgram *program);
-
-// The length of `ESSLC_ATTRIBUTES`, `ESSLC_UNIFORMS` or `ESSLC_VARYINGS`.
-size_t esslc_program_count(const struct EsslcProgram *program, uint32_t list);
-
-// `glGetActiveAttrib` and `glGetActiveUniform`: describes one entry of a list.
-EsslcStatus esslc_program_variable(const struct EsslcProgram *program,
-                                   uint32_t list,
-                                   size_t index,
-                                   struct EsslcVariable *variable);
-
-// `glGetAttribLocation`. A location is also the attribute's input register.
-int32_t esslc_program_attrib_location(const struct EsslcProgram *program, const char *name);
-
-// `glGetUniformLocation`.
-int32_t esslc_program_uniform_location(const struct EsslcProgram *program, const char *name);
-
-// The input or output register of a built-in variable, such as "gl_Position" or "gl_FragCoord"; -1 if
-// the program does not use it.
-int32_t esslc_program_built_in(const struct EsslcProgram *program, const char *name);
-
-// How many colours the fragment shader gives. `first` gets the output register of the first.
-size_t esslc_program_color_outputs(const struct EsslcProgram *program, size_t *first);
-
-// For each of `count` varying registers, the components that the fragment code reads, x in bit 0.
-// Interpolate the vertex shader's output n into the fragment shader's input n. Lasts as long as the program.
-const uint8_t *esslc_program_varying_components(const struct EsslcProgram *program, size_t *count);
-
-// A stage's `count` constant registers, four floats each. They last as long as the program.
-const float *esslc_program_constants(const struct EsslcProgram *program, uint32_t stage, size_t *count);
-
-// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS`,
-// `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold.
-uint32_t esslc_program_flags(const struct EsslcProgram *program);
 
 // Copies a stage's linked IL text.
 size_t esslc_program_text(const struct EsslcProgram *program, uint32_t stage, char *buffer, size_t capacity);
@@ -320,6 +455,66 @@ struct EsslcProgram *esslc_program_from_binary(const void *binary,
                                                const struct EsslcOptions *built_with,
                                                struct EsslcLog **log);
 
+// The length of one of the lists, such as `ESSLC_ATTRIBUTES`.
+size_t esslc_program_count(const struct EsslcProgram *program, uint32_t list);
+
+// `glGetActiveAttrib`, `glGetActiveUniform` and `glGetTransformFeedbackVarying`: describes one entry of a list.
+EsslcStatus esslc_program_variable(const struct EsslcProgram *program,
+                                   uint32_t list,
+                                   size_t index,
+                                   struct EsslcVariable *variable);
+
+// Says how an entry of `ESSLC_CAPTURED` goes to a buffer.
+EsslcStatus esslc_program_capture(const struct EsslcProgram *program,
+                                  size_t index,
+                                  struct EsslcCapture *capture);
+
+// `GL_TRANSFORM_FEEDBACK_BUFFER_MODE`: `ESSLC_INTERLEAVED_ATTRIBS` or `ESSLC_SEPARATE_ATTRIBS`.
+uint32_t esslc_program_feedback_mode(const struct EsslcProgram *program);
+
+// The version of GLSL ES that both stages were written in: 100 or 300.
+uint32_t esslc_program_version(const struct EsslcProgram *program);
+
+// Whether an `int` in a register is a 32-bit integer, as it always is in GLSL ES 3.00. If not, it is a float.
+bool esslc_program_has_exact_ints(const struct EsslcProgram *program);
+
+// `glGetFragDataLocation`.
+int32_t esslc_program_frag_data_location(const struct EsslcProgram *program, const char *name);
+
+// `glGetAttribLocation`. A location is also the attribute's input register.
+int32_t esslc_program_attrib_location(const struct EsslcProgram *program, const char *name);
+
+// `glGetUniformLocation`.
+int32_t esslc_program_uniform_location(const struct EsslcProgram *program, const char *name);
+
+// The input or output register of a built-in variable, such as "gl_Position" or "gl_FragCoord"; -1 if
+// the program does not use it.
+int32_t esslc_program_built_in(const struct EsslcProgram *program, const char *name);
+
+// How many colours the fragment shader gives, one for each draw buffer from the first. `first` gets the output register of the first.
+size_t esslc_program_color_outputs(const struct EsslcProgram *program,
+                                   size_t *first);
+
+// For each of `count` varying registers, the components that the fragment code reads, x in bit 0.
+// Interpolate the vertex shader's output n into the fragment shader's input n. Lasts as long as the program.
+const uint8_t *esslc_program_varying_components(const struct EsslcProgram *program, size_t *count);
+
+// Those of `esslc_program_varying_components` that are flat. Copy their bits from the primitive's last vertex.
+const uint8_t *esslc_program_flat_components(const struct EsslcProgram *program,
+                                             size_t *count);
+
+// Those of `esslc_program_varying_components` that must be interpolated at a point within the primitive.
+const uint8_t *esslc_program_centroid_components(const struct EsslcProgram *program, size_t *count);
+
+// A stage's `count` constant registers, four floats each, of which some may be an integer's bits. They last as long as the program.
+const float *esslc_program_constants(const struct EsslcProgram *program,
+                                     uint32_t stage,
+                                     size_t *count);
+
+// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS`,
+// `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold.
+uint32_t esslc_program_flags(const struct EsslcProgram *program);
+
 // Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
 // "limits.executed_instructions" of the options that the program was linked or loaded with.
 struct EsslcExecutor *esslc_executor_new(const struct EsslcProgram *program, uint32_t stage);
@@ -335,6 +530,17 @@ size_t esslc_executor_output_registers(const struct EsslcExecutor *executor);
 
 // Starts a draw: copies the uniforms, which must be of the same program, and refills the budget.
 EsslcStatus esslc_executor_set_uniforms(struct EsslcExecutor *executor, const struct EsslcUniforms *uniforms);
+
+// Takes the bytes of one uniform block, which it keeps until they are set again. `index` is that of the block's
+// `EsslcBlockPlacement` for the executor's stage; -1 does nothing. Bytes that are left out are zero.
+EsslcStatus esslc_executor_set_block(struct EsslcExecutor *executor,
+                                     int64_t index,
+                                     const void *bytes,
+                                     size_t length);
+
+// Copies the callbacks that answer `texelFetch` and `textureSize`. A new executor has none.
+EsslcStatus esslc_executor_set_texture_queries(struct EsslcExecutor *executor,
+                                               const struct EsslcTextureQueries *queries);
 
 // Sets the budget of executed instructions, past which shading stops with `ESSLC_OVER_BUDGET`.
 EsslcStatus esslc_executor_set_budget(struct EsslcExecutor *executor, uint64_t instructions);
@@ -359,6 +565,17 @@ EsslcStatus esslc_shade_quads(struct EsslcExecutor *executor,
 // Within `sample`: whether the sampler is a `samplerExternalOES`. Its target is then `ESSLC_TEXTURE_2D`, and
 // its texture is the one bound to the unit's `GL_TEXTURE_EXTERNAL_OES`.
 bool esslc_lookup_is_external(const struct EsslcLookup *lookup);
+
+// Within `sample`: `GL_FLOAT`, or `GL_INT` or `GL_UNSIGNED_INT` if the texels are integers. Copy those in as bits.
+uint32_t esslc_lookup_texel_type(const struct EsslcLookup *lookup);
+
+// Within `sample`: how many texels to add along axis 0, 1 or 2, at the level that is read and before wrapping.
+int32_t esslc_lookup_offset(const struct EsslcLookup *lookup,
+                            size_t axis);
+
+// Within `sample`: for a shadow sampler, what each invocation compares the depths with, not clamped. The result goes
+// in red. Null for any other sampler.
+const float *esslc_lookup_reference(const struct EsslcLookup *lookup);
 
 // Within `sample`: the level of detail of invocation `lane`, with any bias, for a texture whose base level
 // has this size. At 0 or less, or NaN, the texture is magnified.
@@ -388,7 +605,23 @@ EsslcStatus esslc_uniforms_set_ints(struct EsslcUniforms *uniforms,
                                     int32_t count,
                                     const int32_t *values);
 
-// `glUniformMatrix2fv` to `glUniformMatrix4fv`, by the number of columns.
+// `glUniform1uiv` to `glUniform4uiv`, by the number of components.
+EsslcStatus esslc_uniforms_set_uints(struct EsslcUniforms *uniforms,
+                                     int32_t location,
+                                     uint32_t components,
+                                     int32_t count,
+                                     const uint32_t *values);
+
+// Every `glUniformMatrix` call of OpenGL ES 3.0, square or not. It can transpose.
+EsslcStatus esslc_uniforms_set_matrices_of_size(struct EsslcUniforms *uniforms,
+                                                int32_t location,
+                                                uint32_t columns,
+                                                uint32_t rows,
+                                                int32_t count,
+                                                bool transpose,
+                                                const float *values);
+
+// `glUniformMatrix2fv` to `glUniformMatrix4fv` of OpenGL ES 2.0, by the number of columns.
 EsslcStatus esslc_uniforms_set_matrices(struct EsslcUniforms *uniforms,
                                         int32_t location,
                                         uint32_t columns,
@@ -401,6 +634,20 @@ EsslcStatus esslc_uniforms_get_floats(const struct EsslcUniforms *uniforms, int3
 
 // `glGetUniformiv`: writes the numbers of the one element at a location, at most 16.
 EsslcStatus esslc_uniforms_get_ints(const struct EsslcUniforms *uniforms, int32_t location, int32_t *values);
+
+// `glGetUniformuiv`: writes the numbers of the one element at a location, at most 16.
+EsslcStatus esslc_uniforms_get_uints(const struct EsslcUniforms *uniforms,
+                                     int32_t location,
+                                     uint32_t *values);
+
+// `glUniformBlockBinding`. The binding point must be below the options' "limits.uniform_buffer_bindings".
+EsslcStatus esslc_uniforms_set_block_binding(struct EsslcUniforms *uniforms,
+                                             uint32_t block,
+                                             uint32_t binding,
+                                             const struct EsslcOptions *options);
+
+// The binding point of each of the program's `count` blocks. They last until the uniforms next change.
+const uint32_t *esslc_uniforms_block_bindings(const struct EsslcUniforms *uniforms, size_t *count);
 
 // `glDepthRangef`, for `gl_DepthRange`.
 EsslcStatus esslc_uniforms_set_depth_range(struct EsslcUniforms *uniforms, float near_depth, float far_depth);

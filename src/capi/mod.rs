@@ -4,10 +4,12 @@
 #![allow(unsafe_code, reason = "C passes raw pointers")]
 #![deny(clippy::undocumented_unsafe_blocks)]
 
+mod blocks;
 mod compile;
 mod log;
 mod options;
 mod program;
+mod reflect;
 mod shade;
 #[cfg(test)]
 mod tests;

@@ -12,6 +12,12 @@ pub const ESSLC_PROFILE_ES: u32 = 0;
 pub const ESSLC_PROFILE_WEBGL: u32 = 1;
 /// `ESSLC_PROFILE_ES`, and the mistakes that shipped apps contain, each with a warning.
 pub const ESSLC_PROFILE_LENIENT: u32 = 2;
+/// GLSL ES 1.00 and 3.00, as an OpenGL ES 3.0 phone accepts them.
+pub const ESSLC_PROFILE_ES3: u32 = 3;
+/// WebGL 2.
+pub const ESSLC_PROFILE_WEBGL2: u32 = 4;
+/// `ESSLC_PROFILE_ES3`, and the mistakes that shipped apps contain, each with a warning.
+pub const ESSLC_PROFILE_LENIENT3: u32 = 5;
 
 /// Settings for compiling and linking. Wherever they are read, null means the defaults.
 pub struct EsslcOptions(Options);
@@ -27,6 +33,9 @@ pub extern "C" fn esslc_options_new(profile: u32) -> Option<Box<EsslcOptions>> {
         ESSLC_PROFILE_ES => Profile::Es,
         ESSLC_PROFILE_WEBGL => Profile::WebGl,
         ESSLC_PROFILE_LENIENT => Profile::Lenient,
+        ESSLC_PROFILE_ES3 => Profile::Es3,
+        ESSLC_PROFILE_WEBGL2 => Profile::WebGl2,
+        ESSLC_PROFILE_LENIENT3 => Profile::Lenient3,
         _ => return None,
     };
     Some(Box::new(EsslcOptions(Options::new(profile))))

@@ -1,7 +1,7 @@
 //! Shading the vertices and quads that the caller's rasteriser gives.
 
 use super::program::EsslcProgram;
-use super::textures::EsslcTextures;
+use super::textures::{Callbacks, EsslcTextureQueries, EsslcTextures};
 use super::uniforms::EsslcUniforms;
 use super::{
     ESSLC_INVALID_OPERATION, ESSLC_INVALID_VALUE, ESSLC_OK, ESSLC_OVER_BUDGET, EsslcStatus, array, array_mut,
@@ -9,11 +9,13 @@ use super::{
 };
 use crate::Stage;
 use crate::exec::{Engine, Executor, ShadeError};
+use std::ffi::c_void;
 
 /// One stage of a program, ready to run. Shading allocates nothing.
 pub struct EsslcExecutor {
     executor: Executor,
     stage: Stage,
+    queries: EsslcTextureQueries,
 }
 
 /// Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
@@ -27,7 +29,7 @@ pub extern "C" fn esslc_executor_new(
         let (program, stage) = (program?, to_stage(stage)?);
         let mut executor = Executor::new(program.program.il(stage), Engine::default());
         executor.set_budget(program.budget.into());
-        Some(Box::new(EsslcExecutor { executor, stage }))
+        Some(Box::new(EsslcExecutor { executor, stage, queries: EsslcTextureQueries::default() }))
     })
 }
 
@@ -61,6 +63,40 @@ pub extern "C" fn esslc_executor_set_uniforms(
     })
 }
 
+/// Takes the bytes of one uniform block, which it keeps until they are set again. `index` is that of the block's
+/// `EsslcBlockPlacement` for the executor's stage; -1 does nothing. Bytes that are left out are zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_executor_set_block(
+    executor: Option<&mut EsslcExecutor>,
+    index: i64,
+    bytes: *const c_void,
+    length: usize,
+) -> EsslcStatus {
+    status(|| {
+        // SAFETY: the caller passes null or `length` bytes.
+        let (executor, bytes) = (executor?, unsafe { array(bytes.cast(), length) }?);
+        if index != -1 {
+            executor.executor.set_block(index.try_into().ok()?, bytes);
+        }
+        Some(ESSLC_OK)
+    })
+}
+
+/// Copies the callbacks that answer `texelFetch` and `textureSize`. A new executor has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_executor_set_texture_queries(
+    executor: Option<&mut EsslcExecutor>,
+    queries: *const EsslcTextureQueries,
+) -> EsslcStatus {
+    status(|| {
+        // SAFETY: the caller passes null or a struct that starts with its size, and is read whole only if that is enough.
+        let (&size, executor) = (unsafe { queries.cast::<usize>().as_ref() }?, executor?);
+        // SAFETY: it is not null, and has at least our size.
+        executor.queries = (size >= size_of::<EsslcTextureQueries>()).then(|| unsafe { queries.read() })?;
+        Some(ESSLC_OK)
+    })
+}
+
 /// Sets the budget of executed instructions, past which shading stops with `ESSLC_OVER_BUDGET`.
 #[unsafe(no_mangle)]
 pub extern "C" fn esslc_executor_set_budget(
@@ -81,18 +117,19 @@ unsafe fn shade(
     executor: &mut EsslcExecutor,
     (stage, invocations): (Stage, usize),
     (inputs, outputs): (*const f32, *mut f32),
-    run: impl FnOnce(&mut Executor, &Registers, &mut Registers) -> Result<(), ShadeError>,
+    textures: Option<&EsslcTextures>,
+    run: impl FnOnce(&mut Executor, &Registers, &mut Registers, &Callbacks) -> Result<(), ShadeError>,
 ) -> Option<EsslcStatus> {
     if executor.stage != stage {
         return Some(ESSLC_INVALID_OPERATION);
     }
-    let executor = &mut executor.executor;
+    let (callbacks, executor) = (Callbacks::new(textures, executor.queries), &mut executor.executor);
     // SAFETY: the caller vouches for the input registers of so many invocations.
     let inputs = unsafe { array(inputs.cast(), invocations.checked_mul(executor.input_registers())?) }?;
     let output_registers = invocations.checked_mul(executor.output_registers())?;
     // SAFETY: the caller vouches for so many, and that they do not overlap the inputs.
     let outputs = unsafe { array_mut(outputs.cast(), output_registers) }?;
-    Some(match run(executor, inputs, outputs) {
+    Some(match run(executor, inputs, outputs, &callbacks) {
         Ok(()) => ESSLC_OK,
         Err(ShadeError::OverBudget { .. }) => ESSLC_OVER_BUDGET,
         Err(ShadeError::ShortBuffer) => ESSLC_INVALID_VALUE,
@@ -110,9 +147,13 @@ pub unsafe extern "C" fn esslc_shade_vertices(
 ) -> EsslcStatus {
     // SAFETY: the caller passes null or separate buffers for `count` vertices.
     status(|| unsafe {
-        shade(executor?, (Stage::Vertex, count), (inputs, outputs), |executor, inputs, outputs| {
-            executor.shade_vertices(count, inputs, outputs, &textures)
-        })
+        shade(
+            executor?,
+            (Stage::Vertex, count),
+            (inputs, outputs),
+            textures,
+            |executor, inputs, outputs, textures| executor.shade_vertices(count, inputs, outputs, textures),
+        )
     })
 }
 
@@ -135,7 +176,8 @@ pub unsafe extern "C" fn esslc_shade_quads(
             executor?,
             (Stage::Fragment, count.checked_mul(4)?),
             (inputs, outputs),
-            |executor, inputs, outputs| executor.shade_quads(coverage, inputs, outputs, &textures),
+            textures,
+            |executor, inputs, outputs, textures| executor.shade_quads(coverage, inputs, outputs, textures),
         )
     })
 }

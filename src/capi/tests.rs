@@ -1,10 +1,12 @@
 //! What `examples/c` does not show: bad arguments, short buffers and panics.
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each call keeps the rules at the top of the header")]
 
+use super::blocks::*;
 use super::compile::*;
 use super::log::*;
 use super::options::*;
 use super::program::*;
+use super::reflect::*;
 use super::shade::*;
 use super::textures::*;
 use super::uniforms::*;
@@ -65,7 +67,10 @@ fn null_arguments_are_refused() {
         assert_eq!(wrong_stage, ESSLC_INVALID_OPERATION);
     }
     assert!(shader(7, c"void main() {}").is_none());
-    assert_eq!(esslc_program_variable(Some(&program()), 3, 0, None), ESSLC_INVALID_VALUE);
+    assert_eq!(
+        esslc_program_variable(Some(&program()), 99, 0, Some(&mut MaybeUninit::uninit())),
+        ESSLC_INVALID_VALUE
+    );
     assert!(esslc_uniforms_registers(None, ESSLC_VERTEX, None).is_null());
 }
 
@@ -165,4 +170,177 @@ fn the_flags_say_when_the_colour_goes_to_every_draw_buffer() {
     assert_eq!(flags(c"void main() { gl_FragColor = vec4(1); }"), 0);
     let enabled = c"#extension GL_EXT_draw_buffers : enable\nvoid main() { gl_FragColor = vec4(1); }";
     assert_eq!(flags(enabled), ESSLC_BROADCASTS_COLOR);
+}
+
+fn program_300(
+    vertex: &CStr,
+    fragment: &CStr,
+    feedback: Option<&EsslcFeedback>,
+) -> Option<Box<EsslcProgram>> {
+    let options = esslc_options_new(ESSLC_PROFILE_ES3);
+    let [vertex, fragment] = [(ESSLC_VERTEX, vertex), (ESSLC_FRAGMENT, fragment)].map(|(stage, source)| {
+        let strings =
+            [c"#version 300 es\nprecision highp float; precision highp int;".as_ptr(), source.as_ptr()];
+        unsafe { esslc_compile(stage, 2, strings.as_ptr(), null(), options.as_deref(), None) }.unwrap()
+    });
+    unsafe {
+        esslc_link_with_feedback(
+            Some(&vertex),
+            Some(&fragment),
+            null(),
+            0,
+            feedback,
+            options.as_deref(),
+            None,
+        )
+    }
+}
+
+#[track_caller]
+fn written<T>(call: impl FnOnce(Out<T>) -> EsslcStatus) -> T {
+    let mut value = MaybeUninit::uninit();
+    assert_eq!(call(Some(&mut value)), ESSLC_OK);
+    unsafe { value.assume_init() }
+}
+
+fn lent<'a, T>(call: impl FnOnce(Out<usize>) -> *const T) -> &'a [T] {
+    let mut count = MaybeUninit::uninit();
+    let first = call(Some(&mut count));
+    unsafe { array(first, count.assume_init()) }.unwrap()
+}
+
+#[test]
+fn blocks_are_described_bound_and_read() {
+    let fragment = c"uniform uint bias; layout(std140) uniform Idle { float f; };
+        layout(std140, row_major) uniform Light { uvec2 id; mat2x3 turns[2]; } light[2];
+        layout(location = 1) out uvec4 color; void main() { color = uvec4(light[1].id.y + bias); }";
+    let program = program_300(c"void main() {}", fragment, None).unwrap();
+    let it = Some(&*program);
+    assert_eq!((esslc_program_version(it), esslc_program_has_exact_ints(it)), (300, true));
+    assert_eq!(
+        [ESSLC_UNIFORMS, ESSLC_UNIFORMS_AND_MEMBERS].map(|list| esslc_program_count(it, list)),
+        [1, 4]
+    );
+    let index = unsafe { esslc_program_block_index(it, c"Light[1]".as_ptr()) };
+    assert_eq!((index, esslc_program_block_count(it)), (2, 3));
+    assert_eq!(unsafe { esslc_program_block_index(it, c"light".as_ptr()) }, ESSLC_INVALID_INDEX);
+    let block = written(|out| esslc_program_block(it, 2, out));
+    assert_eq!(unsafe { string(block.name) }, Some("Light[1]"));
+    assert_eq!((block.size, block.first_member, block.member_count, block.vertex.index), (112, 2, 2, -1));
+    assert_eq!(esslc_program_block(it, 3, Some(&mut MaybeUninit::uninit())), ESSLC_INVALID_VALUE);
+
+    assert_eq!(unsafe { esslc_program_uniform_index(it, c"Light.turns".as_ptr()) }, 3);
+    let turns = written(|out| esslc_program_variable(it, ESSLC_UNIFORMS_AND_MEMBERS, 3, out));
+    assert_eq!((turns.gl_type, turns.size, turns.location, turns.base_name_length), (0x8B65, 2, -1, 11));
+    let layout = |index| {
+        let at = written(|out| esslc_program_uniform_layout(it, index, out));
+        ([at.block_index, at.offset, at.array_stride, at.matrix_stride], at.row_major)
+    };
+    assert_eq!([layout(0), layout(3)], [([-1; 4], false), ([1, 16, 48, 16], true)]);
+
+    let mut uniforms = esslc_uniforms_new(it).unwrap();
+    let bound = [(2, 23), (2, 24), (3, 0)]
+        .map(|(block, binding)| esslc_uniforms_set_block_binding(Some(&mut uniforms), block, binding, None));
+    assert_eq!(bound, [ESSLC_OK, ESSLC_INVALID_VALUE, ESSLC_INVALID_VALUE]);
+    assert_eq!(lent(|count| esslc_uniforms_block_bindings(Some(&uniforms), count)), [0, 0, 23]);
+
+    let (mut executor, mut colors) = (esslc_executor_new(it, ESSLC_FRAGMENT), [[0_u32; 4]; 8]);
+    unsafe {
+        assert_eq!(esslc_uniforms_set_uints(Some(&mut uniforms), 0, 1, 1, &0xFF80_0000), ESSLC_OK);
+        esslc_executor_set_uniforms(executor.as_deref_mut(), Some(&uniforms));
+        let bytes = [9, 0, 0, 0, 1, 0, 0, 0_u8];
+        let mut set =
+            |index| esslc_executor_set_block(executor.as_deref_mut(), index, bytes.as_ptr().cast(), 8);
+        assert_eq!([block.fragment.index, -1, -2].map(&mut set), [ESSLC_OK, ESSLC_OK, ESSLC_INVALID_VALUE]);
+        esslc_shade_quads(executor.as_deref_mut(), 1, &mut 15, null(), colors.as_mut_ptr().cast(), None);
+        assert_eq!(esslc_program_frag_data_location(it, c"color".as_ptr()), 1);
+    }
+    let output = written(|out| esslc_program_variable(it, ESSLC_OUTPUTS, 0, out));
+    assert_eq!((output.gl_type, output.location, output.fragment.first_register), (0x8DC8, 1, 1));
+    assert_eq!(colors[..2], [[0; 4], [0xFF80_0001; 4]]);
+}
+
+#[test]
+fn uints_and_matrices_of_any_size_are_set_and_read_back() {
+    let vertex = c"uniform uvec2 u; uniform mat3x2 m; void main() { u; m; }";
+    let mut uniforms = esslc_uniforms_new(program_300(vertex, c"void main() {}", None).as_deref()).unwrap();
+    let (mut uints, mut floats, rows) = ([0; 2], [0.0; 6], [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    unsafe {
+        esslc_uniforms_set_uints(Some(&mut uniforms), 0, 2, 1, [u32::MAX, 1].as_ptr());
+        esslc_uniforms_get_uints(Some(&uniforms), 0, uints.as_mut_ptr());
+        let set = |[c, r]: [u32; 2]| {
+            esslc_uniforms_set_matrices_of_size(Some(&mut uniforms), 1, c, r, 1, true, rows.as_ptr())
+        };
+        assert_eq!([[3, 2], [2, 3]].map(set), [ESSLC_OK, ESSLC_INVALID_OPERATION]);
+        esslc_uniforms_get_floats(Some(&uniforms), 1, floats.as_mut_ptr());
+    }
+    assert_eq!((uints, floats), ([u32::MAX, 1], [1.0, 4.0, 2.0, 5.0, 3.0, 6.0]));
+}
+
+#[test]
+fn feedback_is_linked_and_described() {
+    let vertex = c"flat out int id; out mat2x3 m; void main() { id = gl_VertexID; m = mat2x3(1); }";
+    let link = |names: &[*const c_char], mode| {
+        let feedback = EsslcFeedback { names: names.as_ptr(), count: names.len(), mode };
+        program_300(vertex, c"flat in int id; out int o; void main() { o = id; }", Some(&feedback))
+    };
+    let names = [c"id".as_ptr(), c"m".as_ptr()];
+    let program = link(&names, ESSLC_INTERLEAVED_ATTRIBS).unwrap();
+    let it = Some(&*program);
+    assert_eq!(esslc_program_feedback_mode(it), ESSLC_INTERLEAVED_ATTRIBS);
+    let m = written(|out| esslc_program_capture(it, 1, out));
+    assert_eq!([m.buffer, m.offset, m.buffer_stride, m.registers, m.components], [0, 4, 28, 2, 3]);
+    assert_eq!(written(|out| esslc_program_variable(it, ESSLC_CAPTURED, 1, out)).vertex.first_register, 1);
+    assert_eq!(lent(|count| esslc_program_flat_components(it, count)), [1]);
+    assert_eq!(lent(|count| esslc_program_centroid_components(it, count)), [0]);
+    assert_eq!(unsafe { esslc_program_built_in(it, c"gl_VertexID".as_ptr()) }, 0);
+
+    let separate = link(&names[..1], ESSLC_SEPARATE_ATTRIBS);
+    assert_eq!(esslc_program_feedback_mode(separate.as_deref()), ESSLC_SEPARATE_ATTRIBS);
+    assert!(link(&names, ESSLC_SEPARATE_ATTRIBS).is_none() && link(&names, 7).is_none());
+    for name in [null(), c"\xff".as_ptr()] {
+        assert!(link(&[name], ESSLC_INTERLEAVED_ATTRIBS).is_none());
+    }
+}
+
+#[test]
+fn callbacks_answer_fetches_sizes_offsets_and_comparisons() {
+    use std::ffi::c_void;
+    unsafe extern "C" fn sample(_: *mut c_void, lookup: *const EsslcLookup) {
+        unsafe {
+            let lookup = &*lookup;
+            assert_eq!((lookup.target, esslc_lookup_texel_type(Some(lookup))), (ESSLC_TEXTURE_2D, 0x1406));
+            let red = *esslc_lookup_reference(Some(lookup)) + esslc_lookup_offset(Some(lookup), 1) as f32;
+            array_mut(lookup.texels[0], lookup.lanes).unwrap().fill(red);
+        }
+    }
+    unsafe extern "C" fn fetch(user: *mut c_void, fetch: *const EsslcFetch) {
+        unsafe {
+            let fetch = &*fetch;
+            assert_eq!((fetch.target, fetch.texel_type), (ESSLC_TEXTURE_2D_ARRAY, 0x1404));
+            let red = *user.cast::<i32>() + *fetch.coordinates[2] * *fetch.levels;
+            array_mut(fetch.texels[0].cast(), fetch.lanes).unwrap().fill(red);
+        }
+    }
+    unsafe extern "C" fn size(_: *mut c_void, query: *mut EsslcSizeQuery) {
+        unsafe { (*query).size = [64 >> (*query).level, 1, 1] }
+    }
+    let fragment = c"uniform lowp sampler2DShadow depths; uniform highp isampler2DArray ids; out vec4 o;
+        void main() { o = vec4(textureOffset(depths, vec3(0, 0, 0.5), ivec2(0, -3)),
+                               texelFetch(ids, ivec3(0, 0, 5), 2).r, textureSize(ids, 3).x, 1); }";
+    let program = program_300(c"void main() {}", fragment, None);
+    let mut executor = esslc_executor_new(program.as_deref(), ESSLC_FRAGMENT).unwrap();
+    let mut base = -100_i32;
+    let textures = EsslcTextures { sample: Some(sample), user: (&raw mut base).cast() };
+    let mut shade = |struct_size, textures| unsafe {
+        let queries = EsslcTextureQueries { struct_size, fetch: Some(fetch), size: Some(size) };
+        let (set, mut colors) =
+            (esslc_executor_set_texture_queries(Some(&mut executor), &queries), [[0.0; 4]; 4]);
+        esslc_shade_quads(Some(&mut executor), 1, &mut 15, null(), colors.as_mut_ptr().cast(), textures);
+        (set, colors[0])
+    };
+    let whole = size_of::<EsslcTextureQueries>();
+    assert_eq!(shade(whole - 1, Some(&textures)), (ESSLC_INVALID_VALUE, [-2.5_f32, 0.0, 0.0, 1.0]));
+    assert_eq!(shade(whole, Some(&textures)), (ESSLC_OK, [-2.5, -90.0, 8.0, 1.0]));
+    assert_eq!(shade(whole, None), (ESSLC_OK, [0.0, 0.0, 0.0, 1.0]));
 }

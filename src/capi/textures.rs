@@ -1,8 +1,9 @@
 //! The caller's textures, which answer a shader's lookups.
 
 use super::guard;
-use crate::exec::{Lookup, Textures};
+use crate::exec::{Fetch, Lookup, SizeQuery, Textures};
 use crate::il::Target;
+use crate::{BasicType, ScalarKind};
 use std::ffi::c_void;
 
 /// `GL_TEXTURE_2D`, which also serves external images: see `esslc_lookup_is_external`.
@@ -11,6 +12,8 @@ pub const ESSLC_TEXTURE_2D: u32 = 0x0DE1;
 pub const ESSLC_TEXTURE_3D: u32 = 0x806F;
 /// `GL_TEXTURE_CUBE_MAP`.
 pub const ESSLC_TEXTURE_CUBE_MAP: u32 = 0x8513;
+/// `GL_TEXTURE_2D_ARRAY`. A lookup's third coordinate is the layer, not yet rounded.
+pub const ESSLC_TEXTURE_2D_ARRAY: u32 = 0x8C1A;
 
 /// One texture lookup for each of several invocations. Those whose result is not used may hold anything,
 /// NaN and infinity included.
@@ -34,6 +37,7 @@ pub struct EsslcLookup {
 
 /// The caller's textures. With none, every lookup gives 0, 0, 0, 1.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct EsslcTextures {
     /// Answers a lookup. It must return normally, and must not use the executor that called it.
     pub sample: Option<unsafe extern "C" fn(user: *mut c_void, lookup: *const EsslcLookup)>,
@@ -41,19 +45,119 @@ pub struct EsslcTextures {
     pub user: *mut c_void,
 }
 
-impl Textures for Option<&EsslcTextures> {
+/// One `texelFetch` for each of several invocations. Any coordinate or level may be outside the texture, and must then
+/// read zero. Later releases may add fields at the end.
+#[repr(C)]
+pub struct EsslcFetch {
+    /// The texture unit, which is the value of the sampler uniform.
+    pub unit: u32,
+    /// One of the `ESSLC_TEXTURE_` kinds.
+    pub target: u32,
+    /// As `esslc_lookup_is_external` says of a lookup.
+    pub is_external: bool,
+    /// As `esslc_lookup_texel_type` says of a lookup.
+    pub texel_type: u32,
+    /// How many invocations there are; a multiple of four.
+    pub lanes: usize,
+    /// Each invocation's column, row, and slice or layer, with any offset added.
+    pub coordinates: [*const i32; 3],
+    /// Each invocation's level.
+    pub levels: *const i32,
+    /// Where each invocation's red, green, blue and alpha go.
+    pub texels: [*mut f32; 4],
+    /// The channels that the shader reads, red in bit 0. The others need not be written.
+    pub channels: u32,
+}
+
+/// A `textureSize`. Later releases may add fields at the end.
+#[repr(C)]
+pub struct EsslcSizeQuery {
+    /// The texture unit, which is the value of the sampler uniform.
+    pub unit: u32,
+    /// One of the `ESSLC_TEXTURE_` kinds.
+    pub target: u32,
+    /// As `esslc_lookup_is_external` says of a lookup.
+    pub is_external: bool,
+    /// The level, which may be any number.
+    pub level: i32,
+    /// The answer: the width, the height, and any depth or layers. They start as zeros, which mean no such level.
+    pub size: [u32; 3],
+}
+
+/// More callbacks, under the rules of `EsslcTextures`. They get the `user` of the textures that shading is given,
+/// and are not called without those. Either may be null.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct EsslcTextureQueries {
+    /// `sizeof(EsslcTextureQueries)`, so that later releases can add callbacks.
+    pub struct_size: usize,
+    /// Answers a `texelFetch`. With none, each gives 0, 0, 0, 1.
+    pub fetch: Option<unsafe extern "C" fn(user: *mut c_void, fetch: *const EsslcFetch)>,
+    /// Answers a `textureSize`. With none, each gives zeros.
+    pub size: Option<unsafe extern "C" fn(user: *mut c_void, query: *mut EsslcSizeQuery)>,
+}
+
+/// All of the caller's callbacks.
+pub(super) struct Callbacks {
+    textures: EsslcTextures,
+    queries: EsslcTextureQueries,
+}
+
+impl Callbacks {
+    pub fn new(textures: Option<&EsslcTextures>, queries: EsslcTextureQueries) -> Callbacks {
+        let none = EsslcTextures { sample: None, user: std::ptr::null_mut() };
+        let queries = textures.map(|_| queries).unwrap_or_default();
+        Callbacks { textures: textures.copied().unwrap_or(none), queries }
+    }
+}
+
+fn gl_target(target: Target) -> u32 {
+    match target {
+        Target::Texture2D | Target::Shadow2D => ESSLC_TEXTURE_2D,
+        Target::Texture3D => ESSLC_TEXTURE_3D,
+        Target::Cube | Target::ShadowCube => ESSLC_TEXTURE_CUBE_MAP,
+        Target::Array2D | Target::ShadowArray2D => ESSLC_TEXTURE_2D_ARRAY,
+    }
+}
+
+fn gl_type(texel_kind: ScalarKind) -> u32 {
+    BasicType::vector(texel_kind, 1).gl_enum()
+}
+
+impl Textures for Callbacks {
+    fn fetch(&self, fetch: &Fetch<'_>, texels: [&mut [f32]; 4]) {
+        let Some(answer) = self.queries.fetch else { return ().fetch(fetch, texels) };
+        let fetch = EsslcFetch {
+            unit: fetch.unit,
+            target: gl_target(fetch.target),
+            is_external: fetch.is_external,
+            texel_type: gl_type(fetch.texel_kind),
+            lanes: texels[0].len(),
+            coordinates: fetch.coordinates.map(<[i32]>::as_ptr),
+            levels: fetch.levels.as_ptr(),
+            texels: texels.map(<[f32]>::as_mut_ptr),
+            channels: fetch.channels.into(),
+        };
+        // SAFETY: the caller gave this function and this `user`, and the slices outlive the call.
+        unsafe { answer(self.textures.user, &fetch) }
+    }
+
+    fn size(&self, &SizeQuery { unit, target, is_external, level }: &SizeQuery) -> [u32; 3] {
+        let mut query = EsslcSizeQuery { unit, target: gl_target(target), is_external, level, size: [0; 3] };
+        if let Some(answer) = self.queries.size {
+            // SAFETY: the caller gave this function and this `user`.
+            unsafe { answer(self.textures.user, &mut query) }
+        }
+        query.size
+    }
+
     fn sample(&self, lookup: &Lookup<'_>, texels: [&mut [f32]; 4]) {
-        let Some(&EsslcTextures { sample: Some(sample), user }) = *self else {
+        let EsslcTextures { sample: Some(sample), user } = self.textures else {
             return ().sample(lookup, texels);
         };
         let lookup = EsslcLookup {
             unit: lookup.unit,
-            target: match lookup.target {
-                Target::Texture2D => ESSLC_TEXTURE_2D,
-                Target::Texture3D => ESSLC_TEXTURE_3D,
-                Target::Cube => ESSLC_TEXTURE_CUBE_MAP,
-                _ => todo!(),
-            },
+            target: gl_target(lookup.target),
             lanes: texels[0].len(),
             coordinates: lookup.coordinates.map(<[f32]>::as_ptr),
             texels: texels.map(<[f32]>::as_mut_ptr),
@@ -80,6 +184,32 @@ impl EsslcLookup {
 pub unsafe extern "C" fn esslc_lookup_is_external(lookup: Option<&EsslcLookup>) -> bool {
     // SAFETY: the caller is within `sample`, and passes the lookup that it was given.
     lookup.and_then(|lookup| unsafe { lookup.original() }).is_some_and(|lookup| lookup.is_external)
+}
+
+/// Within `sample`: `GL_FLOAT`, or `GL_INT` or `GL_UNSIGNED_INT` if the texels are integers. Copy those in as bits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_lookup_texel_type(lookup: Option<&EsslcLookup>) -> u32 {
+    // SAFETY: the caller is within `sample`, and passes the lookup that it was given.
+    lookup.and_then(|lookup| unsafe { lookup.original() }).map_or(0, |lookup| gl_type(lookup.texel_kind))
+}
+
+/// Within `sample`: how many texels to add along axis 0, 1 or 2, at the level that is read and before wrapping.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_lookup_offset(lookup: Option<&EsslcLookup>, axis: usize) -> i32 {
+    // SAFETY: the caller is within `sample`, and passes the lookup that it was given.
+    lookup
+        .and_then(|lookup| unsafe { lookup.original() }?.offset.get(axis))
+        .map_or(0, |&texels| texels.into())
+}
+
+/// Within `sample`: for a shadow sampler, what each invocation compares the depths with, not clamped. The result goes
+/// in red. Null for any other sampler.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_lookup_reference(lookup: Option<&EsslcLookup>) -> *const f32 {
+    // SAFETY: the caller is within `sample`, and passes the lookup that it was given.
+    lookup
+        .and_then(|lookup| unsafe { lookup.original() }?.reference)
+        .map_or(std::ptr::null(), <[f32]>::as_ptr)
 }
 
 /// Within `sample`: the level of detail of invocation `lane`, with any bias, for a texture whose base level

@@ -1,5 +1,6 @@
 //! Uniform values.
 
+use super::options::{EsslcOptions, or_default};
 use super::program::EsslcProgram;
 use super::{ESSLC_OK, EsslcStatus, array, array_mut, gl_status, guard, lend, status, to_stage};
 use crate::{GlError, UniformStore};
@@ -62,7 +63,47 @@ pub unsafe extern "C" fn esslc_uniforms_set_ints(
     })
 }
 
-/// `glUniformMatrix2fv` to `glUniformMatrix4fv`, by the number of columns.
+/// `glUniform1uiv` to `glUniform4uiv`, by the number of components.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_uniforms_set_uints(
+    uniforms: Option<&mut EsslcUniforms>,
+    location: i32,
+    components: u32,
+    count: i32,
+    values: *const u32,
+) -> EsslcStatus {
+    status(|| {
+        // SAFETY: the caller passes null or `count` elements of so many components.
+        let values = unsafe { numbers(location, values, count, components) }?;
+        gl_status(uniforms?.0.set_uints(location, components as usize, values))
+    })
+}
+
+/// Every `glUniformMatrix` call of OpenGL ES 3.0, square or not. It can transpose.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_uniforms_set_matrices_of_size(
+    uniforms: Option<&mut EsslcUniforms>,
+    location: i32,
+    columns: u32,
+    rows: u32,
+    count: i32,
+    transpose: bool,
+    values: *const f32,
+) -> EsslcStatus {
+    status(|| {
+        // SAFETY: the caller passes null or `count` matrices of this size.
+        let values = unsafe { numbers(location, values, count, columns.checked_mul(rows)?) }?;
+        gl_status(uniforms?.0.set_matrices_of_size(
+            location,
+            columns as usize,
+            rows as usize,
+            transpose,
+            values,
+        ))
+    })
+}
+
+/// `glUniformMatrix2fv` to `glUniformMatrix4fv` of OpenGL ES 2.0, by the number of columns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn esslc_uniforms_set_matrices(
     uniforms: Option<&mut EsslcUniforms>,
@@ -117,6 +158,37 @@ pub unsafe extern "C" fn esslc_uniforms_get_ints(
 ) -> EsslcStatus {
     // SAFETY: the caller passes null or room for the element's numbers.
     status(|| unsafe { copy_out(uniforms?.0.ints(location), values) })
+}
+
+/// `glGetUniformuiv`: writes the numbers of the one element at a location, at most 16.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_uniforms_get_uints(
+    uniforms: Option<&EsslcUniforms>,
+    location: i32,
+    values: *mut u32,
+) -> EsslcStatus {
+    // SAFETY: the caller passes null or room for the element's numbers.
+    status(|| unsafe { copy_out(uniforms?.0.uints(location), values) })
+}
+
+/// `glUniformBlockBinding`. The binding point must be below the options' "limits.uniform_buffer_bindings".
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_uniforms_set_block_binding(
+    uniforms: Option<&mut EsslcUniforms>,
+    block: u32,
+    binding: u32,
+    options: Option<&EsslcOptions>,
+) -> EsslcStatus {
+    status(|| gl_status(uniforms?.0.set_block_binding(block as usize, binding, &or_default(options).limits)))
+}
+
+/// The binding point of each of the program's `count` blocks. They last until the uniforms next change.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_uniforms_block_bindings(
+    uniforms: Option<&EsslcUniforms>,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> *const u32 {
+    lend(uniforms.map(|uniforms| uniforms.0.block_bindings()), count)
 }
 
 /// `glDepthRangef`, for `gl_DepthRange`.

@@ -101,6 +101,12 @@ pub struct LinkArgs {
     /// Give an attribute its location, as glBindAttribLocation does
     #[arg(long, value_name = "NAME=INDEX", value_parser = binding)]
     pub bind: Vec<(String, u32)>,
+    /// Capture a vertex output, an element or a member, as glTransformFeedbackVaryings does
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub feedback: Vec<String>,
+    /// Give each captured output a buffer of its own, instead of interleaving them
+    #[arg(long, requires = "feedback")]
+    pub separate: bool,
 }
 
 #[derive(Args)]

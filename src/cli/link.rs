@@ -3,8 +3,9 @@
 use crate::args::LinkArgs;
 use crate::failure::Result;
 use crate::session::Session;
-use crate::stages::Stages;
+use crate::stages::{LinkState, Stages};
 use crate::{files, output};
+use esslc::FeedbackMode;
 use std::path::PathBuf;
 
 pub fn link(args: &LinkArgs, session: &mut Session) -> Result<()> {
@@ -26,7 +27,9 @@ pub fn link(args: &LinkArgs, session: &mut Session) -> Result<()> {
     args.emit.prepare(session);
     let bindings: Vec<(&str, u32)> = args.bind.iter().map(|(name, index)| (name.as_str(), *index)).collect();
     let stages = Stages::load(&args.paths, session)?;
-    let program = stages.link(&bindings, session)?;
+    let mode = if args.separate { FeedbackMode::Separate } else { FeedbackMode::Interleaved };
+    let feedback = (!args.feedback.is_empty()).then_some((mode, &args.feedback[..]));
+    let program = stages.link(LinkState { bindings: &bindings, feedback }, session)?;
     let results = args.emit.program(&program, &stages, session)?;
     session.flush();
     if target.is_none() {

@@ -49,7 +49,7 @@ pub fn link_passes(paths: &[PathBuf], session: &mut Session) -> Result<Vec<Pass>
             }
             _ => {}
         }
-        passes.push(Pass { program: stages.link(&[], session)?, stages });
+        passes.push(Pass { program: stages.link(Default::default(), session)?, stages });
     }
     Ok(passes)
 }

@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Result};
 use crate::input::{Input, Kind, stage_from_name};
 use crate::session::Session;
-use esslc::{Diagnostic, Program, Reporter, Shader, Stage};
+use esslc::{Diagnostic, FeedbackMode, Linker, Program, Reporter, Shader, Stage};
 use std::path::PathBuf;
 
 /// A shader, and the file that it came from.
@@ -20,6 +20,13 @@ pub struct Stages {
     linked: Option<Program>,
     /// What to call the program as a whole.
     name: String,
+}
+
+/// What the command line adds to a link.
+#[derive(Clone, Copy, Default)]
+pub struct LinkState<'a> {
+    pub bindings: &'a [(&'a str, u32)],
+    pub feedback: Option<(FeedbackMode, &'a [String])>,
 }
 
 impl Stages {
@@ -60,12 +67,15 @@ impl Stages {
         Ok(stages)
     }
 
-    pub fn link(&self, bindings: &[(&str, u32)], session: &mut Session) -> Result<Program> {
+    pub fn link(&self, state: LinkState, session: &mut Session) -> Result<Program> {
         let (vertex, fragment) = match (&self.linked, &self.vertex, &self.fragment) {
-            (Some(program), ..) if bindings.is_empty() => return Ok(program.clone()),
+            (Some(program), ..) if state.bindings.is_empty() && state.feedback.is_none() => {
+                return Ok(program.clone());
+            }
             (Some(_), ..) => {
+                let flag = if state.bindings.is_empty() { "--feedback" } else { "--bind" };
                 return Err(Failure::Other(format!(
-                    "{} is linked already, so --bind cannot change it",
+                    "{} is linked already, so {flag} cannot change it",
                     self.name
                 )));
             }
@@ -76,7 +86,12 @@ impl Stages {
             }
         };
         let options = session.options_for(vertex.shader.version().max(fragment.shader.version()));
-        let outcome = esslc::link(&vertex.shader, &fragment.shader, bindings, options);
+        let options = options;
+        let mut linker = Linker::new(&vertex.shader, &fragment.shader, options).bindings(state.bindings);
+        if let Some((mode, names)) = state.feedback {
+            linker = linker.feedback(mode, names);
+        }
+        let outcome = linker.link();
         self.report(&outcome.diagnostics, None, session)?;
         session.flush();
         outcome.value.ok_or(Failure::Shaders)

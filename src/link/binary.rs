@@ -4,6 +4,7 @@
 //! CRC-32 of all that follows, the fingerprint and the number of texture units, each as four
 //! little-endian bytes; then the text. So the one reader and verifier guard both.
 
+use super::fingerprint::fingerprint;
 use super::relocate::Home;
 use super::{Program, matching, outputs};
 use crate::diagnostic::{Code, Log, SourceText};
@@ -11,39 +12,10 @@ use crate::il::{Storage, text};
 use crate::{Diagnostic, Leniency, Options, Restrictions, Severity, Shader, Stage};
 use std::cell::LazyCell;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 /// Its first byte is not text, and its line ends show a transfer that rewrote them.
 const MAGIC: &[u8] = b"\x89ESSL\r\n\x1a";
 const VERSION: u32 = 1;
-
-pub(super) fn fingerprint(options: &Options) -> u32 {
-    let mut hasher = PortableHasher::default();
-    (env!("CARGO_PKG_VERSION"), options).hash(&mut hasher);
-    hasher.finish() as u32
-}
-
-/// A CRC-32 that does not depend on the platform's byte order or word size.
-#[derive(Default)]
-struct PortableHasher(Vec<u8>);
-
-impl Hasher for PortableHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    fn write_u32(&mut self, value: u32) {
-        self.write(&value.to_le_bytes());
-    }
-
-    fn write_usize(&mut self, length: usize) {
-        self.write_u32(length as u32);
-    }
-
-    fn finish(&self) -> u64 {
-        crc32fast::hash(&self.0).into()
-    }
-}
 
 fn take_word(bytes: &mut &[u8]) -> Result<u32, Diagnostic> {
     let (word, rest) = bytes.split_first_chunk().ok_or_else(|| invalid("the program binary is cut short"))?;

@@ -50,7 +50,7 @@ pub(super) fn check(
     if let Some(error) = dialect_mismatch(vertex, fragment) {
         return log.report(error);
     }
-    let comparer = Comparer::new(vertex, fragment, restrictions.limits_count_static_use);
+    let comparer = Comparer::new(vertex, fragment, restrictions.identical_blocks);
     let mut matcher = Matcher { vertex, fragment, comparer, log, searches_left: 100 };
     let [outputs, uniforms] = [Storage::Output, Storage::Uniform].map(|it| vertex.indices_by_name(it));
     let find =
@@ -75,7 +75,7 @@ pub(super) fn check(
     let blocks: FxHashMap<&str, _> = vertex.uniform_blocks.iter().map(|it| (it.name.as_str(), it)).collect();
     for block in &fragment.uniform_blocks {
         if let Some(other) = blocks.get(block.name.as_str()) {
-            matcher.block(other, block, restrictions.limits_count_static_use);
+            matcher.block(other, block, restrictions.identical_blocks);
         }
     }
 }

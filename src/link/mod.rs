@@ -6,6 +6,7 @@ mod binary;
 mod blocks;
 mod compare;
 mod feedback;
+mod fingerprint;
 mod json;
 mod limits;
 mod matching;
@@ -107,6 +108,8 @@ impl<'a> Linker<'a> {
         let vertex = for_vertex.apply(vertex).map_err(&mut report).ok()?;
         let fragment = for_fragment.apply(fragment.clone()).map_err(&mut report).ok()?;
         let texture_units = options.limits.combined_texture_image_units;
-        Program::new([vertex, fragment], texture_units, binary::fingerprint(options)).map_err(report).ok()
+        Program::new([vertex, fragment], texture_units, fingerprint::fingerprint(options))
+            .map_err(report)
+            .ok()
     }
 }

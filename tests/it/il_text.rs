@@ -57,6 +57,9 @@ f2_empty:
 END
 ";
 
+/// What version 3.0 adds to a fragment shader. The file is never regenerated.
+const NEWER_FORMS: &str = include_str!("../fixtures/every-form-v3.il");
+
 fn read(text: &str) -> Shader {
     text.parse().unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
@@ -75,6 +78,141 @@ fn the_example_in_the_manual_is_what_the_writer_writes() {
     let page = include_str!("../../docs/il.md").replace("\r\n", "\n");
     let example = page.split("```").nth(1).unwrap().strip_prefix("text\n").unwrap();
     assert_eq!(read(example).to_string(), example);
+}
+
+#[track_caller]
+fn assert_fault(text: &str, (right, wrong): (&str, &str), line: u32, message: &str) {
+    assert!(text.contains(right), "{right}");
+    let error = text.replacen(right, wrong, 1).parse::<Shader>().expect_err(wrong);
+    assert!(error.message().contains(message), "{wrong}: {error}");
+    assert_eq!(error.location().unwrap().line, line, "{wrong}: {error}");
+}
+
+#[test]
+fn the_newer_forms_survive_reading_and_writing() {
+    let shader = read(NEWER_FORMS);
+    assert_eq!(shader.to_string(), NEWER_FORMS.replace("\r\n", "\n"));
+    assert_eq!(shader.constants()[0], [0, 5, u32::MAX, 0.5_f32.to_bits()]);
+    assert_eq!(shader.instructions()[3].offset, [1, -128, 0]);
+    for text in [
+        "!!ESSLvp3.0\nEND\n",
+        "!!ESSLvp3.0\nOPTION language_100;\nOPTION exact_ints;\nEND\n",
+        "!!ESSLvp3.0\nOPTION language_100;\nTEMP   r0;\nmain:\n  F2I r0, r0;\nEND\n",
+        CAPTURING,
+    ] {
+        assert_eq!(read(text).to_string(), text);
+    }
+    assert_eq!(read("!!ESSLvp3.0 OPTION language_100; END").to_string(), "!!ESSLvp1.0\nEND\n");
+}
+
+const CAPTURING: &str = "\
+!!ESSLvp3.0
+STRUCT t0 = S {high float x};
+INPUT  v3 : location(3) high mat2x3 = m;
+INPUT  v5 : high int = gl_VertexID;
+OUTPUT o0 : invariant high vec2[2] = a;
+OUTPUT o2 : t0 = s;
+FEEDBACK separate = {a[1], s.x};
+END
+";
+
+#[test]
+fn each_fault_in_the_newer_forms_is_named_and_placed() {
+    for (right, wrong, line, message) in [
+        ("{high uint count", "{row_major high uint count", 2, "only a block's member"),
+        ("medium vec2 second", "t1 second", 5, "a block's members, and no type"),
+        ("medium vec2 second", "medium vec2[2] second", 9, "can hold no array or struct"),
+        ("medium vec2 second", "bool second", 9, "made of numbers"),
+        ("flat t3", "flat t3[1]", 9, "can be no array"),
+        ("flat t3", "t3", 9, "must be flat"),
+        ("flat high ivec2 = at", "high ivec2 = at", 6, "must be flat"),
+        ("flat high ivec2 = at", "flat high vec2 = at", 7, "share a register"),
+        ("centroid medium", "invariant medium", 8, "cannot be invariant"),
+        ("centroid medium", "location(0) medium", 8, "cannot have a location"),
+        ("high mat4x2", "flat high mat4x2", 11, "cannot be flat"),
+        ("high uvec4 = id", "high mat2 = id", 16, "cannot be a matrix"),
+        ("location(2)", "location(65536)", 16, "a location up to"),
+        ("gl_FragDepth", "gl_FragDepthEXT", 18, "not a built-in"),
+        ("high vec4 = gl_FragCoord", "high int = gl_VertexID", 10, "not a built-in"),
+        ("std140", "std430", 19, "`shared`, `packed` or `std140`"),
+        ("Light as light", "Light", 19, "needs an instance name"),
+        ("t1[2] =", "t1[0] =", 19, "needs an element"),
+        ("t1[2] =", "t1[7000] =", 19, "past the last register"),
+        ("bool on", "low sampler2D on", 19, "cannot hold a sampler"),
+        ("shared t2", "shared t4", 20, "`t4` is not declared"),
+        ("= Idle", "= Light", 20, "declared twice"),
+        ("= Idle", "= gl_Idle", 20, "no name for a block"),
+        ("u20 :", "u19 :", 21, "after the blocks before it"),
+        ("5i", "2147483648i", 22, "expected a number"),
+        ("-128", "-129", 30, "from -128 to 127"),
+        ("(1, -128)", "(1, 1, 1)", 30, "expected `)`"),
+        ("TXF r0", "TXF.H r0", 30, "takes no suffix"),
+        ("IADD o0", "IADDC o0", 31, "no such suffix"),
+        ("IADD o0, r0", "IADD o0, -r0", 31, "an integer takes no"),
+        ("IADD o0", "IADD u0", 31, "must write a temporary"),
+        ("u11[", "u8[", 31, "outside the block"),
+        ("u22.x", "u23.x", 37, "no block is declared"),
+        ("of 2], 3D", "of 2], 3D, (1, 1, 1)", 32, "no such suffix or operand"),
+        ("SHADOWCUBE", "SHADOWCUBE, (1, 0, 0)", 35, "no such suffix or operand"),
+        ("SHADOWCUBE", "CUBE", 35, "cannot read that kind"),
+        ("SHADOWARRAY2D", "ARRAY2D", 36, "not a sampler of that kind"),
+        ("TEMP ", "FEEDBACK separate = {id}; TEMP ", 24, "needs a vertex shader"),
+        ("TEMP ", "OPTION exact_ints; TEMP ", 24, "expected an option"),
+    ] {
+        assert_fault(NEWER_FORMS, (right, wrong), line, message);
+    }
+    for (right, wrong, line, message) in [
+        ("v5 :", "v4 :", 4, "overlaps"),
+        ("a[1]", "b", 7, "no output"),
+        ("a[1]", "a[x]", 7, "no such element"),
+        ("s.x", "a", 7, "an earlier name covers"),
+        ("o2 :", "unused :", 7, "`s` is captured, so it needs registers"),
+        ("separate", "apart", 7, "`interleaved` or `separate`"),
+        ("END", "FEEDBACK separate = {a[0]}; END", 8, "found `FEEDBACK`"),
+    ] {
+        assert_fault(CAPTURING, (right, wrong), line, message);
+    }
+}
+
+#[test]
+fn nothing_newer_is_read_under_the_first_header() {
+    let text = "!!ESSLvp1.0 OUTPUT o0 : high vec2 = v; PARAM s0 : low sampler2D = s;\n@\nmain: END";
+    for (added, message) in [
+        ("OPTION language_100;", "expected an option"),
+        ("OPTION exact_ints;", "expected an option"),
+        ("PARAM c0 = {1i, 0, 0, 0};", "expected a number"),
+        ("PARAM p0 : high uint = u;", "needs version 3.0"),
+        ("PARAM s1 : high sampler2DShadow = u;", "needs version 3.0"),
+        ("STRUCT t0 = {high mat2x3 m};", "needs version 3.0"),
+        ("STRUCT t0 = {row_major high mat2 m};", "only a block's member"),
+        ("STRUCT t0 = {bool b}; BLOCK u0 : std140 t0 = B;", "has no uniform blocks"),
+        ("STRUCT t0 = {high float f}; OUTPUT o1 : t0 = w;", "made of floats"),
+        ("OUTPUT o1 : flat high float = w;", "cannot be flat"),
+        ("OUTPUT o1 : centroid high float = w;", "cannot be flat or centroid"),
+        ("INPUT v0 : location(0) high float = a;", "cannot have a location"),
+        ("INPUT v0 : high int = gl_VertexID;", "not a built-in"),
+        ("FEEDBACK interleaved = {v};", "needs version 3.0"),
+        ("main: MOV o0.x, u0; END", "no block is declared"),
+        ("main: NOT o0.x, o0; END", "needs version 3.0"),
+        ("main: TEX o0.x, o0, s0, 2D, (0, 0); END", "needs version 3.0"),
+        ("main: TEX o0.x, o0, s0, ARRAY2D; END", "outside `v`"),
+        ("main: TEX o0.x, o0.x, s0, SHADOW2D; END", "not a sampler of that kind"),
+    ] {
+        assert_fault(text, ("@", added), 2, message);
+    }
+}
+
+#[test]
+fn many_blocks_and_captures_take_linear_time() {
+    let count = 60_000;
+    let list = |item: fn(usize) -> String, between| (0..count).map(item).collect::<Vec<_>>().join(between);
+    let text = format!(
+        "!!ESSLvp3.0 STRUCT t0 = {{{0}}}; STRUCT t1 = {{{0}}}; OUTPUT o0 : t0 = s; {1} FEEDBACK interleaved = {{{2}}}; END",
+        list(|n| format!("high float m{n}"), ","),
+        list(|n| format!("BLOCK unused : packed t1 = B{n};"), ""),
+        list(|n| format!("s.m{n}"), ","),
+    );
+    assert_eq!(read(&text).uniform_blocks().len(), count);
 }
 
 #[test]
@@ -120,10 +258,7 @@ fn each_fault_is_named_and_placed() {
         ("END\n", "\x1b", 48, "found `\\u{1b}`"),
         ("END\n", "\u{a0}", 48, "(U+00A0)"),
     ] {
-        assert!(EVERY_FORM.contains(right), "{right}");
-        let error = EVERY_FORM.replacen(right, wrong, 1).parse::<Shader>().expect_err(wrong);
-        assert!(error.message().contains(message), "{wrong}: {error}");
-        assert_eq!(error.location().unwrap().line, line, "{wrong}: {error}");
+        assert_fault(EVERY_FORM, (right, wrong), line, message);
     }
     let error = "!!ESSLvp1.0 TEMP r0; main: KIL r0; END".parse::<Shader>().unwrap_err();
     assert_eq!(
@@ -180,16 +315,30 @@ proptest! {
         let written = read(&format!("!!ESSLvp1.0 PARAM c0 = {{{value:e}, 0, 0, 0}}; END")).to_string();
         prop_assert_eq!(read(&written).constants()[0][0], bits);
     }
+
+    #[test]
+    fn integer_constants_keep_their_bits(number: i32, shift in 0..32) {
+        let written = read(&format!("!!ESSLvp3.0 PARAM c0 = {{{}i, 0, 0, 0}}; END", number >> shift)).to_string();
+        prop_assert_eq!(read(&written).constants()[0][0].cast_signed(), number >> shift);
+    }
 }
 
-/// Changes each byte of `EVERY_FORM` in turn, to a few others of its kind.
 #[test]
 fn whatever_the_verifier_accepts_links_and_runs() {
-    let vertex =
-        read("!!ESSLvp1.0 OUTPUT o0 : high vec2 = uv; OUTPUT o1 : invariant high vec2 = st; main: END");
+    // A change may rename a varying, or ask for more samplers than there are. Nothing else may stop it.
+    let vertex = "!!ESSLvp1.0 OUTPUT o0 : high vec2 = uv; OUTPUT o1 : invariant high vec2 = st; main: END";
+    change_each_byte(EVERY_FORM, &read(vertex), &["L0007", "E0303"]);
+    // Here it may also change a varying's type, or an output's location.
+    let vertex = "!!ESSLvp3.0 STRUCT t0 = Pair {high int first, medium vec2 second}; OUTPUT o0 : flat t0 = pair;
+        OUTPUT o2 : flat high ivec2 = at; OUTPUT o3 : flat high ivec2 = size; OUTPUT o4 : high vec4 = uv; main: END";
+    change_each_byte(NEWER_FORMS, &read(vertex), &["L0007", "L0008", "E0303", "E0310"]);
+}
+
+/// Changes each byte of a fragment shader in turn, to a few others of its kind.
+fn change_each_byte(original: &str, vertex: &Shader, link_errors: &[&str]) {
     let (mut random, mut runs) = (Random(1), 0);
-    for place in (0..EVERY_FORM.len()).flat_map(|place| [place; 4]) {
-        let mut text = EVERY_FORM.as_bytes().to_vec();
+    for place in (0..original.len()).flat_map(|place| [place; 4]) {
+        let mut text = original.as_bytes().to_vec();
         text[place] =
             random.pick(if text[place].is_ascii_digit() { b"0123456789" } else { b"xyzwrvopcsa -;" });
         let shown = String::from_utf8_lossy(&text);
@@ -201,10 +350,9 @@ fn whatever_the_verifier_accepts_links_and_runs() {
             }
         };
         assert_eq!(read(&shader.to_string()), shader);
-        let linked = esslc::link(&vertex, &shader, &[], &Options::default());
+        let linked = esslc::link(vertex, &shader, &[], &Options::default());
         let Some(program) = &linked.value else {
-            // A change may rename a varying, or ask for more samplers than there are. Nothing else may stop it.
-            let is_expected = |error: &Diagnostic| ["L0007", "E0303"].contains(&error.code());
+            let is_expected = |error: &Diagnostic| link_errors.contains(&error.code());
             assert!(linked.diagnostics.iter().all(is_expected), "{}{shown}", linked.info_log(true));
             continue;
         };
@@ -212,7 +360,7 @@ fn whatever_the_verifier_accepts_links_and_runs() {
         let inputs = vec![[1.0; 4]; 4 * executor.input_registers()];
         let mut outputs = vec![[0.0; 4]; 4 * executor.output_registers()];
         assert_eq!(executor.shade_quads(&mut [15], &inputs, &mut outputs, &()), Ok(()), "{shown}");
-        runs += usize::from(shown != EVERY_FORM);
+        runs += usize::from(shown != original);
     }
     assert!(runs >= 300, "only {runs} changed shaders ran");
 }

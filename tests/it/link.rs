@@ -4,7 +4,7 @@ use esslc::exec::{Engine, Executor};
 use esslc::{BuiltIn, Options, Outcome, Profile, Program, Severity, Stage};
 
 /// A shader from declarations and a body, written `declarations | body`.
-fn shader(stage: Stage, text: &str, options: &Options) -> esslc::Shader {
+pub fn shader(stage: Stage, text: &str, options: &Options) -> esslc::Shader {
     let source = match text.split_once('|') {
         Some((declarations, body)) => {
             format!("precision highp float; {declarations} void main() {{ {body} }}")
@@ -22,8 +22,43 @@ fn bind(vertex: &str, fragment: &str, bindings: &[(&str, u32)], options: &Option
     esslc::link(&vertex, &fragment, bindings, options)
 }
 
+/// The same in GLSL ES 3.00.
+pub fn shaders_300(vertex: &str, fragment: &str, options: &Options) -> [esslc::Shader; 2] {
+    [(Stage::Vertex, vertex), (Stage::Fragment, fragment)].map(|(stage, text)| {
+        let (declarations, body) = text.split_once('|').unwrap();
+        let source = format!(
+            "#version 300 es\nprecision highp float; precision highp int; {declarations} void main() {{ {body} }}"
+        );
+        let outcome = esslc::compile(stage, &[&source], options);
+        let log = outcome.info_log(false);
+        outcome.value.unwrap_or_else(|| panic!("{log}{source}"))
+    })
+}
+
+pub fn link_300(vertex: &str, fragment: &str, options: &Options) -> Outcome<Program> {
+    let [vertex, fragment] = shaders_300(vertex, fragment, options);
+    esslc::link(&vertex, &fragment, &[], options)
+}
+
+/// The `es3` profile, with some options set.
+pub fn es3(settings: &[(&str, u32)]) -> Options {
+    let mut options = Options::new(Profile::Es3);
+    settings.iter().for_each(|&(name, value)| options.set(name, value).unwrap());
+    options
+}
+
+/// The bits of one vertex's outputs.
+pub fn shade_vertex(uniforms: &esslc::UniformStore, inputs: &[[u32; 4]]) -> Vec<[u32; 4]> {
+    let mut executor = Executor::new(uniforms.program().il(Stage::Vertex), Engine::Reference);
+    executor.set_uniforms_from(uniforms);
+    let inputs: Vec<_> = inputs.iter().map(|bits| bits.map(f32::from_bits)).collect();
+    let mut outputs = vec![[0.0; 4]; executor.output_registers()];
+    executor.shade_vertices(1, &inputs, &mut outputs, &()).unwrap();
+    outputs.iter().map(|values| values.map(f32::to_bits)).collect()
+}
+
 #[track_caller]
-fn linked(outcome: Outcome<Program>) -> Program {
+pub fn linked(outcome: Outcome<Program>) -> Program {
     assert_eq!(outcome.info_log(false), "");
     outcome.value.unwrap()
 }
@@ -34,7 +69,7 @@ pub fn program(vertex: &str, fragment: &str) -> Program {
 }
 
 #[track_caller]
-fn assert_refused(outcome: Outcome<Program>, code: &str, message: &str) {
+pub fn assert_refused(outcome: Outcome<Program>, code: &str, message: &str) {
     let log = outcome.info_log(true);
     assert!(outcome.value.is_none() && log.lines().count() == 1, "{message}: {log}");
     assert!(log.contains(code) && log.contains(message), "{message}: {log}");
@@ -465,6 +500,26 @@ fn the_first_versions_of_the_formats_still_open() {
         executor.shade_vertices(1, &[[0.0; 4], [1.0, 2.0, 3.0, 4.0]], &mut outputs, &()).unwrap();
         assert_eq!(outputs, [[1.0, 2.0, 3.0, 4.0], [1.5, 1.0, 3.0, 4.0]]);
         assert!(program.flags().discards && program.attrib_location("position") == Some(1));
+    }
+}
+
+/// Written when version 3.0 of the IL was added, and never to be regenerated.
+#[test]
+fn programs_in_the_third_version_of_the_text_still_open() {
+    let binary = Program::from_bytes(include_bytes!("../fixtures/program-v3.bin")).unwrap();
+    let text = Program::from_text(include_bytes!("../fixtures/program-v3.il"), &Options::default()).unwrap();
+    for program in [binary, text] {
+        let mut executor = Executor::new(program.il(Stage::Vertex), Engine::Reference);
+        let steps = program.uniform_blocks()[0].vertex.unwrap();
+        executor.set_block(steps.index, &[&[0; 32][..], &(-1_i32).to_le_bytes(), &[10]].concat());
+        let inputs = [[0; 4], [0; 4], [u32::MAX, 7, 0, 0], [3, 0, 0, 0]].map(|bits| bits.map(f32::from_bits));
+        let mut outputs = vec![[0.0; 4]; executor.output_registers()];
+        executor.shade_vertices(1, &inputs, &mut outputs, &()).unwrap();
+        let captured =
+            program.feedback()[0].components().map(|(register, at)| outputs[register][at].to_bits());
+        assert_eq!(captured.collect::<Vec<_>>(), [u32::MAX - 3, 37]);
+        assert_eq!(program.feedback_mode(), esslc::FeedbackMode::Separate);
+        assert_eq!((program.frag_data_location("cell"), program.centroid_components()), (Some(1), &[3][..]));
     }
 }
 

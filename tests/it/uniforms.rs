@@ -1,7 +1,7 @@
 //! Uniform names, locations and values, by GL's rules.
 
 use crate::harness::{Build, ENGINES};
-use crate::link::program;
+use crate::link::{es3, link_300, linked, program, shade_vertex, shader};
 use esslc::GlError::{InvalidOperation, InvalidValue};
 use esslc::exec::{Executor, Filter, Texture, Wrap};
 use esslc::il::Target;
@@ -202,4 +202,86 @@ fn the_stages_share_one_budget_for_flattened_names_and_pay_once_for_each() {
     };
     assert_eq!(log('a', 'a'), "");
     assert!(log('a', 'b').contains("the flattened names of the uniforms take more than"));
+}
+
+fn store_300(vertex: &str, settings: &[(&str, u32)]) -> UniformStore {
+    UniformStore::new(&linked(link_300(vertex, "|", &es3(settings))))
+}
+
+#[test]
+fn exact_ints_and_uints_keep_all_their_bits() {
+    let vertex = "uniform ivec2 i; uniform uint u[2]; uniform float f; uniform bool b; |
+                  gl_Position = vec4(i == ivec2(-2147483647, 16777217), u[1] == 0xFFFFFFFFu, f, b);";
+    // At the lower limit they share registers, but only with their own kind.
+    for limit in [1024, 2] {
+        let mut store = store_300(vertex, &[("limits.vertex_uniform_vectors", limit)]);
+        let [i, u, f, b] = ["i", "u[1]", "f", "b"].map(|name| at(&store, name));
+        store.set_ints(i, 2, &[-i32::MAX, 16_777_217]).unwrap();
+        store.set_uints(u, 1, &[u32::MAX, 5]).unwrap();
+        store.set_floats(f, 1, &[1.0]).unwrap();
+        store.set_uints(b, 1, &[1 << 31]).unwrap();
+        assert_eq!(shade_vertex(&store, &[]), [[1.0_f32.to_bits(); 4]]);
+        assert!(
+            store.ints(i).unwrap().eq([-i32::MAX, 16_777_217]) && store.uints(i).unwrap().eq([0, 16_777_217])
+        );
+        assert!(store.uints(u).unwrap().eq([u32::MAX]) && store.ints(u).unwrap().eq([i32::MAX]));
+        assert_eq!([floats(&store, "u[1]"), floats(&store, "b")], [[4_294_967_296.0], [1.0]]);
+        let wrong = [store.set_ints(u, 1, &[1]), store.set_uints(i, 2, &[1, 1]), store.set_uints(f, 1, &[1])];
+        assert_eq!(wrong, [Err(InvalidOperation); 3]);
+        let registers: Vec<_> =
+            store.program().uniforms().iter().map(|it| it.vertex.unwrap().register).collect();
+        assert_eq!(registers[2] == registers[3], limit == 2);
+        assert!(registers[0] != registers[1] && !registers[..2].contains(&registers[2]));
+    }
+}
+
+#[test]
+fn the_older_language_holds_an_int_as_its_options_say() {
+    for (exact, bits) in [(0, (-3.0_f32).to_bits()), (1, (-3_i32).cast_unsigned())] {
+        let options = es3(&[("exact_ints", exact)]);
+        let (vertex, fragment) =
+            (shader(Stage::Vertex, "uniform int n; | n;", &options), shader(Stage::Fragment, "|", &options));
+        let mut store = UniformStore::new(&linked(esslc::link(&vertex, &fragment, &[], &options)));
+        store.set_ints(0, 1, &[-3]).unwrap();
+        assert_eq!((store.registers(Stage::Vertex)[0][0].to_bits(), floats(&store, "n")), (bits, vec![-3.0]));
+    }
+}
+
+#[test]
+fn matrices_of_any_size_can_be_transposed() {
+    let mut store = store_300("uniform mat2x3 m[2]; uniform mat2 square; | m; square;", &[]);
+    let values: Vec<f32> = (0..12_u8).map(f32::from).collect();
+    store.set_matrices_of_size(0, 2, 3, false, &values).unwrap();
+    assert_eq!(store.registers(Stage::Vertex)[3], [9.0, 10.0, 11.0, 0.0]);
+    store.set_matrices_of_size(0, 2, 3, true, &values).unwrap();
+    assert_eq!(floats(&store, "m[1]"), [6.0, 8.0, 10.0, 7.0, 9.0, 11.0]);
+    store.set_matrices(2, 2, true, &values[..4]).unwrap();
+    assert_eq!(floats(&store, "square"), [0.0, 2.0, 1.0, 3.0]);
+    for (columns, rows) in [(3, 2), (2, 2), (0, 0), (usize::MAX, 3)] {
+        assert_eq!(store.set_matrices_of_size(0, columns, rows, true, &values), Err(InvalidOperation));
+    }
+    assert_eq!(store.set_matrices(0, 2, false, &values), Err(InvalidOperation));
+    assert_eq!(store.set_matrices_of_size(0, 2, 3, true, &values[..7]), Err(InvalidValue));
+
+    let mut older = UniformStore::new(&sample());
+    assert_eq!(older.set_matrices_of_size(at(&older, "m"), 3, 3, true, &values[..9]), Ok(()));
+}
+
+#[test]
+fn samplers_of_one_target_and_different_types_cannot_share_a_unit() {
+    for other in ["isampler2D", "usampler2D", "sampler2DShadow", "sampler2DArray"] {
+        let vertex = format!(
+            "uniform sampler2D a; uniform lowp {other} b; | gl_Position = vec4(textureSize(a, 0), textureSize(b, 0).xy);"
+        );
+        let mut store = store_300(&vertex, &[]);
+        assert_eq!(
+            (store.validate(), store.set_uints(1, 1, &[1])),
+            (Err(InvalidOperation), Err(InvalidOperation))
+        );
+        assert_eq!(
+            [-1, 32, 31].map(|unit| store.set_ints(1, 1, &[unit])),
+            [Err(InvalidValue), Err(InvalidValue), Ok(())]
+        );
+        assert_eq!((store.validate(), store.texture_units(Stage::Vertex)), (Ok(()), &[0, 31][..]));
+    }
 }

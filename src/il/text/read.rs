@@ -12,6 +12,8 @@ use crate::il::{
 use crate::{BasicType, Stage, Version};
 use rustc_hash::FxHashMap;
 
+const NEEDS_V3: &str = "this needs version 3.0 of the IL, and the header says 1.0";
+
 /// Reads and verifies the shader that fills the text from `start` on.
 pub(crate) fn read_rest(text: &[u8], start: usize) -> Result<Shader> {
     let (shader, end) = read_prefix(text, start)?;
@@ -33,7 +35,7 @@ pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> 
     if format == Format::V1
         && let Some(culprit) = first_novelty(&reader.shader)
     {
-        return Err(reader.blame(culprit, "this needs version 3.0 of the IL, and the header says 1.0".into()));
+        return Err(reader.blame(culprit, NEEDS_V3.into()));
     }
     if let Err(fault) = verify(&reader.shader) {
         return Err(reader.blame(fault.culprit, fault.message));
@@ -45,7 +47,8 @@ pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> 
 fn header(scanner: &mut Scanner) -> Result<(Stage, Format)> {
     let start = scanner.position;
     let found = STAGES.iter().find(|(_, name)| scanner.eat(&format!("{MAGIC}{name}")));
-    let &(stage, _) = found.ok_or_else(|| scanner.expected("`!!ESSLvp1.0` or `!!ESSLfp1.0`"))?;
+    let &(stage, _) =
+        found.ok_or_else(|| scanner.expected("a header, such as `!!ESSLvp1.0` or `!!ESSLfp3.0`"))?;
     let version = scanner.peek_decimal();
     scanner.advance(version.len());
     let Some(format) = look_up(&Format::NUMBERS, version) else {
@@ -189,7 +192,9 @@ impl<'a> Reader<'a> {
             match (word, format) {
                 ("invariant_outputs", _) => shader.invariant_outputs = true,
                 ("broadcast_color", _) => shader.broadcasts_color = true,
-                ("language_100", Format::V3) => shader.dialect = Format::V1.dialect(),
+                ("language_100", Format::V3) if shader.dialect == format.dialect() => {
+                    shader.dialect = Format::V1.dialect()
+                }
                 ("exact_ints", Format::V3) if shader.version() == Version::Es100 => {
                     shader.dialect.exact_ints = true
                 }
@@ -441,6 +446,9 @@ impl<'a> Reader<'a> {
             instruction.sampler = self.register()?;
             self.scanner.expect(",")?;
             instruction.target = self.target()?;
+            if self.format == Format::V1 && self.scanner.starts_with(",") {
+                return Err(self.scanner.error(self.scanner.position, NEEDS_V3));
+            }
             if self.scanner.eat(",") {
                 for (axis, texels) in instruction.offset[..instruction.target.axes()].iter_mut().enumerate() {
                     self.scanner.expect(if axis == 0 { "(" } else { "," })?;

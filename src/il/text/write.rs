@@ -4,6 +4,7 @@ use super::format::Format;
 use super::{
     MAGIC, PRECISIONS, QUIET_NAN, SELECTORS, STAGES, STORAGES, precision_suffix, target_name, test_name,
 };
+use crate::bits::Bits;
 use crate::il::{
     Class, Condition, Element, File, Instruction, Interpolation, Layout, Opcode, Packing, Register, Selector,
     Shader, Shape, Source, Type, UniformBlock, Variable, lanes,
@@ -135,10 +136,8 @@ impl Writer {
         }
     }
 
-    /// A constant has no type. But bits that would be a subnormal float or an unusual NaN are far likelier to be an integer.
     fn constant(&mut self, bits: u32, format: Format) -> &mut Self {
-        let float = f32::from_bits(bits);
-        if format == Format::V1 || !(float.is_subnormal() || (float.is_nan() && bits != QUIET_NAN)) {
+        if format == Format::V1 || !Bits(bits).looks_like_integer() {
             return self.float(bits);
         }
         self.signed(bits.cast_signed()).byte(b'i')

@@ -585,7 +585,7 @@ float esslc_lookup_level_of_detail(const struct EsslcLookup *lookup,
                                    uint32_t height,
                                    uint32_t depth);
 
-// Makes the uniforms as they are after a link: all zero, with a depth range of 0 to 1.
+// Makes the uniforms as they are after a link: zero unless they have initialisers, with a depth range of 0 to 1.
 struct EsslcUniforms *esslc_uniforms_new(const struct EsslcProgram *program);
 
 // Frees uniforms.

@@ -39,8 +39,8 @@ pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, S
 pub use il::{BuiltIn, FeedbackMode, Shader};
 pub use language::Version;
 pub use link::{
-    ActiveBlock, Attribute, BlockMember, BlockPlacement, Captured, Flags, GlError, Linker, Output, Placement,
-    Program, Uniform, UniformStore, Varying, link,
+    ActiveBlock, Attribute, BlockMember, BlockPlacement, Captured, Flags, GlError, LastColor, Linker, Output,
+    Placement, Program, Uniform, UniformStore, Varying, link,
 };
 pub use options::{
     Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,

@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 /// The values of one program's uniforms.
 pub struct EsslcUniforms(pub(super) UniformStore);
 
-/// Makes the uniforms as they are after a link: all zero, with a depth range of 0 to 1.
+/// Makes the uniforms as they are after a link: zero unless they have initialisers, with a depth range of 0 to 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn esslc_uniforms_new(program: Option<&EsslcProgram>) -> Option<Box<EsslcUniforms>> {
     guard(|| Some(Box::new(EsslcUniforms(UniformStore::new(&program?.program)))))

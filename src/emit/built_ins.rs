@@ -53,6 +53,12 @@ impl Port {
             BuiltIn::FragDepth => (Some("result.depth"), Spirv::FragDepth, Clamp),
             BuiltIn::VertexId => (None, Spirv::VertexIndex, Copy),
             BuiltIn::InstanceId => (None, Spirv::InstanceIndex, Copy),
+            BuiltIn::LastFragData
+            | BuiltIn::LastFragColorArm
+            | BuiltIn::SecondaryFragColor
+            | BuiltIn::SecondaryFragData => {
+                unreachable!("`Ports` refuses these")
+            }
         };
         Port::BuiltIn(BuiltInPort { ty: built_in.declaration().ty, arb, spirv, conversion })
     }

@@ -86,6 +86,9 @@ impl<'s> Ports<'s> {
         row: Option<u32>,
         encoding: Encoding,
     ) -> Result<(), Diagnostic> {
+        if variable.is_last_color() || variable.is_second_color() {
+            return Err(inexpressible(format!("no back end can pass `{}` in or out", variable.name)));
+        }
         let port = variable.built_in().map_or(Port::Location(0), |it| Port::of(it, row.unwrap_or(0)));
         let empty =
             PortRegister { port, held_in: index as u16, components: Mask::NONE, encoding, parts: Vec::new() };

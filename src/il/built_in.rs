@@ -82,6 +82,15 @@ built_ins! {
     VertexId "gl_VertexID" Vertex Input [High] Int, ES_300;
     /// `gl_InstanceID`, a vertex input: an integer.
     InstanceId "gl_InstanceID" Vertex Input [High] Int, ES_300;
+    /// `gl_LastFragData[0]`, a fragment input: what the first draw buffer holds. The other elements follow it.
+    LastFragData "gl_LastFragData" Fragment Input [Medium] Vec4 for each buffer, ES_100.with(Extension::FramebufferFetch);
+    /// `gl_LastFragColorARM`, a fragment input: what the first draw buffer holds.
+    LastFragColorArm "gl_LastFragColorARM" Fragment Input [Medium] Vec4, ALWAYS.with(Extension::FramebufferFetchArm);
+    /// `gl_SecondaryFragColorEXT`, a fragment output: the second colour for blending.
+    SecondaryFragColor "gl_SecondaryFragColorEXT" Fragment Output [Medium] Vec4, ES_100.with(Extension::BlendFuncExtended);
+    /// `gl_SecondaryFragDataEXT[0]`, a fragment output. The other elements follow it.
+    SecondaryFragData "gl_SecondaryFragDataEXT" Fragment Output [Medium] Vec4 for each buffer,
+        ES_100.with(Extension::BlendFuncExtended);
 }
 
 const FRAG_DEPTH: &str = "gl_FragDepth";
@@ -127,6 +136,16 @@ impl BuiltIn {
     pub(crate) fn is_color(self) -> bool {
         matches!(self, BuiltIn::FragColor | BuiltIn::FragData)
     }
+
+    /// Whether it is one of the two ways to write the second colour for blending.
+    pub(crate) fn is_second_color(self) -> bool {
+        matches!(self, BuiltIn::SecondaryFragColor | BuiltIn::SecondaryFragData)
+    }
+
+    /// Whether version 1.0 of the IL has it.
+    pub(crate) fn is_original(self) -> bool {
+        self as u8 <= BuiltIn::FragDepth as u8
+    }
 }
 
 impl Variable {
@@ -138,5 +157,20 @@ impl Variable {
     /// Whether the language declares it: it is a [`BuiltIn`], or `gl_DepthRange`.
     pub(crate) fn is_built_in(&self) -> bool {
         self.name.starts_with(GL_PREFIX)
+    }
+
+    /// Whether it is an attribute, or a fragment shader's varying.
+    pub(crate) fn is_declared_input(&self) -> bool {
+        self.storage == Storage::Input && !self.fetched && !self.is_built_in()
+    }
+
+    /// Whether it is an input that holds what is in the draw buffers, from that of its location or else the first.
+    pub(crate) fn is_last_color(&self) -> bool {
+        self.fetched || matches!(self.built_in(), Some(BuiltIn::LastFragData | BuiltIn::LastFragColorArm))
+    }
+
+    /// Whether it is an output that holds the second colours for blending.
+    pub(crate) fn is_second_color(&self) -> bool {
+        self.blend_index > 0 || self.built_in().is_some_and(BuiltIn::is_second_color)
     }
 }

@@ -90,6 +90,14 @@ pub struct Variable {
     pub centroid: bool,
     /// For an attribute or a fragment shader's output, the location that its `layout` gives it.
     pub location: Option<u16>,
+    /// For a fragment shader's output, 1 if it is the second colour for blending at its location, and otherwise 0.
+    pub blend_index: u8,
+    /// It is a fragment shader's input that is no varying, but holds what is in the draw buffers of the output that has
+    /// the same name, type and location. The source declares the two as one `inout` variable.
+    pub fetched: bool,
+    /// For a uniform, its value after a link, if that is given: the bits of each scalar as its registers hold them, by
+    /// member, element, column and then row.
+    pub initial_value: Option<Box<[u32]>>,
     /// Its first register, or 0 if it holds only samplers.
     pub register: u16,
     /// Its first component in each of its registers: 0 until the linker packs it, and for structs.
@@ -110,6 +118,9 @@ impl Variable {
             interpolation: Interpolation::Smooth,
             centroid: false,
             location: None,
+            blend_index: 0,
+            fetched: false,
+            initial_value: None,
             register: 0,
             component: 0,
             sampler: 0,

@@ -37,7 +37,7 @@ pub(super) fn relocations(
     let limits = &options.limits;
     fit(&mut |counts| attributes::locate(vertex, bindings, options, counts, &mut relocations[0].homes));
     fit(&mut |counts| varyings::locate(shaders, passed, options, counts, &mut relocations));
-    fit(&mut |_| outputs::locate(fragment, limits.draw_buffers, &mut relocations[1].homes));
+    fit(&mut |_| outputs::locate(fragment, &mut relocations[1].homes));
     for (shader, limit) in [
         (vertex, ("vertex_uniform_vectors", limits.vertex_uniform_vectors)),
         (fragment, ("fragment_uniform_vectors", limits.fragment_uniform_vectors)),

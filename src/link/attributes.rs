@@ -90,9 +90,7 @@ pub(super) fn locate<'a>(
         columns: layout.size(input.ty).registers as usize,
         binding: input.location.map(u32::from).or_else(|| bindings.get(&*input.name).copied()),
     };
-    let is_attribute =
-        |(_, input): &(usize, &Variable)| input.storage == Storage::Input && !input.is_built_in();
-    let declared = vertex.variables.iter().enumerate().filter(is_attribute);
+    let declared = vertex.variables.iter().enumerate().filter(|(_, variable)| variable.is_declared_input());
     if vertex.version() >= Version::Es300 {
         // WebGL 2 refuses even an alias that is not used.
         let matters =

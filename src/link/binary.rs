@@ -104,10 +104,11 @@ fn check_layout([vertex, fragment]: &[Shader; 2], varying_registers: usize) -> R
         (!agree).then_some(input)
     });
     let passed = matching::active(vertex, Storage::Output).chain(matching::active(fragment, Storage::Input));
-    let built_in = passed.map(|(_, variable)| variable).filter(|variable| variable.is_built_in());
+    let built_in =
+        passed.map(|(_, variable)| variable).filter(|variable| variable.is_built_in() || variable.fetched);
     let built_in = built_in.filter(|variable| usize::from(variable.register) < varying_registers);
     let mut homes: Vec<Home> = fragment.variables.iter().map(Home::of).collect();
-    outputs::locate(fragment, u32::MAX, &mut homes)?;
+    outputs::locate(fragment, &mut homes)?;
     let moved = fragment.variables.iter().zip(homes).filter(|&(variable, home)| Home::of(variable) != home);
     match paired.chain(built_in).chain(moved.map(|(variable, _)| variable)).next() {
         Some(misplaced) => Err(invalid(format!("`{}` is not where linking puts it", misplaced.name))

@@ -1,6 +1,8 @@
 //! A program's reflection as JSON, whose keys `docs/linking.md` lists.
 
-use super::{Attribute, BlockMember, BlockPlacement, Captured, Flags, Output, Program, Uniform, Varying};
+use super::{
+    Attribute, BlockMember, BlockPlacement, Captured, Flags, LastColor, Output, Program, Uniform, Varying,
+};
 use crate::Stage;
 use crate::il::{BuiltIn, Interpolation, Packing, Shader};
 use serde::Serialize;
@@ -45,6 +47,8 @@ impl Program {
             flat_components: self.flat_components(),
             centroid_components: self.centroid_components(),
             outputs: self.outputs(),
+            second_color_outputs: self.second_color_outputs().collect(),
+            last_colors: self.last_colors(),
             blocks: blocks.collect(),
             feedback: FeedbackEntry { mode: self.feedback_mode().name(), outputs: self.feedback() },
             constant_bits: ByStage::new(|stage| self.il(stage).constants()),
@@ -74,6 +78,8 @@ struct Extended<'a> {
     flat_components: &'a [u8],
     centroid_components: &'a [u8],
     outputs: &'a [Output],
+    second_color_outputs: Vec<usize>,
+    last_colors: &'a [LastColor],
     blocks: Vec<BlockEntry<'a>>,
     feedback: FeedbackEntry<'a>,
     constant_bits: ByStage<&'a [[u32; 4]]>,

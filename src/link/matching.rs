@@ -27,7 +27,7 @@ pub(super) fn varyings(vertex: &Shader, fragment: &Shader) -> Vec<Pair> {
     let outputs = vertex.indices_by_name(Storage::Output);
     let pair =
         |(fragment, input): (usize, &Variable)| Some(Pair { vertex: *outputs.get(&*input.name)?, fragment });
-    active(fragment, Storage::Input).filter_map(pair).collect()
+    active(fragment, Storage::Input).filter(|(_, input)| input.is_declared_input()).filter_map(pair).collect()
 }
 
 pub(super) fn check(
@@ -63,13 +63,13 @@ pub(super) fn check(
                     matcher.built_in(variable, output.name(), find(&outputs, output.name()));
                 }
             }
-            Storage::Input => matcher.varying(find(&outputs, name), variable),
+            Storage::Input if !variable.fetched => matcher.varying(find(&outputs, name), variable),
             Storage::Uniform => {
                 if let Some(other) = find(&uniforms, name) {
                     matcher.uniform(other, variable, leniency);
                 }
             }
-            Storage::Output => {}
+            Storage::Input | Storage::Output => {}
         }
     }
     let blocks: FxHashMap<&str, _> = vertex.uniform_blocks.iter().map(|it| (it.name.as_str(), it)).collect();
@@ -177,7 +177,17 @@ impl Matcher<'_> {
     }
 
     fn uniform(&mut self, first: &Variable, second: &Variable, leniency: &Leniency) {
-        let Some(difference) = self.comparer.types(first.ty, second.ty) else { return };
+        let difference = self.comparer.types(first.ty, second.ty);
+        if let (Some(value), Some(other)) = (&first.initial_value, &second.initial_value)
+            && value != other
+            && difference.as_ref().is_none_or(|difference| difference.only_precision)
+        {
+            let message =
+                format!("the uniform `{}` has a different initial value in each shader", second.name);
+            let error = self.error(Code::UniformMismatch, second, message);
+            self.log.report(error.with_help("give it the same value in both, or a value in only one"));
+        }
+        let Some(difference) = difference else { return };
         let only_precision = difference.only_precision;
         let error = self.error(Code::UniformMismatch, second, mismatch("uniform", &second.name, difference));
         if only_precision {

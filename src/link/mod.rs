@@ -22,13 +22,13 @@ mod varyings;
 
 pub use blocks::{ActiveBlock, BlockMember, BlockPlacement};
 pub use feedback::Captured;
-pub use outputs::Output;
+pub use outputs::{LastColor, Output};
 pub use program::Program;
 pub use reflect::{Attribute, Flags, Placement, Uniform, Varying};
 pub use uniforms::{GlError, UniformStore};
 
 use crate::diagnostic::{Log, SourceText};
-use crate::il::{Feedback, FeedbackMode};
+use crate::il::{Feedback, FeedbackMode, Storage};
 use crate::{Options, Outcome, Shader};
 use varyings::Passed;
 
@@ -53,18 +53,25 @@ pub struct Linker<'a> {
     fragment: &'a Shader,
     options: &'a Options,
     bindings: &'a [(&'a str, u32)],
+    output_bindings: &'a [(&'a str, u32, u8)],
     feedback: Option<Feedback>,
 }
 
 impl<'a> Linker<'a> {
     /// One that binds no attribute. It captures nothing, unless the vertex shader was linked with feedback before.
     pub fn new(vertex: &'a Shader, fragment: &'a Shader, options: &'a Options) -> Linker<'a> {
-        Linker { vertex, fragment, options, bindings: &[], feedback: None }
+        Linker { vertex, fragment, options, bindings: &[], output_bindings: &[], feedback: None }
     }
 
     /// The names and indices given to `glBindAttribLocation`, as [`link`] takes them. A location in the source wins.
     pub fn bindings(self, bindings: &'a [(&'a str, u32)]) -> Linker<'a> {
         Linker { bindings, ..self }
+    }
+
+    /// The names, locations and indices given to `glBindFragDataLocationIndexedEXT`, oldest first. A location in the
+    /// source wins. Other outputs take the lowest free locations, in the order of declaration.
+    pub fn output_bindings(self, output_bindings: &'a [(&'a str, u32, u8)]) -> Linker<'a> {
+        Linker { output_bindings, ..self }
     }
 
     /// `glTransformFeedbackVaryings`. Each name is a vertex output, an element such as `a[2]`, or a member such as `s.x`.
@@ -85,31 +92,52 @@ impl<'a> Linker<'a> {
 
     /// Gives nothing if the shaders do not fit the device, and says why in the log.
     fn build(&self, log: &mut Log) -> Option<Program> {
-        let Linker { fragment, options, .. } = *self;
-        let mut vertex = self.vertex.clone();
+        let (mut vertex, mut fragment, options) = (self.vertex.clone(), self.fragment.clone(), self.options);
+        share_initial_values(&mut vertex, &mut fragment);
+        outputs::assign(&mut fragment, self.output_bindings, &options.limits)
+            .map_err(|it| log.report(it))
+            .ok()?;
         if let Some(feedback) = &self.feedback {
             vertex.feedback = feedback.clone();
         }
         let captures = feedback::check(&vertex, &options.limits).map_err(|error| log.report(error)).ok()?;
-        let passed = Passed { pairs: matching::varyings(&vertex, fragment), captures };
+        let passed = Passed { pairs: matching::varyings(&vertex, &fragment), captures };
         // Only the fragment shader's `centroid` has any effect, and the varyings are packed by it.
         for pair in &passed.pairs {
             vertex.variables[pair.vertex].centroid = fragment.variables[pair.fragment].centroid;
         }
         if options.optimize {
-            sweep::remove_unread(&mut vertex, fragment, &passed);
+            sweep::remove_unread(&mut vertex, &fragment, &passed);
         }
         let [for_vertex, for_fragment] =
-            allocate::relocations([&vertex, fragment], &passed, self.bindings, options, log);
+            allocate::relocations([&vertex, &fragment], &passed, self.bindings, options, log);
         if log.has_errors() {
             return None;
         }
         let mut report = |error| log.report(error);
         let vertex = for_vertex.apply(vertex).map_err(&mut report).ok()?;
-        let fragment = for_fragment.apply(fragment.clone()).map_err(&mut report).ok()?;
+        let fragment = for_fragment.apply(fragment).map_err(&mut report).ok()?;
         let texture_units = options.limits.combined_texture_image_units;
         Program::new([vertex, fragment], texture_units, fingerprint::fingerprint(options))
             .map_err(report)
             .ok()
     }
+}
+
+/// A uniform's initialiser in one stage holds for both, whichever of them uses it.
+fn share_initial_values(vertex: &mut Shader, fragment: &mut Shader) {
+    let copy = |from: &Shader, to: &mut Shader| {
+        if from.variables.iter().all(|variable| variable.initial_value.is_none()) {
+            return;
+        }
+        let indices = from.indices_by_name(Storage::Uniform);
+        for uniform in
+            to.variables.iter_mut().filter(|it| it.storage == Storage::Uniform && it.initial_value.is_none())
+        {
+            uniform.initial_value =
+                indices.get(&*uniform.name).and_then(|&it| from.variables[it].initial_value.clone());
+        }
+    };
+    copy(vertex, fragment);
+    copy(fragment, vertex);
 }

@@ -3,11 +3,11 @@
 use super::blocks::BlockTable;
 use super::reflect::without_first_index;
 use super::{
-    ActiveBlock, Attribute, BlockMember, Captured, Flags, Output, Uniform, Varying, feedback, outputs,
-    reflect,
+    ActiveBlock, Attribute, BlockMember, Captured, Flags, LastColor, Output, Uniform, Varying, feedback,
+    outputs, reflect,
 };
 use crate::diagnostic::Code;
-use crate::il::{BuiltIn, FeedbackMode, File, Interpolation, Layout, Shader, split_index};
+use crate::il::{BuiltIn, FeedbackMode, File, Interpolation, Shader, split_index};
 use crate::{BasicType, Diagnostic, Stage, Version};
 use std::ops::Range;
 use std::sync::Arc;
@@ -39,6 +39,7 @@ pub(super) struct Linked {
     flat_components: Vec<u8>,
     centroid_components: Vec<u8>,
     outputs: Vec<Output>,
+    last_colors: Vec<LastColor>,
     feedback: Vec<Captured>,
     built_ins: [Option<usize>; BuiltIn::ALL.len()],
     flags: Flags,
@@ -92,6 +93,7 @@ impl Program {
         let by_name = sort_by_name(&uniforms, &blocks.members)?;
         let varyings = reflect::varyings(&shaders)?;
         let mut varying_components = shaders[1].components_named(File::Input);
+        let last_colors = outputs::last_colors(&shaders[1], &varying_components);
         varying_components.truncate(varyings.iter().map(|each| each.registers().end).max().unwrap_or(0));
         let components_of = |chosen| reflect::components_of(&varyings, &varying_components, chosen);
         let built_ins = reflect::built_ins(&shaders);
@@ -115,6 +117,7 @@ impl Program {
             flat_components: components_of(|varying| varying.interpolation == Interpolation::Flat),
             centroid_components: components_of(|varying| varying.centroid),
             outputs: outputs::reflect(&shaders[1]),
+            last_colors,
             feedback: feedback::reflect(&shaders[0]),
             varyings,
             varying_components,
@@ -240,13 +243,18 @@ impl Program {
     /// The fragment outputs that hold colours, one for each draw buffer from the first: `gl_FragColor`, all of
     /// `gl_FragData`, or the locations up to the last of [`Program::outputs`]. A location that no output has is zero.
     pub fn color_outputs(&self) -> Range<usize> {
-        if let Some(end) = self.outputs().iter().map(|output| output.register + output.size as usize).max() {
-            return 0..end;
-        }
-        let mut variables = self.il(Stage::Fragment).variables().iter();
-        let colors = variables.find(|each| each.used && each.built_in().is_some_and(BuiltIn::is_color));
-        // A colour holds no struct, so the layout needs none.
-        colors.map_or(0..0, |colors| Layout::new(&[]).registers(colors))
+        outputs::color_registers(self.il(Stage::Fragment), false)
+    }
+
+    /// Likewise those that hold the second colours for blending, of `EXT_blend_func_extended`. Most programs have none.
+    pub fn second_color_outputs(&self) -> Range<usize> {
+        outputs::color_registers(self.il(Stage::Fragment), true)
+    }
+
+    /// The inputs that the fragment code reads by framebuffer fetch. If there are any, fragments of one pixel must be
+    /// shaded in order, each after the one before is stored.
+    pub fn last_colors(&self) -> &[LastColor] {
+        &self.0.last_colors
     }
 
     /// The outputs that a GLSL ES 3.00 fragment shader declares and uses, in the order of declaration.
@@ -257,6 +265,14 @@ impl Program {
     /// `glGetFragDataLocation`. An array answers to `a`, `a[0]`, `a[1]` and so on.
     pub fn frag_data_location(&self, name: &str) -> Option<u32> {
         self.outputs().iter().find_map(|output| output.location_of(name))
+    }
+
+    /// `glGetFragDataIndexEXT`, for the same names.
+    pub fn frag_data_index(&self, name: &str) -> Option<u8> {
+        self.outputs()
+            .iter()
+            .find(|output| output.location_of(name).is_some())
+            .map(|output| output.blend_index)
     }
 
     /// What transform feedback captures, in order, for `glGetTransformFeedbackVarying`.

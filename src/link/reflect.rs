@@ -81,6 +81,10 @@ pub struct Uniform {
     pub vertex: Option<Placement>,
     /// Where the fragment shader reads it, if it uses it.
     pub fragment: Option<Placement>,
+    /// Its value after a link, if it has an initialiser: the bits of each scalar as its registers hold them, by
+    /// element, column and then row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initial_bits: Option<Vec<u32>>,
 }
 
 impl Uniform {
@@ -189,9 +193,9 @@ pub(super) fn too_many_names(things: &str) -> Diagnostic {
     Diagnostic::error(Code::LimitExceeded, message)
 }
 
-/// A shader's active inputs other than the built-in ones.
+/// A shader's active attributes or varyings.
 fn inputs(shader: &Shader) -> impl Iterator<Item = &Variable> {
-    active(shader, Storage::Input).map(|(_, input)| input).filter(|input| !input.is_built_in())
+    active(shader, Storage::Input).map(|(_, input)| input).filter(|input| input.is_declared_input())
 }
 
 pub(super) fn attributes(vertex: &Shader) -> Vec<Attribute> {
@@ -265,6 +269,12 @@ pub(super) fn uniforms(shaders: &[Shader; 2]) -> Result<Vec<Uniform>, Diagnostic
                 for (entry, (name, leaf)) in (first..).zip(leaves) {
                     table.add(entry, shader.stage, variable, name, leaf);
                 }
+                if let Some(mut rest) = variable.initial_value.as_deref() {
+                    for uniform in &mut table.uniforms[first..] {
+                        let own = rest.split_off(..uniform.size as usize * uniform.ty.components());
+                        uniform.initial_bits = own.map(Vec::from);
+                    }
+                }
             }
         }
     }
@@ -285,7 +295,16 @@ impl UniformTable {
             let size = length.unwrap_or(1);
             let location = (!variable.is_built_in()).then_some(self.next_location);
             self.next_location += location.map_or(0, |_| size as i32);
-            self.uniforms.push(Uniform { name, ty, precision, size, location, vertex: None, fragment: None });
+            self.uniforms.push(Uniform {
+                name,
+                ty,
+                precision,
+                size,
+                location,
+                vertex: None,
+                fragment: None,
+                initial_bits: None,
+            });
         }
         let uniform = &mut self.uniforms[entry];
         uniform.precision = uniform.precision.max(precision);

@@ -119,12 +119,15 @@ impl Values {
 }
 
 impl UniformStore {
-    /// The state after a link: every uniform and every block's binding is zero, and the depth range is 0 to 1.
+    /// The state after a link: a uniform with no initialiser is zero, as is each block's binding, and the depth range is 0 to 1.
     pub fn new(program: &Program) -> UniformStore {
-        let values = Values {
+        let mut values = Values {
             registers: STAGES.map(|stage| vec![[0.0; 4]; program.il(stage).register_count(File::Uniform)]),
             units: STAGES.map(|stage| vec![0; program.il(stage).register_count(File::Sampler)]),
         };
+        for uniform in program.uniforms() {
+            values.write(uniform, 0, uniform.initial_bits.iter().flatten().copied().map(Bits));
+        }
         let block_bindings = vec![0; program.uniform_blocks().len()];
         let mut store = UniformStore { program: program.clone(), values, block_bindings };
         store.set_depth_range(0.0, 1.0);

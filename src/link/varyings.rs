@@ -56,7 +56,8 @@ fn check_each_stage(
     if fragment.version() == Version::Es100 {
         return Ok(());
     }
-    let inputs = active(fragment, Storage::Input).filter(|&(index, _)| counts(Stage::Fragment, index));
+    let inputs = active(fragment, Storage::Input)
+        .filter(|&(index, input)| !input.is_last_color() && counts(Stage::Fragment, index));
     let limit = ("fragment_input_vectors", options.limits.fragment_input_vectors);
     check_count(fragment, inputs.map(|(_, input)| input), limit, "the fragment shader's inputs")
         .map_err(|error| error.in_stage(Stage::Fragment))
@@ -129,8 +130,8 @@ pub(super) fn locate(
     }
 
     let mut next = end;
-    for (index, _) in active(fragment, Storage::Input).filter(|(_, input)| input.is_built_in()) {
-        homes[1][index] = Home::At(take(&mut next, 1), 0);
+    for (index, input) in active(fragment, Storage::Input).filter(|(_, input)| !input.is_declared_input()) {
+        homes[1][index] = Home::At(take(&mut next, input.ty.length.unwrap_or(1)), 0);
     }
     let mut rest: Vec<_> = (vertex.variables.iter().enumerate())
         .filter(|&(index, it)| {

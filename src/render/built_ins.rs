@@ -35,7 +35,11 @@ pub(super) fn supply(built_in: BuiltIn, component: usize) -> Option<Supply> {
         | BuiltIn::PointSize
         | BuiltIn::FragColor
         | BuiltIn::FragData
+        | BuiltIn::SecondaryFragColor
+        | BuiltIn::SecondaryFragData
         | BuiltIn::FragDepth => None,
+        // These come from the picture, and not from the triangle.
+        BuiltIn::LastFragData | BuiltIn::LastFragColorArm => None,
         // These are a vertex's, and `vertices.rs` gives them.
         BuiltIn::VertexId | BuiltIn::InstanceId => None,
     }

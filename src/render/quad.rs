@@ -42,9 +42,7 @@ pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
     };
     let (mut instructions, mut first) = (vec![write(Opcode::Mov, 0, Mask::ALL.bits())], 1);
     let layout = Layout::new(&fragment.structs);
-    for varying in
-        fragment.variables.iter().filter(|v| v.storage == Storage::Input && v.used && !v.is_built_in())
-    {
+    for varying in fragment.variables.iter().filter(|v| v.used && v.is_declared_input()) {
         // The linker reports the varying that does not fit.
         let Ok(end) = u16::try_from(u64::from(first) + u64::from(layout.size(varying.ty).registers)) else {
             break;

@@ -117,9 +117,8 @@ fn outputs_lie_at_their_locations() {
 fn outputs_in_il_text_are_held_to_the_rules_of_the_source() {
     let vertex: Shader = "!!ESSLvp3.0 main: END".parse().unwrap();
     for (first, second, message) in [
-        ("", "location(2)", "`a` needs a location"),
         ("location(0)", "location(1)", "`a` and `b` both take location 1"),
-        ("location(3)", "location(0)", "`a` needs 5 draw buffers, and the limit is 4"),
+        ("location(3)", "location(0)", "up to `a` need 5 draw buffers, and the limit is 4"),
     ] {
         let text = format!(
             "!!ESSLfp3.0 OUTPUT o0 : {first} low vec4[2] = a; OUTPUT o2 : {second} low int = b; main: END"
@@ -239,6 +238,6 @@ fn reflection_gains_keys_only_where_the_il_is_new() {
     assert!(
         new["constant_bits"]["fragment"][0].as_array().unwrap().contains(&(-7_i32).cast_unsigned().into())
     );
-    let output = serde_json::json!([{"name": "o", "type": "int", "precision": "highp", "size": 1, "location": 0, "register": 0}]);
+    let output = serde_json::json!([{"name": "o", "type": "int", "precision": "highp", "size": 1, "location": 0, "blend_index": 0, "register": 0}]);
     assert_eq!(new["outputs"], output);
 }

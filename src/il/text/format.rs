@@ -1,7 +1,7 @@
 //! The versions of the text format, and which of them a shader needs.
 
 use crate::il::verify::Culprit;
-use crate::il::{Element, Instruction, Shader, Type};
+use crate::il::{Element, Instruction, Shader, Type, Variable};
 use crate::language::{Dialect, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,12 +41,15 @@ impl Shader {
 /// shader what only GLSL ES 3.00 has, so this looks only for what extensions, leniency and the linker add.
 pub(super) fn first_novelty(shader: &Shader) -> Option<Culprit> {
     let is_new_type = |ty: Type| matches!(ty.element, Element::Basic(basic, _) if !basic.is_original());
+    let is_new_variable = |it: &Variable| {
+        is_new_type(it.ty) || it.initial_value.is_some() || it.built_in().is_some_and(|it| !it.is_original())
+    };
     // A lookup of a new target has a sampler of a new type.
     let is_new_instruction = |it: &Instruction| !it.opcode.is_original() || it.offset != [0; 3];
     let definition =
         shader.structs.iter().position(|it| it.members.iter().any(|member| is_new_type(member.ty)));
     (definition.map(Culprit::Struct))
-        .or_else(|| shader.variables.iter().position(|it| is_new_type(it.ty)).map(Culprit::Variable))
+        .or_else(|| shader.variables.iter().position(is_new_variable).map(Culprit::Variable))
         .or_else(|| (!shader.feedback.names.is_empty()).then_some(Culprit::Feedback))
         .or_else(|| shader.instructions.iter().position(is_new_instruction).map(Culprit::Instruction))
 }

@@ -175,7 +175,7 @@ impl Writer {
         }
         let layout = Layout::new(&shader.structs);
         for variable in &shader.variables {
-            self.variable(&layout, variable);
+            self.variable(&layout, variable, format);
         }
         for block in &shader.uniform_blocks {
             self.uniform_block(block);
@@ -208,7 +208,7 @@ impl Writer {
         }
     }
 
-    fn variable(&mut self, layout: &Layout, variable: &Variable) {
+    fn variable(&mut self, layout: &Layout, variable: &Variable, format: Format) {
         let keyword = STORAGES[variable.storage as usize].1;
         // The registers line up after `OUTPUT`, which is one letter longer than the others.
         self.text(keyword).byte(b' ');
@@ -238,10 +238,23 @@ impl Writer {
         if variable.centroid {
             self.text("centroid ");
         }
+        if variable.fetched {
+            self.text("fetched ");
+        }
         if let Some(location) = variable.location {
             self.text("location(").number(location.into()).text(") ");
         }
-        self.ty(variable.ty).text(" = ").text(&variable.name).text(";\n");
+        if variable.blend_index > 0 {
+            self.text("index(").number(variable.blend_index.into()).text(") ");
+        }
+        self.ty(variable.ty).text(" = ").text(&variable.name);
+        if let Some(value) = &variable.initial_value {
+            for (index, &bits) in value.iter().enumerate() {
+                self.text(if index == 0 { " initially {" } else { ", " }).constant(bits, format);
+            }
+            self.byte(b'}');
+        }
+        self.text(";\n");
     }
 
     fn uniform_block(&mut self, block: &UniformBlock) {

@@ -2,11 +2,12 @@
 
 use super::{Culprit, Fault, MAX_REGISTERS, MAX_STRUCT_DEPTH, is_identifier, require};
 use crate::il::{
-    BuiltIn, DEPTH_RANGE, DEPTH_RANGE_MEMBERS, Element, Interpolation, Layout, Owners, Shader, Storage,
-    Struct, Type, Variable,
+    DEPTH_RANGE, DEPTH_RANGE_MEMBERS, Element, Interpolation, Layout, Owners, Shader, Storage, Struct, Type,
+    Variable,
 };
 use crate::{BasicType, ScalarKind, Stage, Version};
 use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 
 pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
     let mut depths = Vec::with_capacity(shader.structs.len());
@@ -36,16 +37,38 @@ pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
     }
     let layout = Layout::new(&shader.structs);
     let mut names = FxHashSet::default();
-    let mut has_colour = false;
+    let mut scalars = Vec::with_capacity(shader.structs.len());
+    for definition in &shader.structs {
+        scalars.push(
+            definition.members.iter().map(|it| scalars_in(it.ty, &scalars)).fold(0, usize::saturating_add),
+        );
+    }
+    let outputs = LazyCell::new(|| shader.indices_by_name(Storage::Output));
+    let mut first_color = None;
     let mut check = |index: usize| -> Result<(), String> {
         let variable = &shader.variables[index];
         let Variable { name, ty, used, .. } = variable;
         require!(is_identifier(name), "a variable's name must be an identifier");
-        require!(names.insert(name), "`{name}` is declared twice");
+        require!(names.insert((name, variable.fetched)), "`{name}` is declared twice");
         type_depth(*ty, &depths)?;
-        if *used && variable.built_in().is_some_and(BuiltIn::is_color) {
-            require!(!has_colour, "`gl_FragColor` and `gl_FragData` cannot both be used");
-            has_colour = true;
+        if *used && variable.built_in().is_some_and(|it| it.is_color() || it.is_second_color()) {
+            let other: &Variable = first_color.get_or_insert(variable);
+            require!(
+                other.ty.length.is_some() == ty.length.is_some(),
+                "`{}` and `{name}` cannot both be used",
+                other.name
+            );
+        }
+        if variable.fetched {
+            let is_its_output =
+                |it: &Variable| (it.ty, it.location, it.blend_index) == (*ty, variable.location, 0);
+            let has_output =
+                outputs.get(&**name).is_some_and(|&output| is_its_output(&shader.variables[output]));
+            require!(has_output, "`{name}` is fetched, so it needs an output of its name, type and location");
+        }
+        if let Some(value) = &variable.initial_value {
+            let needed = scalars_in(*ty, &scalars);
+            require!(value.len() == needed, "the initial value of `{name}` must have {needed} numbers");
         }
         is_ordinary_type(shader, *ty, &block_members)?;
         role(shader, variable, kinds_in(*ty, &kinds))?;
@@ -141,11 +164,19 @@ fn kinds_in(ty: Type, of_structs: &[Kinds]) -> Kinds {
     }
 }
 
+fn scalars_in(ty: Type, of_structs: &[usize]) -> usize {
+    let each = match ty.element {
+        Element::Basic(basic, _) => basic.components(),
+        Element::Struct(index) => of_structs[index as usize],
+    };
+    each.saturating_mul(ty.length.unwrap_or(1) as usize)
+}
+
 /// Whether the type and qualifiers suit the stage and storage.
 fn role(shader: &Shader, variable: &Variable, kinds: Kinds) -> Result<(), String> {
     let Variable { name, storage, ty, .. } = variable;
     let is_attribute = (shader.stage, *storage) == (Stage::Vertex, Storage::Input);
-    let is_color = (shader.stage, *storage) == (Stage::Fragment, Storage::Output);
+    let is_color = (shader.stage, *storage) == (Stage::Fragment, Storage::Output) || variable.fetched;
     let is_uniform = *storage == Storage::Uniform;
     let is_declared_in_300 = shader.version() >= Version::Es300 && !variable.is_built_in() && !is_uniform;
     let is_flat = variable.interpolation == Interpolation::Flat;
@@ -163,6 +194,19 @@ fn role(shader: &Shader, variable: &Variable, kinds: Kinds) -> Result<(), String
         !(is_flat || variable.centroid) || (is_declared_in_300 && !(is_attribute || is_color)),
         "`{name}` cannot be flat or centroid"
     );
+    require!(
+        !variable.fetched
+            || (is_declared_in_300 && (shader.stage, *storage) == (Stage::Fragment, Storage::Input)),
+        "`{name}` cannot be fetched"
+    );
+    let may_be_second = is_color && !variable.fetched && variable.location.is_some();
+    require!(variable.blend_index <= u8::from(may_be_second), "`{name}` cannot have that index");
+    let holds = |kind: ScalarKind| kinds >> kind as u8 & 1 == 1;
+    require!(
+        variable.initial_value.is_none()
+            || (is_uniform && !variable.is_built_in() && !holds(ScalarKind::Sampler)),
+        "`{name}` cannot have an initial value"
+    );
     if variable.is_built_in() {
         let is_known = match variable.built_in().map(|it| it.declaration_in(shader.version())) {
             Some(it) => {
@@ -175,7 +219,6 @@ fn role(shader: &Shader, variable: &Variable, kinds: Kinds) -> Result<(), String
         require!(is_known, "`{name}` is not a built-in variable of this stage, storage and type");
         return Ok(());
     }
-    let holds = |kind: ScalarKind| kinds >> kind as u8 & 1 == 1;
     if is_declared_in_300 {
         let is_numbers = !holds(ScalarKind::Bool) && !holds(ScalarKind::Sampler);
         require!(is_numbers, "the input or output `{name}` must be made of numbers");
@@ -227,7 +270,7 @@ fn placement(stage: Stage, layout: &Layout, variable: &Variable) -> Result<(), S
         require!(count <= MAX_REGISTERS - u32::from(first), "`{name}` runs past the last register");
     }
     let is_attribute = (stage, variable.storage) == (Stage::Vertex, Storage::Input);
-    let is_color = (stage, variable.storage) == (Stage::Fragment, Storage::Output);
+    let is_color = (stage, variable.storage) == (Stage::Fragment, Storage::Output) || variable.fetched;
     let may_move = size.registers > 0 && !is_attribute && !is_color && !variable.is_built_in();
     require!(
         *component == 0 || (may_move && *component <= 4 - variable.width()),

@@ -1,7 +1,9 @@
 //! The verifier. Of a shader that it accepts, the linker, executors and back ends may assume:
 //!
 //! **Declarations**
-//! - Names are identifiers, and are unique among variables, among routines and within a struct.
+//! - Names are identifiers, and are unique among variables, among routines and within a struct. But a fetched
+//!   input has the name, type and location of an output.
+//! - An initial value has a number for each scalar of its uniform, which holds no sampler.
 //! - A struct has members, names only earlier structs, and is at most [`MAX_STRUCT_DEPTH`] deep.
 //! - Arrays are not empty. Truth values have no precision, and every other basic type has one.
 //! - Inputs and outputs have the types and qualifiers that the shader's version of the language allows them. So a

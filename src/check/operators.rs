@@ -274,7 +274,8 @@ impl<'a> Checker<'a, '_> {
         let Expr { ty, mut precision, .. } = operands[0];
         if let Some(operator) = operator {
             // Only the value may be converted, so an int cannot be the target of a float's operation.
-            let would_convert_target = as_float(ty) != ty && as_float(operands[1].ty) == operands[1].ty;
+            let would_convert_target = as_float(ty) != ty
+                && operands[1].ty.basic().is_some_and(|value| value.kind() == ScalarKind::Float);
             if would_convert_target || self.binary_type(operator, operands).map(Type::from) != Some(ty) {
                 return self.bad_compound(operator, operands, span);
             }

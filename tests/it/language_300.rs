@@ -122,7 +122,7 @@ fn constant_expressions_are_folded() {
 #[test]
 fn operators_take_their_types() {
     let cases = [
-        ("uvec2 x = u % uvec2(3u); x <<= n; x >>= ivec2(1); x &= u; x = ~x ^ u; x++; x = -x;", ""),
+        ("uvec2 x = u % uvec2(3u); x <<= n; x >>= ivec2(1); x &= u; x = ~x ^ u; x++; x = -x; g <<= u;", ""),
         (
             "mat2x3 m; vec3 a = m * vec2(1); vec2 c = a * m; mat4x3 p = m * mat4x2(1); m *= mat2(1); m /= m;",
             "",

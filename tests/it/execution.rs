@@ -6,7 +6,7 @@
 //! ```
 //!
 //! An input may give the four fragments of a quad, parted by `|`; the first is checked. `// flat: no`
-//! says that straight-line code must be refused.
+//! says that straight-line code must be refused. A uniform block is given word by word, where `5i` is an integer.
 
 use crate::harness::{Build, ENGINES, ShaderFile, Values, cannot_flatten, run, shader_files};
 use esslc::Shader;
@@ -18,13 +18,20 @@ struct Case<'f> {
     outputs: Option<Values>,
 }
 
+fn parse_number(text: &str) -> f32 {
+    match text.strip_suffix('i') {
+        Some(integer) => f32::from_bits(integer.parse::<i32>().expect(text) as u32),
+        None => text.parse().expect(text),
+    }
+}
+
 fn parse_values(text: &str, fragment: usize) -> Values {
     let assignments = text.split(',').filter(|assignment| !assignment.trim().is_empty());
     assignments
         .map(|assignment| {
             let (name, quad) = assignment.split_once('=').expect("name = numbers");
             let numbers = quad.split('|').cycle().nth(fragment).unwrap().split_whitespace();
-            (name.trim().to_owned(), numbers.map(|number| number.parse().expect(number)).collect())
+            (name.trim().to_owned(), numbers.map(parse_number).collect())
         })
         .collect()
 }

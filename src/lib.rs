@@ -1,4 +1,4 @@
-//! A compiler, linker and executor for GLSL ES 1.00 shaders, built on an ARB-style vec4 IL.
+//! A compiler, linker and executor for GLSL ES 1.00 and 3.00 shaders, built on an ARB-style vec4 IL.
 //!
 //! [`compile`] turns source into a [`Shader`], whose [`il`] is text or data. [`link()`] joins two into a
 //! [`Program`], a [`UniformStore`] holds its uniforms, and an [`exec::Executor`] runs each stage with the

@@ -23,7 +23,8 @@ impl Build {
 
     /// Picks the profile by the source's version, as the command does. Fails with the first error.
     pub fn compile(self, stage: Stage, source: &str) -> Result<Shader, Diagnostic> {
-        let profile = if Version::of_source(&[source]) == Version::Es100 { Profile::Es } else { Profile::Es3 };
+        let profile =
+            if Version::of_source(&[source]) == Version::Es100 { Profile::Es } else { Profile::Es3 };
         self.compile_with(Options::new(profile), stage, source)
     }
 
@@ -102,7 +103,8 @@ struct Echo;
 impl Textures for Echo {
     fn sample(&self, lookup: &Lookup<'_>, [red, green, blue, alpha]: [&mut [f32]; 4]) {
         for invocation in 0..lookup.coordinates[0].len() {
-            let [s, t, r] = [0, 1, 2].map(|axis| lookup.coordinates[axis][invocation] + 1000.0 * f32::from(lookup.offset[axis]));
+            let [s, t, r] = [0, 1, 2]
+                .map(|axis| lookup.coordinates[axis][invocation] + 1000.0 * f32::from(lookup.offset[axis]));
             let detail = match lookup.detail {
                 Detail::Quads(Some(values)) | Detail::Level(values) => values[invocation],
                 Detail::Gradients([x, y]) => x[0][invocation] + 10.0 * y[1][invocation],
@@ -153,9 +155,11 @@ fn number(held: f32, kind: ScalarKind) -> f32 {
 fn kinds(shader: &Shader, ty: Type) -> Vec<ScalarKind> {
     let each = match ty.element {
         Element::Basic(basic, _) => vec![basic.kind(); basic.components()],
-        Element::Struct(index) => {
-            shader.structs()[index as usize].members.iter().flat_map(|member| kinds(shader, member.ty)).collect()
-        }
+        Element::Struct(index) => shader.structs()[index as usize]
+            .members
+            .iter()
+            .flat_map(|member| kinds(shader, member.ty))
+            .collect(),
         _ => unreachable!(),
     };
     each.repeat(ty.length.unwrap_or(1) as usize)
@@ -167,7 +171,11 @@ type Scalar = ((usize, usize), ScalarKind);
 /// The scalars of each input or output that is used.
 fn layout(shader: &Shader, storage: Storage) -> BTreeMap<&str, Vec<Scalar>> {
     let variables = shader.variables().iter().filter(|variable| variable.used && variable.storage == storage);
-    variables.map(|it| (it.name.as_str(), shader.components_of(it).into_iter().zip(kinds(shader, it.ty)).collect())).collect()
+    variables
+        .map(|it| {
+            (it.name.as_str(), shader.components_of(it).into_iter().zip(kinds(shader, it.ty)).collect())
+        })
+        .collect()
 }
 
 /// Runs some invocations together, and gives each one's outputs, or `None` if it discards.
@@ -195,7 +203,9 @@ pub fn run_with(
         let values = uniforms.get(&binding.name).into_iter().flatten();
         for ((slot, component), &value) in binding.components().zip(values) {
             match binding.role {
-                Role::Uniform => registers[slot][component] = held(value, binding.ty.kind(), shader.has_exact_ints()),
+                Role::Uniform => {
+                    registers[slot][component] = held(value, binding.ty.kind(), shader.has_exact_ints())
+                }
                 Role::Sampler => units[slot] = value as u32,
                 _ => {}
             }
@@ -216,7 +226,8 @@ pub fn run_with(
     let mut inputs = vec![[0.0; 4]; count * width];
     for (name, scalars) in layout(shader, Storage::Input) {
         for (invocation, values) in invocations.iter().cycle().take(count).enumerate() {
-            for (&((register, component), kind), &value) in scalars.iter().zip(values.get(name).into_iter().flatten())
+            for (&((register, component), kind), &value) in
+                scalars.iter().zip(values.get(name).into_iter().flatten())
             {
                 inputs[invocation * width + register][component] = held(value, kind, true);
             }
@@ -230,8 +241,9 @@ pub fn run_with(
     }
     let layout = layout(shader, Storage::Output);
     let outputs_of = |invocation: usize| {
-        let value =
-            |&((register, component), kind): &Scalar| number(outputs[invocation * width + register][component], kind);
+        let value = |&((register, component), kind): &Scalar| {
+            number(outputs[invocation * width + register][component], kind)
+        };
         layout.iter().map(|(&name, scalars)| (name.to_owned(), scalars.iter().map(value).collect())).collect()
     };
     (0..invocations.len()).map(|n| (coverage[n / 4] >> (n % 4) & 1 == 1).then(|| outputs_of(n))).collect()

@@ -9,6 +9,7 @@
 
 use super::slots::{ColumnSlots, Slot};
 use super::{Lowered, Lowering};
+use crate::ScalarKind;
 use crate::codegen::builder::Effort;
 use crate::codegen::ssa::{Accuracy, Node, NodeId, Op, Scalar, Vector};
 use crate::il::{Mask, Opcode};
@@ -180,8 +181,10 @@ impl Lowering<'_> {
             self.builder.accuracy = self.slots[first_slot].accuracy;
             // `truth ? 1 : 0` is `truth` itself, which `select` sees. Most flags are that.
             let is_truth_itself = mask == Mask::X && first[0] == Scalar::ONE && second[0] == Scalar::ZERO;
+            // No register can hold a sampler, and a lookup can take a select apart.
+            let is_sampler = self.slots[first_slot].kind == ScalarKind::Sampler;
             let merged = match end_marker {
-                Some(end_marker) if !is_truth_itself => {
+                Some(end_marker) if !is_truth_itself && !is_sampler => {
                     let phi = self.builder.push(Node::without_operands(Op::Phi, mask));
                     self.builder.move_on_edge(else_marker, phi, mask, first);
                     self.builder.move_on_edge(end_marker, phi, mask, second);

@@ -63,7 +63,7 @@ impl Lowering<'_> {
     }
 
     /// A sampler's scalar names its register, or a view of several. It may also be the result of selects, if it came
-    /// from an array whose elements are not evenly spaced. No register can hold that result, so then each candidate is
+    /// from an array whose elements are not evenly spaced, or from a `?:`. No register can hold that result, so then each candidate is
     /// sampled, and the same selects choose among the colours.
     fn sample(&mut self, sampler: Scalar, op: &dyn Fn(Window) -> Op, operands: &Operands) -> Lowered<Vector> {
         self.spend(1)?;

@@ -52,7 +52,21 @@ impl Lowering<'_> {
                 _ => continue,
             }
             self.variables.first_slots[id] = first as u32;
+            if variable.is_inout {
+                self.fetch(id)?;
+            }
         }
+        Ok(())
+    }
+
+    /// Starts an `inout` output as what its draw buffer holds.
+    fn fetch(&mut self, id: VariableId) -> Lowered {
+        let top = self.stack.len();
+        self.interface.for_each_fetched_column(id, |column| {
+            self.stack.extend(&Scalar::register(column.file, column.register.into())[..column.ty.rows()]);
+        });
+        self.write(&self.place_of(id), top)?;
+        self.stack.truncate(top);
         Ok(())
     }
 
@@ -80,7 +94,8 @@ impl Lowering<'_> {
     /// Adds slots that name the registers of a uniform block.
     fn add_block(&mut self, id: VariableId) -> Lowered {
         self.spend(self.components(self.unit.variables[id].ty))?;
-        self.interface.for_each_block_column(id, &mut |ty, precision, scalars| {
+        let blocks = self.interface.blocks.as_ref().expect("the variable is a block");
+        blocks.for_each_column(id, &mut |ty, precision, scalars| {
             self.variables.blocks_hold_truths |= ty.kind() == ScalarKind::Bool;
             self.add_column(ty, precision, scalars);
         });

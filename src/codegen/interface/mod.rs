@@ -1,21 +1,21 @@
 //! Declares a shader's inputs, outputs, uniforms and uniform blocks in the IL, and gives registers to those that it uses.
 
-use super::ssa::{Scalar, Vector};
+mod blocks;
+
 use super::too_large;
-use crate::check::tree::{Element, Storage, StructId, Type, Unit, VariableId};
-use crate::il::{self, COMPONENT_BYTES, File, Layout, REGISTER_BYTES, Size, Std140};
+use crate::check::tree::{Element, Storage, StructId, Type, Unit, Variable, VariableId};
+use crate::il::{self, File, Layout, Size};
 use crate::{BasicType, Diagnostic, Precision};
+use blocks::Blocks;
 
 /// Says which registers the variables of the interface are in.
 pub(super) struct Interface<'a> {
     layout: Layout<'a>,
     declarations: &'a [il::Variable],
-    structs: &'a [il::Struct],
-    blocks: &'a [il::UniformBlock],
-    /// `None` unless there are blocks.
-    std140: Option<Std140<'a>>,
-    /// By variable of the unit: its index among the declarations or the blocks, if it is part of the interface.
+    /// By variable of the unit: the index of its declaration, if it has one.
     declaration_indices: Vec<Option<u32>>,
+    /// `None` unless there are some.
+    pub blocks: Option<Blocks<'a>>,
 }
 
 /// What one register of a variable holds: a `float` or its like, a `vec2` to `vec4`, one column of a matrix, or a sampler.
@@ -38,13 +38,7 @@ impl<'a> Interface<'a> {
         let mut declaration_indices = vec![None; unit.variables.len()];
         // By storage.
         let mut taken = [Size::default(); 3];
-        for (variable, declaration_index) in unit.variables.iter().zip(&mut declaration_indices) {
-            let storage = match variable.storage {
-                Storage::Input => il::Storage::Input,
-                Storage::Output => il::Storage::Output,
-                Storage::Uniform => il::Storage::Uniform,
-                _ => continue,
-            };
+        let mut declare = |variable: &Variable, storage: il::Storage| {
             let ty = il_type(variable.ty, variable.precision, &struct_indices);
             let (first, size) =
                 (taken[storage as usize], if variable.used { layout.size(ty) } else { Size::default() });
@@ -56,81 +50,59 @@ impl<'a> Interface<'a> {
                 ));
             }
             taken[storage as usize] = end;
-            *declaration_index = Some(declarations.len() as u32);
+            let fetched = variable.is_inout && storage == il::Storage::Input;
             declarations.push(il::Variable {
                 name: variable.name.into(),
                 storage,
                 ty,
                 used: variable.used,
-                invariant: variable.invariant,
+                invariant: variable.invariant && !fetched,
                 interpolation: variable.interpolation,
                 centroid: variable.centroid,
                 location: variable.location,
-                blend_index: 0,
-                fetched: false,
-                initial_value: None,
+                blend_index: if fetched { 0 } else { variable.blend_index },
+                fetched,
+                initial_value: variable.initial_value.map(|value| value.iter().map(|bits| bits.0).collect()),
                 register: if size.registers > 0 { first.registers as u16 } else { 0 },
                 component: 0,
                 sampler: if size.samplers > 0 { first.samplers as u16 } else { 0 },
             });
-        }
-        let std140 = (!unit.uniform_blocks.is_empty()).then(|| Std140::new(structs));
-        if let Some(std140) = &std140 {
-            *blocks = declare_blocks(unit, std140, &struct_indices)?;
-            for (index, block) in unit.uniform_blocks.iter().enumerate() {
-                declaration_indices[block.variable] = Some(index as u32);
-            }
-        }
-        Ok(Interface { layout, declarations, structs, blocks, std140, declaration_indices })
-    }
-
-    /// Visits the columns of a block that is used, in the order of its components. Each comes with its type, or its
-    /// matrix's, and its scalars, which in a row-major matrix are in different registers.
-    pub fn for_each_block_column(
-        &self,
-        id: VariableId,
-        visit: &mut dyn FnMut(BasicType, Option<Precision>, Vector),
-    ) {
-        let block = &self.blocks[self.declaration_indices[id].expect("the block has been declared") as usize];
-        let ty = il::Type { element: il::Element::Struct(block.members), length: block.length };
-        self.walk_block(ty, false, u32::from(block.register) * REGISTER_BYTES, visit);
-    }
-
-    fn walk_block(
-        &self,
-        ty: il::Type,
-        row_major: bool,
-        start: u32,
-        visit: &mut dyn FnMut(BasicType, Option<Precision>, Vector),
-    ) {
-        let std140 = self.std140.as_ref().expect("there are blocks");
-        let scalar_at = |offset: u32| {
-            Scalar::register(File::Block, offset / REGISTER_BYTES)
-                [(offset % REGISTER_BYTES / COMPONENT_BYTES) as usize]
+            Ok(declarations.len() as u32 - 1)
         };
-        for start in
-            (0..ty.length.unwrap_or(1)).map(|element| start + element * std140.stride(ty.element, row_major))
-        {
-            match ty.element {
-                il::Element::Basic(basic, precision) => (0..basic.columns()).for_each(|column| {
-                    let offset = |row| start + Std140::component_offset(basic, row_major, column, row);
-                    visit(basic, precision, [0, 1, 2, 3].map(offset).map(scalar_at));
-                }),
-                il::Element::Struct(index) => {
-                    for (number, member) in self.structs[index as usize].members.iter().enumerate() {
-                        let offset = start + std140.member_offset(index, number, row_major);
-                        self.walk_block(member.ty, row_major || member.row_major, offset, visit);
-                    }
-                }
+        for (variable, declaration_index) in unit.variables.iter().zip(&mut declaration_indices) {
+            let storage = match variable.storage {
+                Storage::Input => il::Storage::Input,
+                Storage::Output => il::Storage::Output,
+                Storage::Uniform => il::Storage::Uniform,
+                _ => continue,
+            };
+            *declaration_index = Some(declare(variable, storage)?);
+            if variable.is_inout {
+                declare(variable, il::Storage::Input)?;
             }
         }
+        let blocks = Blocks::declare(unit, structs, &struct_indices, blocks)?;
+        Ok(Interface { layout, declarations, declaration_indices, blocks })
     }
 
     /// Visits the registers of a variable that is used, in the order of its components.
     #[inline]
-    pub fn for_each_column(&self, id: VariableId, mut visit: impl FnMut(Column)) {
-        let index = self.declaration_indices[id].expect("the variable is part of the interface");
-        let variable = &self.declarations[index as usize];
+    pub fn for_each_column(&self, id: VariableId, visit: impl FnMut(Column)) {
+        self.columns_of(self.declaration_index(id), visit);
+    }
+
+    /// Visits the registers of the input that an `inout` variable starts from. It is declared just after the output.
+    pub fn for_each_fetched_column(&self, id: VariableId, visit: impl FnMut(Column)) {
+        self.columns_of(self.declaration_index(id) + 1, visit);
+    }
+
+    fn declaration_index(&self, id: VariableId) -> usize {
+        self.declaration_indices[id].expect("the variable is part of the interface") as usize
+    }
+
+    #[inline]
+    fn columns_of(&self, declaration_index: usize, mut visit: impl FnMut(Column)) {
+        let variable = &self.declarations[declaration_index];
         self.layout.leaves(variable.ty, |leaf| {
             let file = if leaf.ty.is_sampler() { File::Sampler } else { variable.storage.file() };
             let first = leaf.start(variable) as u16;
@@ -142,12 +114,8 @@ impl<'a> Interface<'a> {
 
     /// Whether the registers from `first` to `last` all belong to one variable or block, as those of a window must.
     pub fn is_one_variable(&self, file: File, first: u32, last: u32) -> bool {
-        if let (File::Block, Some(std140)) = (file, &self.std140) {
-            return self.blocks.iter().any(|block| {
-                let (all, each) = (std140.registers(block), std140.block_size(block) / REGISTER_BYTES);
-                let element_of = |register: u32| (register - all.start as u32) / each;
-                all.contains(&(first as usize)) && element_of(first) == element_of(last)
-            });
+        if let (File::Block, Some(blocks)) = (file, &self.blocks) {
+            return blocks.is_one_block(first, last);
         }
         let start_of = |variable: &il::Variable| match file {
             File::Sampler => Some(variable.sampler),
@@ -155,36 +123,6 @@ impl<'a> Interface<'a> {
         };
         !self.declarations.iter().filter_map(start_of).any(|start| (first + 1..=last).contains(&start.into()))
     }
-}
-
-/// Registers go to the blocks that are used, in the order of declaration.
-fn declare_blocks(
-    unit: &Unit,
-    std140: &Std140,
-    struct_indices: &[Option<u32>],
-) -> Result<Vec<il::UniformBlock>, Diagnostic> {
-    let (mut blocks, mut taken) = (Vec::with_capacity(unit.uniform_blocks.len()), 0);
-    for declared in unit.uniform_blocks {
-        let variable = &unit.variables[declared.variable];
-        let il::Type { element: il::Element::Struct(members), length } =
-            il_type(variable.ty, None, struct_indices)
-        else {
-            unreachable!("a block's type is a struct")
-        };
-        let block = il::UniformBlock {
-            name: variable.name.into(),
-            instance: declared.instance.map(String::from),
-            packing: declared.packing,
-            members,
-            length,
-            used: variable.used,
-            register: if variable.used { taken } else { 0 },
-        };
-        taken = u16::try_from(std140.registers(&block).end.max(taken.into()))
-            .map_err(|_| too_large("its uniform blocks do not fit in 65535 registers", variable.span))?;
-        blocks.push(block);
-    }
-    Ok(blocks)
 }
 
 /// Declares the structs that the interface uses. Gives the index that each of the unit's structs has among them.

@@ -32,6 +32,12 @@
 // `GL_INVALID_INDEX`.
 #define ESSLC_INVALID_INDEX 4294967295
 
+// `GL_INTERLEAVED_ATTRIBS`.
+#define ESSLC_INTERLEAVED_ATTRIBS 35980
+
+// `GL_SEPARATE_ATTRIBS`.
+#define ESSLC_SEPARATE_ATTRIBS 35981
+
 // GLSL ES 1.00 as conformant native drivers accept it.
 #define ESSLC_PROFILE_ES 0
 
@@ -49,12 +55,6 @@
 
 // `ESSLC_PROFILE_ES3`, and the mistakes that shipped apps contain, each with a warning.
 #define ESSLC_PROFILE_LENIENT3 5
-
-// `GL_INTERLEAVED_ATTRIBS`.
-#define ESSLC_INTERLEAVED_ATTRIBS 35980
-
-// `GL_SEPARATE_ATTRIBS`.
-#define ESSLC_SEPARATE_ATTRIBS 35981
 
 // The list of a program's active attributes.
 #define ESSLC_ATTRIBUTES 0
@@ -103,6 +103,9 @@
 
 // One stage of a program, ready to run. Shading allocates nothing.
 typedef struct EsslcExecutor EsslcExecutor;
+
+// The state of a GL program object that takes effect when it is linked. Limits are checked then.
+typedef struct EsslcLinkState EsslcLinkState;
 
 // The errors and warnings of one call.
 typedef struct EsslcLog EsslcLog;
@@ -160,6 +163,16 @@ typedef struct EsslcUniformLayout {
   bool row_major;
 } EsslcUniformLayout;
 
+// What a draw buffer holds before the fragment is stored, which the shader reads by framebuffer fetch.
+typedef struct EsslcLastColor {
+  // The draw buffer.
+  uint32_t location;
+  // The `GLenum` of the type that the shader takes it as, such as `GL_FLOAT_VEC4`.
+  uint32_t gl_type;
+  // The fragment shader's input register to put it in, from component x.
+  uint32_t input_register;
+} EsslcLastColor;
+
 // One error or warning. Its strings last as long as its log.
 typedef struct EsslcDiagnostic {
   // False for a warning.
@@ -185,16 +198,6 @@ typedef struct EsslcBinding {
   // Its location.
   uint32_t index;
 } EsslcBinding;
-
-// What `glTransformFeedbackVaryings` said.
-typedef struct EsslcFeedback {
-  // Each is a vertex output, an element such as "a[2]", or a member such as "s.x".
-  const char *const *names;
-  // How many names there are.
-  size_t count;
-  // `ESSLC_INTERLEAVED_ATTRIBS` or `ESSLC_SEPARATE_ATTRIBS`.
-  uint32_t mode;
-} EsslcFeedback;
 
 // Where a value lies in one stage's registers. Each column of a matrix takes the next register.
 typedef struct EsslcPlacement {
@@ -356,6 +359,28 @@ EsslcStatus esslc_program_uniform_layout(const struct EsslcProgram *program,
                                          size_t index,
                                          struct EsslcUniformLayout *layout);
 
+// How many colours the fragment shader gives, one for each draw buffer from the first. `first` gets the output register of the first.
+size_t esslc_program_color_outputs(const struct EsslcProgram *program,
+                                   size_t *first);
+
+// Likewise the second colours for blending, of `GL_EXT_blend_func_extended`. Most programs have none.
+size_t esslc_program_second_color_outputs(const struct EsslcProgram *program, size_t *first);
+
+// `glGetFragDataLocation`.
+int32_t esslc_program_frag_data_location(const struct EsslcProgram *program, const char *name);
+
+// `glGetFragDataIndexEXT`.
+int32_t esslc_program_frag_data_index(const struct EsslcProgram *program, const char *name);
+
+// How many inputs the fragment shader reads by framebuffer fetch. If any, the fragments of one pixel must be shaded
+// in order, each after the one before is stored.
+size_t esslc_program_last_color_count(const struct EsslcProgram *program);
+
+// Describes one of those inputs.
+EsslcStatus esslc_program_last_color(const struct EsslcProgram *program,
+                                     size_t index,
+                                     struct EsslcLastColor *color);
+
 // `glShaderSource` and `glCompileShader`. A string ends at its NUL if `lengths` is null or its length is
 // negative. Gives null if there are errors.
 struct EsslcShader *esslc_compile(uint32_t stage,
@@ -373,6 +398,30 @@ size_t esslc_shader_text(const struct EsslcShader *shader, char *buffer, size_t 
 
 // Frees a shader. Programs that were linked from it are unaffected.
 void esslc_shader_free(struct EsslcShader *shader);
+
+// Makes the state of a new program object, for `esslc_link_with`.
+struct EsslcLinkState *esslc_link_state_new(void);
+
+// Frees such a state.
+void esslc_link_state_free(struct EsslcLinkState *state);
+
+// `glBindAttribLocation`.
+EsslcStatus esslc_link_state_bind_attribute(struct EsslcLinkState *state,
+                                            uint32_t location,
+                                            const char *name);
+
+// `glBindFragDataLocationIndexedEXT`. The index is 0, or 1 for the second colour for blending.
+EsslcStatus esslc_link_state_bind_output(struct EsslcLinkState *state,
+                                         uint32_t location,
+                                         uint32_t index,
+                                         const char *name);
+
+// `glTransformFeedbackVaryings`. Each name is a vertex output, an element such as "a[2]", or a member such as "s.x".
+// The mode is `ESSLC_INTERLEAVED_ATTRIBS` or `ESSLC_SEPARATE_ATTRIBS`.
+EsslcStatus esslc_link_state_set_feedback(struct EsslcLinkState *state,
+                                          size_t count,
+                                          const char *const *names,
+                                          uint32_t mode);
 
 // Copies the info log, which has a line such as "ERROR: 0:12: ..." for each error. Gives
 // `GL_INFO_LOG_LENGTH`, so 0 for an empty log. Apps take any text for a failure: ask for warnings only
@@ -397,6 +446,12 @@ void esslc_options_free(struct EsslcOptions *options);
 // Sets a switch or a limit by name, such as "optimize", "limits.varying_vectors",
 // "extensions.frag_depth" or "leniency.float_suffix". For a switch, 0 is off.
 EsslcStatus esslc_options_set(struct EsslcOptions *options, const char *name, uint32_t value);
+
+// Reads a switch or a limit back, by the name that `esslc_options_set` takes. A switch is 0 or 1.
+EsslcStatus esslc_options_get(const struct EsslcOptions *options, const char *name, uint32_t *value);
+
+// Copies the name of the switch or limit with this index. Gives 0 past the last.
+size_t esslc_options_name(size_t index, char *buffer, size_t capacity);
 
 // Defines a macro before the source.
 EsslcStatus esslc_options_define(struct EsslcOptions *options, const char *name, const char *value);
@@ -427,14 +482,12 @@ struct EsslcProgram *esslc_link(const struct EsslcShader *vertex,
                                 const struct EsslcOptions *options,
                                 struct EsslcLog **log);
 
-// As `esslc_link`, with transform feedback unless that is null.
-struct EsslcProgram *esslc_link_with_feedback(const struct EsslcShader *vertex,
-                                              const struct EsslcShader *fragment,
-                                              const struct EsslcBinding *bindings,
-                                              size_t binding_count,
-                                              const struct EsslcFeedback *feedback,
-                                              const struct EsslcOptions *options,
-                                              struct EsslcLog **log);
+// As `esslc_link`, with all that GL lets an app say before a link. A null state says nothing.
+struct EsslcProgram *esslc_link_with(const struct EsslcShader *vertex,
+                                     const struct EsslcShader *fragment,
+                                     const struct EsslcLinkState *state,
+                                     const struct EsslcOptions *options,
+                                     struct EsslcLog **log);
 
 // Frees a program. Uniforms and executors that were made from it are unaffected.
 void esslc_program_free(struct EsslcProgram *program);
@@ -478,9 +531,6 @@ uint32_t esslc_program_version(const struct EsslcProgram *program);
 // Whether an `int` in a register is a 32-bit integer, as it always is in GLSL ES 3.00. If not, it is a float.
 bool esslc_program_has_exact_ints(const struct EsslcProgram *program);
 
-// `glGetFragDataLocation`.
-int32_t esslc_program_frag_data_location(const struct EsslcProgram *program, const char *name);
-
 // `glGetAttribLocation`. A location is also the attribute's input register.
 int32_t esslc_program_attrib_location(const struct EsslcProgram *program, const char *name);
 
@@ -490,10 +540,6 @@ int32_t esslc_program_uniform_location(const struct EsslcProgram *program, const
 // The input or output register of a built-in variable, such as "gl_Position" or "gl_FragCoord"; -1 if
 // the program does not use it.
 int32_t esslc_program_built_in(const struct EsslcProgram *program, const char *name);
-
-// How many colours the fragment shader gives, one for each draw buffer from the first. `first` gets the output register of the first.
-size_t esslc_program_color_outputs(const struct EsslcProgram *program,
-                                   size_t *first);
 
 // For each of `count` varying registers, the components that the fragment code reads, x in bit 0.
 // Interpolate the vertex shader's output n into the fragment shader's input n. Lasts as long as the program.

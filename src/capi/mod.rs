@@ -5,7 +5,9 @@
 #![deny(clippy::undocumented_unsafe_blocks)]
 
 mod blocks;
+mod colors;
 mod compile;
+mod link_state;
 mod log;
 mod options;
 mod program;

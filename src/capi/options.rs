@@ -1,6 +1,6 @@
 //! The settings for compiling and linking.
 
-use super::{ESSLC_INVALID_ENUM, ESSLC_OK, EsslcStatus, put, status, string, to_stage};
+use super::{ESSLC_INVALID_ENUM, ESSLC_OK, EsslcStatus, copy_text, put, status, string, to_stage};
 use crate::{Options, Precision, PrecisionFormat, Profile, ScalarKind};
 use std::borrow::Cow;
 use std::ffi::c_char;
@@ -57,6 +57,24 @@ pub unsafe extern "C" fn esslc_options_set(
 ) -> EsslcStatus {
     // SAFETY: the caller passes null or a C string.
     status(|| options?.0.set(unsafe { string(name) }?, value).ok().map(|()| ESSLC_OK))
+}
+
+/// Reads a switch or a limit back, by the name that `esslc_options_set` takes. A switch is 0 or 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_options_get(
+    options: Option<&EsslcOptions>,
+    name: *const c_char,
+    value: Option<&mut MaybeUninit<u32>>,
+) -> EsslcStatus {
+    // SAFETY: the caller passes null or a C string.
+    status(|| put(value, or_default(options).get(unsafe { string(name) }?)?))
+}
+
+/// Copies the name of the switch or limit with this index. Gives 0 past the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_options_name(index: usize, buffer: *mut c_char, capacity: usize) -> usize {
+    // SAFETY: the caller passes null or a buffer of `capacity` bytes.
+    Options::names().nth(index).map_or(0, |name| unsafe { copy_text(name, buffer, capacity) })
 }
 
 /// Defines a macro before the source.

@@ -1,19 +1,15 @@
 //! Linking, and program binaries.
 
 use super::compile::EsslcShader;
+use super::link_state::EsslcLinkState;
 use super::log::{EsslcLog, logged, outcome, wrap};
 use super::options::{EsslcOptions, or_default};
 use super::reflect::Names;
 use super::{array, copy_text, guard, string, to_stage};
 use crate::diagnostic::Code;
-use crate::{Diagnostic, FeedbackMode, Linker, Options, Outcome, Program, Stage};
-use std::ffi::{CStr, c_char, c_void};
+use crate::{Diagnostic, Options, Outcome, Program, Stage};
+use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
-
-/// `GL_INTERLEAVED_ATTRIBS`.
-pub const ESSLC_INTERLEAVED_ATTRIBS: u32 = 0x8C8C;
-/// `GL_SEPARATE_ATTRIBS`.
-pub const ESSLC_SEPARATE_ATTRIBS: u32 = 0x8C8D;
 
 /// A linked program.
 pub struct EsslcProgram {
@@ -38,34 +34,6 @@ pub struct EsslcBinding {
     pub index: u32,
 }
 
-/// What `glTransformFeedbackVaryings` said.
-#[repr(C)]
-pub struct EsslcFeedback {
-    /// Each is a vertex output, an element such as "a[2]", or a member such as "s.x".
-    pub names: *const *const c_char,
-    /// How many names there are.
-    pub count: usize,
-    /// `ESSLC_INTERLEAVED_ATTRIBS` or `ESSLC_SEPARATE_ATTRIBS`.
-    pub mode: u32,
-}
-
-impl EsslcFeedback {
-    /// # Safety
-    /// `names` is null or points to `count` pointers, each of which is null or a C string.
-    unsafe fn read(&self) -> Option<(FeedbackMode, Vec<String>)> {
-        let mode = match self.mode {
-            ESSLC_INTERLEAVED_ATTRIBS => FeedbackMode::Interleaved,
-            ESSLC_SEPARATE_ATTRIBS => FeedbackMode::Separate,
-            _ => return None,
-        };
-        // SAFETY: it is not null, so the caller vouches that it is a C string.
-        let text = |name| unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned();
-        // SAFETY: the caller vouches for `count` pointers.
-        let names = unsafe { array(self.names, self.count) }?.iter();
-        Some((mode, names.map(|&name| (!name.is_null()).then(|| text(name))).collect::<Option<_>>()?))
-    }
-}
-
 /// `glLinkProgram`. The bindings come oldest first. Gives null if there are errors. Pass null for a shader that
 /// is not attached or did not compile: the log then says so, in words that suit the guest.
 #[unsafe(no_mangle)]
@@ -77,48 +45,45 @@ pub unsafe extern "C" fn esslc_link(
     options: Option<&EsslcOptions>,
     log: Option<&mut MaybeUninit<*mut EsslcLog>>,
 ) -> Option<Box<EsslcProgram>> {
-    // SAFETY: the caller keeps the same rules.
-    unsafe { esslc_link_with_feedback(vertex, fragment, bindings, binding_count, None, options, log) }
-}
-
-/// As `esslc_link`, with transform feedback unless that is null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn esslc_link_with_feedback(
-    vertex: Option<&EsslcShader>,
-    fragment: Option<&EsslcShader>,
-    bindings: *const EsslcBinding,
-    binding_count: usize,
-    feedback: Option<&EsslcFeedback>,
-    options: Option<&EsslcOptions>,
-    log: Option<&mut MaybeUninit<*mut EsslcLog>>,
-) -> Option<Box<EsslcProgram>> {
     logged(log, || {
         // A name that is not text is no attribute's.
         // SAFETY: each binding's name is null or a C string.
-        let named = |binding: &EsslcBinding| Some((unsafe { string(binding.name) }?, binding.index));
+        let named = |binding: &EsslcBinding| Some((unsafe { string(binding.name) }?.into(), binding.index));
         // SAFETY: the caller passes null or `binding_count` bindings.
-        let bindings: Vec<_> = unsafe { array(bindings, binding_count) }?.iter().filter_map(named).collect();
-        let (Some(vertex), Some(fragment)) = (vertex, fragment) else {
-            let absent = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)]
-                .into_iter()
-                .filter(|(_, shader)| shader.is_none());
-            let error = |(stage, _)| {
-                Diagnostic::error(
-                    Code::WrongStage,
-                    format!("the {stage} shader is missing, or did not compile"),
-                )
-            };
-            return Some(Outcome { value: None, diagnostics: absent.map(error).collect() });
-        };
-        let options = or_default(options);
-        let mut linker = Linker::new(&vertex.0, &fragment.0, &options).bindings(&bindings);
-        if let Some(feedback) = feedback {
-            // SAFETY: the caller passes so many names.
-            let (mode, names) = unsafe { feedback.read() }?;
-            linker = linker.feedback(mode, &names);
-        }
-        wrap(linker.link(), |program| EsslcProgram::new(program, &options))
+        let attributes = unsafe { array(bindings, binding_count) }?.iter().filter_map(named).collect();
+        link(vertex, fragment, &EsslcLinkState { attributes, ..Default::default() }, options)
     })
+}
+
+/// As `esslc_link`, with all that GL lets an app say before a link. A null state says nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn esslc_link_with(
+    vertex: Option<&EsslcShader>,
+    fragment: Option<&EsslcShader>,
+    state: Option<&EsslcLinkState>,
+    options: Option<&EsslcOptions>,
+    log: Option<&mut MaybeUninit<*mut EsslcLog>>,
+) -> Option<Box<EsslcProgram>> {
+    logged(log, || link(vertex, fragment, state.unwrap_or(&EsslcLinkState::default()), options))
+}
+
+fn link(
+    vertex: Option<&EsslcShader>,
+    fragment: Option<&EsslcShader>,
+    state: &EsslcLinkState,
+    options: Option<&EsslcOptions>,
+) -> Option<Outcome<EsslcProgram>> {
+    let (Some(vertex), Some(fragment)) = (vertex, fragment) else {
+        let absent = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)]
+            .into_iter()
+            .filter(|(_, shader)| shader.is_none());
+        let error = |(stage, _)| {
+            Diagnostic::error(Code::WrongStage, format!("the {stage} shader is missing, or did not compile"))
+        };
+        return Some(Outcome { value: None, diagnostics: absent.map(error).collect() });
+    };
+    let options = or_default(options);
+    wrap(state.link(&vertex.0, &fragment.0, &options), |program| EsslcProgram::new(program, &options))
 }
 
 /// Frees a program. Uniforms and executors that were made from it are unaffected.

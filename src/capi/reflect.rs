@@ -213,17 +213,6 @@ pub extern "C" fn esslc_program_has_exact_ints(program: Option<&EsslcProgram>) -
     program.is_some_and(|program| program.program.il(Stage::Vertex).has_exact_ints())
 }
 
-/// `glGetFragDataLocation`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn esslc_program_frag_data_location(
-    program: Option<&EsslcProgram>,
-    name: *const c_char,
-) -> i32 {
-    // SAFETY: the caller passes null or a C string.
-    guard(|| program?.program.frag_data_location(unsafe { string(name) }?))
-        .map_or(-1, |location| location as i32)
-}
-
 /// `glGetAttribLocation`. A location is also the attribute's input register.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn esslc_program_attrib_location(
@@ -252,17 +241,6 @@ pub unsafe extern "C" fn esslc_program_built_in(program: Option<&EsslcProgram>, 
     // SAFETY: the caller passes null or a C string.
     guard(|| program?.program.built_in(BuiltIn::from_name(unsafe { string(name) }?)?))
         .map_or(-1, |register| register as i32)
-}
-
-/// How many colours the fragment shader gives, one for each draw buffer from the first. `first` gets the output register of the first.
-#[unsafe(no_mangle)]
-pub extern "C" fn esslc_program_color_outputs(
-    program: Option<&EsslcProgram>,
-    first: Option<&mut MaybeUninit<usize>>,
-) -> usize {
-    let outputs = program.map_or(0..0, |program| program.program.color_outputs());
-    put(first, outputs.start);
-    outputs.len()
 }
 
 /// For each of `count` varying registers, the components that the fragment code reads, x in bit 0.

@@ -2,7 +2,9 @@
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each call keeps the rules at the top of the header")]
 
 use super::blocks::*;
+use super::colors::*;
 use super::compile::*;
+use super::link_state::*;
 use super::log::*;
 use super::options::*;
 use super::program::*;
@@ -172,28 +174,14 @@ fn the_flags_say_when_the_colour_goes_to_every_draw_buffer() {
     assert_eq!(flags(enabled), ESSLC_BROADCASTS_COLOR);
 }
 
-fn program_300(
-    vertex: &CStr,
-    fragment: &CStr,
-    feedback: Option<&EsslcFeedback>,
-) -> Option<Box<EsslcProgram>> {
+fn program_300(vertex: &CStr, fragment: &CStr, state: Option<&EsslcLinkState>) -> Option<Box<EsslcProgram>> {
     let options = esslc_options_new(ESSLC_PROFILE_ES3);
     let [vertex, fragment] = [(ESSLC_VERTEX, vertex), (ESSLC_FRAGMENT, fragment)].map(|(stage, source)| {
         let strings =
             [c"#version 300 es\nprecision highp float; precision highp int;".as_ptr(), source.as_ptr()];
         unsafe { esslc_compile(stage, 2, strings.as_ptr(), null(), options.as_deref(), None) }.unwrap()
     });
-    unsafe {
-        esslc_link_with_feedback(
-            Some(&vertex),
-            Some(&fragment),
-            null(),
-            0,
-            feedback,
-            options.as_deref(),
-            None,
-        )
-    }
+    esslc_link_with(Some(&vertex), Some(&fragment), state, options.as_deref(), None)
 }
 
 #[track_caller]
@@ -281,8 +269,13 @@ fn uints_and_matrices_of_any_size_are_set_and_read_back() {
 fn feedback_is_linked_and_described() {
     let vertex = c"flat out int id; out mat2x3 m; void main() { id = gl_VertexID; m = mat2x3(1); }";
     let link = |names: &[*const c_char], mode| {
-        let feedback = EsslcFeedback { names: names.as_ptr(), count: names.len(), mode };
-        program_300(vertex, c"flat in int id; out int o; void main() { o = id; }", Some(&feedback))
+        let mut state = esslc_link_state_new();
+        if unsafe { esslc_link_state_set_feedback(Some(&mut state), names.len(), names.as_ptr(), mode) }
+            != ESSLC_OK
+        {
+            return None;
+        }
+        program_300(vertex, c"flat in int id; out int o; void main() { o = id; }", Some(&state))
     };
     let names = [c"id".as_ptr(), c"m".as_ptr()];
     let program = link(&names, ESSLC_INTERLEAVED_ATTRIBS).unwrap();
@@ -343,4 +336,60 @@ fn callbacks_answer_fetches_sizes_offsets_and_comparisons() {
     assert_eq!(shade(whole - 1, Some(&textures)), (ESSLC_INVALID_VALUE, [-2.5_f32, 0.0, 0.0, 1.0]));
     assert_eq!(shade(whole, Some(&textures)), (ESSLC_OK, [-2.5, -90.0, 8.0, 1.0]));
     assert_eq!(shade(whole, None), (ESSLC_OK, [0.0, 0.0, 0.0, 1.0]));
+}
+
+#[test]
+fn every_option_can_be_listed_and_read_back() {
+    let mut options = esslc_options_new(ESSLC_PROFILE_WEBGL2).unwrap();
+    let (mut name, mut count) = ([0; 80], 0);
+    while unsafe { esslc_options_name(count, name.as_mut_ptr(), name.len()) } > 0 {
+        let get = |options: &EsslcOptions| {
+            written(|out| unsafe { esslc_options_get(Some(options), name.as_ptr(), out) })
+        };
+        let other = get(&options) ^ 1;
+        unsafe { esslc_options_set(Some(&mut options), name.as_ptr(), other) };
+        assert_eq!(get(&options), other);
+        count += 1;
+    }
+    assert_eq!(count, crate::Options::names().count());
+    assert_eq!(written(|out| unsafe { esslc_options_get(None, c"limits.draw_buffers".as_ptr(), out) }), 4);
+    let unknown = unsafe { esslc_options_get(None, c"limits".as_ptr(), Some(&mut MaybeUninit::uninit())) };
+    assert_eq!(unknown, ESSLC_INVALID_VALUE);
+}
+
+#[test]
+fn the_link_state_binds_attributes_and_a_second_colour() {
+    let shaders = [
+        "!!ESSLvp3.0 INPUT v0 : high vec4 = p; main: END",
+        "!!ESSLfp3.0 INPUT v0 : fetched low ivec2 = color; OUTPUT o0 : low vec4 = factor; OUTPUT o1 : low ivec2 = color;
+         main: MOV o1.xy, v0; END",
+    ];
+    let [vertex, fragment] = shaders.map(|text| EsslcShader(text.parse().unwrap()));
+    let mut state = esslc_link_state_new();
+    unsafe {
+        let mut bind = |at, name: &CStr| esslc_link_state_bind_attribute(Some(&mut state), at, name.as_ptr());
+        assert_eq!(
+            [bind(1, c"p"), bind(5, c"p"), bind(0, c"gl_p")],
+            [ESSLC_OK, ESSLC_OK, ESSLC_INVALID_OPERATION]
+        );
+        let mut bind = |index| esslc_link_state_bind_output(Some(&mut state), 0, index, c"factor".as_ptr());
+        assert_eq!([bind(1), bind(2)], [ESSLC_OK, ESSLC_INVALID_VALUE]);
+    }
+    let program = esslc_link_with(Some(&vertex), Some(&fragment), Some(&state), None, None);
+    let it = program.as_deref();
+    assert_eq!(unsafe { esslc_program_attrib_location(it, c"p".as_ptr()) }, 5);
+    assert_eq!(
+        [c"color", c"factor", c"p"].map(|name| unsafe { esslc_program_frag_data_index(it, name.as_ptr()) }),
+        [0, 1, -1]
+    );
+    let mut first = MaybeUninit::uninit();
+    assert_eq!(
+        (esslc_program_second_color_outputs(it, Some(&mut first)), unsafe { first.assume_init() }),
+        (1, 1)
+    );
+    let last = written(|out| esslc_program_last_color(it, 0, out));
+    assert_eq!(
+        (esslc_program_last_color_count(it), last.location, last.gl_type, last.input_register),
+        (1, 0, 0x8B53, 0)
+    );
 }

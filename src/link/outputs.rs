@@ -6,11 +6,11 @@ use super::pack::take;
 use super::reflect::{precision_name, without_first_index};
 use super::relocate::Home;
 use crate::diagnostic::Code;
+use crate::il::verify::MAX_REGISTERS;
 use crate::il::{Element, Shader, Storage, Variable, serialize_type, split_index};
 use crate::{BasicType, Diagnostic, Limits, Precision, Stage, Version};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::cmp::Reverse;
 use std::ops::Range;
 
 /// An output that the fragment shader declares, and uses statically.
@@ -76,7 +76,7 @@ pub(super) fn assign(
     // A shader's only output is at 0 without saying so.
     if declared(fragment).nth(1).is_some() || !bindings.is_empty() {
         bind(fragment, bindings)?;
-        fill_gaps(fragment)?;
+        fill_gaps(fragment, limits.draw_buffers)?;
     }
     let has_second = active(fragment, Storage::Output).any(|(_, output)| output.is_second_color());
     let limit = match has_second {
@@ -121,20 +121,30 @@ fn bind(fragment: &mut Shader, bindings: &[(&str, u32, u8)]) -> Result<(), Diagn
     set_locations(fragment, |name| bound.get(name).copied())
 }
 
-/// Each goes in the first gap that holds it, after the one before.
-fn fill_gaps(fragment: &mut Shader) -> Result<(), Diagnostic> {
+/// Each output that still has no location takes the lowest free ones.
+fn fill_gaps(fragment: &mut Shader, draw_buffers: u32) -> Result<(), Diagnostic> {
     let (placed, open): (Vec<_>, Vec<_>) =
         declared(fragment).map(|(_, it)| it).partition(|it| it.location.is_some());
-    let mut taken: Vec<Range<u32>> =
-        placed.into_iter().filter(|it| !it.is_second_color()).map(locations).collect();
-    taken.sort_by_key(|run| Reverse(run.start));
-    let (mut chosen, mut next) = (FxHashMap::default(), 0);
+    let mut is_free = vec![true; draw_buffers.min(MAX_REGISTERS) as usize];
+    let take = |is_free: &mut Vec<bool>, run: Range<u32>| {
+        is_free
+            .iter_mut()
+            .take(run.end as usize)
+            .skip(run.start as usize)
+            .for_each(|is_free| *is_free = false)
+    };
+    placed.into_iter().filter(|it| !it.is_second_color()).for_each(|it| take(&mut is_free, locations(it)));
+    let mut chosen = FxHashMap::default();
     for output in open {
-        let length = locations(output).end;
-        while let Some(run) = taken.pop_if(|run| run.start < next + length) {
-            next = next.max(run.end);
-        }
-        chosen.insert(output.name.clone(), (take(&mut next, length), 0));
+        let (name, length) = (&output.name, locations(output).end);
+        let first =
+            is_free.windows(length as usize).position(|run| !run.contains(&false)).ok_or_else(|| {
+                error(format!(
+                    "the other outputs leave `{name}` no room among the {draw_buffers} draw buffers"
+                ))
+            })? as u32;
+        take(&mut is_free, first..first + length);
+        chosen.insert(name.clone(), (first, 0));
     }
     set_locations(fragment, |name| chosen.get(name).copied())
 }

@@ -175,6 +175,36 @@ fn each_fault_in_the_newer_forms_is_named_and_placed() {
 }
 
 #[test]
+fn what_extensions_add_is_read_written_and_verified() {
+    // The file is never regenerated.
+    let text = &include_str!("../fixtures/extensions-v3.il").replace("\r\n", "\n");
+    assert_eq!(&read(text).to_string(), text);
+    for (right, wrong, line, message) in [
+        ("fetched location(0)", "fetched location(1)", 3, "needs an output of its name, type and location"),
+        ("o0 : location(0)", "o0 : location(0) index(1)", 3, "needs an output"),
+        ("vec3 = color", "vec3 = other", 3, "needs an output"),
+        ("v0 : fetched", "v0 : flat fetched", 3, "cannot be flat"),
+        ("v0 :", "v0.yzw :", 3, "cannot start"),
+        ("fetched location(0) ", "", 5, "declared twice"),
+        ("INPUT  v0", "OUTPUT o5", 3, "cannot be fetched"),
+        ("vec4 = gl_LastFragColorARM", "vec4[1] = gl_LastFragData", 4, "not a built-in"),
+        ("index(1)", "index(2)", 6, "cannot have that index"),
+        ("location(0) index(1)", "index(1)", 6, "cannot have that index"),
+        ("= factor", "= factor initially {0, 0, 0, 0}", 6, "cannot have an initial value"),
+        ("-1i, 1}", "-1i}", 7, "must have 3 numbers"),
+        ("mat2 = turn", "mat2[4000000000] = turn", 8, "must have"),
+        ("high mat2", "low sampler2D[4]", 8, "cannot have an initial value"),
+        ("{5i, -1i, 1}", "{}", 7, "expected a number"),
+    ] {
+        assert_fault(text, (right, wrong), line, message);
+    }
+    let text = "!!ESSLfp3.0\nOPTION language_100;\nOUTPUT o0 : low vec4 = gl_SecondaryFragColorEXT;\nEND\n";
+    assert_eq!(read(text).to_string(), text);
+    assert_fault(text, ("END", "OUTPUT o1 : low vec4[1] = gl_FragData; END"), 4, "cannot both be used");
+    assert_fault(text, ("3.0\nOPTION language_100;", "1.0"), 2, "needs version 3.0");
+}
+
+#[test]
 fn nothing_newer_is_read_under_the_first_header() {
     let text = "!!ESSLvp1.0 OUTPUT o0 : high vec2 = v; PARAM s0 : low sampler2D = s;\n@\nmain: END";
     for (added, message) in [

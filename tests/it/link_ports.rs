@@ -117,13 +117,18 @@ fn outputs_lie_at_their_locations() {
 fn outputs_in_il_text_are_held_to_the_rules_of_the_source() {
     let vertex: Shader = "!!ESSLvp3.0 main: END".parse().unwrap();
     for (first, second, message) in [
+        ("", "location(1)", "leave `a` no room among the 3 draw buffers"),
         ("location(0)", "location(1)", "`a` and `b` both take location 1"),
-        ("location(3)", "location(0)", "up to `a` need 5 draw buffers, and the limit is 4"),
+        ("location(3)", "location(0)", "up to `a` need 5 draw buffers, and the limit is 3"),
     ] {
         let text = format!(
             "!!ESSLfp3.0 OUTPUT o0 : {first} low vec4[2] = a; OUTPUT o2 : {second} low int = b; main: END"
         );
-        assert_refused(esslc::link(&vertex, &text.parse().unwrap(), &[], &es3(&[])), "E0310", message);
+        assert_refused(
+            esslc::link(&vertex, &text.parse().unwrap(), &[], &es3(&[("limits.draw_buffers", 3)])),
+            "E0310",
+            message,
+        );
     }
 }
 

@@ -16,6 +16,7 @@ mod language;
 mod language_300;
 mod link;
 mod link_blocks;
+mod link_extensions;
 mod link_feedback;
 mod link_ports;
 mod link_random;

@@ -2,7 +2,8 @@
 
 use super::instruction::components;
 use super::{
-    Class, File, Instruction, Layout, Opcode, Register, Relative, Shader, Shape, Storage, Test, Variable,
+    Class, DataType, File, Instruction, Layout, Opcode, Register, Relative, Shader, Shape, Storage, Test,
+    Variable,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -66,13 +67,27 @@ impl Shader {
 
     /// For each register of a file, the components that some instruction can read or write.
     pub(crate) fn components_named(&self, file: File) -> Vec<u8> {
+        self.components_reached(file, self.instructions.iter().flat_map(|it| it.reads().chain(it.writes())))
+    }
+
+    /// For each constant register, the components that some instruction can read as integers.
+    pub(crate) fn integer_constants(&self) -> Vec<u8> {
+        let operands = self.instructions.iter().flat_map(|it| {
+            let integers =
+                (0..it.sources().len()).filter(|&index| it.opcode.source_type(index) == DataType::Integer);
+            integers.map(|index| (it.sources[index].register, it.components_read(index)))
+        });
+        self.components_reached(File::Constant, operands)
+    }
+
+    fn components_reached(&self, file: File, operands: impl Iterator<Item = (Register, u8)>) -> Vec<u8> {
         let mut named = vec![0; self.register_count(file)];
         if named.is_empty() {
             return named;
         }
         // A long array is walked once, however often it is indexed.
         let mut walked = FxHashSet::default();
-        for (register, components) in self.instructions.iter().flat_map(|it| it.reads().chain(it.writes())) {
+        for (register, components) in operands {
             let is_new = |relative: Relative| {
                 walked.insert((register.index, relative.length, relative.stride, components))
             };

@@ -98,6 +98,7 @@ fn the_newer_forms_survive_reading_and_writing() {
         "!!ESSLvp3.0\nEND\n",
         "!!ESSLvp3.0\nOPTION language_100;\nOPTION exact_ints;\nEND\n",
         "!!ESSLvp3.0\nOPTION language_100;\nTEMP   r0;\nmain:\n  F2I r0, r0;\nEND\n",
+        "!!ESSLvp3.0\nPARAM  c0 = {1, 1065353216i, 0, 1};\nTEMP   r0;\nmain:\n  NOT r0.yz, c0;\nEND\n",
         CAPTURING,
     ] {
         assert_eq!(read(text).to_string(), text);

@@ -136,8 +136,9 @@ impl Writer {
         }
     }
 
-    fn constant(&mut self, bits: u32, format: Format) -> &mut Self {
-        if format == Format::V1 || !Bits(bits).looks_like_integer() {
+    /// A constant has no type, so it is spelt as what it is read as, or else as what it looks like.
+    fn constant(&mut self, bits: u32, is_read_as_integer: bool, format: Format) -> &mut Self {
+        if format == Format::V1 || bits == 0 || !(is_read_as_integer || Bits(bits).looks_like_integer()) {
             return self.float(bits);
         }
         self.signed(bits.cast_signed()).byte(b'i')
@@ -187,10 +188,12 @@ impl Writer {
             }
             self.text("};\n");
         }
+        let integers = if format == Format::V1 { Vec::new() } else { shader.integer_constants() };
         for (index, constant) in shader.constants.iter().enumerate() {
-            self.text("PARAM  c").number(index).text(" = {").constant(constant[0], format);
-            for &bits in &constant[1..] {
-                self.text(", ").constant(bits, format);
+            let integers = integers.get(index).copied().unwrap_or(0);
+            self.text("PARAM  c").number(index).text(" = {").constant(constant[0], integers & 1 == 1, format);
+            for (component, &bits) in constant.iter().enumerate().skip(1) {
+                self.text(", ").constant(bits, integers >> component & 1 == 1, format);
             }
             self.text("};\n");
         }
@@ -250,7 +253,7 @@ impl Writer {
         self.ty(variable.ty).text(" = ").text(&variable.name);
         if let Some(value) = &variable.initial_value {
             for (index, &bits) in value.iter().enumerate() {
-                self.text(if index == 0 { " initially {" } else { ", " }).constant(bits, format);
+                self.text(if index == 0 { " initially {" } else { ", " }).constant(bits, false, format);
             }
             self.byte(b'}');
         }

@@ -86,7 +86,6 @@ impl Stages {
             }
         };
         let options = session.options_for(vertex.shader.version().max(fragment.shader.version()));
-        let options = options;
         let mut linker = Linker::new(&vertex.shader, &fragment.shader, options).bindings(state.bindings);
         if let Some((mode, names)) = state.feedback {
             linker = linker.feedback(mode, names);

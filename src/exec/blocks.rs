@@ -1,6 +1,6 @@
 //! The parts of a shader's uniform blocks that its code can read. Only those are copied, and they are kept side by side.
 
-use super::precision::{Declaration, UNDECLARED};
+use super::declarations::{Declaration, UNDECLARED};
 use crate::il::{COMPONENT_BYTES, Element, File, Instruction, REGISTER_BYTES, Runs, Shader, Std140, Type};
 use std::ops::Range;
 

@@ -32,7 +32,7 @@ impl Format {
 
     /// A texel's channels, as registers hold them.
     #[inline]
-    pub(super) fn decode(self, bytes: [u8; 4]) -> [f32; 4] {
+    pub(crate) fn decode(self, bytes: [u8; 4]) -> [f32; 4] {
         let fraction = |byte: u8| f32::from(byte) / 255.0;
         match self {
             Format::Rgba8 => bytes.map(fraction),

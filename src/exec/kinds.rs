@@ -2,7 +2,7 @@
 //!
 //! Registers have no types. So this starts from the declarations, and follows one invocation's instructions.
 
-use super::precision::declarations;
+use super::declarations::declarations;
 use super::reference::Interpreter;
 use crate::ScalarKind::{self, Float, Int, Uint};
 use crate::bits::{Bits, Encoding};

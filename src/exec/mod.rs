@@ -28,6 +28,7 @@
 mod blocks;
 mod budget;
 mod cube;
+mod declarations;
 mod fetch;
 mod filter;
 mod flow;
@@ -60,6 +61,7 @@ pub use texture::{Texture, TextureError, TextureOptions};
 use crate::il::File;
 use crate::{Shader, Stage, UniformStore};
 use budget::Budget;
+use declarations::initial_uniforms;
 use kinds::RegisterKinds;
 use reference::Interpreter;
 use simd::Machine;
@@ -136,7 +138,8 @@ impl fmt::Debug for Executor {
 }
 
 impl Executor {
-    /// Decodes a shader, in time linear in its length. Its uniforms and blocks start at zero.
+    /// Decodes a shader, in time linear in its length. Its uniforms and blocks start at zero, or at a
+    /// uniform's initial value.
     pub fn new(shader: &Shader, engine: Engine) -> Executor {
         let [inputs, outputs] = [File::Input, File::Output].map(|file| 4 * shader.register_count(file));
         let interpreter = Interpreter::new(Arc::new(shader.clone()), engine == Engine::MinimumPrecision);
@@ -158,7 +161,7 @@ impl Executor {
             input_registers: inputs / 4,
             vectors: Vectors::widest(),
         };
-        executor.set_uniforms(&[], &[]);
+        executor.set_uniforms(&initial_uniforms(shader), &[]);
         executor
     }
 

@@ -1,7 +1,8 @@
 //! Rounding to the least that a precision guarantees.
 
 use super::blocks::BlockParts;
-use crate::il::{Layout, Shader, Storage};
+use super::declarations::{Declaration, declarations};
+use crate::il::{Shader, Storage};
 use crate::{Precision, ScalarKind};
 
 /// `mediump` is a half float. `lowp` is ten bits of fixed point, from -2 to 2, which has no NaN.
@@ -51,26 +52,6 @@ impl Declared {
             blocks: of_floats(block_parts.declarations(shader)),
         }
     }
-}
-
-/// The kind and precision that one component is declared with.
-pub(super) type Declaration = (ScalarKind, Option<Precision>);
-pub(super) const UNDECLARED: Declaration = (ScalarKind::Float, None);
-
-/// Those of a shader's inputs, outputs or uniforms, by register and component.
-pub(super) fn declarations(shader: &Shader, storage: Storage) -> Vec<[Declaration; 4]> {
-    let layout = Layout::new(&shader.structs);
-    let mut all = vec![[UNDECLARED; 4]; shader.register_count(storage.file())];
-    for variable in shader.variables.iter().filter(|variable| variable.used && variable.storage == storage) {
-        layout.leaves(variable.ty, |leaf| {
-            if !leaf.ty.is_sampler() {
-                leaf.components(variable).for_each(|(register, component)| {
-                    all[register][component] = (leaf.ty.kind(), leaf.precision)
-                });
-            }
-        });
-    }
-    all
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub(super) fn supply(built_in: BuiltIn, component: usize) -> Option<Supply> {
         | BuiltIn::SecondaryFragColor
         | BuiltIn::SecondaryFragData
         | BuiltIn::FragDepth => None,
-        // These come from the picture, and not from the triangle.
+        // These come from the draw buffers, and `last_colors.rs` gives them.
         BuiltIn::LastFragData | BuiltIn::LastFragColorArm => None,
         // These are a vertex's, and `vertices.rs` gives them.
         BuiltIn::VertexId | BuiltIn::InstanceId => None,

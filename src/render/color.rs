@@ -6,7 +6,7 @@ use crate::exec::math::{clamp, to_whole};
 use crate::exec::wide::{BATCH_SIZE, CHUNK, Row, keep_chunks_apart};
 use crate::{BasicType, Program, ScalarKind};
 
-/// The output that becomes the picture.
+/// The output that goes to one draw buffer.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ColorOutput {
     register: usize,
@@ -14,17 +14,32 @@ pub(super) struct ColorOutput {
 }
 
 impl ColorOutput {
-    /// `None` if the shader has no output at location 0, which is drawn unless the scene asks for another.
+    /// The picture's. `None` if the shader has no output at location 0, which is drawn unless the scene asks for another.
     pub fn new(program: &Program, scene: &Scene) -> Result<Option<ColorOutput>, String> {
         let location = scene.0.output.map_or(0, |location| location.0);
-        let found = type_at(program, location)
-            .map(|ty| ColorOutput { register: program.color_outputs().start + location as usize, ty });
+        let found = ColorOutput::at(program, location);
         if found.is_none() && location > 0 {
             return Err(format!(
                 "`output` is {location}, but the fragment shader uses no output at that location"
             ));
         }
         Ok(found)
+    }
+
+    /// A second colour for blending goes to none.
+    pub fn at(program: &Program, location: u32) -> Option<ColorOutput> {
+        // The colours of GLSL ES 1.00 are built in.
+        if program.outputs().is_empty() {
+            let index = if program.flags().broadcasts_color { 0 } else { location as usize };
+            return program
+                .color_outputs()
+                .nth(index)
+                .map(|register| ColorOutput { register, ty: BasicType::Vec4 });
+        }
+        program.outputs().iter().filter(|output| output.blend_index == 0).find_map(|output| {
+            let element = location.checked_sub(output.location).filter(|&element| element < output.size)?;
+            Some(ColorOutput { register: output.register + element as usize, ty: output.ty })
+        })
     }
 
     /// Converts the colours of an executor's last batch.
@@ -62,15 +77,4 @@ impl ColorOutput {
             }
         }
     }
-}
-
-fn type_at(program: &Program, location: u32) -> Option<BasicType> {
-    // The colours of GLSL ES 1.00 are built in.
-    if program.outputs().is_empty() {
-        return program.color_outputs().nth(location as usize).map(|_| BasicType::Vec4);
-    }
-    let mut outputs = program.outputs().iter();
-    outputs
-        .find(|output| (output.location..output.location + output.size).contains(&location))
-        .map(|output| output.ty)
 }

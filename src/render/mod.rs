@@ -10,6 +10,7 @@ mod color;
 mod geometry;
 mod image;
 mod interpolate;
+mod last_colors;
 mod numbers;
 mod paint;
 mod quad;
@@ -154,6 +155,7 @@ impl Draw {
             )));
         }
         let inputs = self.start_frame()?.painter().quad_inputs(pixel);
+        let inputs = inputs.map_err(|error| RenderError::Shade(Stage::Fragment, error))?;
         let inputs = inputs.ok_or_else(|| RenderError::scene(format!("no triangle covers pixel {x},{y}")))?;
         let stepper = self.fragment.stepper(&inputs, (x % 2 + y % 2 * 2) as usize, self.textures());
         stepper.map_err(|error| RenderError::Shade(Stage::Fragment, error))

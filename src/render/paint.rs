@@ -2,6 +2,7 @@
 
 use super::geometry::{Geometry, LONGEST_SIDE, Triangle};
 use super::interpolate::{Interpolator, Planes};
+use super::last_colors::{LastColors, Run};
 use super::{Draw, Frame, Image, RenderError};
 use crate::Stage;
 use crate::exec::wide::{BATCH_SIZE, Invocations, Row, first_invocations};
@@ -75,6 +76,14 @@ struct Span {
     index: usize,
 }
 
+impl Span {
+    /// Where it lies among the quads of a band of this width.
+    fn run(&self, width: usize) -> Run {
+        let (row, column) = (self.index / width / 2, self.index % width / 2);
+        (self.invocations.clone(), 4 * (row * width.div_ceil(2) + column))
+    }
+}
+
 /// One thread's executor, and the batch of quads that it is gathering from any number of triangles.
 #[derive(Debug)]
 pub struct Painter<'a> {
@@ -91,6 +100,8 @@ pub struct Painter<'a> {
     gathered: usize,
     interpolated: usize,
     colors: Row<[u8; 4]>,
+    /// If the shader reads them. A batch then holds one triangle's quads, so that none lies over another.
+    last_colors: Option<LastColors>,
 }
 
 impl<'a> Painter<'a> {
@@ -108,6 +119,10 @@ impl<'a> Painter<'a> {
             gathered: 0,
             interpolated: 0,
             colors: Row([[0; 4]; BATCH_SIZE]),
+            last_colors: LastColors::new(
+                &draw.program,
+                BAND_ROWS * draw.size[0].next_multiple_of(2) as usize,
+            ),
         }
     }
 
@@ -118,19 +133,27 @@ impl<'a> Painter<'a> {
     pub fn paint<'i>(&mut self, mut band: Band<'i>) -> Result<&'i [u8], RenderError> {
         assert_eq!(band.width, self.draw.size[0] as usize, "the band must be of this frame");
         band.pixels.fill([0; 4]);
-        let painted = self.executor.vectors.run(
-            #[inline(always)]
-            || self.paint_triangles(&mut band),
-        );
-        painted.map_err(|error| RenderError::Shade(Stage::Fragment, error))?;
+        self.paint_until(None, &mut band).map_err(|error| RenderError::Shade(Stage::Fragment, error))?;
         Ok(band.pixels.as_flattened())
     }
 
-    #[inline(always)]
-    fn paint_triangles(&mut self, band: &mut Band<'_>) -> Result<(), ShadeError> {
+    /// Paints the triangles before `end`, or all of them.
+    fn paint_until(&mut self, end: Option<&Triangle>, band: &mut Band<'_>) -> Result<(), ShadeError> {
         self.start_batch();
+        self.last_colors.iter_mut().for_each(LastColors::clear);
+        self.executor.vectors.run(
+            #[inline(always)]
+            || self.paint_triangles(end, band),
+        )
+    }
+
+    #[inline(always)]
+    fn paint_triangles(&mut self, end: Option<&Triangle>, band: &mut Band<'_>) -> Result<(), ShadeError> {
         let mut quad_rows: [QuadRow; BAND_ROWS / 2] = Default::default();
         for triangle in self.geometry.triangles_in(band.rows.clone()) {
+            if end.is_some_and(|end| std::ptr::eq(end, triangle)) {
+                break;
+            }
             let planes = Planes::new(self.geometry, triangle);
             let rows = triangle.rows.start.max(band.rows.start) & !1..triangle.rows.end.min(band.rows.end);
             let quad_rows = &mut quad_rows[..rows.len().div_ceil(2)];
@@ -157,6 +180,9 @@ impl<'a> Painter<'a> {
                 left += self.tile_width;
             }
             self.interpolate(&planes);
+            if self.last_colors.is_some() {
+                self.shade(band)?;
+            }
         }
         self.shade(band)
     }
@@ -195,6 +221,8 @@ impl<'a> Painter<'a> {
     fn shade(&mut self, band: &mut Band<'_>) -> Result<(), ShadeError> {
         let live = if self.covered == 0 {
             0
+        } else if self.last_colors.is_some() {
+            self.shade_fetching(band.width)?
         } else {
             self.executor.shade_rows(self.covered, self.draw.textures())?
         };
@@ -214,21 +242,40 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
+    #[inline(never)]
+    fn shade_fetching(&mut self, width: usize) -> Result<Invocations, ShadeError> {
+        let last_colors = self.last_colors.as_mut().expect("the shader fetches");
+        let runs = self.spans.iter().map(|span| span.run(width));
+        runs.clone().for_each(|run| last_colors.read(run, self.executor.input_rows()));
+        let live = self.executor.shade_rows(self.covered, self.draw.textures())?;
+        last_colors.write(runs, live, &self.executor);
+        Ok(live)
+    }
+
+    /// Gives the first quad of the input rows the colours that lie under a triangle, from this corner on.
+    fn fetch_under(&mut self, triangle: &Triangle, x: u32, y: u16) -> Result<(), ShadeError> {
+        let width = self.draw.size[0] as usize;
+        let mut band = Band { pixels: &mut vec![[0; 4]; 2 * width], width, rows: y..y + 2 };
+        self.paint_until(Some(triangle), &mut band)?;
+        let quad = Span { invocations: 0..4, index: band.index_of(x, y) }.run(width);
+        self.last_colors.iter().for_each(|colors| colors.read(quad.clone(), self.executor.input_rows()));
+        Ok(())
+    }
+
     /// The input registers of the quad around a pixel, for the last triangle that covers it.
-    pub(super) fn quad_inputs(&mut self, [x, y]: [u32; 2]) -> Option<Vec<[f32; 4]>> {
+    pub(super) fn quad_inputs(&mut self, [x, y]: [u32; 2]) -> Result<Option<Vec<[f32; 4]>>, ShadeError> {
         let (geometry, y) = (self.geometry, y as u16);
-        let triangle =
-            geometry.triangles_in(y..y + 1).rfind(|triangle| geometry.columns(triangle, y).contains(&x))?;
+        let covers = |triangle: &&Triangle| geometry.columns(triangle, y).contains(&x);
+        let Some(triangle) = geometry.triangles_in(y..y + 1).rfind(covers) else { return Ok(None) };
+        if self.last_colors.is_some() {
+            self.fetch_under(triangle, x & !1, y & !1)?;
+        }
         self.interpolator.locate(0..4, x & !1, y & !1);
         self.interpolator.fill(&Planes::new(geometry, triangle), 0..4, self.executor.input_rows());
         let registers = self.executor.input_rows().as_chunks::<4>().0;
-        Some(
-            (0..4)
-                .flat_map(|invocation| {
-                    registers.iter().map(move |rows| rows.each_ref().map(|row| row[invocation]))
-                })
-                .collect(),
-        )
+        let of =
+            |invocation: usize| registers.iter().map(move |rows| rows.each_ref().map(|row| row[invocation]));
+        Ok(Some((0..4).flat_map(of).collect()))
     }
 }
 

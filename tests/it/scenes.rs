@@ -1,4 +1,4 @@
-//! What scenes of version 2 add: instances, integers, flat varyings, blocks, outputs and more kinds of texture.
+//! Drawing instances, integers, flat varyings, blocks, several outputs, more kinds of texture, and phones' extensions.
 
 use esslc::exec::Engine;
 use esslc::il::File;
@@ -271,4 +271,30 @@ fn scene_errors_name_their_cause() {
         }
     }
     crate::harness::snapshot("render/scene_2_errors", &report);
+}
+
+/// A lone fragment shader of either version, given from its first line.
+fn for_phones(fragment: &str) -> Program {
+    let options = Options::new(Profile::Lenient3);
+    let outcome = esslc::compile(Stage::Fragment, &[fragment], &options);
+    let fragment = outcome.value.clone().unwrap_or_else(|| panic!("{}", outcome.info_log(true)));
+    esslc::link(&full_screen_vertex_shader(&fragment), &fragment, &[], &options).value.unwrap()
+}
+
+#[test]
+fn each_instance_fetches_the_bytes_that_the_one_before_stored() {
+    for (extension, last) in [("EXT", "gl_LastFragData[0]"), ("ARM", "gl_LastFragColorARM")] {
+        let program = for_phones(&format!(
+            "#extension GL_{extension}_shader_framebuffer_fetch : require
+             precision highp float;
+             void main() {{
+                 if (gl_FragCoord.x < 1.0 && {last}.a > 0.0) discard;
+                 gl_FragColor = {last} + vec4(floor(gl_FragCoord.xy), 1.4, 200) / 255.0;
+             }}"
+        ));
+        // Odd sides, and more than one band and batch.
+        let pixels = draw(&program, r#"{"version": 2, "size": [37, 19], "instances": 3}"#);
+        let expected = |x: u8, y: u8| if x == 0 { [0, y, 1, 200] } else { [3 * x, 3 * y, 3, 255] };
+        assert!(pixels.into_iter().eq((0..19).rev().flat_map(|y| (0..37).map(move |x| expected(x, y)))));
+    }
 }

@@ -210,7 +210,10 @@ impl Matcher<'_> {
             })
             .or_else(|| {
                 differ(|it| {
-                    format!("{} an instance name", if it.instance.is_some() { "with" } else { "without" })
+                    format!(
+                        "declared {} an instance name",
+                        if it.instance.is_some() { "with" } else { "without" }
+                    )
                 })
             })
             .or_else(|| self.comparer.members(first.members, second.members));

@@ -126,25 +126,19 @@ fn fill_gaps(fragment: &mut Shader, draw_buffers: u32) -> Result<(), Diagnostic>
     let (placed, open): (Vec<_>, Vec<_>) =
         declared(fragment).map(|(_, it)| it).partition(|it| it.location.is_some());
     let mut is_free = vec![true; draw_buffers.min(MAX_REGISTERS) as usize];
-    let take = |is_free: &mut Vec<bool>, run: Range<u32>| {
-        is_free
-            .iter_mut()
-            .take(run.end as usize)
-            .skip(run.start as usize)
-            .for_each(|is_free| *is_free = false)
-    };
-    placed.into_iter().filter(|it| !it.is_second_color()).for_each(|it| take(&mut is_free, locations(it)));
+    for location in placed.into_iter().filter(|it| !it.is_second_color()).flat_map(locations) {
+        is_free.get_mut(location as usize).into_iter().for_each(|is_free| *is_free = false);
+    }
     let mut chosen = FxHashMap::default();
     for output in open {
-        let (name, length) = (&output.name, locations(output).end);
-        let first =
-            is_free.windows(length as usize).position(|run| !run.contains(&false)).ok_or_else(|| {
-                error(format!(
-                    "the other outputs leave `{name}` no room among the {draw_buffers} draw buffers"
-                ))
-            })? as u32;
-        take(&mut is_free, first..first + length);
-        chosen.insert(name.clone(), (first, 0));
+        let (name, length) = (&output.name, locations(output).len());
+        let Some(first) = is_free.windows(length).position(|run| !run.contains(&false)) else {
+            let message =
+                format!("the other outputs leave `{name}` no room among the {draw_buffers} draw buffers");
+            return Err(error(message));
+        };
+        is_free[first..][..length].fill(false);
+        chosen.insert(name.clone(), (first as u32, 0));
     }
     set_locations(fragment, |name| chosen.get(name).copied())
 }

@@ -27,4 +27,6 @@ pub(crate) use machine::{Machine, Value};
 pub(crate) use notation::{Action, Signature};
 pub(crate) use operation::{Detail, Lookup, Operation};
 pub(crate) use signatures::{function_names, signatures};
-pub(crate) use variables::{DEPTH_RANGE_TYPE, Meaning, draw_buffers, variable, variable_names};
+pub(crate) use variables::{
+    DEPTH_RANGE_TYPE, Meaning, draw_buffers, dual_source_draw_buffers, variable, variable_names,
+};

@@ -4,7 +4,7 @@
 //! and the types that extensions add are rows of `types.rs`.
 
 use crate::il::{BuiltIn, DEPTH_RANGE};
-use crate::language::{ALWAYS, Availability, ES_100, ES_300, Version};
+use crate::language::{ALWAYS, Availability, ES_100, ES_300, Extension, Version};
 use crate::{BasicType, Options};
 
 /// What a built-in name other than a function's stands for.
@@ -31,6 +31,11 @@ pub(crate) fn draw_buffers(options: &Options, version: Version) -> u32 {
     } else {
         1
     }
+}
+
+/// The value of `gl_MaxDualSourceDrawBuffersEXT`.
+pub(crate) fn dual_source_draw_buffers(options: &Options) -> u32 {
+    options.limits.dual_source_draw_buffers.max(1)
 }
 
 /// A built-in name, what it stands for, and which shaders have it.
@@ -77,6 +82,11 @@ const OTHERS: &[Row] = &[
     ("gl_MaxFragmentUniformVectors", Meaning::Constant(|o| o.limits.fragment_uniform_vectors.into()), ALWAYS),
     ("gl_MaxDrawBuffers", Meaning::Constant(|o| draw_buffers(o, Version::Es100).into()), ES_100),
     ("gl_MaxDrawBuffers", Meaning::Constant(|o| draw_buffers(o, Version::Es300).into()), ES_300),
+    (
+        "gl_MaxDualSourceDrawBuffersEXT",
+        Meaning::Constant(|o| dual_source_draw_buffers(o).into()),
+        ALWAYS.with(Extension::BlendFuncExtended),
+    ),
     ("gl_MaxVertexOutputVectors", Meaning::Constant(|o| o.limits.vertex_output_vectors.into()), ES_300),
     ("gl_MaxFragmentInputVectors", Meaning::Constant(|o| o.limits.fragment_input_vectors.into()), ES_300),
     (

@@ -21,11 +21,26 @@ fn component(letter: u8) -> Option<(u8, u8)> {
     })
 }
 
+fn is_of_first_component(swizzle: &str) -> bool {
+    swizzle.bytes().all(|letter| matches!(component(letter), Some((_, 0))))
+}
+
 impl<'a> Checker<'a, '_> {
     pub(super) fn field(&mut self, base: &ast::Expr<'a>, name: Identifier, span: Span) -> Expr<'a> {
         let base = self.kept_expr(base);
         match base.ty {
             Type { element: Element::Basic(ty), length: 0 } if ty.rows() > 1 && !ty.is_matrix() => {
+                self.swizzle(base, ty, name, span)
+            }
+            Type { element: Element::Basic(ty), length: 0 }
+                if ty.rows() == 1
+                    && !ty.is_sampler()
+                    && is_of_first_component(self.names.text(name.name)) =>
+            {
+                let error =
+                    Diagnostic::error(Code::Field, format!("`{ty}` is a scalar, so it cannot be swizzled"));
+                let error = error.at(name.span).with_help("use a constructor, as in `vec3(x)`");
+                self.log.forgive_as_phones_do(self.options.leniency.scalar_swizzle, error);
                 self.swizzle(base, ty, name, span)
             }
             Type { element: Element::Struct(id), length: 0 } => self.member(base, id, name, span),
@@ -159,11 +174,11 @@ impl<'a> Checker<'a, '_> {
         } else if self.options.restrictions.constant_indices && dependence > Dependence::LoopIndices {
             let is_uniform = base.root().is_some_and(|id| self.variables[id].storage == Storage::Uniform);
             if !is_uniform || self.stage != Stage::Vertex || self.has_sampler(ty) {
-                self.log.error(
+                let error = Diagnostic::error(
                     Code::VariableIndex,
-                    index.span,
                     "this index must be made of constants and loop indices",
                 );
+                self.log.report(error.at(index.span).under_restriction("constant_indices"));
             }
         }
         Expr { kind, ty, precision: base.precision, span }

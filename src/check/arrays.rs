@@ -23,11 +23,7 @@ pub(super) enum Length {
 impl<'a> Checker<'a, '_> {
     pub(super) fn length(&mut self, length: &ast::Expr<'a>) -> Length {
         if let ast::ExprKind::EmptyBrackets = length.kind {
-            if self.is_300() {
-                return Length::Open(length.span);
-            }
-            self.log.error(Code::Syntax, length.span, "an array needs a length");
-            return Length::Error;
+            return Length::Open(length.span);
         }
         let length = self.expr(length);
         let (code, message) = match (length.ty.basic(), self.number(&length)) {
@@ -52,10 +48,11 @@ impl<'a> Checker<'a, '_> {
         if self.is_300() { "`int` or `uint`" } else { "`int`" }
     }
 
-    /// The length in `float[2]`. Every version has that for a parameter with no name, so a parameter is judged later.
+    /// The length in `float[2]`. Every version has that for a parameter with no name, so a parameter is judged later,
+    /// and a constructor has been judged already.
     #[inline(never)]
     pub(super) fn length_of_type(&mut self, length: &ast::Expr<'a>, role: Role) -> Length {
-        if role == Role::Parameter || self.require_array_types(length.span) {
+        if matches!(role, Role::Parameter | Role::Constructor) || self.require_array_types(length.span) {
             self.length(length)
         } else {
             Length::Error
@@ -115,10 +112,11 @@ impl<'a> Checker<'a, '_> {
 
     #[cold]
     pub(super) fn missing_length(&mut self, span: Span) {
-        let error = Diagnostic::error(Code::MissingLength, "an array needs a length").at(span);
-        self.log.report(
-            error.with_help("only a variable with an initialiser, or a constructor, can leave it out"),
-        );
+        let help = self
+            .is_300()
+            .then_some("only a variable with an initialiser, or a constructor, can leave it out");
+        let error = Diagnostic::error(Code::MissingLength, "an array needs a length");
+        self.log.report(error.at(span).with_optional_help(help));
     }
 
     /// Whether a type of this size is within the limit.
@@ -149,7 +147,7 @@ impl<'a> Checker<'a, '_> {
     /// This is apart from [`Checker::construct_array`] so that its locals are not on the stack during the recursion.
     #[inline(never)]
     fn finish_array(&mut self, ty: &ast::Type<'a>, arguments: &'a mut [Expr<'a>], span: Span) -> Expr<'a> {
-        let (qualified, count) = (self.qualified(ty, Role::Result), arguments.len() as u32);
+        let (qualified, count) = (self.qualified(ty, Role::Constructor), arguments.len() as u32);
         let ty = match qualified.length {
             Length::Open(_) if count == 0 => {
                 return self.fail(Code::TooFewArguments, span, "an array needs at least one element");
@@ -193,7 +191,7 @@ impl<'a> Checker<'a, '_> {
     /// Checks `array.length()`, the only method. It is a constant, unless working out the array has effects.
     #[inline(never)]
     pub(super) fn method(&mut self, base: &ast::Expr<'a>, name: Identifier, span: Span) -> Expr<'a> {
-        let (start, dependence) = (self.stores.now(), self.dependence);
+        let (start, dependence) = (self.stores.latest(), self.dependence);
         let (base, text) = (self.kept_expr(base), self.names.text(name.name));
         if text != "length" {
             return self.fail(Code::Field, name.span, format!("there is no method `{text}`"));
@@ -207,7 +205,7 @@ impl<'a> Checker<'a, '_> {
         }
         let length =
             self.scalar(BasicType::Int, self.encoding(BasicType::Int).whole(base.ty.length.into()), span);
-        if self.stores.has_effect_since(start) {
+        if self.stores.latest() > start {
             return Expr { kind: ExprKind::Comma(base, self.arena.alloc(length)), ..length };
         }
         self.dependence = dependence;

@@ -65,12 +65,9 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Expr<'a> {
         let (ty, members) = (Type::of(Element::Struct(id)), self.structs[id].members);
-        if let Some(why) = self.why_opaque(ty) {
-            return self.fail(
-                Code::ConstructorArguments,
-                span,
-                format!("`{}` {why}, so it has no constructor", self.type_name(ty)),
-            );
+        let message = |ty: &str, why: &str| format!("`{ty}` {why}, so it has no constructor");
+        if !self.check_value(ty, Code::ConstructorArguments, span, message) {
+            return Expr::error(span);
         } else if arguments.len() != members.len() {
             let code =
                 if arguments.len() < members.len() { Code::TooFewArguments } else { Code::UnusedArgument };

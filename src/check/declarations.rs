@@ -3,10 +3,11 @@
 use super::arrays::Length;
 use super::qualifiers::{Qualified, Role};
 use super::scope::Symbol;
-use super::tree::{Element, Expr, Stmt, Storage, Type, Variable, VariableId};
-use super::{Checker, Dependence, VariableFacts};
+use super::tree::{Element, Stmt, Storage, Type, Variable, VariableId};
+use super::{Checker, VariableFacts};
 use crate::Stage;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::il::GL_PREFIX;
 use crate::syntax::Qualifier;
 use crate::syntax::ast::{self, Declarator, Identifier, Specifier};
 
@@ -29,6 +30,11 @@ impl<'a> Checker<'a, '_> {
             self.empty_declaration(&qualified, storage);
         }
         for declarator in declaration.declarators.iter() {
+            if self.names.text(declarator.name.name).starts_with(GL_PREFIX)
+                && self.redeclare_last_color(&qualified, declarator)
+            {
+                continue;
+            }
             let id = self.declare_variable(&qualified, storage, declarator);
             if matches!(storage, Storage::Input | Storage::Output) {
                 self.qualify_port(id, &qualified, location);
@@ -49,6 +55,11 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// The storage of a variable that is declared here with no qualifier.
+    fn plain_storage(&self) -> Storage {
+        if self.symbols.is_global() { Storage::Global } else { Storage::Local }
+    }
+
     /// The storage that the qualifiers ask for, after reporting any that is not allowed here.
     fn storage(&mut self, qualified: &Qualified) -> Storage {
         let (is_global, span) = (self.symbols.is_global(), qualified.span);
@@ -56,13 +67,15 @@ impl<'a> Checker<'a, '_> {
             self.check_invariant(qualified, invariant.span);
         }
         let (storage, code_if_local, what) = match (qualified.storage, self.stage) {
-            (None, _) => return if is_global { Storage::Global } else { Storage::Local },
+            (None, _) => return self.plain_storage(),
             (Some(Qualifier::Attribute), _) => (Storage::Input, Code::LocalAttribute, "an attribute"),
             (Some(Qualifier::Uniform), _) => (Storage::Uniform, Code::LocalUniform, "a uniform"),
             (Some(Qualifier::Varying), Stage::Vertex) => (Storage::Output, Code::LocalVarying, "a varying"),
             (Some(Qualifier::Varying), Stage::Fragment) => (Storage::Input, Code::LocalVarying, "a varying"),
             (Some(Qualifier::In), _) => (Storage::Input, Code::LocalAttribute, "an input"),
-            (Some(Qualifier::Out), _) => (Storage::Output, Code::LocalVarying, "an output"),
+            (Some(Qualifier::Out | Qualifier::InOut), _) => {
+                (Storage::Output, Code::LocalVarying, "an output")
+            }
             // The only other storage qualifier is `const`.
             (Some(_), _) => return Storage::Constant,
         };
@@ -99,23 +112,30 @@ impl<'a> Checker<'a, '_> {
         if let Some(value) = &value {
             self.check_range(value, precision);
         }
-        let mut facts = VariableFacts::default();
-        if storage == Storage::Constant {
-            facts.value = value.and_then(|value| value.constant());
-            if declarator.value.is_none() && !ty.is_error() {
-                self.log.error(
-                    Code::UninitializedConst,
-                    span,
-                    format!("the constant `{name}` needs a value"),
-                );
+        let (mut facts, constant) = (VariableFacts::default(), value.and_then(|value| value.constant()));
+        let mut variable = Variable {
+            invariant: qualified.invariant.is_some(),
+            ..Variable::new(name, ty, precision, storage, span)
+        };
+        match storage {
+            Storage::Uniform => variable.initial_value = constant,
+            Storage::Constant if constant.is_some() => facts.value = constant,
+            Storage::Constant if value.is_some() => {
+                (variable.storage, facts.is_read_only) = (self.plain_storage(), true)
             }
-            if facts.value.is_none() {
-                ty = Type::ERROR;
+            Storage::Constant => {
+                if declarator.value.is_none() && !ty.is_error() {
+                    self.log.error(
+                        Code::UninitializedConst,
+                        span,
+                        format!("the constant `{name}` needs a value"),
+                    );
+                }
+                variable.ty = Type::ERROR;
             }
+            _ => {}
         }
-        let invariant = qualified.invariant.is_some();
-        let id = self
-            .add_variable(Variable { invariant, ..Variable::new(name, ty, precision, storage, span) }, facts);
+        let (storage, id) = (variable.storage, self.add_variable(variable, facts));
         self.declare(declarator.name, Symbol::Variable(id));
         if storage == Storage::Local || storage == Storage::Global && value.is_some() {
             let value = value.map(|value| &*self.arena.alloc(value));
@@ -128,17 +148,6 @@ impl<'a> Checker<'a, '_> {
         id
     }
 
-    /// The type of `float a[] = value`, which has its value's length.
-    fn inferred_type(&mut self, qualified: &Qualified, value: &Expr) -> Type {
-        if value.ty.length > 0 {
-            return self.value_type(qualified, Length::Given(value.ty.length, value.span));
-        } else if !value.ty.is_error() {
-            let message = format!("expected an array, found `{}`", self.type_name(value.ty));
-            self.log.error(Code::TypeMismatch, value.span, message);
-        }
-        Type::ERROR
-    }
-
     /// The rule that forbids a variable to have a type, if one does.
     #[inline]
     fn type_rule(&self, qualified: &Qualified, storage: Storage, ty: Type) -> Option<(Code, &'static str)> {
@@ -149,56 +158,8 @@ impl<'a> Checker<'a, '_> {
             _ if self.has_sampler(ty) => {
                 Some((Code::InvalidType, "only uniforms and parameters can hold samplers"))
             }
-            Storage::Constant if !self.is_300() && self.has_array(ty) => {
-                Some((Code::InvalidType, "a constant cannot hold an array"))
-            }
             _ => None,
         }
-    }
-
-    /// The value that a variable starts with, unless something is wrong with it.
-    fn initializer(
-        &mut self,
-        qualified: &Qualified,
-        storage: Storage,
-        ty: Type,
-        value: Expr<'a>,
-        dependence: Dependence,
-    ) -> Option<Expr<'a>> {
-        let refusal = match qualified.storage {
-            _ if ty.is_error() || value.ty.is_error() => return None,
-            Some(Qualifier::Attribute) => Some((Code::AttributeInitializer, "an attribute")),
-            Some(Qualifier::Varying) => Some((Code::VaryingInitializer, "a varying")),
-            Some(Qualifier::Uniform) => Some((Code::UniformInitializer, "a uniform")),
-            Some(Qualifier::In) => Some((Code::AttributeInitializer, "an input")),
-            Some(Qualifier::Out) => Some((Code::VaryingInitializer, "an output")),
-            _ => (!self.is_300() && self.has_array(ty))
-                .then_some((Code::InvalidType, "a variable that holds an array")),
-        };
-        if let Some((code, what)) = refusal {
-            self.log.error(code, value.span, format!("{what} cannot have an initialiser"));
-            return None;
-        }
-        let value = self.convert(value, ty, Code::TypeMismatch)?;
-        if value.constant().is_none() {
-            let error = |code, whose| {
-                Diagnostic::error(code, format!("{whose} value must be a constant expression")).at(value.span)
-            };
-            let leniency = &self.options.leniency;
-            if storage == Storage::Constant {
-                self.log.report(error(Code::ConstInitializer, "a constant's"));
-            } else if storage == Storage::Global {
-                let may_read_globals = leniency.global_initializer_reads_globals
-                    && !(self.is_300() && self.options.restrictions.strict_version_300);
-                let is_forgiven =
-                    leniency.any_global_initializer || may_read_globals && dependence <= Dependence::Globals;
-                self.log.forgive(
-                    is_forgiven,
-                    error(Code::NotConstant, "a global's first").with_help("assign it in `main`"),
-                );
-            }
-        }
-        Some(value)
     }
 
     /// Takes `S;`, `S[2];` and `S, a, b = c;`, which were parsed as expressions, for the declarations that they are.

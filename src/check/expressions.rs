@@ -2,9 +2,10 @@
 
 use super::conversions::as_float;
 use super::scope::Symbol;
-use super::tree::{Element, Expr, ExprKind, Storage, Type, VariableId};
+use super::tree::{Expr, ExprKind, Storage, VariableId};
 use super::{Checker, Dependence, precision};
-use crate::diagnostic::{Code, Span};
+use crate::BasicType;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::Operator;
 use crate::syntax::ast::{self, Identifier};
 
@@ -120,12 +121,16 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let ty = first.ty;
-        if let Some(why) = self.why_not_passed_on(ty) {
-            return self.fail(
-                Code::Operands,
-                span,
-                format!("`?:` does not take `{}`, which {why}", self.type_name(ty)),
-            );
+        let is_allowed = if ty.basic().is_some_and(BasicType::is_sampler) {
+            let message = format!("`?:` does not take `{}`, which is a sampler", self.type_name(ty));
+            let error =
+                Diagnostic::error(Code::Operands, message).at(span).with_help("choose between two lookups");
+            self.log.forgive_as_phones_do(self.options.leniency.sampler_choice, error)
+        } else {
+            self.check_passed_on("?:", ty, span)
+        };
+        if !is_allowed {
+            return Expr::error(span);
         }
         let precision = precision::highest(&parts[1..]);
         let kind = match parts.map(|part| part.constant()) {
@@ -137,28 +142,14 @@ impl<'a> Checker<'a, '_> {
         Expr { kind, ty, precision, span }
     }
 
-    /// Why `?:` cannot give a value of some type, if it cannot. From GLSL ES 3.00 on, the same holds for the comma.
-    fn why_not_passed_on(&self, ty: Type) -> Option<&'static str> {
-        let is_restricted = self.is_300() && self.options.restrictions.plain_operands;
-        match ty.element {
-            Element::Void => is_restricted.then_some("WebGL does not allow there"),
-            _ => self.why_opaque(ty).or((is_restricted && self.has_array(ty))
-                .then_some("is or holds an array, and WebGL allows none there")),
-        }
-    }
-
     fn sequence(&mut self, first: &ast::Expr<'a>, second: &ast::Expr<'a>, span: Span) -> Expr<'a> {
         let (first, second) = (self.kept_expr(first), self.kept_expr(second));
-        let is_refused = |ty: Type| match self.is_300() {
-            true => self.why_not_passed_on(ty).is_some(),
-            false => ty.length > 0 || self.has_sampler(ty),
-        };
-        if let Some(part) = [first, second].into_iter().find(|part| is_refused(part.ty)) {
-            return self.fail(
-                Code::Operands,
-                part.span,
-                format!("`,` does not take `{}`", self.type_name(part.ty)),
-            );
+        for part in [first, second] {
+            // Of the arrays that are no values in GLSL ES 1.00, its comma takes those that are inside a struct.
+            let is_exempt = !self.is_300() && part.ty.length == 0 && !self.has_sampler(part.ty);
+            if !is_exempt && !self.check_passed_on(",", part.ty, part.span) {
+                return Expr::error(span);
+            }
         }
         let is_constant = !self.is_300() && first.constant().is_some() && second.constant().is_some();
         let kind = if is_constant { second.kind } else { ExprKind::Comma(first, second) };

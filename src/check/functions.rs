@@ -86,14 +86,12 @@ impl<'a> Checker<'a, '_> {
             length => self.value_type(&qualified, length),
         };
         let precision = self.precision_of(&qualified);
-        if let Some(why) = self.why_opaque(result).filter(|_| result.element != Element::Void) {
+        if result.element != Element::Void {
             let code =
                 if self.has_array(result) && !self.is_300() { Code::ArrayResult } else { Code::InvalidType };
-            self.log.error(
-                code,
-                qualified.span,
-                format!("a function cannot return `{}`, which {why}", self.type_name(result)),
-            );
+            self.check_value(result, code, qualified.span, |ty, why| {
+                format!("a function cannot return `{ty}`, which {why}")
+            });
         }
         let parameters = prototype.parameters.map_in(self.arena, |parameter| self.parameter(parameter));
         if name == "main" && (!parameters.is_empty() || result.element != Element::Void) {
@@ -166,7 +164,7 @@ impl<'a> Checker<'a, '_> {
         let (name, span) =
             written.name.map_or(("", written.ty.span), |name| (self.names.text(name.name), name.span));
         let variable = Variable::new(name, ty, precision, storage, span);
-        let facts = VariableFacts { is_const_parameter: is_const, ..VariableFacts::default() };
+        let facts = VariableFacts { is_read_only: is_const, ..VariableFacts::default() };
         let id = self.add_variable(variable, facts);
         if let Some(name) = written.name {
             self.declare(name, Symbol::Variable(id));

@@ -1,13 +1,14 @@
-//! The inputs and outputs that a shader declares: their types, their qualifiers and their locations.
+//! The inputs and outputs that a shader declares: their types and their qualifiers.
 
 use super::Checker;
+use super::layout::Place;
 use super::qualifiers::Qualified;
-use super::tree::{Element, Storage, Type, VariableId};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use super::tree::{Element, Type, VariableId};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::il::Interpolation;
+use crate::language::Extension;
 use crate::syntax::Qualifier;
-use crate::{BasicType, ScalarKind, Stage, builtins};
-use std::collections::BTreeMap;
+use crate::{ScalarKind, Stage};
 
 /// What an input or an output connects its shader to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,22 +21,13 @@ pub(super) enum Port {
     Color,
 }
 
-/// The locations of a fragment shader's outputs.
-#[derive(Default)]
-pub(super) struct Locations {
-    /// By the first location of each variable that has one: the variable, and the location after its last.
-    taken: BTreeMap<u32, (VariableId, u32)>,
-    /// The first of a fragment shader's outputs, and whether it is still to be blamed for having no `layout`.
-    first_color: Option<(VariableId, bool)>,
-}
-
 impl<'a> Checker<'a, '_> {
     /// What a variable is a port to, if it is an input or an output.
     #[inline]
     pub(super) fn port(&self, qualified: &Qualified) -> Option<Port> {
         match (qualified.storage?, self.stage) {
             (Qualifier::Attribute, _) | (Qualifier::In, Stage::Vertex) => Some(Port::Attribute),
-            (Qualifier::Out, Stage::Fragment) => Some(Port::Color),
+            (Qualifier::Out | Qualifier::InOut, Stage::Fragment) => Some(Port::Color),
             (Qualifier::Varying | Qualifier::In | Qualifier::Out, _) => Some(Port::Varying),
             _ => None,
         }
@@ -82,9 +74,9 @@ impl<'a> Checker<'a, '_> {
         (!is_allowed).then_some((code, rule))
     }
 
-    /// Checks the qualifiers that only some inputs and outputs can have, and gives the location among them.
+    /// Checks the qualifiers that only some inputs and outputs can have, and gives the place that they ask for.
     #[inline(never)]
-    pub(super) fn port_qualifiers(&mut self, qualified: &Qualified<'a>) -> Option<(u32, Span)> {
+    pub(super) fn port_qualifiers(&mut self, qualified: &Qualified<'a>) -> Option<Place> {
         let port = self.port(qualified);
         if port != Some(Port::Varying) {
             for written in [qualified.interpolation, qualified.centroid].into_iter().flatten() {
@@ -105,9 +97,17 @@ impl<'a> Checker<'a, '_> {
                     .with_help(format!("write `flat {keyword}`, and `flat` in the other shader too")),
             );
         }
+        if qualified.storage == Some(Qualifier::InOut) {
+            self.require(Some(Extension::FramebufferFetch), "inout", qualified.span);
+        }
         let layout = qualified.layout?;
         let help = match port {
-            Some(Port::Attribute | Port::Color) => return self.written_location(layout),
+            Some(Port::Attribute | Port::Color) => {
+                return self.written_place(
+                    layout,
+                    port == Some(Port::Color) && qualified.storage == Some(Qualifier::Out),
+                );
+            }
             Some(Port::Varying) => Some("the stages are matched by name"),
             None => (qualified.storage == Some(Qualifier::Uniform))
                 .then_some("a uniform outside a block is found by its name, with `glGetUniformLocation`"),
@@ -128,92 +128,19 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Gives a new input or output its qualifiers, and the location that [`Checker::port_qualifiers`] found.
+    /// Gives a new input or output its qualifiers, and the place that [`Checker::port_qualifiers`] found.
     #[inline(never)]
-    pub(super) fn qualify_port(
-        &mut self,
-        id: VariableId,
-        qualified: &Qualified,
-        location: Option<(u32, Span)>,
-    ) {
-        let is_color = self.port(qualified) == Some(Port::Color);
+    pub(super) fn qualify_port(&mut self, id: VariableId, qualified: &Qualified, place: Option<Place>) {
         let variable = &mut self.variables[id];
         (variable.interpolation, variable.centroid) =
             (interpolation(qualified), qualified.centroid.is_some());
-        let span = variable.span;
-        if is_color {
-            self.check_color_has_location(id, qualified.layout.is_some());
-        }
-        match location {
-            Some((first, span)) if self.fits_locations(id, first, span) => {
-                self.variables[id].location = Some(first as u16);
-                // Attributes may get locations from the API too, so the linker compares those.
-                if is_color {
-                    self.take_locations(id, first, span);
-                }
-            }
-            None if is_color => _ = self.fits_locations(id, 0, span),
+        variable.is_inout = qualified.storage == Some(Qualifier::InOut);
+        // Even if nothing names it, it passes the last colour on.
+        variable.used |= variable.is_inout;
+        match (self.port(qualified), place) {
+            (Some(Port::Color), _) => self.place_color(id, place, qualified.layout.is_some()),
+            (_, Some(place)) => self.place_attribute(id, place),
             _ => {}
-        }
-    }
-
-    /// A fragment shader's only output is at location 0 by default. If there are more, each must say.
-    fn check_color_has_location(&mut self, id: VariableId, has_layout: bool) {
-        let Some((first, first_lacks)) = self.locations.first_color else {
-            return self.locations.first_color = Some((id, !has_layout));
-        };
-        self.locations.first_color = Some((first, false));
-        for (lacks, culprit, other) in [(first_lacks, first, id), (!has_layout, id, first)] {
-            let culprit = &self.variables[culprit];
-            if lacks {
-                let message =
-                    format!("`{}` needs a location, because it is not the only output", culprit.name);
-                let error = Diagnostic::error(Code::Location, message).at(culprit.span);
-                let error = error.with_label(self.variables[other].span, "another output");
-                self.log.report(error.with_help("start each with `layout(location = N)`"));
-            }
-        }
-    }
-
-    /// How many locations a variable takes: one for each element or column.
-    fn location_count(&self, id: VariableId) -> u32 {
-        let ty = self.variables[id].ty;
-        ty.basic().map_or(ty.length.max(1), |basic: BasicType| basic.columns() as u32)
-    }
-
-    /// Whether the device has the locations for a variable, from `first` on.
-    fn fits_locations(&mut self, id: VariableId, first: u32, span: Span) -> bool {
-        let (count, limit) = match self.variables[id].storage {
-            Storage::Input => (self.options.limits.vertex_attribs, "vertex_attribs"),
-            _ => (builtins::draw_buffers(self.options, self.version), "draw_buffers"),
-        };
-        let last = u64::from(first) + u64::from(self.location_count(id)) - 1;
-        let fits = last < count.min(u16::MAX.into()).into();
-        if !fits {
-            let message = format!(
-                "`{}` needs location {last}, which the device does not have",
-                self.variables[id].name
-            );
-            let error = Diagnostic::error(Code::Location, message).at(span);
-            self.log.report(error.with_help(format!("`limits.{limit}` is {count}")));
-        }
-        fits
-    }
-
-    fn take_locations(&mut self, id: VariableId, first: u32, span: Span) {
-        let end = first + self.location_count(id);
-        match self.locations.taken.range(..end).next_back() {
-            Some((&start, &(other, other_end))) if other_end > first => {
-                let (other, name) = (&self.variables[other], self.variables[id].name);
-                let message =
-                    format!("`{name}` and `{}` both take location {}", other.name, first.max(start));
-                self.log.report(
-                    Diagnostic::error(Code::Location, message)
-                        .at(span)
-                        .with_label(other.span, "declared here"),
-                );
-            }
-            _ => _ = self.locations.taken.insert(first, (id, end)),
         }
     }
 }

@@ -14,7 +14,7 @@ impl Checker<'_, '_> {
     pub(super) fn check_invariant(&mut self, qualified: &Qualified, span: Span) {
         if !self.symbols.is_global() {
             self.local_invariant(span);
-        } else if !matches!(qualified.storage, Some(Qualifier::Varying | Qualifier::Out)) {
+        } else if !matches!(qualified.storage, Some(Qualifier::Varying | Qualifier::Out | Qualifier::InOut)) {
             let what = if self.is_300() { "an output" } else { "a varying" };
             let help = (qualified.storage == Some(Qualifier::In) && self.stage == Stage::Fragment)
                 .then_some("in GLSL ES 3.00 it is enough that the vertex shader's output is");
@@ -48,7 +48,7 @@ impl Checker<'_, '_> {
             _ if self.facts[id].built_in == Some(BuiltIn::FrontFacing) => {
                 "it is as invariant as `gl_Position`"
             }
-            (Storage::Output, _) | (Storage::Input, Stage::Fragment) if variable.used => {
+            (Storage::Output, _) | (Storage::Input, Stage::Fragment) if self.facts[id].uses > 0 => {
                 "it has already been used"
             }
             (Storage::Output, _) | (Storage::Input, Stage::Fragment) => return variable.invariant = true,

@@ -1,8 +1,10 @@
 //! What `layout(..)` can say (section 4.3.8 of GLSL ES 3.00).
 
 use super::Checker;
+use crate::bits::Bits;
 use crate::diagnostic::{Code, Diagnostic, Span, Tolerance, did_you_mean};
 use crate::il::Packing;
+use crate::language::Extension;
 use crate::syntax::ast::{ExprKind, LayoutItem, WrittenQualifier};
 use crate::{BasicType, Options};
 
@@ -21,18 +23,31 @@ impl BlockLayout {
     }
 }
 
+/// Where an input or an output is asked to be.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub location: u32,
+    /// It is the second colour for blending.
+    pub is_second: bool,
+    pub span: Span,
+}
+
+const ONLY_FOR_COLORS: &str = "is only for a fragment shader's `out`";
+
 /// What one item in the parentheses says.
 #[derive(Clone, Copy)]
 enum Setting {
     Location(u32),
+    Index(u32),
     Packing(Packing),
     RowMajor(bool),
 }
 
-/// Each word that can stand in the parentheses. A location's number comes after it.
+/// Each word that can stand in the parentheses. The numbers are written after the words.
 fn settings() -> impl Iterator<Item = (Setting, &'static str)> {
     let others = [
         (Setting::Location(0), "location"),
+        (Setting::Index(0), "index"),
         (Setting::RowMajor(true), "row_major"),
         (Setting::RowMajor(false), "column_major"),
     ];
@@ -40,20 +55,30 @@ fn settings() -> impl Iterator<Item = (Setting, &'static str)> {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// The location that the `layout` of an input or output gives, and where it says so.
-    pub(super) fn written_location(&mut self, layout: &WrittenQualifier<'a>) -> Option<(u32, Span)> {
-        let mut location = None;
+    /// The place that the `layout` of an input or output gives. Only a fragment shader's `out` can be a second colour.
+    pub(super) fn written_place(
+        &mut self,
+        layout: &WrittenQualifier<'a>,
+        may_be_second: bool,
+    ) -> Option<Place> {
+        let (mut location, mut index) = (None, None);
         for item in layout.items.iter() {
             match self.setting(item) {
-                Some(Setting::Location(_)) if location.is_some() => {
-                    self.misplaced_item(item, "is given twice")
-                }
-                Some(Setting::Location(number)) => location = Some((number, layout.span)),
+                Some(Setting::Location(number)) if location.is_none() => location = Some(number),
+                Some(Setting::Index(_)) if !may_be_second => self.misplaced_item(item, ONLY_FOR_COLORS),
+                Some(Setting::Index(number)) if index.is_none() => index = Some((number, item)),
+                Some(Setting::Location(_) | Setting::Index(_)) => self.misplaced_item(item, "is given twice"),
                 Some(_) => self.misplaced_item(item, "is only for uniform blocks"),
                 None => {}
             }
         }
-        location
+        if let Some((number, item)) = index {
+            self.require(Some(Extension::BlendFuncExtended), "index", item.name.span);
+            if number > 1 || location.is_none() {
+                self.misplaced_item(item, "must be 0 or 1, and come with a `location`");
+            }
+        }
+        Some(Place { location: location?, is_second: matches!(index, Some((1, _))), span: layout.span })
     }
 
     /// What a block's or its member's `layout`, if it has one, makes of the one that it inherits.
@@ -72,10 +97,12 @@ impl<'a> Checker<'a, '_> {
                 Some(Setting::Packing(Packing::Shared | Packing::Packed))
                     if self.options.restrictions.std140_only =>
                 {
-                    self.misplaced_item(item, "is not in WebGL, where every block is `std140`");
+                    let error = Diagnostic::error(Code::InvalidLayout, "every block must be `std140`");
+                    self.log.report(error.at(item.name.span).under_restriction("std140_only"));
                 }
                 Some(Setting::Packing(packing)) => layout.packing = packing,
                 Some(Setting::Location(_)) => self.misplaced_item(item, "is only for inputs and outputs"),
+                Some(Setting::Index(_)) => self.misplaced_item(item, ONLY_FOR_COLORS),
                 None => {}
             }
         }
@@ -87,18 +114,18 @@ impl<'a> Checker<'a, '_> {
         let name = self.names.text(item.name.name);
         let error = |span, message| Diagnostic::error(Code::InvalidLayout, message).at(span);
         let error = match (settings().find(|&(_, known)| known == name), item.value) {
-            (Some((Setting::Location(_), _)), value) => match value.map(|value| &value.kind) {
-                Some(&ExprKind::Literal(BasicType::Int | BasicType::Uint, bits)) => {
-                    return Some(Setting::Location(bits.0));
+            (Some((setting @ (Setting::Location(_) | Setting::Index(_)), _)), value) => {
+                if let Some(&ExprKind::Literal(BasicType::Int | BasicType::Uint, Bits(number))) =
+                    value.map(|value| &value.kind)
+                {
+                    let is_index = matches!(setting, Setting::Index(_));
+                    return Some(if is_index { Setting::Index(number) } else { Setting::Location(number) });
                 }
-                _ => error(
-                    value.map_or(item.name.span, |value| value.span),
-                    "`location` takes a whole number, written as digits".to_owned(),
-                )
-                .with_help(
-                    "write it as in `location = 0`; a macro will do, but a constant or a sum will not",
-                ),
-            },
+                let span = value.map_or(item.name.span, |value| value.span);
+                let help =
+                    format!("write it as in `{name} = 0`; a macro will do, but a constant or a sum will not");
+                error(span, format!("`{name}` takes a whole number, written as digits")).with_help(help)
+            }
             (Some((setting, _)), None) => return Some(setting),
             (Some(_), Some(value)) => error(value.span, format!("`{name}` takes no value")),
             (None, _) => {

@@ -157,9 +157,13 @@ impl<'a> Checker<'a, '_> {
         };
         let error = Diagnostic::error(code, what).at(span);
         self.log.report(if self.options.strict_loops || is_strict && code != Code::EndlessLoop {
-            error.with_help(
+            let error = error.with_help(
                 "only loops like `for (int i = 0; i < 8; i++)` are allowed, with constants for the numbers",
-            )
+            );
+            match self.options.strict_loops {
+                true => error.with_remedy("`strict_loops` is on"),
+                false => error.under_restriction("simple_loops"),
+            }
         } else {
             let cap = self.options.limits.loop_iterations;
             error.into_warning().with_help(format!("a loop that is not counted stops after {cap} trips"))

@@ -19,9 +19,11 @@ mod expressions;
 mod extensions;
 mod functions;
 pub(crate) mod induction;
+mod initializers;
 mod interface;
 mod invariance;
 mod layout;
+mod locations;
 mod lookups;
 mod loops;
 mod names;
@@ -37,6 +39,7 @@ mod structs;
 mod switch;
 pub(crate) mod tree;
 mod undeclared;
+mod values;
 mod versions;
 mod writes;
 
@@ -59,13 +62,16 @@ use tree::{Element, FunctionId, Stmt, Struct, Type, UniformBlock, Unit, Variable
 struct VariableFacts<'a> {
     /// Its value, if it is a `const` variable.
     value: Option<&'a [Bits]>,
-    is_const_parameter: bool,
+    /// It is `const`, but has no constant value: a parameter, or a variable that `leniency.variable_const` forgives.
+    is_read_only: bool,
     /// Which built-in input or output it is, if it is one.
     built_in: Option<BuiltIn>,
     /// It is `gl_DepthRange`, which a global's initialiser may not read even where it may read uniforms.
     is_built_in_uniform: bool,
     /// How many expressions name it.
     uses: u32,
+    /// How many of those index it with the constant 0.
+    uses_of_first: u32,
     /// It is the index of a loop that encloses the statement being checked.
     is_loop_index: bool,
 }
@@ -108,7 +114,7 @@ struct Checker<'a, 'b> {
     /// What the expressions checked so far depend on. See [`Checker::tracking`].
     dependence: Dependence,
     colors: outputs::Colors,
-    locations: interface::Locations,
+    locations: locations::Locations,
     uniform_blocks: ArenaVec<'a, UniformBlock<'a>>,
     /// What the next uniform block inherits.
     default_layout: layout::BlockLayout,
@@ -162,7 +168,7 @@ pub(crate) fn check<'a>(
         exits: None,
         dependence: Dependence::Constants,
         colors: outputs::Colors::default(),
-        locations: interface::Locations::default(),
+        locations: locations::Locations::default(),
         uniform_blocks: ArenaVec::new_in(arena),
         default_layout: layout::BlockLayout::initial(options),
         constant_budget: options.limits.constant_components,

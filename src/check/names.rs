@@ -1,7 +1,7 @@
 //! Declaring and looking up names. A built-in one is made when it is first looked up.
 
-use super::scope::{Overloads, Symbol};
-use super::tree::{Element, Storage, Type, Variable};
+use super::scope::{Binding, Overloads, Symbol};
+use super::tree::{Element, Storage, Type, Variable, VariableId};
 use super::{Checker, VariableFacts};
 use crate::builtins::{self, Meaning};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -59,7 +59,7 @@ impl<'a> Checker<'a, '_> {
                 facts.built_in = Some(built_in);
                 let it = built_in.declaration_in(self.version);
                 let storage = if it.storage == il::Storage::Input { Storage::Input } else { Storage::Output };
-                let length = if it.is_array { builtins::draw_buffers(self.options, self.version) } else { 0 };
+                let length = if it.is_array { self.buffers(built_in.is_second_color()).0 } else { 0 };
                 let precision = it.precision.map(|precision| precision.min(self.highest_precision()));
                 (storage, Type { length, ..it.ty.into() }, precision)
             }
@@ -101,24 +101,34 @@ impl<'a> Checker<'a, '_> {
     /// Binds a name that must be new to its scope.
     #[inline]
     pub(super) fn declare(&mut self, name: Identifier, symbol: Symbol) {
-        if let Some(old) = self.symbols.find_in_this_scope(name.name) {
-            let both_variables = matches!((old.symbol, symbol), (Symbol::Variable(_), Symbol::Variable(_)));
-            self.redeclared(
-                if both_variables { Code::VariableRedefined } else { Code::NameRedefined },
-                name,
-                old.span,
-            );
-            return self.symbols.bind(name.name, Symbol::Error, old.span);
+        match self.symbols.find_in_this_scope(name.name) {
+            None => self.symbols.bind(name.name, symbol, name.span),
+            Some(old) => self.declare_again(name, symbol, old),
         }
-        self.symbols.bind(name.name, symbol, name.span);
     }
 
     #[cold]
-    pub(super) fn redeclared(&mut self, code: Code, name: Identifier, first: Span) {
-        let error = Diagnostic::error(
-            code,
-            format!("`{}` is already declared in this scope", self.names.text(name.name)),
-        );
-        self.log.report(error.at(name.span).with_label(first, "first declared here"));
+    fn declare_again(&mut self, name: Identifier, symbol: Symbol, old: &Binding) {
+        let is_parameter = |id: VariableId| {
+            matches!(self.variables[id].storage, Storage::In | Storage::Out | Storage::InOut)
+        };
+        match (old.symbol, symbol) {
+            (Symbol::Variable(old_id), Symbol::Variable(id)) if is_parameter(old_id) && !is_parameter(id) => {
+                let error = self.redeclaration(Code::VariableRedefined, name, old.span);
+                self.log.forgive_as_phones_do(self.options.leniency.hidden_parameter, error);
+                return self.symbols.bind(name.name, symbol, name.span);
+            }
+            (Symbol::Variable(_), Symbol::Variable(_)) => {
+                self.log.report(self.redeclaration(Code::VariableRedefined, name, old.span))
+            }
+            _ => self.log.report(self.redeclaration(Code::NameRedefined, name, old.span)),
+        }
+        self.symbols.bind(name.name, Symbol::Error, old.span);
+    }
+
+    #[cold]
+    pub(super) fn redeclaration(&self, code: Code, name: Identifier, first: Span) -> Diagnostic {
+        let message = format!("`{}` is already declared in this scope", self.names.text(name.name));
+        Diagnostic::error(code, message).at(name.span).with_label(first, "first declared here")
     }
 }

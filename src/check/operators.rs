@@ -87,6 +87,19 @@ fn result_type(operator: Operator, left: BasicType, right: BasicType) -> Option<
     }
 }
 
+#[cold]
+fn reserved(operator: Operator, span: Span) -> Diagnostic {
+    let help = match operator {
+        Operator::Remainder => "it is GLSL ES 3.00; use `mod`, on floats",
+        Operator::ShiftLeft | Operator::ShiftRight => {
+            "it is GLSL ES 3.00; multiply or divide by a power of 2"
+        }
+        _ => "it is GLSL ES 3.00",
+    };
+    let message = format!("the operator `{}` is reserved", operator.spelling());
+    Diagnostic::error(Code::Operands, message).at(span).with_help(help)
+}
+
 /// What to do about the commonest wrong operands.
 fn operand_help(operator: Operator, operands: &[Expr]) -> Option<&'static str> {
     let [left, right] = operands else { return None };
@@ -111,20 +124,20 @@ impl<'a> Checker<'a, '_> {
         is_for_integers(operator) && !self.is_300()
     }
 
+    /// Reports an operator that this version reserves, although it has the operands that a later one wants.
+    #[inline]
+    fn check_reserved_operator(&mut self, operator: Operator, span: Span) {
+        if self.is_reserved(operator) {
+            self.allow_from_300(reserved(operator, span));
+        }
+    }
+
     /// Reports operands that an operator does not take.
     #[cold]
     fn bad_operands(&mut self, operator: Operator, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
         let spelling = operator.spelling();
-        if self.is_reserved(operator) {
-            let help = match operator {
-                Operator::Remainder => "it is GLSL ES 3.00; use `mod`, on floats",
-                Operator::ShiftLeft | Operator::ShiftRight => {
-                    "it is GLSL ES 3.00; multiply or divide by a power of 2"
-                }
-                _ => "it is GLSL ES 3.00",
-            };
-            let error = Diagnostic::error(Code::Operands, format!("the operator `{spelling}` is reserved"));
-            self.log.report(error.at(span).with_help(help));
+        if self.is_reserved(operator) && !self.options.leniency.version_300_features {
+            self.log.report(reserved(operator, span));
         } else if operands.iter().all(|operand| !operand.ty.is_error()) {
             let types: Vec<_> =
                 operands.iter().map(|operand| format!("`{}`", self.type_name(operand.ty))).collect();
@@ -155,7 +168,8 @@ impl<'a> Checker<'a, '_> {
             }
             (Operator::Minus, Some(ty)) if is_number(ty) => self.apply(Operation::Negate, ty, operands, span),
             (Operator::Not, Some(ty @ BasicType::Bool)) => self.apply(Operation::Not, ty, operands, span),
-            (Operator::BitNot, Some(ty)) if ty.kind().is_integer() && !self.is_reserved(operator) => {
+            (Operator::BitNot, Some(ty)) if ty.kind().is_integer() => {
+                self.check_reserved_operator(operator, span);
                 self.apply(Operation::Complement, ty, operands, span)
             }
             _ => self.bad_operands(operator, operands, span),
@@ -189,9 +203,6 @@ impl<'a> Checker<'a, '_> {
     /// The type of a binary operation on basic types, after converting ints that stand beside floats.
     #[inline]
     fn binary_type(&mut self, operator: Operator, operands: &mut [Expr<'a>; 2]) -> Option<BasicType> {
-        if self.is_reserved(operator) {
-            return None;
-        }
         let [left, right] = operands;
         result_type(operator, left.ty.basic()?, right.ty.basic()?).or_else(|| {
             let ty = result_type(operator, as_float(left.ty).basic()?, as_float(right.ty).basic()?)?;
@@ -212,11 +223,18 @@ impl<'a> Checker<'a, '_> {
         let operands = [self.expr(left), self.expr(right)];
         let operands = self.arena.alloc(operands);
         match (self.binary_type(operator, operands), operation(operator)) {
-            (Some(ty), Some(operation)) => self.apply(operation, ty, operands, span),
+            (Some(ty), Some(operation)) => {
+                self.check_reserved_operator(operator, span);
+                self.apply(operation, ty, operands, span)
+            }
             (Some(_), None) => self.short_circuit(operator == Operator::And, operands, span),
             (None, Some(operation @ (Operation::Equal | Operation::NotEqual)))
                 if self.are_alike_aggregates(operands) =>
             {
+                let message = |ty: &str, why: &str| {
+                    format!("`{}` does not take `{ty}`, which {why}", operator.spelling())
+                };
+                self.check_value(operands[0].ty, Code::Operands, span, message);
                 self.compare_aggregates(operation, operands, span)
             }
             (None, _) => self.bad_operands(operator, operands, span),
@@ -279,13 +297,12 @@ impl<'a> Checker<'a, '_> {
             if would_convert_target || self.binary_type(operator, operands).map(Type::from) != Some(ty) {
                 return self.bad_compound(operator, operands, span);
             }
+            self.check_reserved_operator(operator, span);
             precision = precision::highest(operands);
-        } else if let Some(why) = self.why_opaque(ty) {
-            return self.fail(
-                Code::NotAnLValue,
-                operands[0].span,
-                format!("`{}` {why}, so it cannot be assigned", self.type_name(ty)),
-            );
+        } else if !self.check_value(ty, Code::NotAnLValue, operands[0].span, |ty, why| {
+            format!("`{ty}` {why}, so it cannot be assigned")
+        }) {
+            return Expr::error(span);
         } else if operands[1].ty != ty {
             let Some(value) = self.convert(operands[1], ty, Code::TypeMismatch) else {
                 return Expr::error(span);

@@ -51,9 +51,9 @@ impl<'a> Checker<'a, '_> {
                 if precision > self.highest_precision() {
                     let error =
                         Diagnostic::error(Code::NoHighp, "fragment shaders have no `highp` on this device");
-                    self.log.report(
-                        error.at(span).with_help("test for it with `#ifdef GL_FRAGMENT_PRECISION_HIGH`"),
-                    );
+                    self.log.report(error.at(span).with_help(
+                        "test for it with `#ifdef GL_FRAGMENT_PRECISION_HIGH`; `fragment_highp` is off",
+                    ));
                 }
                 return Some(precision);
             }

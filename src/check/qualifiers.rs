@@ -7,7 +7,7 @@ use super::tree::Element;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::Qualifier;
 use crate::syntax::ast::{self, Identifier, Specifier, WrittenQualifier};
-use crate::{BasicType, Precision};
+use crate::{BasicType, Precision, Stage};
 
 /// What a type is written for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub(super) enum Role {
     Block,
     BlockMember,
     Result,
+    /// An array's constructor. There are no qualifiers.
+    Constructor,
 }
 
 /// A checked type, with the qualifiers that its role allows.
@@ -33,7 +35,7 @@ pub(super) struct Qualified<'a> {
     pub interpolation: Option<&'a WrittenQualifier<'a>>,
     pub centroid: Option<&'a WrittenQualifier<'a>>,
     pub layout: Option<&'a WrittenQualifier<'a>>,
-    /// `const`, `attribute`, `uniform` or `varying`, or a variable's `in` or `out`.
+    /// `const`, `attribute`, `uniform` or `varying`, or a variable's `in`, `out` or `inout`.
     pub storage: Option<Qualifier>,
     /// A parameter's `in`, `out` or `inout`.
     pub direction: Option<Qualifier>,
@@ -110,6 +112,7 @@ impl<'a> Checker<'a, '_> {
             Qualifier::Uniform => (4, is_variable || is_in_block),
             Qualifier::Const => (4, is_variable || role == Role::Parameter),
             Qualifier::In | Qualifier::Out if is_variable && self.is_300() => (4, true),
+            Qualifier::InOut if is_variable && self.is_300() && self.stage == Stage::Fragment => (4, true),
             Qualifier::In | Qualifier::Out | Qualifier::InOut => (5, role == Role::Parameter),
             Qualifier::Precision(_) => (6, role != Role::Block),
         }
@@ -124,7 +127,7 @@ impl<'a> Checker<'a, '_> {
             Role::Member => "a struct's member",
             Role::Block => "a block",
             Role::BlockMember => "a block's member",
-            Role::Result => "a function's result",
+            Role::Result | Role::Constructor => "a function's result",
         };
         let (message, help) = match role {
             Role::Variable if !is_allowed => (
@@ -180,7 +183,9 @@ impl<'a> Checker<'a, '_> {
                     }
                 }
             }
-            Specifier::Struct(definition) if role == Role::Variable => {
+            Specifier::Struct(definition)
+                if role == Role::Variable || role == Role::Result && self.is_300() =>
+            {
                 self.define_struct(definition, ty.span)
             }
             Specifier::Struct(definition) => {

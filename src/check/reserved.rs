@@ -37,7 +37,12 @@ impl<'a> Checker<'a, '_> {
         let mut prefixes =
             [GL_PREFIX].into_iter().chain(WEBGL_PREFIXES.into_iter().filter(|_| has_webgl_rules));
         if let Some(prefix) = prefixes.find(|prefix| name.starts_with(prefix)) {
-            self.log.report(error(&format!("starts with `{prefix}`")));
+            let error = error(&format!("starts with `{prefix}`"));
+            self.log.report(if prefix == GL_PREFIX {
+                error
+            } else {
+                error.under_restriction("reserved_webgl_names")
+            });
         } else if name.contains("__") {
             // GLSL ES 3.00 only advises against it.
             self.log

@@ -111,9 +111,9 @@ impl<'a> Stores<'a> {
         self.histories[id].write_before_last
     }
 
-    /// Whether anything at all has been noted since then.
-    pub fn has_effect_since(&self, time: Time) -> bool {
-        self.clock > time
+    /// The moment of whatever was noted last. Within an expression, only a write or a call moves it on.
+    pub fn latest(&self) -> Time {
+        self.clock
     }
 
     pub fn has_call_since(&self, time: Time) -> bool {

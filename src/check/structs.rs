@@ -58,19 +58,6 @@ impl<'a> Checker<'a, '_> {
         self.facts_of(ty).is_some_and(|facts| facts.is_block)
     }
 
-    /// Why values of a type cannot be assigned, compared or chosen between, if they cannot.
-    pub(super) fn why_opaque(&self, ty: Type) -> Option<&'static str> {
-        match ty.element {
-            _ if ty.length > 0 && !self.is_300() => Some("is an array"),
-            Element::Basic(basic) if ty.length == 0 => basic.is_sampler().then_some("is a sampler"),
-            Element::Struct(_) if self.is_block(ty) => Some("is a uniform block"),
-            Element::Struct(_) if !self.is_300() && self.has_array(ty) => Some("holds an array"),
-            Element::Basic(_) | Element::Struct(_) => self.has_sampler(ty).then_some("holds a sampler"),
-            Element::Void => Some("has no values"),
-            Element::Error => None,
-        }
-    }
-
     /// The index of a struct's member.
     pub(super) fn find_member(&self, id: StructId, name: Identifier) -> Option<u32> {
         match self.struct_facts[id].members {
@@ -139,7 +126,7 @@ impl<'a> Checker<'a, '_> {
         }
         by_name.sort_unstable_by_key(|&(member, index)| (member.name, index));
         for pair in by_name.windows(2).filter(|pair| pair[0].0.name == pair[1].0.name) {
-            self.redeclared(Code::VariableRedefined, pair[1].0, pair[0].0.span);
+            self.log.report(self.redeclaration(Code::VariableRedefined, pair[1].0, pair[0].0.span));
         }
         let names = MemberNames::Declared(by_name.into_bump_slice());
         let facts = StructFacts { is_block: block.is_some(), ..self.survey_members(&members, names, span) };

@@ -43,7 +43,8 @@ impl<'a> Checker<'a, '_> {
             (Storage::Input, Stage::Vertex) => "an attribute",
             (Storage::Input, Stage::Fragment) => "an input of the fragment shader",
             (Storage::Output, Stage::Fragment) => return self.note_output_write(id, span),
-            (Storage::In, _) if self.facts[id].is_const_parameter => "a `const` parameter",
+            (Storage::In, _) if self.facts[id].is_read_only => "a `const` parameter",
+            _ if self.facts[id].is_read_only => "`const`",
             _ => return,
         };
         let error = Diagnostic::error(

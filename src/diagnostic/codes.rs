@@ -91,7 +91,7 @@ codes! {
     MissingBody "C0007" "A function that `main` can reach is never defined.";
     MisplacedJump "C0008" "`break` or `continue` with nothing to leave, or `discard` in a vertex shader.";
     ExtensionNotEnabled "C0009" "Something needs an extension that is not enabled.";
-    BothColorOutputs "C0010" "Both `gl_FragColor` and `gl_FragData` are written.";
+    BothColorOutputs "C0010" "Both `gl_FragColor` and `gl_FragData` are written, or their second colours.";
     VariableIndex "C0011" "An index is not made of constants and loop indices, as WebGL requires.";
     OutOfRange "C0012" "A constant is outside the range that its precision guarantees (a warning).";
     Label "C0013" "A `case` or `default` is missing, out of place, repeated or not constant.";

@@ -1,6 +1,7 @@
 //! The table of keywords and reserved words. The names of types are rows of `types.rs`.
 
 use super::token::{Jump, Kind, Qualifier};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::il::Interpolation;
 use crate::language::{ALWAYS, ES_100, ES_300, Version};
 use crate::{BasicType, Precision};
@@ -18,6 +19,21 @@ pub(super) fn classify(word: &str, version: Version) -> Kind {
         return Kind::Type(Some(ty));
     }
     kind
+}
+
+/// The error for a use of a reserved word, with what its author may have meant.
+#[cold]
+pub(super) fn reserved_word(word: &str) -> Diagnostic {
+    let help = match word {
+        "switch" | "default" => Some("`switch` is GLSL ES 3.00; use `if` and `else`"),
+        "flat" => Some("`flat` is GLSL ES 3.00; give a `varying` the same value at each vertex"),
+        "attribute" => Some("GLSL ES 3.00 has `in` instead"),
+        "varying" => Some("GLSL ES 3.00 has `out` in a vertex shader instead, and `in` in a fragment shader"),
+        "half" | "double" | "fixed" => Some("as a type, write `float` with a precision qualifier"),
+        _ => (listed(word, Version::Es100) == Kind::Identifier)
+            .then_some("it is free in GLSL ES 1.00, but not in 3.00"),
+    };
+    Diagnostic::error(Code::ReservedWord, format!("`{word}` is a reserved word")).with_optional_help(help)
 }
 
 /// Each row gives some words, their kind, and the versions in which they are of that kind. A word whose

@@ -117,7 +117,13 @@ impl<'a> Names<'a> {
         };
         let name = Name(self.entries.len() as u32);
         self.slots[slot] = name.0;
-        self.entries.push(Entry { text, kind, value, is_special: kind == Kind::SuffixedFloat, head });
+        self.entries.push(Entry {
+            text,
+            kind,
+            value,
+            is_special: matches!(kind, Kind::SuffixedFloat | Kind::Reserved),
+            head,
+        });
         if self.entries.len() * 2 > self.slots.len() {
             self.grow();
         }
@@ -140,6 +146,11 @@ impl<'a> Names<'a> {
 
     pub(super) fn mark_special(&mut self, name: Name) {
         self.entries[name].is_special = true;
+    }
+
+    /// Makes a reserved word an ordinary name from here on.
+    pub(super) fn free(&mut self, name: Name) {
+        self.entries[name].kind = Kind::Identifier;
     }
 
     pub fn count(&self) -> usize {

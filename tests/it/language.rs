@@ -44,6 +44,7 @@ fn corners_of_the_grammar_and_of_scoping() {
         ("if (true) int a; a = 1;", "L0002"),
         ("for (int i = 0; i < 2; i++) { int i; }", "S0022"),
         ("A a, b; a = b;", "S0027"),
+        ("A a; (a, a).f[0];", ""),
         ("A a; bool b = a == a;", "S0004"),
         ("texture2D(n > 0 ? t[0] : t[1], vec2(0.0));", "S0004"),
         ("set(n);", "S0027"),
@@ -169,8 +170,9 @@ fn each_switch_of_leniency_forgives_its_own_mistake_alone() {
         ("result_precision_mismatch", "lowp int f(); int f() { return 1; }"),
     ];
     let of_the_linker = |name: &String| name.contains("uniform_precision");
-    let switches: Vec<_> =
-        Options::names().filter(|name| name.starts_with("leniency.")).map(String::from).collect();
+    let is_on =
+        |name: &&str| name.starts_with("leniency.") && Options::new(Profile::Lenient).get(name) == Some(1);
+    let switches: Vec<_> = Options::names().filter(is_on).map(String::from).collect();
     assert_eq!(switches.iter().filter(|name| !of_the_linker(name)).count(), mistakes.len());
     for (own, source) in mistakes {
         let strict = esslc::check(Fragment, &[source], &Options::default());

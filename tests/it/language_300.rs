@@ -225,6 +225,7 @@ fn inputs_outputs_and_blocks() {
         ("uniform B { int a; }; int B;", "S0024"),
         ("uniform B { int a; } b[];", "S0018"),
         ("uniform B { int a[]; };", "S0018"),
+        ("struct S { int i; } f() { return S(1); } S s;", ""),
         ("uniform float length; int f(); int f(); int f() { return 1; }", ""),
     ];
     assert_shaders(Vertex, Profile::Es3, &vertex);

@@ -23,6 +23,7 @@ mod link_random;
 mod lookups;
 mod opcodes;
 #[cfg(feature = "cli")]
+mod phones;
 mod pictures;
 mod preprocessor;
 mod random;

@@ -5,7 +5,7 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::Version;
-use crate::syntax::keywords::classify;
+use crate::syntax::keywords::reserved_word;
 use crate::syntax::names::Names;
 use crate::syntax::numbers::typed_integer;
 use crate::syntax::token::{Kind, Token};
@@ -22,7 +22,7 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
     let version = names.dialect.version;
     let found = names.describe(token);
     let (code, message) = match token.kind {
-        Reserved => (Code::ReservedWord, format!("{found} is a reserved word")),
+        Reserved => return explain_reserved(tokens, at, names),
         Number if typed_integer(names.text(token.name), version).is_some() => {
             (Code::Syntax, format!("{found} does not fit in 32 bits"))
         }
@@ -34,17 +34,6 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         [3, 2, 1].map(|distance| at.checked_sub(distance).map_or(End, |at| tokens[at].kind));
     let text_before = |distance: usize| names.text(tokens[at - distance].name);
     let help = match (third, second, last, token.kind) {
-        (.., Reserved) => match names.text(token.name) {
-            "switch" | "default" => "`switch` is GLSL ES 3.00; use `if` and `else`",
-            "flat" => "`flat` is GLSL ES 3.00; give a `varying` the same value at each vertex",
-            "attribute" => "GLSL ES 3.00 has `in` instead",
-            "varying" => "GLSL ES 3.00 has `out` in a vertex shader instead, and `in` in a fragment shader",
-            "half" | "double" | "fixed" => "as a type, write `float` with a precision qualifier",
-            word if classify(word, Version::Es100) == Identifier => {
-                "it is free in GLSL ES 1.00, but not in 3.00; rename it"
-            }
-            _ => return error,
-        },
         (.., Number) if typed_integer(names.text(token.name), version).is_some() => return error,
         (.., Number) if typed_integer(names.text(token.name), Version::Es300).is_some() => {
             "unsigned integers are GLSL ES 3.00; leave the `u` out"
@@ -77,12 +66,27 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         (_, Qualifier(_), Identifier, OpenBrace) => "a block can be declared only at global scope",
         (Qualifier(_), Identifier, OpenBrace, CloseBrace) => "a block needs at least one member",
         (Struct, Identifier, OpenBrace, CloseBrace) => "a struct needs at least one member",
+        (.., CloseBrace, Type(_) | Qualifier(_) | Layout | Struct | Precision) if expected == "a name" => {
+            return error.with_label(tokens[at - 1].span, "a `;` may be missing after this");
+        }
         _ if expected == "`;`" => {
             return error.with_label(tokens[at - 1].span, "it may be missing after this");
         }
         _ => return error,
     };
     error.with_help(help)
+}
+
+/// A reserved word that a name or a keyword follows is meant as a type or a qualifier, and no profile forgives that.
+fn explain_reserved(tokens: &[Token], at: usize, names: &Names) -> Diagnostic {
+    use Kind::*;
+    let error = reserved_word(names.text(tokens[at].name)).at(tokens[at].span);
+    let follows_type = at > 0 && matches!(tokens[at - 1].kind, Type(_) | Identifier | Struct);
+    match tokens.get(at + 1).map(|next| next.kind) {
+        Some(Identifier | Type(_) | Qualifier(_)) => error,
+        Some(OpenParenthesis | Colon) if !follows_type => error,
+        _ => error.with_remedy("the `lenient3` profile accepts it as a name"),
+    }
 }
 
 /// Whether the error at this token is at a `case` or `default`, in a version whose `switch` is only reserved.

@@ -91,7 +91,8 @@ impl Evaluator {
             },
             Kind::Word if input.output.names.text(token.name) == "defined" => {
                 if token.expanded && input.options.restrictions.literal_defined {
-                    input.log.error(self.code, token.span, "`defined` cannot come out of a macro in WebGL");
+                    let error = Diagnostic::error(self.code, "`defined` cannot come out of a macro in WebGL");
+                    input.log.report(error.at(token.span).under_restriction("literal_defined"));
                     return None;
                 }
                 self.defined(input)?

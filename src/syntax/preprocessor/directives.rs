@@ -250,10 +250,10 @@ impl<'a> Preprocessor<'a, '_> {
         if !self.output.tokens.is_empty() {
             let error = error(Code::Preprocessor, "`#extension` must come before any code");
             let error = error.with_label(self.output.tokens[0].span, "the code starts here");
-            if behavior == b"disable" && restrictions.no_late_disable
-                || version >= Version::Es300 && restrictions.strict_version_300
-            {
-                self.log.report(error);
+            if behavior == b"disable" && restrictions.no_late_disable {
+                self.log.report(error.under_restriction("no_late_disable"));
+            } else if version >= Version::Es300 && restrictions.strict_version_300 {
+                self.log.report(error.under_restriction("strict_version_300"));
             } else {
                 self.log.forgive(self.options.leniency.late_extension, error);
             }
@@ -273,6 +273,10 @@ impl<'a> Preprocessor<'a, '_> {
                 let what = if is_needless { "is part of" } else { "does not extend" };
                 let error =
                     error(Code::Extension, &format!("the extension `{}` {what} {version}", extension.name()));
+                let has_successor = extension == Extension::ImageExternal;
+                let error = error.with_optional_help(
+                    has_successor.then(|| format!("use `{}`", Extension::ImageExternal3.name())),
+                );
                 self.log.report(if is_required && !is_needless { error } else { error.into_warning() });
             }
             None if name == b"all" && behavior == Behavior::Enable => {
@@ -284,6 +288,8 @@ impl<'a> Preprocessor<'a, '_> {
                     Code::Extension,
                     &format!("the extension `{}` is not supported", String::from_utf8_lossy(name)),
                 );
+                let known = Extension::named(name).filter(|extension| extension.is_in(version));
+                let error = error.with_optional_help(known.map(Extension::how_to_offer));
                 self.log.report(if is_required { error } else { error.into_warning() });
             }
         }

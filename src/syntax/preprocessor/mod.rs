@@ -18,6 +18,7 @@ mod version;
 pub(crate) use output::Preprocessed;
 pub(crate) use version::version_of;
 
+use super::keywords::reserved_word;
 use super::lexer::Lexer;
 use super::names::Names;
 use super::token::{Kind, Name, Token};
@@ -103,6 +104,13 @@ impl Preprocessor<'_, '_> {
                     }
                     self.report_misfit(token);
                     token.kind = Kind::Literal(BasicType::Float);
+                }
+                Kind::Reserved if self.options.leniency.reserved_word_names => {
+                    self.log.report(
+                        reserved_word(self.output.names.text(token.name)).at(token.span).into_warning(),
+                    );
+                    self.output.names.free(token.name);
+                    token.kind = Kind::Identifier;
                 }
                 _ => {}
             }

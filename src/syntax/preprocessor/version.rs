@@ -49,6 +49,11 @@ impl Preprocessor<'_, '_> {
                 .any(|version| version.words()[0] == number && version.is_accepted(self.options))
         };
         match (Version::named(words), words) {
+            (None, [b"100", b"es"]) => {
+                let error = error(Code::Preprocessor, "expected `#version 100`, with nothing after it");
+                self.log.forgive_as_phones_do(self.options.leniency.version_100_es, error);
+                self.check_version_place(Version::Es100, span);
+            }
             (Some(version), _) if version.is_accepted(self.options) => {
                 self.check_version_place(version, span)
             }

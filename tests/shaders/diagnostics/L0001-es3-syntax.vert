@@ -1,9 +1,12 @@
 layout(location = 0) in vec4 position;
-uniform Camera { mat4 view; };
+centroid varying vec2 uv;
 
 void main() {
-    float[2] weights;
-    vec2 v = {1.0, 2.0};
-    int count = lights.length();
+    float weights[2] = {0.25, 0.75};
     int mask = 3u;
+    float wide = (float) mask;
+    switch (mask) {
+    case 1: break;
+    default: break;
+    }
 }

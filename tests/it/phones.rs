@@ -47,6 +47,11 @@ fn each_mistake_is_forgiven_by_its_switch_and_refused_by_name_without() {
         ("uniform_initializer", "S0052", "uniform vec2 shift = vec2(0.25);".to_owned()),
         ("version_100_es", "P0001", "#version 100 es\n".to_owned()),
     ];
+    let is_of_lenient3 =
+        |name: &&str| Options::new(Profile::Lenient3).get(name) != Options::new(Profile::Lenient).get(name);
+    for name in Options::names().filter(is_of_lenient3).filter_map(|name| name.strip_prefix("leniency.")) {
+        assert!(MISTAKES.iter().any(|row| row.0 == name) || others.iter().any(|row| row.0 == name), "{name}");
+    }
     let mistakes =
         MISTAKES.iter().map(|&(switch, code, globals, body)| (switch, code, shader(globals, body)));
     for (switch, code, source) in mistakes.chain(others) {

@@ -1,6 +1,6 @@
 //! Drawing instances, integers, flat varyings, blocks, several outputs, more kinds of texture, and phones' extensions.
 
-use esslc::exec::Engine;
+use esslc::exec::{Engine, Executor};
 use esslc::il::File;
 use esslc::render::{Draw, Image, RenderError, Scene, full_screen_vertex_shader};
 use esslc::{BuiltIn, Limits, Options, Profile, Program, Stage};
@@ -297,4 +297,54 @@ fn each_instance_fetches_the_bytes_that_the_one_before_stored() {
         let expected = |x: u8, y: u8| if x == 0 { [0, y, 1, 200] } else { [3 * x, 3 * y, 3, 255] };
         assert!(pixels.into_iter().eq((0..19).rev().flat_map(|y| (0..37).map(move |x| expected(x, y)))));
     }
+}
+
+#[test]
+fn every_draw_buffer_can_be_fetched_and_a_trace_sees_what_lies_under_its_triangle() {
+    let program = for_phones(
+        "#version 300 es
+         #extension GL_EXT_shader_framebuffer_fetch : require
+         layout(location = 0) inout highp vec3 color;
+         layout(location = 1) inout highp ivec2 counts[2];
+         void main() {
+             color.rg = vec2(-counts[1]) / 255.0;
+             color.b += 0.2;
+             counts[1] -= ivec2(1, gl_FragCoord.x);
+         }",
+    );
+    let scene = r#"{"version": 2, "size": [3, 1], "instances": 4}"#;
+    assert_eq!(draw(&program, scene), [[3, 0, 204, 255], [3, 3, 204, 255], [3, 6, 204, 255]]);
+    let mut draw = bind(&program, scene, Engine::Simd, &Limits::default()).unwrap();
+    let mut stepper = draw.trace_pixel([2, 0]).unwrap();
+    stepper.by_ref().for_each(drop);
+    assert_eq!(stepper.register(File::Output, 2).map(|it| it.to_bits() as i32)[..2], [-4, -8]);
+}
+
+#[test]
+fn a_second_colour_for_blending_is_not_drawn() {
+    for fragment in [
+        "#extension GL_EXT_blend_func_extended : require
+         void main() { gl_SecondaryFragColorEXT = vec4(1); gl_FragColor = vec4(0.2); }",
+        "#version 300 es
+         #extension GL_EXT_blend_func_extended : require
+         layout(location = 0, index = 1) out lowp vec2 second;
+         layout(location = 0) out lowp vec4 first;
+         void main() { second = vec2(1); first = vec4(0.2); }",
+    ] {
+        assert_eq!(draw(&for_phones(fragment), r#"{"size": [1, 1]}"#), [[51; 4]]);
+    }
+}
+
+#[test]
+fn a_uniform_keeps_its_initial_value_unless_it_is_set() {
+    let program = for_phones(
+        "precision highp float; uniform vec2 tint = vec2(0.2, 0.4); uniform highp int id = 400000001;
+         void main() { gl_FragColor = vec4(tint, vec2(id - 400000000, 0) / 255.0); }",
+    );
+    assert_eq!(draw(&program, r#"{"size": [1, 1]}"#), [[51, 102, 1, 0]]);
+    assert_eq!(draw(&program, r#"{"size": [1, 1], "uniforms": {"id": 400000003}}"#), [[51, 102, 3, 0]]);
+    let mut outputs = [[0.0; 4]; 4];
+    let mut executor = Executor::new(program.il(Stage::Fragment), Engine::Simd);
+    executor.shade_quads(&mut [1], &[], &mut outputs, &()).unwrap();
+    assert_eq!(outputs[0][..2], [0.2, 0.4]);
 }

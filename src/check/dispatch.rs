@@ -58,7 +58,11 @@ impl<'a> Checker<'a, '_> {
             .split_inclusive(|section| section.leaves)
             .partition(|arm| arm.iter().any(|section| section.is_default));
         let default = default.first().map_or(&[][..], |arm| self.arm(selector, arm, span));
-        if arms.len() <= CHAIN {
+        if arms.is_empty() {
+            // Were its statements added to the list outside, each `switch` around this one would copy them again.
+            let condition = self.arena.alloc(self.truth_value(true, span));
+            return self.statements.push(Stmt::If { condition, then: default, otherwise: &[] });
+        } else if arms.len() <= CHAIN {
             let chain = self.chain(selector, &arms, default, span);
             return self.statements.extend_from_slice(chain);
         }

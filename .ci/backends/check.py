@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Checks the ARB, SPIR-V and Graphviz output against real implementations.
+"""Checks the ARB, SPIR-V, GLSL and Graphviz output against real implementations.
 
-Needs Debian's libegl1, libegl-mesa0, libgl1-mesa-dri, spirv-tools, spirv-cross and graphviz.
+Needs Debian's libegl1, libegl-mesa0, libgl1-mesa-dri, spirv-tools, spirv-cross, glslang-tools and graphviz.
 """
 
 import argparse
@@ -13,11 +13,13 @@ import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 import cases
+import glsl
 import mesa
 import values
 from cases import Case, Json
@@ -39,6 +41,15 @@ SUITES = (
 )
 # The suites whose pictures are drawn, and the least share of each that ARB must be able to say.
 LEAST_SHARE_AS_ARB = {"real-world": 0.94, "traps": 0.5, "real-world3": 0.2, "traps3": 0.0}
+GLSL_VERSIONS = ("330", "300es", "120")
+DEFAULT_LAYOUT = {
+    **{"vertex.uniforms": (0, 0), "vertex.samplers": (0, 1), "vertex.blocks": (2, 0)},
+    **{"fragment.uniforms": (1, 0), "fragment.samplers": (1, 1), "fragment.blocks": (3, 0)},
+}
+MOVED_LAYOUT = {
+    **{"vertex.uniforms": (0, 4), "vertex.samplers": (2, 0), "vertex.blocks": (0, 5)},
+    **{"fragment.uniforms": (0, 3), "fragment.samplers": (1, 2), "fragment.blocks": (0, 12)},
+}
 REFUSED = "refused: "
 ARB_ROLES = {"attrib": "attribute", "texcoord": "varying", "local": "uniform", "texture": "sampler", "color": "output"}
 ARB_COMMENT = re.compile(
@@ -47,6 +58,8 @@ ARB_COMMENT = re.compile(
 
 # What is wrong with a case, if anything, given the command and a scratch folder.
 Check = Callable[[str, Case, Path], str | None]
+# The same for each of some cases.
+BatchCheck = Callable[[str, list[Case]], list[str | None]]
 
 
 def tool(*command: str | Path) -> str:
@@ -80,10 +93,9 @@ def draws_as_arb(esslc: str, case: Case, scratch: Path) -> str | None:
     return case.fault(mesa.draw_arb(case, programs, [arb_bindings(text) for text in programs]))
 
 
-def draws_as_spirv(esslc: str, case: Case, scratch: Path) -> str | None:
+def draws_as_spirv(esslc: str, case: Case, scratch: Path, layout: mesa.Layout = DEFAULT_LAYOUT) -> str | None:
     if error := is_valid_spirv(esslc, case, scratch):
         return error
-    bindings = json.loads(case.command(esslc, "link", scratch, "--emit", "bindings").stdout)
     sources = []
     for stage in mesa.STAGES:
         # Vulkan's GLSL keeps the descriptor sets, which are then folded into the bindings.
@@ -93,16 +105,58 @@ def draws_as_spirv(esslc: str, case: Case, scratch: Path) -> str | None:
             "--version",
             "450",
             "--vulkan-semantics",
-            "--fixup-clipspace",
+            *([] if "--no-depth-remap" in case.options else ["--fixup-clipspace"]),
         )
-        folded = re.sub(
-            r"set = (\d+), binding = (\d+)",
-            lambda m: f"binding = {int(m[1]) * mesa.BINDINGS_PER_SET + int(m[2])}",
-            text,
+        text = re.sub(
+            r"set = (\d+), binding = (\d+)", lambda m: f"binding = {mesa.folded(int(m[1]), int(m[2]))}", text
         )
-        sources.append(re.sub(r"\b(gl_Vertex|gl_Instance)Index\b", r"\1ID", folded))
-    blocks = values.block_buffers(case.blocks(esslc, scratch), case.scene)
-    return case.fault(mesa.draw_spirv(case, sources, [bindings[stage] for stage in mesa.STAGES], blocks))
+        text = text.replace("push_constant, std430", f"binding = {mesa.PUSH_CONSTANTS}, std140")
+        # OpenGL would take samplers of one name in both stages for one.
+        for name in re.findall(r"uniform (?:\w+ )?\w*sampler\w+ (\w+);", text):
+            text = re.sub(rf"(?<![\w.]){name}\b(?!\()", f"{stage}{name}", text)
+        sources.append(re.sub(r"\b(gl_Vertex|gl_Instance)Index\b", r"\1ID", text))
+    picture = mesa.draw_spirv(case, sources, *tables_and_blocks(esslc, case, scratch), layout)
+    if "--flip-y" in case.options:
+        row = 4 * case.scene["size"][0]
+        picture = b"".join(picture[start : start + row] for start in reversed(range(0, len(picture), row)))
+    return case.fault(picture)
+
+
+def draws_with_options(esslc: str, case: Case, scratch: Path) -> str | None:
+    """With every option of SPIR-V changed, and the host changed to suit, the picture is the same."""
+    flags = ["--flip-y", "--height-offset=8", "--no-depth-remap", "--no-relaxed-precision", "--always-write-point-size"]
+    flags += [f"--descriptors={name}={place[0]},{place[1]}" for name, place in MOVED_LAYOUT.items()]
+    return draws_as_spirv(esslc, replace(case, options=case.options + flags), scratch, MOVED_LAYOUT)
+
+
+def tables_and_blocks(esslc: str, case: Case, scratch: Path) -> tuple[list[list[Json]], dict[str, bytes]]:
+    bindings = json.loads(case.command(esslc, "link", scratch, "--emit", "bindings").stdout)
+    return [bindings[stage] for stage in mesa.STAGES], values.block_buffers(case.blocks(esslc, scratch), case.scene)
+
+
+def glsl_of(version: str, esslc: str, case: Case, scratch: Path) -> list[str] | str:
+    """Both stages, or why there are none."""
+    done = export(esslc, replace(case, options=[*case.options, "--glsl-version", version]), scratch, "glsl")
+    if done.returncode != 0:
+        reason = re.search(r"error\W+E0201\W+(.*)", done.stderr)
+        return REFUSED + reason[1] if reason and done.returncode == 1 else done.stderr
+    return [next(scratch.glob(f"*{stage[:4]}*.glsl")).read_text() for stage in mesa.STAGES]
+
+
+def draws_as_glsl(version: str, esslc: str, case: Case, scratch: Path) -> str | None:
+    sources = glsl_of(version, esslc, case, scratch)
+    if isinstance(sources, str):
+        return sources
+    return case.fault(glsl.draw(case, sources, *tables_and_blocks(esslc, case, scratch)))
+
+
+def are_valid_glsl(version: str, esslc: str, batch: list[Case]) -> list[str | None]:
+    results = []
+    for case in batch:
+        with tempfile.TemporaryDirectory() as scratch:
+            results.append(glsl_of(version, esslc, case, Path(scratch)))
+    complaints = glsl.complaints([[] if isinstance(result, str) else result for result in results])
+    return [result if isinstance(result, str) else complaint for result, complaint in zip(results, complaints)]
 
 
 def export(esslc: str, case: Case, scratch: Path, kind: str) -> subprocess.CompletedProcess[str]:
@@ -145,13 +199,23 @@ def attempt(check: Check, esslc: str, case: Case) -> str | None:
             return str(error)
 
 
-def run(title: str, check: Check, esslc: str, chosen: list[Case], least_share: float = 1.0) -> bool:
+def attempt_all(check: Check, esslc: str, batch: list[Case]) -> list[str | None]:
+    return [attempt(check, esslc, case) for case in batch]
+
+
+def each(check: Check) -> BatchCheck:
+    return partial(attempt_all, check)
+
+
+def run(title: str, check: BatchCheck, esslc: str, chosen: list[Case], least_share: float = 1.0) -> bool:
     """Passes if nothing is wrong, and enough of the cases are not refused."""
+    size = min(400, 1 + len(chosen) // 8)
     with ProcessPoolExecutor() as pool:
-        results = list(pool.map(partial(attempt, check, esslc), chosen, chunksize=8))
+        batches = pool.map(partial(check, esslc), [chosen[n : n + size] for n in range(0, len(chosen), size)])
+        results = [result for batch in batches for result in batch]
     faults = [(case.name, result) for case, result in zip(chosen, results) if result is not None]
     wrong = [(name, fault) for name, fault in faults if not fault.startswith(REFUSED)]
-    for name, fault in (wrong or faults)[:25]:
+    for name, fault in wrong[:25] or faults[:3]:
         print(f"  {name}: {' '.join(fault.split())[:240]}")
     right = len(chosen) - len(faults)
     print(
@@ -159,6 +223,21 @@ def run(title: str, check: Check, esslc: str, chosen: list[Case], least_share: f
         flush=True,
     )
     return not wrong and right >= least_share * len(chosen)
+
+
+def glsl_checks(
+    name: str, programs: list[Case], pictures: list[Case], versions: tuple[str, ...]
+) -> list[tuple[str, BatchCheck, list[Case], float]]:
+    """GLSL 1.20 may refuse only what is written in GLSL ES 3.00."""
+    checks: list[tuple[str, BatchCheck, list[Case], float]] = []
+    for version in versions:
+        for what, check, chosen in [
+            ("validity", partial(are_valid_glsl, version), programs),
+            ("pictures", each(partial(draws_as_glsl, version)), pictures),
+        ]:
+            share = sum(version != "120" or not case.is_es3 for case in chosen) / max(len(chosen), 1)
+            checks.append((f"GLSL {version} {what}, {name}", check, chosen, share))
+    return checks
 
 
 def main() -> int:
@@ -177,15 +256,22 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         own = cases.own_pictures(arguments.binary, Path(scratch), arguments.k)
-        es2 = [case for case in own if not case.is_es3]
-        checks: list[tuple[str, Check, list[Case], float]] = [
-            ("ARB pictures, own", draws_as_arb, [case for case in es2 if "/" not in case.name], 1.0),
-            ("ARB pictures, own opcodes", draws_as_arb, [case for case in es2 if "/" in case.name], 0.75),
-            ("SPIR-V pictures, own", draws_as_spirv, own, 1.0),
-            ("SPIR-V validity, own", is_valid_spirv, cases.own_shaders(), 1.0),
+        es2 = [case for case in own if not case.is_es3 and case.name != "orientation"]
+        checks: list[tuple[str, BatchCheck, list[Case], float]] = [
+            ("ARB pictures, own", each(draws_as_arb), [case for case in es2 if "/" not in case.name], 1.0),
+            ("ARB pictures, own opcodes", each(draws_as_arb), [case for case in es2 if "/" in case.name], 0.75),
+            ("SPIR-V pictures, own", each(draws_as_spirv), own, 1.0),
+            (
+                "SPIR-V pictures with options, own",
+                each(draws_with_options),
+                [case for case in own if "/" not in case.name or "DDY" in case.name],
+                1.0,
+            ),
+            *glsl_checks("own", own + cases.own_shaders(), own, GLSL_VERSIONS),
+            ("SPIR-V validity, own", each(is_valid_spirv), cases.own_shaders(), 1.0),
             (
                 "graphs, own",
-                graphs_render,
+                each(graphs_render),
                 [case for case in cases.own_shaders() if case.name != "raymarch.frag"],
                 1.0,
             ),
@@ -193,10 +279,13 @@ def main() -> int:
         for name, chosen in suites.items():
             pictures = [case for case in chosen if case.picture]
             if name in LEAST_SHARE_AS_ARB:
-                checks.append((f"ARB pictures, {name}", draws_as_arb, pictures, LEAST_SHARE_AS_ARB[name]))
-                checks.append((f"SPIR-V pictures, {name}", draws_as_spirv, pictures, 1.0))
+                checks.append((f"ARB pictures, {name}", each(draws_as_arb), pictures, LEAST_SHARE_AS_ARB[name]))
+                checks.append((f"SPIR-V pictures, {name}", each(draws_as_spirv), pictures, 1.0))
             distinct = {(case.vertex, case.fragment, *case.options): case for case in chosen}
-            checks.append((f"SPIR-V validity, {name}", is_valid_spirv, list(distinct.values()), 1.0))
+            checks.append((f"SPIR-V validity, {name}", each(is_valid_spirv), list(distinct.values()), 1.0))
+            is_drawn = name in LEAST_SHARE_AS_ARB
+            versions = GLSL_VERSIONS if is_drawn else GLSL_VERSIONS[:1]
+            checks += glsl_checks(name, list(distinct.values()), pictures if is_drawn else [], versions)
         passed = []
         for title, check, chosen, share in checks:
             chosen = [case for case in chosen if arguments.k in case.name]

@@ -1,4 +1,4 @@
-"""Draws ARB programs, and GLSL made from SPIR-V, on Mesa's software desktop OpenGL, through EGL."""
+"""Draws ARB programs, and GLSL, on Mesa's software desktop OpenGL, through EGL."""
 
 import ctypes as c
 import functools
@@ -29,6 +29,11 @@ MINIFYING |= {"nearest_mipmap_linear": 0x2702, "linear_mipmap_linear": 0x2703}
 WRAPS = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
 # OpenGL has no descriptor sets, so each one's bindings start at a multiple of this.
 BINDINGS_PER_SET = 24
+# The buffer that stands for the push constants. The framebuffer's height is at byte 8.
+PUSH_CONSTANTS = BINDINGS_PER_SET - 1
+
+# The first set and binding of each kind of descriptor, by its name in `--descriptors`.
+Layout = dict[str, tuple[int, int]]
 
 image = functools.cache(read_png)
 
@@ -74,6 +79,10 @@ class Context:
 
 
 context = functools.cache(Context)
+
+
+def folded(descriptor_set: int, binding: int) -> int:
+    return descriptor_set * BINDINGS_PER_SET + binding
 
 
 def upload(key: str, level: int, form: str, images: list[tuple[int, int, bytes]]) -> None:
@@ -208,13 +217,19 @@ def use_program(sources: list[str], locations: dict[str, int]) -> int:
     return program
 
 
-def draw_spirv(case: Case, sources: list[str], bindings: list[list[Json]], blocks: dict[str, bytes]) -> bytes:
+def draw_spirv(
+    case: Case, sources: list[str], bindings: list[list[Json]], blocks: dict[str, bytes], layout: Layout
+) -> bytes:
     """Draws GLSL that has the layout of the SPIR-V that it was made from."""
     use_program(sources, {})
+    bind_buffer(PUSH_CONSTANTS, word(0, False) * 2 + word(case.scene["size"][1], False))
     textures = []
-    for place, table in enumerate(bindings):
-        bind_buffer(place * BINDINGS_PER_SET, uniform_slots(table, case.scene, case.is_es3))
+    for stage, table in zip(STAGES, bindings):
+        uniforms, samplers, first_block = (
+            folded(*layout[f"{stage}.{kind}"]) for kind in ("uniforms", "samplers", "blocks")
+        )
+        bind_buffer(uniforms, uniform_slots(table, case.scene, case.is_es3))
         for block in (binding for binding in table if binding["role"] == "block"):
-            bind_buffer((2 + place) * BINDINGS_PER_SET + block["slot"], blocks[block["name"]])
-        textures += bind_textures(table, case, place * BINDINGS_PER_SET + 1)
+            bind_buffer(first_block + block["slot"], blocks[block["name"]])
+        textures += bind_textures(table, case, samplers)
     return draw(bindings[0], case, textures)

@@ -1,5 +1,6 @@
 //! The command line's grammar: every command, option and kind of value.
 
+use crate::back_ends::BackEndArgs;
 use crate::failure::{Failure, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
@@ -92,7 +93,7 @@ pub struct LinkArgs {
     /// A vertex and a fragment shader, each source or IL; or one linked program, IL or binary
     #[arg(required = true, num_args = 1..=2, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub paths: Vec<PathBuf>,
-    /// Write to this file, or for arb, spirv and graphs into this folder [default: standard output]
+    /// Write to this file, or for arb, spirv, glsl and graphs into this folder [default: standard output]
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub output: Option<PathBuf>,
     /// What to write
@@ -218,7 +219,9 @@ pub enum Emit {
     Arb,
     /// SPIR-V for Vulkan 1.0
     Spirv,
-    /// Where ARB and SPIR-V output expects each variable, as a line of JSON
+    /// GLSL for a host's driver: desktop 3.30, unless --glsl-version gives another
+    Glsl,
+    /// Where ARB, SPIR-V and GLSL output expects each variable, as a line of JSON
     Bindings,
     /// The blocks and their control flow, as a Graphviz graph
     Dot,
@@ -257,9 +260,8 @@ pub struct Settings {
     /// Set a switch of the profile, such as leniency.float_suffix=1 or extensions.frag_depth=0
     #[arg(long = "set", global = true, value_name = "NAME=0|1", value_parser = name_and_number)]
     switches: Vec<(String, u32)>,
-    /// In SPIR-V, give gl_PointSize the value 1 if the shader does not write it
-    #[arg(long, global = true)]
-    pub always_write_point_size: bool,
+    #[command(flatten)]
+    pub back_ends: BackEndArgs,
     /// How to print diagnostics
     #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
     pub message_format: MessageFormat,

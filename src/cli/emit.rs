@@ -14,7 +14,7 @@ impl Emit {
     pub fn extension(self) -> &'static str {
         match self {
             Emit::Il => "il",
-            Emit::Preprocessed => "glsl",
+            Emit::Preprocessed | Emit::Glsl => "glsl",
             Emit::Reflect | Emit::Stats | Emit::Bindings => "json",
             Emit::Binary => "bin",
             Emit::Arb => "arb",
@@ -29,7 +29,7 @@ impl Emit {
 
     /// Whether a program gives a result for each stage, which cannot share a file.
     pub fn is_per_stage(self) -> bool {
-        matches!(self, Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData)
+        matches!(self, Emit::Arb | Emit::Spirv | Emit::Glsl | Emit::Dot | Emit::DotData)
     }
 
     /// Sets the options that this output needs.
@@ -49,11 +49,10 @@ impl Emit {
         Ok(match self {
             Emit::Arb => emit::arb(shader, limits)?.text.into_bytes(),
             Emit::Spirv => {
-                let mut options = emit::SpirvOptions::default();
-                options.always_write_point_size = session.always_write_point_size;
-                options.draw_buffers = limits.draw_buffers;
-                emit::spirv_with(shader, &options)?.iter().flat_map(|word| word.to_le_bytes()).collect()
+                let words = emit::spirv_with(shader, &session.back_ends.spirv(limits))?;
+                words.iter().flat_map(|word| word.to_le_bytes()).collect()
             }
+            Emit::Glsl => emit::glsl(shader, &session.back_ends.glsl(limits))?.text.into_bytes(),
             Emit::DotData => emit::dot(shader, Graph::DataFlow)?.into_bytes(),
             _ => emit::dot(shader, Graph::ControlFlow)?.into_bytes(),
         })
@@ -100,7 +99,7 @@ impl Emit {
                         .map_err(|error| input.reject(error, session))?,
                 );
             }
-            Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData => {
+            Emit::Arb | Emit::Spirv | Emit::Glsl | Emit::Dot | Emit::DotData => {
                 let exported = self.export(&input.shader(None, session)?, session);
                 out.extend(exported.map_err(|error| input.reject(error, session))?);
             }
@@ -118,7 +117,7 @@ impl Emit {
             Emit::Stats => vec![Ok(stats(&shaders))],
             Emit::Binary => vec![Ok(program.to_bytes())],
             Emit::Bindings => vec![bindings(&shaders)],
-            Emit::Arb | Emit::Spirv | Emit::Dot | Emit::DotData => {
+            Emit::Arb | Emit::Spirv | Emit::Glsl | Emit::Dot | Emit::DotData => {
                 shaders.map(|shader| self.export(shader, session)).into()
             }
             Emit::Preprocessed => self.require_programs().map(|()| Vec::new())?,

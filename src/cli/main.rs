@@ -4,6 +4,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod args;
+mod back_ends;
 mod batch;
 mod blame;
 mod compile;

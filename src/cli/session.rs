@@ -1,6 +1,7 @@
 //! What one run of the command shares: its options, its messages and its exit status.
 
 use crate::args::{self, MessageFormat, Settings};
+use crate::back_ends::BackEndArgs;
 use crate::failure::{Failure, Result};
 use crate::output;
 use clap::ColorChoice;
@@ -13,7 +14,7 @@ pub struct Session {
     pub options: [Options; 2],
     /// From `--stage`.
     pub stage: Option<Stage>,
-    pub always_write_point_size: bool,
+    pub back_ends: BackEndArgs,
     /// What is waiting to go to standard error. Only a `Reporter` and `say` add to it, and both escape.
     messages: String,
     /// The worst exit status earned so far.
@@ -35,7 +36,7 @@ impl Session {
                 args::Stage::Vertex => Stage::Vertex,
                 args::Stage::Fragment => Stage::Fragment,
             }),
-            always_write_point_size: settings.always_write_point_size,
+            back_ends: settings.back_ends.clone(),
             messages: String::new(),
             status: 0,
             format: settings.message_format,

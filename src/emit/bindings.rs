@@ -1,14 +1,16 @@
-//! Where a shader's variables lie for a driver. The ARB and SPIR-V writers share one numbering.
+//! Where a shader's variables lie for a driver. The back ends share one numbering.
 
 use super::built_ins::Port;
 use super::errors::too_large;
+use super::glsl::renamed_path;
 use super::ports::Ports;
 use super::uniform_blocks::Buffers;
 use crate::il::{Interpolation, Layout, NameBudget, Shader, Storage, serialize_type};
 use crate::{BasicType, Diagnostic, Stage};
 use serde::Serialize;
 
-/// What a [`Binding`]'s slot counts.
+/// What a [`Binding`]'s slot counts. The SPIR-V bindings given here are the default ones, which [`Descriptors`](super::Descriptors)
+/// can move. GLSL output goes by names, and has slots only as the locations of attributes and outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -51,6 +53,9 @@ pub struct Binding {
     /// Whether it is a `flat` varying. JSON has the key only if so.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub flat: bool,
+    /// Its name in [GLSL output](super::glsl()), if a host's compiler would refuse its own. JSON has the key only if so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glsl_name: Option<String>,
 }
 
 impl Binding {
@@ -81,6 +86,7 @@ pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
         let leaves =
             layout.named_leaves(variable, &mut budget).ok_or_else(|| too_large("a table of bindings"))?;
         bindings.extend(leaves.into_iter().map(|(name, leaf)| Binding {
+            glsl_name: renamed_path(&name),
             name,
             ty: leaf.ty,
             length: leaf.length,
@@ -95,6 +101,7 @@ pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
         budget.spend(name.len()).ok_or_else(|| too_large("a table of bindings"))?;
         let length = Some(buffer.registers.len() as u32);
         bindings.push(Binding {
+            glsl_name: renamed_path(&name),
             name,
             ty: BasicType::UVec4,
             length,

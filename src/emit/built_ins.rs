@@ -28,14 +28,16 @@ pub(super) struct BuiltInPort {
 pub(super) enum Conversion {
     /// Both have the same numbers.
     Copy,
-    /// Vulkan has a truth value where the IL has 1 or 0.
-    FromTruth,
+    /// Vulkan has a truth value where the IL has 1 or 0. A flip reverses each triangle.
+    Facing,
+    /// Both count rows from the first in memory, which is the other end if the picture is flipped.
+    WindowY,
     /// OpenGL ES counts t from the side of higher y, and Vulkan from the side of lower y.
     FlipT,
     /// OpenGL ES clamps a depth, and Vulkan leaves one outside 0..=1 undefined.
     Clamp,
-    /// Vulkan clips z to 0..=w where OpenGL ES clips it to -w..=w.
-    RescaleZ,
+    /// Vulkan clips z to 0..=w where OpenGL ES clips it to -w..=w. This also flips the picture.
+    Clip,
 }
 
 impl Port {
@@ -45,10 +47,10 @@ impl Port {
         use spirv::BuiltIn as Spirv;
         let (arb, spirv, conversion) = match built_in {
             BuiltIn::FragColor | BuiltIn::FragData => return Port::Color(element),
-            BuiltIn::Position => (Some("result.position"), Spirv::Position, RescaleZ),
+            BuiltIn::Position => (Some("result.position"), Spirv::Position, Clip),
             BuiltIn::PointSize => (Some("result.pointsize"), Spirv::PointSize, Copy),
-            BuiltIn::FragCoord => (Some("fragment.position"), Spirv::FragCoord, Copy),
-            BuiltIn::FrontFacing => (None, Spirv::FrontFacing, FromTruth),
+            BuiltIn::FragCoord => (Some("fragment.position"), Spirv::FragCoord, WindowY),
+            BuiltIn::FrontFacing => (None, Spirv::FrontFacing, Facing),
             BuiltIn::PointCoord => (None, Spirv::PointCoord, FlipT),
             BuiltIn::FragDepth => (Some("result.depth"), Spirv::FragDepth, Clamp),
             BuiltIn::VertexId => (None, Spirv::VertexIndex, Copy),

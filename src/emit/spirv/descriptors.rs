@@ -2,10 +2,10 @@
 
 use super::lookup::SampledImage;
 use super::module::{Id, Module};
-use super::{Writer, held_as};
+use super::{Descriptor, Descriptors, Writer, held_as};
 use crate::bits::Encoding;
 use crate::emit::bindings::{Role, bindings};
-use crate::emit::errors::too_large;
+use crate::emit::errors::{inexpressible, too_large};
 use crate::emit::targets::Texture;
 use crate::emit::uniform_blocks::Buffers;
 use crate::il::{File, Layout, REGISTER_BYTES, Register, Runs, Shader, Storage};
@@ -19,7 +19,8 @@ const MAX_MEMBERS: usize = 16_383;
 /// The 16,384 bytes that a uniform block may have on every device.
 const PORTABLE_REGISTERS: usize = 1024;
 
-pub(super) struct Descriptors {
+pub(super) struct Resources {
+    places: Descriptors,
     uniforms: Option<Uniforms>,
     buffers: Buffers,
     /// The variables of the samplers and of the blocks' buffers, by slot. Each is made when it is first needed.
@@ -47,20 +48,44 @@ fn member_type(module: &mut Module, kind: ScalarKind, length: Option<usize>) -> 
     array
 }
 
-fn block_type(module: &mut Module, name: &str, members: &[Id]) -> Id {
-    let ty = module.declare_new(Op::TypeStruct, None, members);
-    module.name(ty, name);
-    module.decorate(ty, Decoration::Block, None);
-    ty
+fn bind(module: &mut Module, variable: Id, first: Descriptor, slot: usize) {
+    module.decorate(variable, Decoration::DescriptorSet, Some(first.set));
+    module.decorate(variable, Decoration::Binding, Some(first.binding + slot as u32));
 }
 
-fn bind(module: &mut Module, variable: Id, set: usize, binding: usize) {
-    module.decorate(variable, Decoration::DescriptorSet, Some(set as u32));
-    module.decorate(variable, Decoration::Binding, Some(binding as u32));
+/// Refuses runs of descriptors that meet, or pass the last binding. Each has its name, its start and its length.
+fn check_apart(runs: [(&str, Descriptor, usize); 3]) -> Result<(), Diagnostic> {
+    let bindings =
+        |first: Descriptor, count: usize| u64::from(first.binding)..u64::from(first.binding) + count as u64;
+    for (number, &(name, first, count)) in runs.iter().enumerate() {
+        let own = bindings(first, count);
+        if own.end > 1 << u32::BITS {
+            return Err(inexpressible(format!(
+                "the {name} would pass the last binding of set {}",
+                first.set
+            )));
+        }
+        for &(other_name, other, count) in
+            runs[..number].iter().filter(|(_, other, _)| other.set == first.set)
+        {
+            let others = bindings(other, count);
+            let (set, shared) = (first.set, own.start.max(others.start));
+            if shared < own.end.min(others.end) {
+                return Err(inexpressible(format!(
+                    "the {other_name} and the {name} would share binding {shared} of set {set}"
+                )));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Declares the uniforms as they lie in their registers. Those packed together share a member.
-fn uniform_block(shader: &Shader, module: &mut Module) -> Result<Option<Uniforms>, Diagnostic> {
+fn uniform_block(
+    shader: &Shader,
+    place: Descriptor,
+    module: &mut Module,
+) -> Result<Option<Uniforms>, Diagnostic> {
     let layout = Layout::new(&shader.structs);
     let uniforms =
         shader.variables.iter().filter(|variable| variable.used && variable.storage == Storage::Uniform);
@@ -88,22 +113,28 @@ fn uniform_block(shader: &Shader, module: &mut Module) -> Result<Option<Uniforms
             member_type(module, held_as(is_integer), Some(run.len()).filter(|&n| n > 1))
         })
         .collect();
-    let ty = block_type(module, ["VertexUniforms", "FragmentUniforms"][shader.stage as usize], &types);
+    let ty = module.block_type(["VertexUniforms", "FragmentUniforms"][shader.stage as usize], &types);
     for (member, (run, names)) in members.0.iter().zip(names).enumerate() {
         module.member(ty, member as u32, &names.join("_"), REGISTER_BYTES * run.start as u32);
     }
     let variable = module.variable(StorageClass::Uniform, ty, None, &format!("{}_uniforms", shader.stage));
-    bind(module, variable, shader.stage as usize, 0);
+    bind(module, variable, place, 0);
     Ok(Some(Uniforms { variable, members, has_integers }))
 }
 
-impl Descriptors {
-    pub fn new(shader: &Shader, module: &mut Module) -> Result<Descriptors, Diagnostic> {
-        let uniforms = uniform_block(shader, module)?;
+impl Resources {
+    pub fn new(shader: &Shader, places: Descriptors, module: &mut Module) -> Result<Resources, Diagnostic> {
+        let (uniforms, buffers) = (uniform_block(shader, places.uniforms, module)?, Buffers::new(shader));
+        check_apart([
+            ("uniforms", places.uniforms, uniforms.iter().len()),
+            ("samplers", places.samplers, shader.register_count(File::Sampler)),
+            ("blocks", places.blocks, buffers.0.len()),
+        ])?;
         let samplers = bindings(shader)?.into_iter().filter(|binding| binding.role == Role::Sampler);
-        Ok(Descriptors {
+        Ok(Resources {
+            places,
             uniforms,
-            buffers: Buffers::new(shader),
+            buffers,
             variables: FxHashMap::default(),
             sampler_names: samplers.map(|binding| (binding.slot as usize, binding.name)).collect(),
         })
@@ -134,10 +165,10 @@ impl Writer<'_> {
         let variable = *descriptors.variables.entry((File::Block, slot)).or_insert_with(|| {
             let name = &shader.uniform_blocks[buffer.block].name;
             let registers = member_type(module, ScalarKind::Uint, Some(buffer.registers.len()));
-            let ty = block_type(module, &format!("{}_{name:.256}_{slot}", shader.stage), &[registers]);
+            let ty = module.block_type(&format!("{}_{name:.256}_{slot}", shader.stage), &[registers]);
             module.member(ty, 0, "registers", 0);
             let variable = module.variable(StorageClass::Uniform, ty, None, &buffer.name(name));
-            bind(module, variable, 2 + shader.stage as usize, slot);
+            bind(module, variable, descriptors.places.blocks, slot);
             variable
         });
         let (first, member) = (buffer.registers.start, module.int(0));
@@ -145,7 +176,7 @@ impl Writer<'_> {
     }
 
     pub fn sampled_image(&mut self, slot: usize, sampler: BasicType) -> SampledImage {
-        let Writer { module, shader, descriptors, .. } = self;
+        let Writer { module, descriptors, .. } = self;
         let row = sampler.sampler().expect("it is a sampler type");
         let Texture { spirv: dimension, has_layers, .. } = Texture::of(row.target);
         let [depth, arrayed, multisampled, sampled] =
@@ -157,7 +188,7 @@ impl Writer<'_> {
         let variable = *descriptors.variables.entry((File::Sampler, slot)).or_insert_with(|| {
             let name = descriptors.sampler_names.remove(&slot).unwrap_or_else(|| format!("s{slot}"));
             let variable = module.variable(StorageClass::UniformConstant, ty, None, &name);
-            bind(module, variable, shader.stage as usize, 1 + slot);
+            bind(module, variable, descriptors.places.samplers, slot);
             variable
         });
         SampledImage { id: module.op(Op::Load, ty, &[variable]), image_type, texel: row.texel }

@@ -4,7 +4,8 @@
 use super::Writer;
 use super::module::{Id, Module, Value};
 use crate::ScalarKind;
-use crate::il::{Mask, Nesting, Opcode, Property, Shader};
+use crate::emit::discards::first_after_discard;
+use crate::il::{Mask, Nesting, Property, Shader};
 use spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 
 pub(super) struct Discards {
@@ -19,15 +20,8 @@ pub(super) struct Discards {
 impl Discards {
     /// `None` if the shader never discards.
     pub fn new(shader: &Shader, regions: &[Nesting], module: &mut Module) -> Option<Discards> {
-        let opcodes = || shader.instructions.iter().map(|instruction| instruction.opcode);
-        let first_kill = opcodes().position(|opcode| opcode == Opcode::Kil)?;
-        // A call may lead to a `KIL`, and a loop around either runs its earlier instructions again.
-        let mut first_affected =
-            opcodes().take(first_kill).position(|opcode| opcode == Opcode::Cal).unwrap_or(first_kill);
-        while let Some(around) = regions[first_affected].innermost_loop {
-            first_affected = around.opener;
-        }
-        let needs_quads = opcodes().any(|opcode| opcode.has(Property::ReadsQuad));
+        let first_affected = first_after_discard(shader, regions)?;
+        let needs_quads = shader.instructions.iter().any(|it| it.opcode.has(Property::ReadsQuad));
         let ty = module.bool_type();
         let no = module.truth(false).id;
         let flag = module.variable(StorageClass::Private, ty, Some(no), "discarded");

@@ -1,10 +1,10 @@
 //! The entry point, which stands between Vulkan's conventions and those of OpenGL ES.
 
-use super::module::{Id, Value};
-use super::{SpirvOptions, Writer, held_as};
+use super::module::{Id, Module, Value};
+use super::{Writer, held_as};
 use crate::bits::Encoding;
 use crate::emit::built_ins::{BuiltInPort, Conversion, Port};
-use crate::emit::errors::too_large;
+use crate::emit::errors::{inexpressible, too_large};
 use crate::emit::ports::{MAX_PORTS, PortRegister, Ports};
 use crate::il::{BuiltIn, File, Mask, Register, Source};
 use crate::{Diagnostic, ScalarKind, Stage};
@@ -34,7 +34,7 @@ impl PortRegister<'_> {
     /// The kind of its SPIR-V variable.
     fn kind(&self) -> ScalarKind {
         match self.encoding {
-            _ if self.port.conversion() == Conversion::FromTruth => ScalarKind::Bool,
+            _ if self.port.conversion() == Conversion::Facing => ScalarKind::Bool,
             Encoding::Float => ScalarKind::Float,
             Encoding::Signed => ScalarKind::Int,
             Encoding::Unsigned => ScalarKind::Uint,
@@ -43,13 +43,8 @@ impl PortRegister<'_> {
 }
 
 impl Writer<'_> {
-    pub fn entry_point(
-        &mut self,
-        inputs: &Ports,
-        outputs: &Ports,
-        options: &SpirvOptions,
-    ) -> Result<(), Diagnostic> {
-        let shader = self.shader;
+    pub fn entry_point(&mut self, inputs: &Ports, outputs: &Ports) -> Result<(), Diagnostic> {
+        let (shader, options) = (self.shader, self.options);
         // What nothing reads must not take a location that a device lacks.
         let read = shader.components_named(File::Input);
         let is_kept = |(index, input): &(u16, &PortRegister)| {
@@ -63,7 +58,10 @@ impl Writer<'_> {
         for (index, input) in inputs.iter().filter(is_kept) {
             let variable = self.port_variable(input, StorageClass::Input);
             let given = self.module.load(variable, input.kind(), input.port.width());
-            let value = self.convert(given, input.port.conversion());
+            // Only a shader that reads y need be told the height.
+            let is_idle = input.port.conversion() == Conversion::WindowY
+                && !Mask::from_bits(read[usize::from(index)]).contains(1);
+            let value = if is_idle { given } else { self.convert(given, input.port.conversion())? };
             let held = held_as(self.integers.in_port(File::Input, index));
             self.write(Register::new(File::Input, index), held, Mask::first(value.width), value);
             interface.push(variable);
@@ -77,7 +75,7 @@ impl Writer<'_> {
             let source = Source::new(Register::new(File::Output, output.held_in));
             let held = held_as(self.integers.in_port(File::Output, output.held_in));
             let value = self.read(source, held, Mask::first(output.port.width()), output.kind());
-            let value = self.convert(value, output.port.conversion());
+            let value = self.convert(value, output.port.conversion())?;
             self.module.store(variable, value);
             interface.push(variable);
         }
@@ -108,7 +106,11 @@ impl Writer<'_> {
         module.decorate(variable, decoration, Some(value));
         // Precision may differ between the stages, but the decorations of a varying's two ends may not.
         let is_varying = (self.shader.stage == Stage::Vertex) == (class == StorageClass::Output);
-        if decoration == Decoration::Location && !is_varying && register.is_relaxed() {
+        if decoration == Decoration::Location
+            && !is_varying
+            && register.is_relaxed()
+            && self.options.relaxed_precision
+        {
             module.decorate(variable, Decoration::RelaxedPrecision, None);
         }
         if is_varying
@@ -127,23 +129,39 @@ impl Writer<'_> {
         variable
     }
 
-    fn convert(&mut self, value: Value, conversion: Conversion) -> Value {
-        let module = &mut self.module;
-        match conversion {
-            Conversion::Copy => value,
-            Conversion::FromTruth => module.truths_as_floats(value),
-            Conversion::FlipT => {
+    fn convert(&mut self, value: Value, conversion: Conversion) -> Result<Value, Diagnostic> {
+        let (module, options) = (&mut self.module, self.options);
+        Ok(match (conversion, options.flip_y) {
+            (Conversion::Copy, _) | (Conversion::WindowY, false) | (Conversion::FlipT, true) => value,
+            (Conversion::Facing, true) if !options.keep_facing => {
+                let is_front = module.bool_op(Op::LogicalNot, &[value.id]);
+                module.truths_as_floats(is_front)
+            }
+            (Conversion::Facing, _) => module.truths_as_floats(value),
+            (Conversion::WindowY, true) => {
+                let height = framebuffer_height(module, options.height_offset)?;
+                let [x, y, rest] = [&[0][..], &[1], &[2, 3]].map(|picks| module.pick(value, picks));
+                let y = module.lanewise(Op::FSub, &[height, y]);
+                module.join(&[x, y, rest])
+            }
+            (Conversion::FlipT, false) => {
                 let [scale, offset] = [[1.0, -1.0], [0.0, 1.0]].map(|values| module.floats(&values));
                 module.multiply_add(value, scale, offset)
             }
-            Conversion::Clamp => module.clamp(value, 1.0),
-            Conversion::RescaleZ => {
-                let [xy, z, w] = [&[0, 1][..], &[2], &[3]].map(|picks| module.pick(value, picks));
-                let (sum, half) = (module.lanewise(Op::FAdd, &[z, w]), module.splat(0.5, 1));
-                let z = module.lanewise(Op::FMul, &[sum, half]);
+            (Conversion::Clamp, _) => module.clamp(value, 1.0),
+            (Conversion::Clip, flips) => {
+                let [mut xy, mut z, w] = [&[0, 1][..], &[2], &[3]].map(|picks| module.pick(value, picks));
+                if flips {
+                    let signs = module.floats(&[1.0, -1.0]);
+                    xy = module.lanewise(Op::FMul, &[xy, signs]);
+                }
+                if options.remap_depth {
+                    let (sum, half) = (module.lanewise(Op::FAdd, &[z, w]), module.splat(0.5, 1));
+                    z = module.lanewise(Op::FMul, &[sum, half]);
+                }
                 module.join(&[xy, z, w])
             }
-        }
+        })
     }
 
     fn default_point_size(&mut self) -> Id {
@@ -154,4 +172,20 @@ impl Writer<'_> {
         module.store(variable, one);
         variable
     }
+}
+
+/// Declares the push constant, and reads it.
+fn framebuffer_height(module: &mut Module, offset: u32) -> Result<Value, Diagnostic> {
+    if !offset.is_multiple_of(4) {
+        return Err(inexpressible(format!(
+            "the height cannot lie at byte {offset}, which is no multiple of 4"
+        )));
+    }
+    let float = module.float_type(1);
+    let ty = module.block_type("Framebuffer", &[float]);
+    module.member(ty, 0, "height", offset);
+    let path = [module.variable(StorageClass::PushConstant, ty, None, "framebuffer"), module.int(0)];
+    let pointer = module.pointer_type(StorageClass::PushConstant, float);
+    let pointer = module.op(Op::AccessChain, pointer, &path);
+    Ok(module.load(pointer, ScalarKind::Float, 1))
 }

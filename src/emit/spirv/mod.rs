@@ -9,14 +9,17 @@ mod interface;
 mod lookup;
 mod module;
 mod opcodes;
+mod options;
 mod registers;
 mod words;
+
+pub use options::{Descriptor, Descriptors, SpirvOptions};
 
 use super::errors::too_large;
 use super::integers::Integers;
 use super::ports::Ports;
-use crate::il::{DataType, File, Mask, Nesting, Shader, Shape, Storage};
-use crate::{BasicType, Diagnostic, Limits, Precision, ScalarKind, Stage};
+use crate::il::{DataType, File, Mask, Nesting, Opcode, Shader, Shape, Storage};
+use crate::{BasicType, Diagnostic, Precision, ScalarKind, Stage};
 use module::{Id, Module, Value};
 use opcodes::Translation;
 
@@ -24,23 +27,6 @@ use opcodes::Translation;
 const MAX_IDS: u32 = 500_000;
 /// Within SPIR-V's limit of 65,535 global variables, with room for the interface.
 const MAX_VARIABLES: usize = 60_000;
-
-/// What a SPIR-V module must know of its pipeline.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SpirvOptions {
-    /// A vertex shader that does not write `gl_PointSize` gives 1. Vulkan needs a size to draw points.
-    pub always_write_point_size: bool,
-    /// How many outputs `gl_FragColor` has once `EXT_draw_buffers` is enabled.
-    /// The default is that of [`Limits::draw_buffers`].
-    pub draw_buffers: u32,
-}
-
-impl Default for SpirvOptions {
-    fn default() -> SpirvOptions {
-        SpirvOptions { always_write_point_size: false, draw_buffers: Limits::default().draw_buffers }
-    }
-}
 
 /// Writes a shader as the words of a SPIR-V module for Vulkan 1.0, with one entry point, `main`.
 ///
@@ -51,7 +37,7 @@ pub fn spirv(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
     spirv_with(shader, &SpirvOptions::default())
 }
 
-/// As [`spirv()`], with options.
+/// As [`spirv()`], with options. It also fails if they put two descriptors in one place.
 pub fn spirv_with(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
     write(shader, options).map_err(|error| error.in_stage(shader.stage))
 }
@@ -59,7 +45,7 @@ pub fn spirv_with(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, D
 fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
     let mut module = Module::new();
     let functions = shader.routines.iter().map(|_| module.id()).collect();
-    let descriptors = descriptors::Descriptors::new(shader, &mut module)?;
+    let descriptors = descriptors::Resources::new(shader, options.descriptors(shader.stage), &mut module)?;
     let registers = registers::Registers::new(shader)?;
     let (inputs, outputs) =
         (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, options.draw_buffers)?);
@@ -67,6 +53,7 @@ fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic
     let discards = discard::Discards::new(shader, &regions, &mut module);
     let mut writer = Writer {
         shader,
+        options,
         integers: Integers::new(shader, &regions, &inputs, &outputs),
         regions,
         sampler_types: shader.sampler_types(),
@@ -88,7 +75,7 @@ fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic
         let name = if number == 0 { "shader_main" } else { &routine.name };
         writer.module.end_function(writer.functions[number], name);
     }
-    writer.entry_point(&inputs, &outputs, options)?;
+    writer.entry_point(&inputs, &outputs)?;
     writer.check_size()?;
     Ok(writer.module.finish())
 }
@@ -100,13 +87,14 @@ fn held_as(is_integer: bool) -> ScalarKind {
 
 struct Writer<'s> {
     shader: &'s Shader,
+    options: &'s SpirvOptions,
     regions: Vec<Nesting>,
     integers: Integers,
     sampler_types: Vec<Option<BasicType>>,
     /// The vertex outputs must come out the same in every module that computes them alike.
     has_invariants: bool,
     module: Module,
-    descriptors: descriptors::Descriptors,
+    descriptors: descriptors::Resources,
     registers: registers::Registers,
     /// By routine.
     functions: Vec<Id>,
@@ -152,10 +140,14 @@ impl Writer<'_> {
         self.module.uncontracted = self.has_invariants;
         // An address is an int, and half precision has no odd numbers past 2,048. A driver may narrow an
         // instruction's operands as well as its result.
-        self.module.relaxed = register.file != File::Address
+        self.module.relaxed = self.options.relaxed_precision
+            && register.file != File::Address
             && instruction.opcode.source_type(0) != DataType::Integer
             && matches!(instruction.precision, Some(Precision::Low | Precision::Medium));
         let mut result = operation(self, &operands)?;
+        if instruction.opcode == Opcode::Ddy && self.options.flip_y {
+            result = self.module.lanewise(spirv::Op::FNegate, &[result]);
+        }
         let picks: Vec<usize> = match instruction.opcode.shape() {
             Shape::Lanewise(_) => (0..result.width).collect(),
             Shape::Replicated(_) => vec![0; mask.len()],

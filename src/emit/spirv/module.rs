@@ -153,6 +153,13 @@ impl Module {
         self.declare(Op::TypeVoid, None, &[])
     }
 
+    pub fn block_type(&mut self, name: &str, members: &[Id]) -> Id {
+        let ty = self.declare_new(Op::TypeStruct, None, members);
+        self.name(ty, name);
+        self.decorate(ty, Decoration::Block, None);
+        ty
+    }
+
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
         self.declare(Op::TypePointer, None, &[class as u32, pointee])
     }

@@ -1,0 +1,114 @@
+//! Which of the guest's names a host's compiler would refuse, and names for what the output adds.
+//!
+//! A new name depends only on the old one. So the two stages agree on it, and so do all versions.
+
+use crate::BasicType;
+use crate::il::{GL_PREFIX, Shader};
+use rustc_hash::FxHashSet;
+use std::borrow::Cow;
+
+/// How every new name starts.
+const PREFIX: &str = "esslc";
+/// The most that GLSL ES 3.00 and WebGL 2 promise.
+const MAX_LENGTH: usize = 1024;
+
+/// Keywords and reserved words of any desktop GLSL or GLSL ES 3.00, but for the types that [`is_type`] knows.
+/// Some compilers reserve those of later versions than they were asked for. Last come the predefined macros.
+const KEYWORDS: &str = "active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const \
+    continue default demote discard do double else enum extern external false filter fixed flat for goto half highp if in \
+    inline inout input interface invariant layout length long lowp mediump namespace noinline nonuniformEXT noperspective \
+    out output packed partition patch precise precision public readonly resource restrict return row_major sample shared \
+    short sizeof smooth static struct subroutine superp switch template this true typedef uniform union unsigned using \
+    varying void volatile while writeonly defined VULKAN";
+
+/// GLSL ES 3.00 lets no global take the name of a built-in function, and elsewhere that would hide one that is needed.
+const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross dFdx dFdy degrees \
+    determinant distance dot equal exp exp2 faceforward floatBitsToInt floatBitsToUint floor fract fwidth greaterThan \
+    greaterThanEqual intBitsToFloat inverse inversesqrt isinf isnan lessThan lessThanEqual log log2 main matrixCompMult \
+    max min mix mod modf normalize not notEqual outerProduct packHalf2x16 packSnorm2x16 packUnorm2x16 pow radians reflect \
+    refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texelFetchOffset textureSize transpose \
+    trunc uintBitsToFloat unpackHalf2x16 unpackSnorm2x16 unpackUnorm2x16";
+
+/// Whether a name is one word from each list, in order.
+fn is_spelt(name: &str, parts: &[&[&str]]) -> bool {
+    let Some((words, rest)) = parts.split_first() else { return name.is_empty() };
+    words.iter().any(|word| name.strip_prefix(word).is_some_and(|tail| is_spelt(tail, rest)))
+}
+
+fn is_type(name: &str) -> bool {
+    const SIZES: &[&str] = &["2", "3", "4"];
+    const SHAPES: &[&str] = &["1D", "2D", "3D", "Cube", "2DRect", "3DRect", "Buffer", "2DMS"];
+    BasicType::from_name(name).is_some()
+        || is_spelt(name, &[&["hvec", "fvec", "dvec", "mat", "dmat"], SIZES, &["", "x2", "x3", "x4"]])
+        || is_spelt(name, &[&["", "i", "u"], &["sampler", "image"], SHAPES, &["", "Array"], &["", "Shadow"]])
+}
+
+fn is_function(name: &str) -> bool {
+    let (shapes, details) = (&["", "2D", "3D", "Cube"], &["", "Lod", "Grad"]);
+    FUNCTIONS.split(' ').any(|function| function == name)
+        || is_spelt(
+            name,
+            &[&["texture", "shadow2D"], shapes, &["", "Proj"], details, &["", "Offset", "ARB", "EXT"]],
+        )
+}
+
+fn is_reserved(name: &str) -> bool {
+    name.len() > MAX_LENGTH
+        || name.contains("__")
+        || [PREFIX, GL_PREFIX, "GL_", "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix))
+        || KEYWORDS.split(' ').any(|keyword| keyword == name)
+        || is_type(name)
+}
+
+/// A name for something that only this text tells from its like.
+pub(super) fn hashed(text: &str) -> String {
+    format!("{PREFIX}{:08x}", crc32fast::hash(text.as_bytes()))
+}
+
+fn replacement(name: &str) -> Cow<'_, str> {
+    // The mark keeps underscores apart, and as each gets one, no two names end up alike.
+    let new = format!("{PREFIX}_{}", name.replace('_', "U_"));
+    Cow::Owned(if new.len() <= MAX_LENGTH { new } else { hashed(name) })
+}
+
+/// The host's name for a member of a struct.
+pub(super) fn member(name: &str) -> Cow<'_, str> {
+    if is_reserved(name) { replacement(name) } else { name.into() }
+}
+
+/// The host's name for anything else that the guest declares.
+pub(super) fn global(name: &str) -> Cow<'_, str> {
+    if is_function(name) { replacement(name) } else { member(name) }
+}
+
+/// The host's name for a path such as `lights[1].color`, if that is another.
+pub(in crate::emit) fn renamed_path(path: &str) -> Option<String> {
+    let steps = path.split('.').enumerate().map(|(number, step)| {
+        let (name, subscript) = step.split_at(step.find('[').unwrap_or(step.len()));
+        format!("{}{subscript}", if number == 0 { global(name) } else { member(name) })
+    });
+    Some(steps.collect::<Vec<_>>().join(".")).filter(|new| new != path && !path.starts_with(GL_PREFIX))
+}
+
+/// Names for registers and functions, which give way to the guest's.
+pub(super) struct OwnNames {
+    guest: FxHashSet<String>,
+}
+
+impl OwnNames {
+    pub fn new(shader: &Shader) -> OwnNames {
+        let blocks = shader.uniform_blocks.iter().flat_map(|block| {
+            let members =
+                shader.structs[block.members as usize].members.iter().filter(|_| block.instance.is_none());
+            members.map(|member| &member.name).chain(&block.instance).chain([&block.name])
+        });
+        let variables = shader.variables.iter().map(|variable| &variable.name);
+        OwnNames {
+            guest: variables.chain(shader.structs.iter().map(|it| &it.name)).chain(blocks).cloned().collect(),
+        }
+    }
+
+    pub fn get(&self, wish: &str) -> String {
+        if self.guest.contains(wish) { format!("{PREFIX}Own_{wish}") } else { wish.into() }
+    }
+}

@@ -43,6 +43,10 @@ class Case:
     def is_es3(self) -> bool:
         return re.search(r"#\s*version\s+300|!!ESSL.p3", self.vertex + self.fragment) is not None
 
+    @property
+    def has_exact_ints(self) -> bool:
+        return self.is_es3 or "lenient3" in self.options
+
     def command(
         self, esslc: str, verb: str, scratch: Path, *words: str | Path
     ) -> subprocess.CompletedProcess[str]:
@@ -56,7 +60,9 @@ class Case:
         """The reflection of its uniform blocks."""
         if not re.search(r"BLOCK |\buniform\b[^;]*\{", self.vertex + self.fragment):
             return []
-        blocks: list[Json] = json.loads(self.command(esslc, "link", scratch, "--emit", "reflect").stdout).get("blocks", [])
+        blocks: list[Json] = json.loads(self.command(esslc, "link", scratch, "--emit", "reflect").stdout).get(
+            "blocks", []
+        )
         return blocks
 
     def fault(self, actual: bytes) -> str | None:
@@ -159,7 +165,9 @@ def made_up_scene(name: str, bindings: list[Json], blocks: list[Json] | None) ->
     def value(type_name: str) -> list[float]:
         columns, rows = shape(type_name)
         if blocks is not None and type_name[0] in "iub":
-            return [numbers.randrange(2) if type_name[0] == "b" else numbers.randrange(1, 6) for _ in range(rows)]
+            return [
+                numbers.randrange(2) if type_name[0] == "b" else numbers.randrange(1, 6) for _ in range(rows)
+            ]
         if columns > 1:
             return [
                 (column == row) + numbers.uniform(-0.05, 0.05)
@@ -169,11 +177,18 @@ def made_up_scene(name: str, bindings: list[Json], blocks: list[Json] | None) ->
         return [numbers.uniform(0.15, 0.9) for _ in range(rows)]
 
     if blocks is not None:
-        colors = [binding for binding in bindings if binding["role"] == "output" and not is_integer(binding["type"])]
+        colors = [
+            binding for binding in bindings if binding["role"] == "output" and not is_integer(binding["type"])
+        ]
         last = max((color["slot"] + (color["length"] or 1) - 1 for color in colors), default=0)
         scene |= {"version": 2, "instances": 2, "output": last}
         bindings = bindings + [
-            {"name": member_name(block, member), "type": member["type"], "length": member["size"], "role": "uniform"}
+            {
+                "name": member_name(block, member),
+                "type": member["type"],
+                "length": member["size"],
+                "role": "uniform",
+            }
             for block in blocks
             for member in block["members"]
         ]
@@ -204,7 +219,9 @@ def opcode_cases() -> list[Case]:
     vertex = "!!ESSLvp1.0\nINPUT v0 : high vec4 = position;\nOUTPUT o0 : high vec4 = value;\nOUTPUT o1 : high vec4 = gl_Position;"
     fragment = "!!ESSLfp1.0\nINPUT v0 : high vec4 = value;\nOUTPUT o0 : high vec4 = gl_FragColor;"
     start = "SWZ r1, v0, x, y, -x, -y; MAD r1, r1, p1, p2; MAD r0, r1, c1.z, -p0; MAD r1, r1.wzxy, c0.w, -p3;"
-    return cases_of_lines("opcodes.txt", vertex, fragment, f"{shared}\nmain:\n{start}", "MAD o0, r2, c1.w, c0.y;")
+    return cases_of_lines(
+        "opcodes.txt", vertex, fragment, f"{shared}\nmain:\n{start}", "MAD o0, r2, c1.w, c0.y;"
+    )
 
 
 def integer_opcode_cases() -> list[Case]:
@@ -216,7 +233,10 @@ def integer_opcode_cases() -> list[Case]:
         "BLOCK u0 : std140 t0[2] = Numbers as numbers; PARAM p0 : high ivec4[3] = n;",
         "PARAM s0 : low usampler2D = halving; PARAM s1 : low isampler2DArray = layers;",
         "PARAM c0 = {12, 0.5, 0.00392156862, 24i}; TEMP r0, r1, r2, r3; ADDRESS a0;",
-        *(f"PARAM c{1 + n} = {{{', '.join(f'{bits}i' for bits in row)}}};" for n, row in enumerate(constants)),
+        *(
+            f"PARAM c{1 + n} = {{{', '.join(f'{bits}i' for bits in row)}}};"
+            for n, row in enumerate(constants)
+        ),
     ]
     vertex = "!!ESSLvp3.0\nINPUT v0 : high vec4 = position;\nOUTPUT o0 : high vec4 = value;\nOUTPUT o1 : high vec4 = gl_Position;"
     fragment = "!!ESSLfp3.0\nINPUT v0 : high vec4 = value;\nOUTPUT o0 : high vec4 = color;"
@@ -243,6 +263,14 @@ def cases_of_lines(file: str, vertex: str, fragment: str, start: str, end: str) 
     return cases
 
 
+def feeder(fragment: str) -> str:
+    """A vertex shader that covers the picture, for a GLSL ES 3.00 fragment shader that has none."""
+    varyings = re.findall(r"^in (\w+) (\w+);", fragment, re.MULTILINE)
+    outputs = "".join(f"out {ty} {name};" for ty, name in varyings)
+    values = "".join(f"{name} = {ty}(position * 0.4 + 0.5);" for ty, name in varyings)
+    return f"#version 300 es\nin vec4 position; {outputs} void main() {{ gl_Position = position; {values} }}"
+
+
 def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
     """The realistic shaders, `programs/` and the opcodes, with what `esslc render` draws as the right picture."""
     folder, cases = PROJECT / "tests/shaders/realistic", opcode_cases() + integer_opcode_cases()
@@ -252,18 +280,31 @@ def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
             if fragment.with_suffix(".vert").exists()
             else folder / "screen.vert"
         )
-        cases.append(
-            Case(fragment.stem, vertex.read_text(), fragment.read_text(), outliers=SIZE * SIZE // 32)
-        )
+        case = Case(fragment.stem, vertex.read_text(), fragment.read_text(), outliers=SIZE * SIZE // 32)
+        if case.is_es3 and vertex.stem == "screen":
+            case.vertex = feeder(case.fragment)
+        cases.append(case)
     cases = [case for case in cases if name_part in case.name]
     painter = "precision highp float; void main() { gl_FragColor = 0.6 + 0.4 * sin(gl_FragCoord.xyxy * vec4(0.4, 0.8, -0.8, 0.4)); }"
     (scratch / "texture.frag").write_text(painter)
-    (scratch / "scene.json").write_text('{"size": [1, 1], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}}')
+    (scratch / "scene.json").write_text(
+        '{"size": [1, 1], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}}'
+    )
     shaders = [folder / "screen.vert", scratch / "texture.frag"]
     for side in TEXTURE_SIDES:
         path = scratch / ("texture.png" if side == TEXTURE_SIDES[0] else f"texture{side}.png")
         subprocess.run(
-            [esslc, "render", *shaders, "--scene", scratch / "scene.json", "--size", f"{side}x{side}", "-o", path],
+            [
+                esslc,
+                "render",
+                *shaders,
+                "--scene",
+                scratch / "scene.json",
+                "--size",
+                f"{side}x{side}",
+                "-o",
+                path,
+            ],
             check=True,
         )
     for case in cases:
@@ -271,7 +312,10 @@ def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
         assert listed.returncode == 0, f"{case.name}: {listed.stderr}"
         stages = json.loads(listed.stdout)
         blocks = case.blocks(esslc, scratch) if case.is_es3 else None
-        case.scene, case.folder = made_up_scene(case.name, stages["vertex"] + stages["fragment"], blocks), scratch
+        case.scene, case.folder = (
+            made_up_scene(case.name, stages["vertex"] + stages["fragment"], blocks),
+            scratch,
+        )
         (scratch / "scene.json").write_text(json.dumps(case.scene))
         case.command(
             esslc, "render", scratch, "--scene", scratch / "scene.json", "-o", scratch / "right.png"

@@ -38,20 +38,29 @@ SUITES = (
     "webgl2-glsl",
     "real-world3",
     "traps3",
+    "phones",
 )
 # The suites whose pictures are drawn, and the least share of each that ARB must be able to say.
-LEAST_SHARE_AS_ARB = {"real-world": 0.94, "traps": 0.5, "real-world3": 0.2, "traps3": 0.0}
+LEAST_SHARE_AS_ARB = {"real-world": 0.94, "traps": 0.5, "real-world3": 0.2, "traps3": 0.0, "phones": 0.0}
 GLSL_VERSIONS = ("330", "300es", "120")
 DEFAULT_LAYOUT = {
     **{"vertex.uniforms": (0, 0), "vertex.samplers": (0, 1), "vertex.blocks": (2, 0)},
     **{"fragment.uniforms": (1, 0), "fragment.samplers": (1, 1), "fragment.blocks": (3, 0)},
+    "last_colors": (1, 32),
 }
 MOVED_LAYOUT = {
     **{"vertex.uniforms": (0, 4), "vertex.samplers": (2, 0), "vertex.blocks": (0, 5)},
     **{"fragment.uniforms": (0, 3), "fragment.samplers": (1, 2), "fragment.blocks": (0, 12)},
+    "last_colors": (3, 7),
 }
 REFUSED = "refused: "
-ARB_ROLES = {"attrib": "attribute", "texcoord": "varying", "local": "uniform", "texture": "sampler", "color": "output"}
+ARB_ROLES = {
+    "attrib": "attribute",
+    "texcoord": "varying",
+    "local": "uniform",
+    "texture": "sampler",
+    "color": "output",
+}
 ARB_COMMENT = re.compile(
     r"^# (?:\w+\.)?(\w+)\[(\d+)[.\d]*\](?:\.(\w)\w*)? = (\w+) (\S+?)(?:\[(\d+)\])?$", re.MULTILINE
 )
@@ -111,6 +120,8 @@ def draws_as_spirv(esslc: str, case: Case, scratch: Path, layout: mesa.Layout = 
             r"set = (\d+), binding = (\d+)", lambda m: f"binding = {mesa.folded(int(m[1]), int(m[2]))}", text
         )
         text = text.replace("push_constant, std430", f"binding = {mesa.PUSH_CONSTANTS}, std140")
+        text = re.sub(r"input_attachment_index = \d+, (.*)subpassInput", r"\1sampler2D", text)
+        text = re.sub(r"subpassLoad\((\w+)\)", r"texelFetch(\1, ivec2(gl_FragCoord.xy), 0)", text)
         # OpenGL would take samplers of one name in both stages for one.
         for name in re.findall(r"uniform (?:\w+ )?\w*sampler\w+ (\w+);", text):
             text = re.sub(rf"(?<![\w.]){name}\b(?!\()", f"{stage}{name}", text)
@@ -124,14 +135,22 @@ def draws_as_spirv(esslc: str, case: Case, scratch: Path, layout: mesa.Layout = 
 
 def draws_with_options(esslc: str, case: Case, scratch: Path) -> str | None:
     """With every option of SPIR-V changed, and the host changed to suit, the picture is the same."""
-    flags = ["--flip-y", "--height-offset=8", "--no-depth-remap", "--no-relaxed-precision", "--always-write-point-size"]
+    flags = [
+        "--flip-y",
+        "--height-offset=8",
+        "--no-depth-remap",
+        "--no-relaxed-precision",
+        "--always-write-point-size",
+    ]
     flags += [f"--descriptors={name}={place[0]},{place[1]}" for name, place in MOVED_LAYOUT.items()]
     return draws_as_spirv(esslc, replace(case, options=case.options + flags), scratch, MOVED_LAYOUT)
 
 
 def tables_and_blocks(esslc: str, case: Case, scratch: Path) -> tuple[list[list[Json]], dict[str, bytes]]:
     bindings = json.loads(case.command(esslc, "link", scratch, "--emit", "bindings").stdout)
-    return [bindings[stage] for stage in mesa.STAGES], values.block_buffers(case.blocks(esslc, scratch), case.scene)
+    return [bindings[stage] for stage in mesa.STAGES], values.block_buffers(
+        case.blocks(esslc, scratch), case.scene
+    )
 
 
 def glsl_of(version: str, esslc: str, case: Case, scratch: Path) -> list[str] | str:
@@ -156,7 +175,9 @@ def are_valid_glsl(version: str, esslc: str, batch: list[Case]) -> list[str | No
         with tempfile.TemporaryDirectory() as scratch:
             results.append(glsl_of(version, esslc, case, Path(scratch)))
     complaints = glsl.complaints([[] if isinstance(result, str) else result for result in results])
-    return [result if isinstance(result, str) else complaint for result, complaint in zip(results, complaints)]
+    return [
+        result if isinstance(result, str) else complaint for result, complaint in zip(results, complaints)
+    ]
 
 
 def export(esslc: str, case: Case, scratch: Path, kind: str) -> subprocess.CompletedProcess[str]:
@@ -228,14 +249,17 @@ def run(title: str, check: BatchCheck, esslc: str, chosen: list[Case], least_sha
 def glsl_checks(
     name: str, programs: list[Case], pictures: list[Case], versions: tuple[str, ...]
 ) -> list[tuple[str, BatchCheck, list[Case], float]]:
-    """GLSL 1.20 may refuse only what is written in GLSL ES 3.00."""
+    """GLSL 1.20 may refuse only what has 32-bit integers, or the extensions of phones."""
     checks: list[tuple[str, BatchCheck, list[Case], float]] = []
     for version in versions:
-        for what, check, chosen in [
+        kinds: list[tuple[str, BatchCheck, list[Case]]] = [
             ("validity", partial(are_valid_glsl, version), programs),
             ("pictures", each(partial(draws_as_glsl, version)), pictures),
-        ]:
-            share = sum(version != "120" or not case.is_es3 for case in chosen) / max(len(chosen), 1)
+        ]
+        for what, check, chosen in kinds:
+            share = sum(
+                version != "120" or not (case.has_exact_ints or name == "phones") for case in chosen
+            ) / max(len(chosen), 1)
             checks.append((f"GLSL {version} {what}, {name}", check, chosen, share))
     return checks
 
@@ -259,7 +283,12 @@ def main() -> int:
         es2 = [case for case in own if not case.is_es3 and case.name != "orientation"]
         checks: list[tuple[str, BatchCheck, list[Case], float]] = [
             ("ARB pictures, own", each(draws_as_arb), [case for case in es2 if "/" not in case.name], 1.0),
-            ("ARB pictures, own opcodes", each(draws_as_arb), [case for case in es2 if "/" in case.name], 0.75),
+            (
+                "ARB pictures, own opcodes",
+                each(draws_as_arb),
+                [case for case in es2 if "/" in case.name],
+                0.75,
+            ),
             ("SPIR-V pictures, own", each(draws_as_spirv), own, 1.0),
             (
                 "SPIR-V pictures with options, own",
@@ -279,7 +308,9 @@ def main() -> int:
         for name, chosen in suites.items():
             pictures = [case for case in chosen if case.picture]
             if name in LEAST_SHARE_AS_ARB:
-                checks.append((f"ARB pictures, {name}", each(draws_as_arb), pictures, LEAST_SHARE_AS_ARB[name]))
+                checks.append(
+                    (f"ARB pictures, {name}", each(draws_as_arb), pictures, LEAST_SHARE_AS_ARB[name])
+                )
                 checks.append((f"SPIR-V pictures, {name}", each(draws_as_spirv), pictures, 1.0))
             distinct = {(case.vertex, case.fragment, *case.options): case for case in chosen}
             checks.append((f"SPIR-V validity, {name}", each(is_valid_spirv), list(distinct.values()), 1.0))

@@ -17,15 +17,17 @@ accepted: set[str] = set()
 
 
 def host_name(binding: Json) -> str:
-    name: str = binding.get("glsl_name", binding["name"])
-    return name
+    return str(binding.get("glsl_name", binding["name"]))
 
 
-def set_uniform(program: int, binding: Json, scene: Json) -> None:
+def set_uniform(program: int, binding: Json, scene: Json, has_initializers: bool) -> None:
     gl, type_name, length = mesa.context(), binding["type"], binding["length"] or 1
     (columns, rows), is_whole = shape(type_name), is_integer(type_name) or type_name.startswith("b")
-    words = [bytes(4)] * (length * columns * rows)
-    for element, column, row, number in values.scalars(scene, binding["name"], type_name, length):
+    given = list(values.scalars(scene, binding["name"], type_name, length))
+    if has_initializers and not given:
+        return
+    words = [values.word(bits, True) for bits in binding.get("initial_bits", [0] * (length * columns * rows))]
+    for element, column, row, number in given:
         words[(element * columns + column) * rows + row] = values.word(number, is_whole)
     location = gl.GetUniformLocation(program, host_name(binding).encode())
     if columns > 1:
@@ -49,19 +51,24 @@ def draw(case: Case, sources: list[str], tables: list[list[Json]], blocks: dict[
             mesa.bind_buffer(number, blocks[binding["name"]])
     for binding in by_name.values():
         if binding["role"] == "uniform":
-            set_uniform(program, binding, case.scene)
+            set_uniform(program, binding, case.scene, not sources[0].startswith("#version 300 es"))
         elif binding["role"] == "sampler":
             units = range(len(textures), len(textures) + (binding["length"] or 1))
             location = gl.GetUniformLocation(program, host_name(binding).encode())
             gl.Uniform1iv(location, len(units), b"".join(values.word(unit, True) for unit in units))
             textures += mesa.bind_textures([binding | {"slot": 0}], case, units.start)
-    return mesa.draw(tables[0], case, textures)
+    last_colors = [binding for binding in tables[1] if binding["role"] == "last_color"]
+    for binding in last_colors:
+        gl.Uniform1i(gl.GetUniformLocation(program, host_name(binding).encode()), len(textures))
+    return mesa.draw(tables[0], case, textures, len(textures) if last_colors else None)
 
 
 def complaints(programs: list[list[str]]) -> list[str | None]:
     """What glslang says against each list of shaders. One process takes them all, as it is slow to start."""
     fresh = {(stage, text) for sources in programs for stage, text in zip(mesa.STAGES, sources)}
-    names = {f"{n}.{EXTENSIONS[stage]}": text for n, (stage, text) in enumerate(fresh) if text not in accepted}
+    names = {
+        f"{n}.{EXTENSIONS[stage]}": text for n, (stage, text) in enumerate(fresh) if text not in accepted
+    }
     if not names:
         return [None] * len(programs)
     with tempfile.TemporaryDirectory() as scratch:

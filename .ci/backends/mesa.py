@@ -89,7 +89,9 @@ def upload(key: str, level: int, form: str, images: list[tuple[int, int, bytes]]
     gl, (width, height, _), (internal, *layout) = context(), images[0], TEXTURE_FORMATS[form]
     texels = [pixels[::4] if form == "depth" else pixels for _, _, pixels in images]
     if key in ("slices", "layers"):
-        gl.TexImage3D(TEXTURE_TARGETS[key], level, internal, width, height, len(texels), 0, *layout, b"".join(texels))
+        gl.TexImage3D(
+            TEXTURE_TARGETS[key], level, internal, width, height, len(texels), 0, *layout, b"".join(texels)
+        )
         return
     for face, data in enumerate(texels):
         target = FIRST_FACE + face if key == "faces" else TEXTURE_TARGETS[key]
@@ -106,13 +108,24 @@ def bind_texture(sampler: str, given: Json | None, folder: Path) -> int:
     levels = [texture[key], *texture.get("levels", [])]
     for level, paths in enumerate([[path] for path in levels] if key == "image" else levels):
         upload(key, level, form, [image(Path(folder, path)) if path else black for path in paths])
-    minifying = MINIFYING[texture.get("filter", "linear" if form == "rgba8" or "compare" in texture else "nearest")]
+    minifying = MINIFYING[
+        texture.get("filter", "linear" if form == "rgba8" or "compare" in texture else "nearest")
+    ]
     wrap = WRAPS[texture.get("wrap", "repeat")]
     # MAG_FILTER, MIN_FILTER, WRAP_S, WRAP_T, WRAP_R and DEPTH_TEXTURE_MODE, which is RED in OpenGL ES.
-    parameters = {0x2800: NEAREST + minifying % 2, 0x2801: minifying, 0x2802: wrap, 0x2803: wrap, 0x8072: wrap}
+    parameters = {
+        0x2800: NEAREST + minifying % 2,
+        0x2801: minifying,
+        0x2802: wrap,
+        0x2803: wrap,
+        0x8072: wrap,
+    }
     parameters[0x884B] = 0x1903
     if "compare" in texture:
-        parameters |= {0x884C: 0x884E, 0x884D: COMPARISONS[texture["compare"]]}  # COMPARE_MODE and COMPARE_FUNC
+        parameters |= {
+            0x884C: 0x884E,
+            0x884D: COMPARISONS[texture["compare"]],
+        }  # COMPARE_MODE and COMPARE_FUNC
     if len(levels) > 1 or form != "rgba8":
         parameters[0x813D] = len(levels) - 1  # MAX_LEVEL
     else:
@@ -141,7 +154,10 @@ def bind_buffer(binding: int, data: bytes) -> None:
     gl.BufferData(UNIFORM_BUFFER, c.c_ssize_t(len(data)), data, 0x88E4)  # STATIC_DRAW
 
 
-def draw(attributes: list[Json], case: Case, textures: list[int]) -> bytes:
+def draw(
+    attributes: list[Json], case: Case, textures: list[int], last_color_unit: int | None = None
+) -> bytes:
+    """A unit for the last colour is given a copy of the picture before each triangle."""
     gl, scene, given = context(), case.scene, case.scene.get("attributes", {})
     lists = [values for values in given.values() if isinstance(values[0], list)]
     indices = scene.get("indices") or list(range(len(lists[0]) if lists else 0))
@@ -168,8 +184,15 @@ def draw(attributes: list[Json], case: Case, textures: list[int]) -> bytes:
     gl.DrawBuffers(output + 1, (c.c_uint * (output + 1))(*[0] * output, 0x8CE0))  # COLOR_ATTACHMENT0
     gl.Viewport(0, 0, width, height)
     gl.Clear(0x4000)
-    triangles = (4, len(indices), UNSIGNED_INT, (c.c_uint * len(indices))(*indices))
-    gl.DrawElementsInstanced(*triangles, scene.get("instances", 1))
+    if last_color_unit is None:
+        triangles = (4, len(indices), UNSIGNED_INT, (c.c_uint * len(indices))(*indices))
+        gl.DrawElementsInstanced(*triangles, scene.get("instances", 1))
+    else:
+        gl.ActiveTexture(0x84C0 + last_color_unit)
+        textures = [*textures, bind_texture("sampler2D", None, case.folder)]
+        for first in [*range(0, len(indices), 3)] * scene.get("instances", 1):
+            gl.CopyTexImage2D(TEXTURE_TARGETS["image"], 0, RGBA, 0, 0, width, height, 0)
+            gl.DrawElements(4, 3, UNSIGNED_INT, (c.c_uint * 3)(*indices[first : first + 3]))
     pixels = c.create_string_buffer(4 * width * height)
     gl.ReadPixels(0, 0, width, height, RGBA, UNSIGNED_BYTE, pixels)
     for location in arrays:
@@ -190,7 +213,7 @@ def draw_arb(case: Case, programs: list[str], bindings: list[list[Json]]) -> byt
         if gl.GetError():
             raise Refusal(gl.GetString(0x8874).decode())  # PROGRAM_ERROR_STRING
         gl.Enable(target)
-        slots = uniform_slots(table, case.scene, case.is_es3)
+        slots = uniform_slots(table, case.scene, case.has_exact_ints)
         gl.ProgramLocalParameters4fvEXT(target, 0, len(slots) // 16, slots)
     return draw(bindings[0], case, bind_textures(bindings[1], case, 0))
 
@@ -228,8 +251,9 @@ def draw_spirv(
         uniforms, samplers, first_block = (
             folded(*layout[f"{stage}.{kind}"]) for kind in ("uniforms", "samplers", "blocks")
         )
-        bind_buffer(uniforms, uniform_slots(table, case.scene, case.is_es3))
+        bind_buffer(uniforms, uniform_slots(table, case.scene, case.has_exact_ints))
         for block in (binding for binding in table if binding["role"] == "block"):
             bind_buffer(first_block + block["slot"], blocks[block["name"]])
         textures += bind_textures(table, case, samplers)
-    return draw(bindings[0], case, textures)
+    fetches = any(binding["role"] == "last_color" for binding in bindings[1])
+    return draw(bindings[0], case, textures, folded(*layout["last_colors"]) if fetches else None)

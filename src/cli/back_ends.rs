@@ -12,7 +12,7 @@ pub struct BackEndArgs {
     /// In SPIR-V, give gl_PointSize the value 1 if the shader does not write it
     #[arg(long, global = true)]
     always_write_point_size: bool,
-    /// In SPIR-V, move a stage's uniforms, samplers or blocks, such as fragment.samplers=0,8
+    /// In SPIR-V, move a stage's uniforms, samplers or blocks, or last_colors, such as fragment.samplers=0,8
     #[arg(long, global = true, value_name = "STAGE.KIND=SET,BINDING", value_parser = descriptors)]
     descriptors: Vec<[(String, u32); 2]>,
     /// In SPIR-V, leave clip z from -w to w
@@ -78,7 +78,9 @@ fn descriptors(text: &str) -> Result<[(String, u32); 2], &'static str> {
     let (name, numbers) = text.split_once('=').unwrap_or((text, ""));
     let [set, binding] = ["set", "binding"].map(|field| format!("{name}.{field}"));
     if SpirvOptions::default().get(&set).is_none() {
-        return Err("expected `vertex` or `fragment`, a dot, and `uniforms`, `samplers` or `blocks`");
+        return Err(
+            "expected `vertex` or `fragment`, a dot, and `uniforms`, `samplers` or `blocks`; or `last_colors`",
+        );
     }
     let numbers = numbers.split_once(',').and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
     let (first, second) =

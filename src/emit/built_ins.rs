@@ -10,6 +10,10 @@ pub(super) enum Port {
     Location(u32),
     /// The colour for the draw buffer with this number.
     Color(u32),
+    /// The second colour for blending into that buffer.
+    SecondColor(u32),
+    /// What that buffer holds before the fragment is stored.
+    LastColor(u32),
     BuiltIn(BuiltInPort),
 }
 
@@ -47,6 +51,8 @@ impl Port {
         use spirv::BuiltIn as Spirv;
         let (arb, spirv, conversion) = match built_in {
             BuiltIn::FragColor | BuiltIn::FragData => return Port::Color(element),
+            BuiltIn::SecondaryFragColor | BuiltIn::SecondaryFragData => return Port::SecondColor(element),
+            BuiltIn::LastFragData | BuiltIn::LastFragColorArm => return Port::LastColor(element),
             BuiltIn::Position => (Some("result.position"), Spirv::Position, Clip),
             BuiltIn::PointSize => (Some("result.pointsize"), Spirv::PointSize, Copy),
             BuiltIn::FragCoord => (Some("fragment.position"), Spirv::FragCoord, WindowY),
@@ -55,14 +61,16 @@ impl Port {
             BuiltIn::FragDepth => (Some("result.depth"), Spirv::FragDepth, Clamp),
             BuiltIn::VertexId => (None, Spirv::VertexIndex, Copy),
             BuiltIn::InstanceId => (None, Spirv::InstanceIndex, Copy),
-            BuiltIn::LastFragData
-            | BuiltIn::LastFragColorArm
-            | BuiltIn::SecondaryFragColor
-            | BuiltIn::SecondaryFragData => {
-                unreachable!("`Ports` refuses these")
-            }
         };
         Port::BuiltIn(BuiltInPort { ty: built_in.declaration().ty, arb, spirv, conversion })
+    }
+
+    /// The number of its attribute, varying or draw buffer.
+    pub fn location(self) -> Option<u32> {
+        match self {
+            Port::Location(n) | Port::Color(n) | Port::SecondColor(n) | Port::LastColor(n) => Some(n),
+            Port::BuiltIn(_) => None,
+        }
     }
 
     pub fn is(self, built_in: BuiltIn) -> bool {

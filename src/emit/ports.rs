@@ -74,9 +74,30 @@ impl<'s> Ports<'s> {
         }
         ports.number_locations();
         if !is_varying {
-            ports.follow_layouts(variables().filter(|each| !each.is_built_in()).collect(), &layout)?;
+            let (second, first) =
+                variables().filter(|it| !it.is_built_in()).partition(|it| it.is_second_color());
+            ports.follow_layouts(first, &layout)?;
+            ports.follow_layouts(second, &layout)?;
+        } else if variables().any(|variable| variable.fetched) {
+            ports.follow_outputs(shader, &layout)?;
         }
         Ok(ports)
+    }
+
+    /// Gives each fetched input the draw buffers of the output that it is one with.
+    fn follow_outputs(&mut self, shader: &Shader, layout: &Layout) -> Result<(), Diagnostic> {
+        let (outputs, by_name) =
+            (Ports::new(shader, Storage::Output)?, shader.indices_by_name(Storage::Output));
+        for input in shader.variables.iter().filter(|variable| variable.used && variable.fetched) {
+            let output = Some(&shader.variables[by_name[input.name.as_str()]]).filter(|output| output.used);
+            let given = output.and_then(|output| outputs.port(output.register)?.location());
+            for (location, index) in
+                (given.unwrap_or(input.location.unwrap_or(0).into())..).zip(layout.registers(input))
+            {
+                self.0[index].as_mut().expect("the variable lies there").port = Port::LastColor(location);
+            }
+        }
+        Ok(())
     }
 
     fn add(
@@ -86,10 +107,8 @@ impl<'s> Ports<'s> {
         row: Option<u32>,
         encoding: Encoding,
     ) -> Result<(), Diagnostic> {
-        if variable.is_last_color() || variable.is_second_color() {
-            return Err(inexpressible(format!("no back end can pass `{}` in or out", variable.name)));
-        }
-        let port = variable.built_in().map_or(Port::Location(0), |it| Port::of(it, row.unwrap_or(0)));
+        let declared = if variable.fetched { Port::LastColor(0) } else { Port::Location(0) };
+        let port = variable.built_in().map_or(declared, |it| Port::of(it, row.unwrap_or(0)));
         let empty =
             PortRegister { port, held_in: index as u16, components: Mask::NONE, encoding, parts: Vec::new() };
         let register = self.0[index].get_or_insert(empty);
@@ -130,7 +149,11 @@ impl<'s> Ports<'s> {
                         "`{name}` cannot share location {location} with another"
                     )));
                 }
-                let port = if variable.storage == Storage::Input { Port::Location } else { Port::Color };
+                let port = match variable.storage {
+                    Storage::Input => Port::Location,
+                    _ if variable.is_second_color() => Port::SecondColor,
+                    _ => Port::Color,
+                };
                 self.0[index].as_mut().expect("the variable lies there").port = port(location);
             }
         }
@@ -170,6 +193,14 @@ impl<'s> Ports<'s> {
                     parts: vec![(color, Some(buffer))],
                 })
             }));
+        }
+        // Blending with two colours leaves fewer draw buffers, and drivers refuse an output for any other.
+        let second_colors =
+            ports.iter().filter(|(_, output)| matches!(output.port, Port::SecondColor(_))).count() as u32;
+        for slot in ports.0.iter_mut().filter(|_| second_colors > 0) {
+            slot.take_if(|it| {
+                it.parts[0].0.is_built_in() && matches!(it.port, Port::Color(n) if n >= second_colors)
+            });
         }
         Ok(ports)
     }

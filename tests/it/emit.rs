@@ -92,9 +92,12 @@ fn every_test_shader_exports() {
             let found = [Op::Function, Op::LoopMerge, Op::Kill].map(|op| count(&module, op));
             let expected = [shader.routines().len() + 1, has(&[Opcode::Rep]), has(&[Opcode::Kil]).min(1)];
             assert_eq!(found, expected, "{}", file.name);
-            let lookups =
-                [Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod].map(|op| count(&module, op));
-            assert!(lookups[0] + lookups[1] >= shader.stats().texture, "{}", file.name);
+            let is_lookup = |it: &&rspirv::dr::Instruction| it.class.opname.starts_with("Image");
+            assert!(
+                module.all_inst_iter().filter(is_lookup).count() >= shader.stats().texture,
+                "{}",
+                file.name
+            );
 
             let graph = emit::dot(&shader, Graph::ControlFlow).unwrap();
             for block in shader.blocks() {
@@ -106,7 +109,7 @@ fn every_test_shader_exports() {
                 assert!(is_drawn || !instruction.opcode.has_destination(), "{}: {graph}", file.name);
             }
         }
-        if file.name.starts_with("realistic") {
+        if file.name.starts_with("realistic") && !file.source.starts_with("#version 300") {
             let flat = Build::Flat.compile(file.stage, &file.source).unwrap();
             assert!(emit::arb(&flat, &Limits::default()).is_ok(), "{}", file.name);
         }

@@ -2,7 +2,7 @@
 
 use crate::emit_es3::{INTERFACE, compile};
 use crate::harness::{Build, ENGINES, Values, run, shader_files, snapshot};
-use esslc::emit::{self, GlslOptions, GlslVersion};
+use esslc::emit::{self, GlslOptions, GlslVersion, Role};
 use esslc::{Diagnostic, Options, Profile, Shader, Stage};
 
 pub fn glsl(shader: &Shader, version: GlslVersion) -> Result<String, Diagnostic> {
@@ -40,14 +40,18 @@ fn one_shader_in_every_version() {
 }
 
 #[test]
-fn the_output_of_every_test_shader_compiles() {
+fn the_output_of_every_test_shader_compiles_with_the_names_in_its_bindings() {
     for file in shader_files(&["realistic", "features"]) {
         for shader in Build::ALL.into_iter().filter_map(|build| build.compile_file(&file)) {
-            let again = compiled_again(&shader);
-            assert_eq!(
-                again.instructions().is_empty(),
-                shader.instructions().is_empty() && file.stage == Stage::Fragment
-            );
+            let bindings = emit::bindings(&shader).unwrap().into_iter();
+            let listed: Vec<_> = bindings.map(|it| it.glsl_name.unwrap_or(it.name)).collect();
+            for declared in emit::bindings(&compiled_again(&shader)).unwrap() {
+                assert!(
+                    declared.role == Role::Output || listed.contains(&declared.name),
+                    "{}: {declared:?}",
+                    file.name
+                );
+            }
         }
     }
 }
@@ -88,9 +92,10 @@ fn a_relative_operand_reads_the_right_member() {
 #[test]
 fn integers_pass_through_no_float() {
     let source =
-        "uniform ivec4 table[3]; in uvec2 given; in float x; flat out uvec2 a; flat out ivec4 b; out float y;
+        "#define ODD ivec2(-1, 1), ivec2(0x7F800001, 5), ivec2(2),
+        uniform ivec4 table[3]; in uvec2 given; in float x; flat out uvec2 a; flat out ivec4 b; out float y;
         void main() {
-            const ivec2 odd[3] = ivec2[](ivec2(-1, 1), ivec2(0x7F800001, 5), ivec2(2));
+            const ivec2 odd[24] = ivec2[](ODD ODD ODD ODD ODD ODD ODD ivec2(-1, 1), ivec2(0x7F800001, 5), ivec2(2));
             y = sin(x) * x;
             a = given;
             for (uint i = 0u; i < given.y; i++) { a = x < float(i) ? a.yx : uvec2(odd[i]); y = y * y + x; }

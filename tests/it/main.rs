@@ -11,6 +11,7 @@ mod emit;
 mod emit_es3;
 mod emit_glsl;
 mod emit_options;
+mod emit_phones;
 mod execution;
 mod harness;
 mod il_text;

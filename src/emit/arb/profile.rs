@@ -73,6 +73,8 @@ fn missing(opcode: Opcode, stage: Stage) -> Diagnostic {
 pub(super) fn check_port(register: &PortRegister, stage: Stage) -> Result<(), Diagnostic> {
     let lacked = match register.port {
         Port::BuiltIn(BuiltInPort { arb: None, .. }) => "",
+        Port::SecondColor(_) => "second colour for blending, such as ",
+        Port::LastColor(_) => "framebuffer fetch, such as that of ",
         _ if register.encoding != Encoding::Float => "integers, such as ",
         _ if register.is_flat() => "flat varyings, such as ",
         _ if register.is_centroid() => "centroid varyings, such as ",

@@ -69,8 +69,8 @@ impl Writer<'_> {
             Role::Uniform => "program.local",
             Role::Sampler => "texture",
             Role::Output => "result.color",
-            // The code does not read it, or it would have been refused.
-            Role::Block => return Ok(()),
+            // The code does not use it, or it would have been refused.
+            Role::Block | Role::SecondOutput | Role::LastColor => return Ok(()),
         };
         write!(
             self.out,
@@ -102,6 +102,7 @@ impl Writer<'_> {
             Port::Location(location) => format!("fragment.texcoord[{location}]"),
             Port::Color(buffer) if self.has_draw_buffers() => format!("result.color[{buffer}]"),
             Port::Color(_) => "result.color".into(),
+            Port::SecondColor(_) | Port::LastColor(_) => unreachable!("the profile lacks them"),
             Port::BuiltIn(built_in) => built_in.arb.expect("the profile has the variable").into(),
         }
     }

@@ -2,7 +2,6 @@
 
 use super::assembly::Assembly;
 use super::profile::{indirections, is_texture_instruction};
-use crate::emit::built_ins::Port;
 use crate::emit::errors::inexpressible;
 use crate::emit::ports::Ports;
 use crate::il::{self, File, Instruction};
@@ -44,11 +43,8 @@ pub(super) fn count(assembly: &Assembly) -> ArbUsage {
     let extents = |file| assembly.declared(file).map(move |index| assembly.arrays.extent(file, index));
     let parameters = extents(File::Uniform).chain(extents(File::Constant)).map(|extent| extent.len());
     let locations = |file, ports: &Ports| {
-        let ends = assembly.declared(file).filter_map(|index| match ports.port(index)? {
-            Port::Location(location) | Port::Color(location) => Some(location as usize + 1),
-            Port::BuiltIn(_) => None,
-        });
-        ends.max().unwrap_or(0)
+        let locations = assembly.declared(file).filter_map(|index| ports.port(index)?.location());
+        locations.max().map_or(0, |last| last as usize + 1)
     };
     let (inputs, outputs) =
         (locations(File::Input, &assembly.inputs), locations(File::Output, &assembly.outputs));

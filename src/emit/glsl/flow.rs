@@ -168,7 +168,6 @@ impl Writer<'_> {
     }
 
     pub fn finish_discarding(&mut self) -> Result<()> {
-        self.depth = 0;
         let statement = format!("if ({}) discard;", self.names.get("discarded"));
         self.flow.runs_on_from.map_or(Ok(()), |_| self.line(&statement))
     }

@@ -3,6 +3,7 @@
 use super::expression::Expression;
 use super::places::{Place, Root, variable_name};
 use super::{GlslVersion, Result, Writer, names};
+use crate::bits::Encoding;
 use crate::emit::built_ins::Port;
 use crate::emit::errors::inexpressible;
 use crate::emit::targets::Texture;
@@ -22,6 +23,8 @@ pub(super) struct Declared {
     struct_names: Vec<String>,
     sampler_types: BTreeSet<&'static str>,
     attribute_registers: FxHashSet<usize>,
+    /// The declarations of the samplers for framebuffer fetch.
+    pub last_colors: BTreeSet<String>,
 }
 
 fn brackets(length: Option<u32>) -> String {
@@ -37,6 +40,7 @@ impl Declared {
             struct_names: Vec::new(),
             sampler_types: BTreeSet::new(),
             attribute_registers: FxHashSet::default(),
+            last_colors: BTreeSet::new(),
         };
         // The stages must agree on a struct's name, so one that has none of its own is named after its members.
         let mut taken: FxHashSet<&str> =
@@ -53,12 +57,15 @@ impl Declared {
         declared
     }
 
-    fn declaration(&self, ty: Type, name: &str) -> String {
-        let element = match ty.element {
+    fn element_name(&self, element: Element) -> &str {
+        match element {
             Element::Basic(basic, _) => on_host(basic).name(),
             Element::Struct(index) => &self.struct_names[index as usize],
-        };
-        format!("{element} {name}{}", brackets(ty.length))
+        }
+    }
+
+    fn declaration(&self, ty: Type, name: &str) -> String {
+        format!("{} {name}{}", self.element_name(ty.element), brackets(ty.length))
     }
 }
 
@@ -67,10 +74,10 @@ fn on_host(ty: BasicType) -> BasicType {
     if ty == BasicType::SamplerExternal { BasicType::Sampler2D } else { ty }
 }
 
-/// Whether it is one of the ways to give a colour, which has a [`Port::Color`].
+/// Whether it is one of the ways to give a colour.
 fn is_color(shader: &Shader, variable: &Variable) -> bool {
     (shader.stage, variable.storage) == (Stage::Fragment, Storage::Output)
-        && variable.built_in().is_none_or(BuiltIn::is_color)
+        && variable.built_in() != Some(BuiltIn::FragDepth)
 }
 
 impl Writer<'_> {
@@ -122,6 +129,9 @@ impl Writer<'_> {
         let name = &variable.name;
         match variable.ty.element {
             _ if variable.storage == Storage::Uniform => {}
+            _ if variable.is_second_color() => {
+                self.require(&format!("second colour for blending, such as `{name}`"))?
+            }
             _ if variable.interpolation == Interpolation::Flat => {
                 self.require(&format!("flat varyings, such as `{name}`"))?
             }
@@ -169,33 +179,15 @@ impl Writer<'_> {
             unreachable!("each of an output's registers starts with a row")
         };
         let components: Vec<usize> = (first..first + ty.rows()).collect();
-        let mut value =
+        let value =
             self.components(register, self.integers.in_port(File::Output, index), &components, ty.kind())?;
-        let is_old = self.version == GlslVersion::Desktop120;
-        let targets = match variable.built_in() {
-            Some(BuiltIn::FragDepth) => vec!["gl_FragDepth".into()],
-            _ if !is_color(self.shader, variable) || !(is_old || variable.is_built_in()) => vec![path],
-            _ => {
-                let padding = [0.0, 0.0, 0.0, 1.0].map(Expression::float);
-                value = Expression::join([&[value], &padding[ty.rows()..]].concat());
-                let array = if is_old { "gl_FragData".into() } else { self.names.get("fragData") };
-                self.color_buffers(variable, index)
-                    .iter()
-                    .map(|buffer| format!("{array}[{buffer}]"))
-                    .collect()
-            }
-        };
-        targets.iter().try_for_each(|target| self.line(&format!("{target} = {};", value.text)))
-    }
-
-    /// The draw buffers that one register of a colour goes to.
-    fn color_buffers(&self, variable: &Variable, index: u16) -> Vec<u32> {
-        let buffer = |port| if let Port::Color(buffer) = port { Some(buffer) } else { None };
+        let is_built_in = variable.is_built_in() || self.version == GlslVersion::Desktop120;
         match variable.built_in() {
-            Some(BuiltIn::FragColor) => {
-                self.outputs.iter().filter_map(|(_, output)| buffer(output.port)).collect()
+            Some(BuiltIn::FragDepth) => self.line(&format!("gl_FragDepth = {};", value.text)),
+            _ if is_built_in && is_color(self.shader, variable) => {
+                self.copy_built_in_color(variable, index, value)
             }
-            _ => self.outputs.port(index).and_then(buffer).into_iter().collect(),
+            _ => self.line(&format!("{path} = {};", value.text)),
         }
     }
 
@@ -203,6 +195,11 @@ impl Writer<'_> {
     pub fn preamble(&self) -> String {
         let mut lines = vec![format!("#version {}", self.version.words())];
         lines.extend(self.lod_extension.map(|how| format!("#extension GL_ARB_shader_texture_lod : {how}")));
+        let has_second_color =
+            self.outputs.iter().any(|(_, output)| matches!(output.port, Port::SecondColor(_)));
+        if has_second_color && self.version == GlslVersion::Es300 {
+            lines.push("#extension GL_EXT_blend_func_extended : require".into());
+        }
         let invariants =
             || self.shader.used_invariant_outputs().filter(|_| self.shader.stage == Stage::Vertex);
         // Desktop GLSL wants the qualifier on both ends of a varying, and a fragment shader of GLSL ES 3.00 has none.
@@ -234,7 +231,8 @@ impl Writer<'_> {
             .variables
             .iter()
             .filter_map(|&index| self.variable_declaration(&shader.variables[index]));
-        let text: String = structs.chain(blocks).chain(variables).collect();
+        let text: String =
+            structs.chain(blocks).chain(variables).chain(declared.last_colors.iter().cloned()).collect();
         self.spend(text.len()).map(|()| text)
     }
 
@@ -254,12 +252,7 @@ impl Writer<'_> {
         let (is_old, stage) = (self.version == GlslVersion::Desktop120, self.shader.stage);
         let is_color = is_color(self.shader, variable);
         if is_color && variable.is_built_in() && !is_old {
-            let buffers =
-                self.outputs.iter().filter(|(_, output)| matches!(output.port, Port::Color(_))).count();
-            return Some(format!(
-                "layout(location = 0) out vec4 {}[{buffers}];\n",
-                self.names.get("fragData")
-            ));
+            return Some(self.built_in_color_declaration(variable));
         } else if variable.is_built_in() || (is_color && is_old) {
             return None;
         }
@@ -270,15 +263,38 @@ impl Writer<'_> {
             (Storage::Input, _) => ((stage == Stage::Vertex).then_some(&self.inputs), "in"),
             (Storage::Output, _) => (is_color.then_some(&self.outputs), "out"),
         };
-        let layout = match ports.and_then(|ports| ports.port(variable.register)) {
-            Some(Port::Location(location) | Port::Color(location)) => {
-                format!("layout(location = {location}) ")
-            }
-            Some(Port::BuiltIn(_)) | None => String::new(),
-        };
+        let index = if variable.is_second_color() { ", index = 1" } else { "" };
+        let location = ports.and_then(|ports| ports.port(variable.register)?.location());
+        let layout =
+            location.map_or(String::new(), |location| format!("layout(location = {location}{index}) "));
         let flat = if variable.interpolation == Interpolation::Flat { "flat " } else { "" };
         let centroid = if variable.centroid { "centroid " } else { "" };
         let declaration = self.declared.declaration(variable.ty, &variable_name(variable));
-        Some(format!("{layout}{flat}{centroid}{keyword} {declaration};\n"))
+        // GLSL ES has no initialisers for uniforms, so there the host takes the value from the bindings.
+        let initial = variable.initial_value.as_deref().filter(|_| self.version != GlslVersion::Es300);
+        let initial = initial
+            .map_or(String::new(), |mut bits| format!(" = {}", self.constructor(variable.ty, &mut bits)));
+        Some(format!("{layout}{flat}{centroid}{keyword} {declaration}{initial};\n"))
+    }
+
+    /// A value of some type, which is taken from the front of `bits`.
+    fn constructor(&self, ty: Type, bits: &mut &[u32]) -> String {
+        let parts: Vec<String> = match (ty.element, ty.length) {
+            (element, Some(length)) => {
+                (0..length).map(|_| self.constructor(Type { element, length: None }, bits)).collect()
+            }
+            (Element::Struct(index), None) => self.shader.structs[index as usize]
+                .members
+                .iter()
+                .map(|member| self.constructor(member.ty, bits))
+                .collect(),
+            (Element::Basic(basic, _), None) => {
+                let scalars = bits.split_off(..basic.components()).expect("each scalar has a value");
+                let is_float = self.shader.dialect.encoding(basic.kind()) == Encoding::Float;
+                let held = if is_float { ScalarKind::Float } else { basic.kind() };
+                scalars.iter().map(|&scalar| Expression::literal(held, &[scalar]).text).collect()
+            }
+        };
+        format!("{}{}({})", self.declared.element_name(ty.element), brackets(ty.length), parts.join(", "))
     }
 }

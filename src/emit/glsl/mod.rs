@@ -1,6 +1,7 @@
 //! GLSL for a host's driver. Each instruction becomes a statement over the IL's registers, and the interface keeps the
 //! guest's names and types, so that the host passes on its `glUniform*` calls and its buffers as they are.
 
+mod colors;
 mod expression;
 mod flow;
 mod helpers;
@@ -12,7 +13,7 @@ mod options;
 mod places;
 mod registers;
 
-pub(super) use names::renamed_path;
+pub(super) use names::{last_color_sampler, renamed_path};
 pub use options::{GlslOptions, GlslVersion};
 
 use super::bindings::{Binding, bindings};
@@ -150,9 +151,12 @@ impl Writer<'_> {
         } else {
             std::mem::take(&mut bodies[0])
         };
+        self.depth = 0;
+        self.fetch_last_colors()?;
+        let fetches = std::mem::take(&mut self.code);
         self.finish_discarding()?;
         self.copy_outputs()?;
-        let main = format!("void main() {{\n{}{work}{}}}\n", self.array_clearing(), self.code);
+        let main = format!("void main() {{\n{}{fetches}{work}{}}}\n", self.array_clearing(), self.code);
         let routines = bodies.iter().enumerate().skip(usize::from(!returns)).rev();
         let routines =
             routines.map(|(number, body)| format!("void {}() {{\n{body}}}\n\n", self.routine_name(number)));

@@ -2,8 +2,8 @@
 //!
 //! A new name depends only on the old one. So the two stages agree on it, and so do all versions.
 
-use crate::BasicType;
 use crate::il::{GL_PREFIX, Shader};
+use crate::{BasicType, ScalarKind};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 
@@ -88,6 +88,16 @@ pub(in crate::emit) fn renamed_path(path: &str) -> Option<String> {
         format!("{}{subscript}", if number == 0 { global(name) } else { member(name) })
     });
     Some(steps.collect::<Vec<_>>().join(".")).filter(|new| new != path && !path.starts_with(GL_PREFIX))
+}
+
+/// The sampler through which a draw buffer is read as this kind of number.
+pub(in crate::emit) fn last_color_sampler(buffer: u32, kind: ScalarKind) -> String {
+    let what = match kind {
+        ScalarKind::Int => "Ints",
+        ScalarKind::Uint => "Uints",
+        _ => "Color",
+    };
+    format!("{PREFIX}Last{what}{buffer}")
 }
 
 /// Names for registers and functions, which give way to the guest's.

@@ -17,7 +17,7 @@ pub(super) struct Registers {
 
 impl Registers {
     pub fn new(shader: &Shader) -> Registers {
-        let files = [File::Temp, File::Output, File::Constant, File::Address];
+        let files = [File::Temp, File::Input, File::Output, File::Constant, File::Address];
         let arrays = files.into_iter().map(|file| (file, Runs::indexed(shader, file))).collect();
         Registers { arrays, variables: BTreeMap::new() }
     }
@@ -46,7 +46,7 @@ impl Writer<'_> {
     }
 
     /// All four components of a register that lies in a variable of the output's own.
-    fn own_register(&mut self, register: Register, is_integer: bool) -> Result<Expression> {
+    pub fn own_register(&mut self, register: Register, is_integer: bool) -> Result<Expression> {
         if is_integer {
             self.require("32-bit integers")?;
         }
@@ -158,6 +158,10 @@ impl Writer<'_> {
         components: &[usize],
         wanted: ScalarKind,
     ) -> Result<Expression> {
+        if let Some(last_color) = (register.file == File::Input).then(|| self.last_color(register)).flatten()
+        {
+            return Ok(last_color?.pick(components).cast(wanted));
+        }
         let is_integer = match register.file {
             File::Input | File::Uniform | File::Block | File::Sampler => {
                 let gather = &mut |writer: &mut Self, places: Vec<Place>| {

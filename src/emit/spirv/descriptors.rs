@@ -1,8 +1,8 @@
-//! What a module reads through descriptors: its uniforms, its uniform blocks and its samplers.
+//! What a module reads through descriptors: its uniforms, its uniform blocks, its samplers and its last colours.
 
 use super::lookup::SampledImage;
-use super::module::{Id, Module};
-use super::{Descriptor, Descriptors, Writer, held_as};
+use super::module::{Id, Module, Value};
+use super::{Descriptor, Descriptors, SpirvOptions, Writer, held_as};
 use crate::bits::Encoding;
 use crate::emit::bindings::{Role, bindings};
 use crate::emit::errors::{inexpressible, too_large};
@@ -11,7 +11,7 @@ use crate::emit::uniform_blocks::Buffers;
 use crate::il::{File, Layout, REGISTER_BYTES, Register, Runs, Shader, Storage};
 use crate::{BasicType, Diagnostic, ScalarKind};
 use rustc_hash::FxHashMap;
-use spirv::{Decoration, ImageFormat, Op, StorageClass};
+use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 
 /// SPIR-V's limit for a struct.
 const MAX_MEMBERS: usize = 16_383;
@@ -25,6 +25,8 @@ pub(super) struct Resources {
     buffers: Buffers,
     /// The variables of the samplers and of the blocks' buffers, by slot. Each is made when it is first needed.
     variables: FxHashMap<(File, usize), Id>,
+    /// The input attachments, by draw buffer and kind of texel.
+    attachments: FxHashMap<(u32, ScalarKind), Id>,
     /// By slot: the first of an array has the array's name, and the rest have none.
     sampler_names: FxHashMap<usize, String>,
 }
@@ -54,7 +56,7 @@ fn bind(module: &mut Module, variable: Id, first: Descriptor, slot: usize) {
 }
 
 /// Refuses runs of descriptors that meet, or pass the last binding. Each has its name, its start and its length.
-fn check_apart(runs: [(&str, Descriptor, usize); 3]) -> Result<(), Diagnostic> {
+fn check_apart(runs: [(&str, Descriptor, usize); 4]) -> Result<(), Diagnostic> {
     let bindings =
         |first: Descriptor, count: usize| u64::from(first.binding)..u64::from(first.binding) + count as u64;
     for (number, &(name, first, count)) in runs.iter().enumerate() {
@@ -123,19 +125,28 @@ fn uniform_block(
 }
 
 impl Resources {
-    pub fn new(shader: &Shader, places: Descriptors, module: &mut Module) -> Result<Resources, Diagnostic> {
+    pub fn new(
+        shader: &Shader,
+        options: &SpirvOptions,
+        module: &mut Module,
+    ) -> Result<Resources, Diagnostic> {
+        let (places, bindings) = (options.descriptors(shader.stage), bindings(shader)?);
+        let last_colors =
+            bindings.iter().filter(|it| it.role == Role::LastColor).map(|it| it.slot as usize + 1).max();
         let (uniforms, buffers) = (uniform_block(shader, places.uniforms, module)?, Buffers::new(shader));
         check_apart([
             ("uniforms", places.uniforms, uniforms.iter().len()),
             ("samplers", places.samplers, shader.register_count(File::Sampler)),
             ("blocks", places.blocks, buffers.0.len()),
+            ("input attachments", options.last_colors, last_colors.unwrap_or(0)),
         ])?;
-        let samplers = bindings(shader)?.into_iter().filter(|binding| binding.role == Role::Sampler);
+        let samplers = bindings.into_iter().filter(|binding| binding.role == Role::Sampler);
         Ok(Resources {
             places,
             uniforms,
             buffers,
             variables: FxHashMap::default(),
+            attachments: FxHashMap::default(),
             sampler_names: samplers.map(|binding| (binding.slot as usize, binding.name)).collect(),
         })
     }
@@ -173,6 +184,24 @@ impl Writer<'_> {
         });
         let (first, member) = (buffer.registers.start, module.int(0));
         (vec![variable, member, self.element(register, first)], ScalarKind::Uint)
+    }
+
+    /// Reads what a draw buffer holds, from the input attachment with its number.
+    pub fn last_color(&mut self, buffer: u32, kind: ScalarKind, name: &str) -> Value {
+        let Writer { module, options, descriptors, .. } = self;
+        module.require(Capability::InputAttachment);
+        let [depth, arrayed, multisampled, unsampled] = [0, 0, 0, 2];
+        let (texel, format) = (module.vector_type(kind, 1), ImageFormat::Unknown as u32);
+        let operands = &[texel, Dim::DimSubpassData as u32, depth, arrayed, multisampled, unsampled, format];
+        let ty = module.declare(Op::TypeImage, None, operands);
+        let variable = *descriptors.attachments.entry((buffer, kind)).or_insert_with(|| {
+            let variable = module.variable(StorageClass::UniformConstant, ty, None, &format!("last_{name}"));
+            module.decorate(variable, Decoration::InputAttachmentIndex, Some(buffer));
+            bind(module, variable, options.last_colors, buffer as usize);
+            variable
+        });
+        let (image, here) = (module.op(Op::Load, ty, &[variable]), module.constant(ScalarKind::Int, &[0; 2]));
+        module.exact_op(Op::ImageRead, kind, 4, &[image, here.id])
     }
 
     pub fn sampled_image(&mut self, slot: usize, sampler: BasicType) -> SampledImage {

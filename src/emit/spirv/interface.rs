@@ -17,15 +17,15 @@ impl Port {
     /// How many lanes its SPIR-V variable has.
     fn width(self) -> usize {
         match self {
-            Port::Location(_) | Port::Color(_) => 4,
             Port::BuiltIn(built_in) => built_in.ty.rows(),
+            _ => 4,
         }
     }
 
     fn conversion(self) -> Conversion {
         match self {
-            Port::Location(_) | Port::Color(_) => Conversion::Copy,
             Port::BuiltIn(built_in) => built_in.conversion,
+            _ => Conversion::Copy,
         }
     }
 }
@@ -45,10 +45,11 @@ impl PortRegister<'_> {
 impl Writer<'_> {
     pub fn entry_point(&mut self, inputs: &Ports, outputs: &Ports) -> Result<(), Diagnostic> {
         let (shader, options) = (self.shader, self.options);
-        // What nothing reads must not take a location that a device lacks.
+        // What nothing reads must not take a location that a device lacks, or an attachment.
         let read = shader.components_named(File::Input);
         let is_kept = |(index, input): &(u16, &PortRegister)| {
-            read[usize::from(*index)] != 0 || !matches!(input.port, Port::Location(PORTABLE_LOCATIONS..))
+            read[usize::from(*index)] != 0
+                || !matches!(input.port, Port::Location(PORTABLE_LOCATIONS..) | Port::LastColor(_))
         };
         if inputs.iter().filter(is_kept).count().max(outputs.iter().count()) > MAX_PORTS {
             return Err(too_large("SPIR-V"));
@@ -56,15 +57,19 @@ impl Writer<'_> {
         let (function, mut interface) = (self.module.id(), Vec::new());
         self.module.begin_function();
         for (index, input) in inputs.iter().filter(is_kept) {
-            let variable = self.port_variable(input, StorageClass::Input);
-            let given = self.module.load(variable, input.kind(), input.port.width());
+            let given = if let Port::LastColor(buffer) = input.port {
+                self.last_color(buffer, input.kind(), &input.name())
+            } else {
+                let variable = self.port_variable(input, StorageClass::Input);
+                interface.push(variable);
+                self.module.load(variable, input.kind(), input.port.width())
+            };
             // Only a shader that reads y need be told the height.
             let is_idle = input.port.conversion() == Conversion::WindowY
                 && !Mask::from_bits(read[usize::from(index)]).contains(1);
             let value = if is_idle { given } else { self.convert(given, input.port.conversion())? };
             let held = held_as(self.integers.in_port(File::Input, index));
             self.write(Register::new(File::Input, index), held, Mask::first(value.width), value);
-            interface.push(variable);
         }
         if !self.functions.is_empty() {
             self.call(0);
@@ -97,13 +102,18 @@ impl Writer<'_> {
 
     fn port_variable(&mut self, register: &PortRegister, class: StorageClass) -> Id {
         let (decoration, value) = match register.port {
-            Port::Location(location) | Port::Color(location) => (Decoration::Location, location),
+            Port::Location(n) | Port::Color(n) | Port::SecondColor(n) | Port::LastColor(n) => {
+                (Decoration::Location, n)
+            }
             Port::BuiltIn(BuiltInPort { spirv, .. }) => (Decoration::BuiltIn, spirv as u32),
         };
         let module = &mut self.module;
         let ty = module.vector_type(register.kind(), register.port.width());
         let variable = module.variable(class, ty, None, &register.name());
         module.decorate(variable, decoration, Some(value));
+        if matches!(register.port, Port::SecondColor(_)) {
+            module.decorate(variable, Decoration::Index, Some(1));
+        }
         // Precision may differ between the stages, but the decorations of a varying's two ends may not.
         let is_varying = (self.shader.stage == Stage::Vertex) == (class == StorageClass::Output);
         if decoration == Decoration::Location

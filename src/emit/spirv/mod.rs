@@ -45,7 +45,7 @@ pub fn spirv_with(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, D
 fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
     let mut module = Module::new();
     let functions = shader.routines.iter().map(|_| module.id()).collect();
-    let descriptors = descriptors::Resources::new(shader, options.descriptors(shader.stage), &mut module)?;
+    let descriptors = descriptors::Resources::new(shader, options, &mut module)?;
     let registers = registers::Registers::new(shader)?;
     let (inputs, outputs) =
         (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, options.draw_buffers)?);

@@ -27,6 +27,8 @@ pub struct SpirvOptions {
     pub vertex: Descriptors,
     /// Where the fragment shader's are.
     pub fragment: Descriptors,
+    /// Where the input attachments for framebuffer fetch start. By default that is binding 32 of set 1.
+    pub last_colors: Descriptor,
 }
 
 /// Where each kind of descriptor of one stage starts. A [`Binding`](crate::emit::Binding)'s slot is added to that.
@@ -68,6 +70,7 @@ impl Default for SpirvOptions {
             relaxed_precision: true,
             vertex,
             fragment,
+            last_colors: Descriptor { set: 1, binding: 32 },
         }
     }
 }
@@ -84,4 +87,5 @@ settable_by_name! {
     vertex.uniforms.set, vertex.uniforms.binding, fragment.uniforms.set, fragment.uniforms.binding,
     vertex.samplers.set, vertex.samplers.binding, fragment.samplers.set, fragment.samplers.binding,
     vertex.blocks.set, vertex.blocks.binding, fragment.blocks.set, fragment.blocks.binding,
+    last_colors.set, last_colors.binding,
 }

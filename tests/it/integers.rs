@@ -72,7 +72,9 @@ const PATTERNS: &[[i32; 4]] = &[[0b1100, -1, MIN, SIGNALLING], [0b1010, 5, -1, 0
 const SHIFTS: &[[i32; 4]] = &[[-8, 3, MIN, 5], [1, 31, -1, 32]];
 const FLOATS: &[[i32; 4]] = &[[float(-2.9), float(3e9), float(-1e30), float(f32::NAN)]];
 
-pub const CASES: &[(Opcode, &[[i32; 4]], [i32; 4])] = &[
+type Case = (Opcode, &'static [[i32; 4]], [i32; 4]);
+
+pub const CASES: &[Case] = &[
     (Opcode::And, PATTERNS, [0b1000, 5, MIN, 0]),
     (
         Opcode::Cmp,

@@ -1,8 +1,8 @@
 //! Counted loops of every form against plain simulation.
 
 use crate::harness::{Build, ENGINES, Random, Values, run};
-use esslc::Stage;
 use esslc::il::Opcode;
+use esslc::{Options, Profile, Stage};
 
 const LOOPS: usize = 400;
 const MOST_TRIPS: usize = 300;
@@ -89,4 +89,51 @@ fn loops_run_as_often_as_simulation_says() {
             }
         }
     }
+}
+
+/// A loop over 32-bit integers near an end of their range or near zero, its trips, and whether its index wraps.
+fn random_integer_loop(random: &mut Random) -> Option<(String, usize, bool)> {
+    let (ty, suffix, range) =
+        random.pick(&[("int", "", i64::from(i32::MIN)..1 << 31), ("uint", "u", 0..1_i64 << 32)]);
+    let wrapped = |number: i64| (number - range.start).rem_euclid(1 << 32) + range.start;
+    let (centre, unit) = (random.pick(&[0, 1 << 24, 1 << 31]), random.pick(&[1, 1, 1, 1 << 26]));
+    let [start, limit] = [(); 2].map(|()| wrapped(centre + i64::from(random.between(-20, 20)) * unit));
+    let (size, (sign, direction)) =
+        (i64::from(random.between(1, 7)) * unit, random.pick(&[('+', 1), ('-', -1)]));
+    let advance = if size == 1 { format!("i{sign}{sign}") } else { format!("i {sign}= {size}{suffix}") };
+    let (operator, _, holds) = random.pick(&COMPARISONS);
+    let (mut index, mut trips, mut wraps) = (start, 0, false);
+    while holds(&((index - limit).signum() as f32), &0.0) {
+        let next = index + direction * size;
+        (index, trips, wraps) = (wrapped(next), trips + 1, wraps || !range.contains(&next));
+        if trips > MOST_TRIPS {
+            return None;
+        }
+    }
+    Some((format!("for ({ty} i = {start}{suffix}; i {operator} {limit}{suffix}; {advance})"), trips, wraps))
+}
+
+#[test]
+fn an_integer_loop_is_counted_unless_its_index_wraps() {
+    let (mut random, mut wrapping) = (Random(1), 0);
+    for (head, trips, wraps) in
+        std::iter::repeat_with(|| random_integer_loop(&mut random)).flatten().take(LOOPS)
+    {
+        let source =
+            format!("#version 300 es\nout float result; void main() {{ result = 0.0; {head} result++; }}");
+        let warnings = esslc::check(Stage::Vertex, &[&source], &Options::new(Profile::Es3)).diagnostics;
+        let codes: Vec<_> = warnings.iter().map(|warning| warning.code()).collect();
+        assert_eq!(codes, Vec::from_iter(wraps.then_some("X0008")), "`{head}`");
+        wrapping += usize::from(wraps);
+        for build in [Build::O0, Build::O1] {
+            let shader = build.compile(Stage::Vertex, &source).unwrap();
+            let breaks = shader.instructions().iter().any(|instruction| instruction.opcode == Opcode::Brk);
+            assert_eq!(breaks, wraps, "`{head}` at {build:?}");
+            for engine in ENGINES {
+                let outputs = run(&shader, engine, &Values::new(), &[Values::new()]).remove(0).unwrap();
+                assert_eq!(outputs["result"], [trips as f32], "`{head}` at {build:?} on {engine:?}");
+            }
+        }
+    }
+    assert!(wrapping > LOOPS / 20, "only {wrapping} indices wrap");
 }

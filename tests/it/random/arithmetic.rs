@@ -1,6 +1,6 @@
 //! The evaluator's operators, constructors and built-in functions, which refuse to round.
 
-use super::tree::{Base, Kind, Type};
+use super::tree::{Base, Kind, Program, Type};
 
 /// Numbers are multiples of `1 / GRID` below `LARGEST`: 21 bits, which leaves room for sums in any order.
 const GRID: f64 = 256.0;
@@ -21,6 +21,47 @@ fn exact(value: f64) -> Result<f64, NoAnswer> {
 
 fn dot(a: impl Iterator<Item = f64>, b: impl Iterator<Item = f64>) -> Result<f64, NoAnswer> {
     a.zip(b).map(|(a, b)| exact(a * b)).sum::<Result<f64, NoAnswer>>().and_then(exact)
+}
+
+/// One component of something that gives 32-bit integers.
+fn integer(name: &str, kind: Kind, operands: &[f64]) -> Result<f64, NoAnswer> {
+    let whole: Vec<i64> = operands.iter().map(|&value| value as i64).collect();
+    Ok(kind.wrap(match (name, &whole[..]) {
+        ("floatBitsToInt" | "floatBitsToUint", _) if operands[0] != 0.0 => {
+            (operands[0] as f32).to_bits().into()
+        }
+        ("-", [a]) => -a,
+        ("~", [a]) => !a,
+        ("+", [a, b]) => a + b,
+        ("-", [a, b]) => a - b,
+        ("*", [a, b]) => a.wrapping_mul(*b),
+        ("/", [a, b]) if *b != 0 && (*a, *b) != (i32::MIN.into(), -1) => a / b,
+        ("%", [a, b]) if *a >= 0 && *b > 0 => a % b,
+        ("&", [a, b]) => a & b,
+        ("|", [a, b]) => a | b,
+        ("^", [a, b]) => a ^ b,
+        ("<<", [a, b @ 0..32]) => a << b,
+        (">>", [a, b @ 0..32]) => a >> b,
+        ("abs", [a]) => a.abs(),
+        ("sign", [a]) => a.signum(),
+        ("min", [a, b]) => *a.min(b),
+        ("max", [a, b]) => *a.max(b),
+        ("clamp", [a, low, high]) if low <= high => *a.clamp(low, high),
+        _ => return Err(NoAnswer),
+    }))
+}
+
+/// The matrix holds small whole numbers, so that no way of working it out rounds.
+fn determinant(matrix: &[f64]) -> Result<f64, NoAnswer> {
+    if matrix.iter().any(|value| value.fract() != 0.0 || value.abs() > 20.0) {
+        return Err(NoAnswer);
+    }
+    let size = matrix.len().isqrt();
+    (0..size).try_fold(f64::from(size == 0), |sum, row| {
+        let minor: Vec<f64> =
+            (size..size * size).filter(|at| at % size != row).map(|at| matrix[at]).collect();
+        Ok(sum + [1.0, -1.0][row % 2] * matrix[row] * determinant(&minor)?)
+    })
 }
 
 /// An operator or function that works component by component.
@@ -44,6 +85,10 @@ fn component(name: &str, kind: Kind, operands: &[f64]) -> Result<f64, NoAnswer> 
         ("sqrt", [a]) => a.sqrt(),
         ("floor", [a]) => a.floor(),
         ("ceil", [a]) => a.ceil(),
+        ("trunc", [a]) => a.trunc(),
+        ("roundEven", [a]) => a.round_ties_even(),
+        ("isnan" | "isinf", _) => 0.0,
+        ("intBitsToFloat" | "uintBitsToFloat", [a]) => f32::from_bits(*a as i64 as u32).into(),
         ("fract", [a]) => a - a.floor(),
         ("mod", [a, b]) => a - b * (a * exact(1.0 / b)?).floor(),
         ("min", [a, b]) => a.min(*b),
@@ -56,20 +101,30 @@ fn component(name: &str, kind: Kind, operands: &[f64]) -> Result<f64, NoAnswer> 
 
 /// An operator or a built-in function, on operands with these types and values.
 pub fn apply(
+    program: &Program,
     name: &str,
     ty: Type,
-    count: usize,
     operands: &[(Type, Vec<f64>)],
 ) -> Result<Vec<f64>, NoAnswer> {
     let (a, b) = (&operands[0].1, &operands[operands.len() - 1].1);
-    let matrix =
-        operands.iter().find_map(|(ty, _)| if let Base::Matrix(size) = ty.base { Some(size) } else { None });
-    Ok(match (name, matrix) {
+    // The columns of the left operand of a product, which are the rows of the right.
+    let inner = match (operands[0].0.base, operands[operands.len() - 1].0.base) {
+        (Base::Matrix(inner, _), _) | (_, Base::Matrix(_, inner)) => Some(inner),
+        _ => None,
+    };
+    Ok(match (name, inner) {
         ("==", _) => vec![f64::from(a == b)],
         ("!=", _) => vec![f64::from(a != b)],
         ("any", _) => vec![f64::from(a.contains(&1.0))],
         ("all", _) => vec![f64::from(!a.contains(&0.0))],
         ("dot", _) => vec![dot(a.iter().copied(), b.iter().copied())?],
+        ("determinant", _) => vec![exact(determinant(a)?)?],
+        ("transpose", Some(columns)) => {
+            (0..a.len()).map(|at| a[at % columns * (a.len() / columns) + at / columns]).collect()
+        }
+        ("outerProduct", _) => {
+            b.iter().flat_map(|b| a.iter().map(move |a| exact(a * b))).collect::<Result<_, _>>()?
+        }
         ("texture2D", _) => texel(a[0], b[0], b[1]).map(exact).into_iter().collect::<Result<_, _>>()?,
         ("cross", _) => {
             let parts = [(1, 2), (2, 0), (0, 1)]
@@ -87,32 +142,47 @@ pub fn apply(
             let at = |place: usize| {
                 operands.iter().map(|(_, values)| values[place.min(values.len() - 1)]).collect::<Vec<_>>()
             };
-            (0..count).map(|place| component(name, ty.kind(), &at(place))).collect::<Result<_, _>>()?
+            let each = if ty.kind().is_integer() && program.is_extended() { integer } else { component };
+            (0..program.components(ty))
+                .map(|place| each(name, ty.kind(), &at(place)))
+                .collect::<Result<_, _>>()?
         }
     })
 }
 
-pub fn construct(ty: Type, count: usize, operands: &[(Type, Vec<f64>)]) -> Vec<f64> {
-    let given: Vec<f64> = operands.iter().flat_map(|(_, values)| values.clone()).collect();
-    let cells = |size: usize| (0..count).map(move |place| (place / size, place % size));
-    match (ty.base, operands[0].0.base) {
-        (Base::Struct(_), _) => given,
-        (Base::Matrix(size), Base::Matrix(from)) => {
-            cells(size)
-                .map(|(column, row)| {
-                    if column.max(row) < from { given[column * from + row] } else { f64::from(column == row) }
-                })
-                .collect()
-        }
-        (Base::Matrix(size), _) if given.len() == 1 => {
-            cells(size).map(|(column, row)| if column == row { given[0] } else { 0.0 }).collect()
-        }
-        _ => (given.into_iter().cycle().take(count))
-            .map(|value| match ty.kind() {
-                Kind::Float => value,
-                Kind::Int => value.trunc(),
-                Kind::Bool => f64::from(value != 0.0),
+fn convert(value: f64, from: Kind, to: Kind) -> Result<f64, NoAnswer> {
+    match to {
+        Kind::Float if f64::from(value as f32) != value => Err(NoAnswer),
+        Kind::Uint if from == Kind::Float && value < 0.0 => Err(NoAnswer),
+        Kind::Int | Kind::Uint if from == Kind::Float && value.abs() >= f64::from(i32::MAX) => Err(NoAnswer),
+        Kind::Float => Ok(value),
+        Kind::Int | Kind::Uint => Ok(to.wrap(value as i64)),
+        Kind::Bool => Ok(f64::from(value != 0.0)),
+    }
+}
+
+pub fn construct(ty: Type, count: usize, operands: &[(Type, Vec<f64>)]) -> Result<Vec<f64>, NoAnswer> {
+    let given = operands.iter().flat_map(|(from, values)| {
+        values
+            .iter()
+            .map(|&value| if ty.is_basic() { convert(value, from.kind(), ty.kind()) } else { Ok(value) })
+    });
+    let given: Vec<f64> = given.collect::<Result<_, _>>()?;
+    let cells = |rows: usize| (0..count).map(move |place| (place / rows, place % rows));
+    Ok(match (ty.base, operands[0].0.base) {
+        _ if !ty.is_basic() => given,
+        (Base::Matrix(_, height), Base::Matrix(columns, rows)) => cells(height)
+            .map(|(column, row)| {
+                if column < columns && row < rows {
+                    given[column * rows + row]
+                } else {
+                    f64::from(column == row)
+                }
             })
             .collect(),
-    }
+        (Base::Matrix(_, rows), _) if given.len() == 1 => {
+            cells(rows).map(|(column, row)| if column == row { given[0] } else { 0.0 }).collect()
+        }
+        _ => given.into_iter().cycle().take(count).collect(),
+    })
 }

@@ -29,6 +29,9 @@ pub enum Covered {
     MinimumPrecision,
     TwinWithPolynomials,
     IndexedTemporaries,
+    IndexedConstants,
+    IndexedBlock,
+    FallThrough,
 }
 
 pub struct Fault {
@@ -58,6 +61,10 @@ pub fn uniforms(program: &Program) -> Values {
                 uniforms.insert(name, numbers.by_ref().take(count).map(|&number| number as f32).collect());
             }
         }
+    }
+    for (place, block) in program.blocks.iter().enumerate() {
+        let words = block.words(program).into_iter().map(f32::from_bits);
+        uniforms.insert(format!("B{place}{}", block.subscript()), words.collect());
     }
     uniforms
 }
@@ -105,7 +112,8 @@ impl Trial {
         let mut trial = Trial {
             fits_precisions: is_exact
                 && precisions.get(&built_in).is_some_and(|it| *it == program.precisions[&built_in]),
-            program: Program { precisions, ..program.clone() },
+            // Where rounding matters, invariance keeps the optimiser to exact rewrites.
+            program: Program { precisions, is_invariant: !is_exact && !program.has_twin, ..program.clone() },
             options: program.options.clone(),
             is_exact,
             expected: [answer.clone(), answer],
@@ -117,6 +125,7 @@ impl Trial {
                 sampled.any(|it| it.qualifier != "uniform" && matches!(it.ty.base, Base::Struct(_)));
             trial.cover(Covered::KnownAnswer, true);
             trial.cover(Covered::LookupThroughStructParameter, is_passed);
+            trial.cover(Covered::FallThrough, seen.falls_through);
             if program.has_tight_cap {
                 trial.tighten_cap(&seen);
             }
@@ -148,11 +157,8 @@ impl Trial {
         }
     }
 
-    /// Where rounding matters, invariance keeps the optimiser to exact rewrites.
     fn source(&self, asides: Asides) -> String {
-        let pragma =
-            if self.is_exact || self.program.has_twin { "" } else { "#pragma STDGL invariant(all)\n" };
-        pragma.to_owned() + &glsl(&self.program, asides)
+        glsl(&self.program, asides)
     }
 
     fn fault(&self, kind: String, details: String) -> Fault {
@@ -186,9 +192,15 @@ impl Trial {
     }
 
     fn run(&self, shader: &Shader, engine: Engine) -> Outputs {
-        let cells = CELLS.map(|cell| cell.map(f32::from));
-        let invocations =
-            cells.map(|[x, y]| values([("cell", &[x, y]), ("gl_FragCoord", &[x + 0.5, y + 0.5, 0.5, 1.0])]));
+        let invocations = CELLS.map(|cell| {
+            let [x, y] = cell.map(f32::from);
+            let mut inputs = values([("cell", &[x, y]), ("gl_FragCoord", &[x + 0.5, y + 0.5, 0.5, 1.0])]);
+            for (variable, numbers) in self.program.initial_in(cell.map(f64::from)) {
+                let name = self.program.variables[variable].name.clone();
+                inputs.insert(name, numbers.into_iter().map(|number| number as f32).collect());
+            }
+            inputs
+        });
         let mut outputs = run_with(&Texels, shader, engine, &uniforms(&self.program), &invocations);
         outputs.iter_mut().flatten().for_each(|outputs| drop(outputs.remove(ASIDE)));
         outputs
@@ -199,11 +211,15 @@ impl Trial {
         let twin =
             if self.program.has_twin { self.compile(build, &self.options, Asides::Kept)? } else { None };
         let starved = if self.fits_precisions { precision::starve(&shader) } else { None };
-        let mut registers = shader.instructions().iter().flat_map(|it| it.sources()).map(|it| it.register);
-        self.cover(
-            Covered::IndexedTemporaries,
-            registers.any(|it| it.file == File::Temp && it.relative.is_some()),
-        );
+        for (covered, file) in [
+            (Covered::IndexedTemporaries, File::Temp),
+            (Covered::IndexedConstants, File::Constant),
+            (Covered::IndexedBlock, File::Block),
+        ] {
+            let mut registers =
+                shader.instructions().iter().flat_map(|it| it.sources()).map(|it| it.register);
+            self.cover(covered, registers.any(|it| it.file == file && it.relative.is_some()));
+        }
         self.cover(Covered::FlatBuild, build == Build::Flat);
         self.cover(Covered::TwinWithPolynomials, twin.is_some() && has_polynomials(&shader));
         self.cover(Covered::MinimumPrecision, starved.is_some());

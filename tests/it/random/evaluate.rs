@@ -5,7 +5,7 @@
 
 use super::arithmetic::{NoAnswer, apply, construct};
 use super::precision::Needs;
-use super::tree::{Base, CELL, Expression, FLOAT, Loop, LoopForm, Node, Program, Statement, Type};
+use super::tree::{Base, CELL, Expression, Loop, LoopForm, Node, Program, Statement, Type};
 use crate::harness::Values;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,6 +17,8 @@ pub struct Seen {
     pub trips: BTreeMap<usize, u32>,
     /// The variables through which a lookup reached its sampler.
     pub sampled: BTreeSet<usize>,
+    /// One section of a `switch` ran on into the next.
+    pub falls_through: bool,
 }
 
 /// Why a statement or expression did not finish.
@@ -39,8 +41,8 @@ pub fn evaluate(program: &Program, cell: [f64; 2], seen: &mut Seen) -> Result<Op
     let unwritten = |variable: &super::tree::Variable| vec![f64::NAN; program.components(variable.ty)];
     let mut machine = Machine { program, seen, memory: program.variables.iter().map(unwritten).collect() };
     machine.memory[CELL] = cell.to_vec();
-    for (variable, values) in &program.initial {
-        machine.memory[*variable] = values.clone();
+    for (variable, values) in program.initial_in(cell) {
+        machine.memory[variable] = values;
     }
     match machine.block(&program.functions.last().unwrap().body) {
         Err(Exit::NoAnswer) => Err(NoAnswer),
@@ -92,6 +94,19 @@ impl Machine<'_> {
             }
             Statement::Aside(_) => {}
             Statement::Loop(looped) => self.repeat(looped)?,
+            Statement::Switch(selector, sections) => {
+                let labelled = |label| sections.iter().position(|section| section.labels.contains(&label));
+                let first =
+                    labelled(Some(self.value(selector)?[0])).or(labelled(None)).unwrap_or(sections.len());
+                let outcome = sections[first..].iter().enumerate().try_for_each(|(passed, section)| {
+                    self.seen.falls_through |= passed > 0;
+                    self.block(&section.body)
+                });
+                match outcome {
+                    Err(Exit::Break) => {}
+                    other => other?,
+                }
+            }
             Statement::Break => return Err(Exit::Break),
             Statement::Continue => return Err(Exit::Continue),
             Statement::Return(None) => return Err(Exit::Return(Vec::new())),
@@ -178,7 +193,7 @@ impl Machine<'_> {
             self.seen.sampled.extend(expression.operands[0].root());
         }
         self.seen.needs.note_steps(expression, name, operands);
-        Ok(apply(name, expression.ty, self.program.components(expression.ty), operands)?)
+        Ok(apply(self.program, name, expression.ty, operands)?)
     }
 
     fn value(&mut self, expression: &Expression) -> Result<Vec<f64>, Exit> {
@@ -195,13 +210,12 @@ impl Machine<'_> {
         let Expression { ty, node, operands } = expression;
         let (ty, count) = (*ty, self.program.components(*ty));
         match *node {
-            Node::Literal(value) if f64::from(value as f32) != value => Err(Exit::NoAnswer),
-            Node::Literal(value) => Ok(construct(ty, count, &[(FLOAT, vec![value])])),
+            Node::Literal(value) => Ok(construct(ty, count, &[(Type::vector(ty.kind(), 1), vec![value])])?),
             Node::Variable(_) | Node::Member(_) | Node::Swizzle(_) | Node::Index => {
                 let whole = self.value(&operands[0])?;
                 Ok(self.picks(expression)?.into_iter().map(|pick| whole[pick]).collect())
             }
-            Node::Construct => Ok(construct(ty, count, &self.values(operands)?)),
+            Node::Construct => Ok(construct(ty, count, &self.values(operands)?)?),
             Node::Operator(name) | Node::BuiltIn(name) => {
                 let values = self.values(operands)?;
                 self.operate(name, expression, &values)
@@ -219,7 +233,7 @@ impl Machine<'_> {
                 let (place, mut value) = (self.place(&operands[0])?, self.value(&operands[1])?);
                 if operator != "=" {
                     let values = [(ty, self.load(&operands[0], &place)?), (operands[1].ty, value)];
-                    value = self.operate(&operator[..1], expression, &values)?;
+                    value = self.operate(operator.trim_end_matches('='), expression, &values)?;
                 }
                 self.store(&operands[0], &place, &value);
                 Ok(value)
@@ -232,6 +246,12 @@ impl Machine<'_> {
                 self.store(&operands[0], &place, &after);
                 Ok(if is_prefix { after } else { before })
             }
+            Node::Modf => {
+                let (value, place) = (self.value(&operands[0])?, self.place(&operands[1])?);
+                self.store(&operands[1], &place, &value.iter().map(|it| it.trunc()).collect::<Vec<_>>());
+                Ok(value.into_iter().map(f64::fract).collect())
+            }
+            Node::Length => Ok(vec![operands[0].ty.length as f64]),
             Node::Call(function) => self.call(function, operands),
         }
     }

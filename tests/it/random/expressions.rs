@@ -1,5 +1,6 @@
 //! Makes random expressions of a given type.
 
+use super::extended::WIDE;
 use super::generate::{Generator, TINY};
 use super::order;
 use super::tree::{BOOL, Base, Expression, FLOAT, INT, Kind, Node, SAMPLER, Type, VEC4, VOID};
@@ -21,7 +22,7 @@ fn clamped(value: Expression, low: f64, high: f64) -> Expression {
 }
 
 /// At least 1.
-fn positive(value: Expression) -> Expression {
+pub fn positive(value: Expression) -> Expression {
     operator(value.ty, "+", [built_in(value.ty, "abs", [value]), Expression::literal(FLOAT, 1)])
 }
 
@@ -46,6 +47,10 @@ impl Generator {
 
     pub fn literal(&mut self, ty: Type) -> Expression {
         let value = match (ty.base, ty.kind()) {
+            (base, _) if ty.length > 0 => {
+                let elements: Vec<_> = (0..ty.length).map(|_| self.literal(Type::of(base))).collect();
+                return Expression::new(ty, Node::Construct, elements);
+            }
             (Base::Struct(place), _) => {
                 let members = self.program.structs[place].clone().into_iter();
                 return Expression::new(
@@ -61,6 +66,9 @@ impl Generator {
             (_, Kind::Bool) => self.random.between(0, 1).into(),
             (_, Kind::Float) if self.style.wild && self.random.percent(30) => {
                 f64::from(self.random.between(-30, 30)) / 10.0
+            }
+            (_, Kind::Int | Kind::Uint) if self.program.is_extended() && self.random.percent(15) => {
+                self.random.pick(&WIDE).into()
             }
             // Too long for a half float.
             (_, Kind::Float) if self.style.mixed && self.random.percent(4) => 2049.0,
@@ -79,7 +87,7 @@ impl Generator {
             (Base::Struct(place), _) => {
                 self.program.structs[place].iter().any(|&member| self.reaches(member, to, writable))
             }
-            (Base::Matrix(size), _) => self.reaches(Type::vector(Kind::Float, size), to, writable),
+            (Base::Matrix(_, rows), _) => self.reaches(Type::vector(Kind::Float, rows), to, writable),
             (Base::Vector(kind, width), Base::Vector(wanted, count)) => {
                 to.length == 0 && kind == wanted && width > 1 && (count <= width || !writable)
             }
@@ -104,7 +112,7 @@ impl Generator {
                     };
                     return Expression::new(ty, Node::Swizzle((0..count).map(&mut next).collect()), [whole]);
                 }
-                return Expression::new(ty, Node::Index, [whole, self.index(width, depth)]);
+                return Expression::new(ty, Node::Index, [whole, self.subscript(from, depth)]);
             }
             _ if from == ty => return whole,
             (Base::Struct(place), _) if from.length == 0 => {
@@ -115,8 +123,7 @@ impl Generator {
                 Expression::new(member, Node::Member(place), [whole])
             }
             _ => {
-                let (element, count) = from.element().unwrap();
-                Expression::new(element, Node::Index, [whole, self.index(count, depth)])
+                Expression::new(from.element().unwrap().0, Node::Index, [whole, self.subscript(from, depth)])
             }
         };
         self.narrow(part, ty, writable, depth)
@@ -131,6 +138,17 @@ impl Generator {
         let count = Some(choices.len()).filter(|&count| count > 0)?;
         let variable = choices[self.random.below(count).max(self.random.below(count))];
         Some(self.narrow(self.variable(variable), ty, writable, depth))
+    }
+
+    fn subscript(&mut self, indexed: Type, depth: usize) -> Expression {
+        let (_, count) = indexed.element().unwrap();
+        if self.program.is_300() && self.program.holds_sampler(indexed) {
+            Expression::literal(INT, self.random.below(count) as f64)
+        } else if self.program.is_extended() && self.random.percent(25) {
+            self.integer_index(count, depth.saturating_sub(1))
+        } else {
+            self.index(count, depth)
+        }
     }
 
     /// An int from 0 to below `count`. In a wild program it may be any int.
@@ -186,23 +204,27 @@ impl Generator {
             }
             38..52 => Some(self.construct(ty, depth)),
             52..75 if self.style.textures && self.reaches(VEC4, ty, false) => self.lookup(ty, depth),
+            _ if !ty.is_basic() => None,
+            60..90 if self.program.is_extended() => self.extended(ty, depth),
             75..90 if self.style.lenient && ty.kind() == Kind::Int => Some(self.int_function(ty, depth)),
             90..100 if self.style.mixed && ty == BOOL => Some(self.tiny_comparison()),
             _ => None,
         };
         made.unwrap_or_else(|| match ty.base {
+            _ if !ty.is_basic() => self.expression(ty, depth),
             Base::Vector(Kind::Bool, width) => self.truth(width, depth),
             Base::Vector(Kind::Float, width) if self.random.percent(50) => self.function(width, depth),
-            Base::Vector(..) | Base::Matrix(_) => self.arithmetic(ty, depth),
-            _ => self.expression(ty, depth),
+            _ => self.arithmetic(ty, depth),
         })
     }
 
     fn construct(&mut self, ty: Type, depth: usize) -> Expression {
         let types = match ty.base {
+            base if ty.length > 0 => vec![Type::of(base); ty.length],
             Base::Struct(place) => self.program.structs[place].clone(),
-            Base::Matrix(_) if self.random.percent(25) => {
-                vec![Type::of(Base::Matrix(2 + self.random.below(3)))]
+            Base::Matrix(..) if self.random.percent(25) => {
+                let columns = 2 + self.random.below(3);
+                vec![Type::matrix(columns, self.other_side(columns))]
             }
             _ if self.random.percent(15) => vec![Type::vector(self.kind(), 1)],
             _ => {
@@ -221,11 +243,11 @@ impl Generator {
             }
         };
         let depth = if types.len() > 3 { depth.min(1) } else { depth };
-        Expression::new(
-            ty,
-            Node::Construct,
-            types.into_iter().map(|ty| self.expression(ty, depth)).collect::<Vec<_>>(),
-        )
+        let operand = |from| {
+            let operand = self.expression(from, depth);
+            if ty.is_basic() { self.convertible(operand, ty.kind()) } else { operand }
+        };
+        Expression::new(ty, Node::Construct, types.into_iter().map(operand).collect::<Vec<_>>())
     }
 
     /// The right operand of an operator whose left operand and result have this type.
@@ -233,17 +255,20 @@ impl Generator {
         let scalar = Type::vector(ty.kind(), 1);
         let other = if self.random.percent(30) { scalar } else { ty };
         match (name, ty.base) {
-            ("/", Base::Vector(Kind::Int, _)) if self.random.percent(50) => {
+            ("/", Base::Vector(Kind::Int | Kind::Uint, _)) if self.random.percent(50) => {
                 let floats = Type::vector(Kind::Float, self.program.components(other));
                 convert(other, positive(self.expression(floats, depth)))
             }
-            ("/", Base::Vector(Kind::Int, _)) => {
+            ("/", Base::Vector(Kind::Int | Kind::Uint, _)) => {
                 Expression::literal(scalar, self.random.pick(&[2, 3, -2, 7]))
             }
             ("/", Base::Vector(..)) if self.style.wild => positive(self.expression(other, depth)),
             ("/", _) => Expression::literal(scalar, self.random.pick(&[2.0, -2.0, 0.5, 1.0])),
             ("*", Base::Vector(Kind::Float, size)) if size > 1 && self.random.percent(15) => {
-                self.expression(Type::of(Base::Matrix(size)), depth)
+                self.expression(Type::matrix(size, size), depth)
+            }
+            ("*", Base::Matrix(columns, rows)) if columns != rows && other == ty => {
+                self.expression(Type::matrix(columns, columns), depth)
             }
             ("*", _) if self.random.percent(40) => self.literal(other),
             _ => self.expression(other, depth),
@@ -257,10 +282,12 @@ impl Generator {
             return operator(ty, "-", [left]);
         }
         let mut operands = [left, self.right_operand(name, ty, depth)];
-        if name != "/" && self.random.percent(40) {
+        let are_matrices = operands.iter().all(|operand| matches!(operand.ty.base, Base::Matrix(..)));
+        if are_matrices && operands[1].ty != ty {
+            return operator(ty, name, operands);
+        } else if name != "/" && self.random.percent(40) {
             operands.reverse();
         }
-        let are_matrices = operands.iter().all(|operand| matches!(operand.ty.base, Base::Matrix(_)));
         if name == "*" && are_matrices && self.random.percent(40) {
             built_in(ty, "matrixCompMult", operands)
         } else {
@@ -323,6 +350,13 @@ impl Generator {
     /// A function whose result is rounded, on arguments in its domain.
     pub fn rounding_function(&mut self, ty: Type, depth: usize) -> Expression {
         let [a, b] = [depth, 0].map(|depth| self.expression(ty, depth));
+        if self.program.is_extended() && self.random.percent(15) {
+            return built_in(
+                ty,
+                self.random.pick(&["sinh", "cosh", "tanh", "asinh"]),
+                [clamped(a, -3.0, 3.0)],
+            );
+        }
         match self.random.below(9) {
             0 => built_in(ty, self.random.pick(&["sin", "cos", "atan", "radians"]), [a]),
             1 => built_in(
@@ -348,7 +382,7 @@ impl Generator {
 
     fn truth(&mut self, width: usize, depth: usize) -> Expression {
         let ty = Type::vector(Kind::Bool, width);
-        let numbers = Type::vector(self.random.pick(&[Kind::Float, Kind::Float, Kind::Int]), width);
+        let numbers = Type::vector(self.kind_among(&[Kind::Float, Kind::Float, Kind::Int]), width);
         let (node, types) = match (self.random.below(12), width > 1) {
             (0, true) => (Node::BuiltIn("not"), vec![ty]),
             (1..4, true) => (
@@ -381,7 +415,7 @@ impl Generator {
 
     pub fn change_of(&mut self, target: Expression, depth: usize) -> Expression {
         let ty = target.ty;
-        let is_numeric = ty.kind() != Kind::Bool && !matches!(ty.base, Base::Struct(_));
+        let is_numeric = ty.kind() != Kind::Bool && ty.is_basic();
         match self.random.below(10) {
             0 | 1 if is_numeric => {
                 let step = Node::Step {
@@ -389,6 +423,14 @@ impl Generator {
                     is_prefix: self.random.percent(50),
                 };
                 Expression::new(ty, step, [target])
+            }
+            6 | 7 if is_numeric && ty.kind().is_integer() && self.program.is_extended() => {
+                let names = ["&=", "|=", "^=", "<<=", ">>=", "%="];
+                let name = self
+                    .random
+                    .pick(&names[..if ty.kind() == Kind::Uint || self.style.wild { 6 } else { 5 }]);
+                let operand = self.bit_operand(name.trim_end_matches('='), ty, depth);
+                Expression::new(ty, Node::Assign(name), [target, operand])
             }
             2..6 if is_numeric => {
                 let name = self.random.pick(&["+=", "+=", "+=", "-=", "-=", "*=", "/="]);

@@ -1,6 +1,7 @@
 //! Makes a random program from a seed: its style, declarations and functions.
 
 use super::expressions::convert;
+use super::extended::hashed;
 use super::order::{self, Effects};
 use super::tree::*;
 use crate::harness::Random;
@@ -53,7 +54,7 @@ pub struct Generator {
     pub returns: Option<Type>,
 }
 
-pub fn generate(seed: u64) -> (Program, Style) {
+pub fn generate(seed: u64, language: Language) -> (Program, Style) {
     let mut random = Random(seed);
     let wild = random.percent(22);
     let style = Style {
@@ -62,12 +63,17 @@ pub fn generate(seed: u64) -> (Program, Style) {
         open_loops: random.percent(40),
         mixed: random.percent(30),
         crowded: random.percent(10),
-        lenient: random.percent(8),
+        lenient: random.percent(8) && language == Language::Es100,
     };
     let has_twin = wild && random.percent(50);
     // A fragment's colour is only `mediump`, which few mixed programs fit.
     let is_vertex = has_twin || random.percent(if style.mixed { 80 } else { 15 });
-    let mut options = Options::new(if style.lenient { Profile::Lenient } else { Profile::Es });
+    let mut options = Options::new(match language {
+        Language::Es100 if style.lenient => Profile::Lenient,
+        Language::Es100 => Profile::Es,
+        Language::Lenient3 => Profile::Lenient3,
+        Language::Es300 => Profile::Es3,
+    });
     options.limits.diagnostics = u32::MAX;
     if random.percent(15) {
         options.limits.inlining = random.pick(&[0, 30, 300]);
@@ -76,14 +82,17 @@ pub fn generate(seed: u64) -> (Program, Style) {
         options.limits.merging = random.pick(&[0, 4, 40]);
     }
     let program = Program {
+        language,
         stage: if is_vertex { Stage::Vertex } else { Stage::Fragment },
         options,
         has_tight_cap: random.percent(70),
         has_twin,
+        is_invariant: false,
         precisions: Default::default(),
         structs: vec![],
         variables: vec![],
         globals: 0,
+        blocks: vec![],
         functions: vec![],
         initial: vec![],
     };
@@ -124,8 +133,19 @@ impl Generator {
         self.cost + self.trips * cost < BUDGET
     }
 
+    /// In 3.00, `Int` stands for either kind of integer.
+    pub fn kind_among(&mut self, kinds: &[Kind]) -> Kind {
+        match self.random.pick(kinds) {
+            Kind::Int if self.program.is_300() && self.random.percent(45) => Kind::Uint,
+            kind => kind,
+        }
+    }
+
     pub fn kind(&mut self) -> Kind {
-        self.random.pick(&[
+        if self.program.is_extended() && self.random.percent(20) {
+            return self.kind_among(&[Kind::Int]);
+        }
+        self.kind_among(&[
             Kind::Float,
             Kind::Float,
             Kind::Float,
@@ -141,7 +161,10 @@ impl Generator {
         let structs = (0..self.program.structs.len()).map(Base::Struct);
         let structs: Vec<_> = structs.filter(|&base| !self.program.holds_sampler(Type::of(base))).collect();
         let base = match self.random.below(12) {
-            0 => Base::Matrix(self.random.pick(&[2, 2, 2, 3, 3, 4])),
+            0 => {
+                let columns = self.random.pick(&[2, 2, 2, 3, 3, 4]);
+                Base::Matrix(columns, self.other_side(columns))
+            }
             1 | 2 if !structs.is_empty() => self.random.pick(&structs),
             _ => Base::Vector(self.kind(), self.random.pick(&[1, 1, 1, 2, 2, 3, 4])),
         };
@@ -188,26 +211,25 @@ impl Generator {
         let is_vertex = self.program.stage == Stage::Vertex;
         let cell =
             self.declare("cell", Type::vector(Kind::Float, 2), if is_vertex { "attribute" } else { "" });
-        let mut unset =
-            vec![self.declare(if is_vertex { "gl_Position" } else { "gl_FragColor" }, VEC4, "varying")];
+        let color = if self.program.is_300() { "color" } else { "gl_FragColor" };
+        let mut unset = vec![self.declare(if is_vertex { "gl_Position" } else { color }, VEC4, "varying")];
         for _ in 0..if is_vertex { self.random.below(3) } else { 0 } {
-            let ty = Some(self.any_type())
-                .filter(|ty| ty.kind() == Kind::Float && !matches!(ty.base, Base::Struct(_)));
+            let ty = Some(self.any_type()).filter(|&ty| self.can_vary(ty));
             unset.push(self.declare("o", ty.unwrap_or(FLOAT), "varying"));
         }
         for _ in 0..2 + self.random.below(if self.style.crowded { 10 } else { 4 }) {
             let ty = self.any_type();
-            let is_basic = ty.length == 0 && !matches!(ty.base, Base::Struct(_));
+            let has_initializer = ty.is_basic() || self.program.is_extended();
             let qualifier = self.random.pick(&[
                 "uniform",
                 "uniform",
                 "uniform",
                 "",
                 "",
-                if is_basic { "const" } else { "" },
+                if has_initializer { "const" } else { "" },
             ]);
             let variable = self.declare(&(qualifier.to_owned() + "g")[..1], ty, qualifier);
-            if qualifier.is_empty() && !is_basic {
+            if qualifier.is_empty() && !has_initializer {
                 unset.push(variable);
             } else {
                 let values = self.whole_numbers(ty);
@@ -219,6 +241,10 @@ impl Generator {
         // Without it, the SIMD executor can work out most of a program once for the whole draw.
         if !self.program.has_twin || self.random.percent(50) {
             self.scope.extend([(cell, false); 2]);
+        }
+        if self.program.is_300() {
+            (0..self.random.below(3)).for_each(|_| self.uniform_block());
+            (0..self.random.below(3)).for_each(|_| self.input());
         }
         if self.style.textures {
             self.samplers();
@@ -235,6 +261,20 @@ impl Generator {
         }
         self.program.globals = self.program.variables.len();
         unset
+    }
+
+    fn can_vary(&self, ty: Type) -> bool {
+        let is_allowed = ty.kind() == Kind::Float || ty.kind().is_integer() && self.program.is_300();
+        is_allowed && !matches!(ty.base, Base::Struct(_))
+    }
+
+    /// Declares an attribute, or a flat input of a fragment shader.
+    fn input(&mut self) {
+        let ty = Some(self.any_type()).filter(|&ty| self.can_vary(ty)).unwrap_or(INT);
+        let ty = if self.program.stage == Stage::Vertex { Type::of(ty.base) } else { ty };
+        let (variable, values) = (self.declare("a", ty, "attribute"), self.whole_numbers(ty));
+        self.program.initial.push((variable, values));
+        self.scope.push((variable, false));
     }
 
     /// Declares uniforms that are samplers, arrays of them, or structs with any of these among their members.
@@ -277,7 +317,7 @@ impl Generator {
         precisions.insert(Declaration::Variable(MAIN_OUTPUT), built_in);
     }
 
-    fn whole_numbers(&mut self, ty: Type) -> Vec<f64> {
+    pub fn whole_numbers(&mut self, ty: Type) -> Vec<f64> {
         match ty.base {
             Base::Struct(place) => {
                 let members = self.program.structs[place].repeat(ty.length.max(1));
@@ -287,6 +327,7 @@ impl Generator {
                 let (low, high) = match ty.base {
                     Base::Sampler => (1, 15),
                     Base::Vector(Kind::Bool, _) => (0, 1),
+                    Base::Vector(Kind::Uint, _) => (0, 5),
                     _ => (-2, 3),
                 };
                 (0..self.program.components(ty)).map(|_| self.random.between(low, high).into()).collect()
@@ -418,6 +459,8 @@ impl Generator {
                     [output.clone()],
                 );
                 let name = self.random.pick(&["+=", "-="]);
+                let is_wide = self.program.is_extended() && part.ty.kind().is_integer();
+                let part = if is_wide { hashed(part, 5) } else { part };
                 out.push(Statement::Evaluate(Expression::new(
                     ty,
                     Node::Assign(name),

@@ -1,5 +1,6 @@
 //! Writes a random program as GLSL.
 
+use super::blocks::Block;
 use super::tree::*;
 use esslc::Stage;
 
@@ -18,12 +19,23 @@ pub fn glsl(program: &Program, asides: Asides) -> String {
 
 fn name_of(ty: Type) -> String {
     match ty.base {
+        base if ty.length > 0 => format!("{}[{}]", name_of(Type::of(base)), ty.length),
         Base::Void => "void".into(),
-        Base::Vector(kind, 1) => ["float", "int", "bool"][kind as usize].into(),
-        Base::Vector(kind, width) => format!("{}{width}", ["vec", "ivec", "bvec"][kind as usize]),
-        Base::Matrix(size) => format!("mat{size}"),
+        Base::Vector(kind, 1) => ["float", "int", "bool", "uint"][kind as usize].into(),
+        Base::Vector(kind, width) => format!("{}{width}", ["vec", "ivec", "bvec", "uvec"][kind as usize]),
+        Base::Matrix(columns, rows) if columns == rows => format!("mat{rows}"),
+        Base::Matrix(columns, rows) => format!("mat{columns}x{rows}"),
         Base::Struct(place) => format!("S{place}"),
         Base::Sampler => "sampler2D".into(),
+    }
+}
+
+fn number(kind: Kind, value: f64) -> String {
+    match kind {
+        Kind::Float => format!("{value:?}"),
+        Kind::Int => format!("{value}"),
+        Kind::Uint => format!("{value}u"),
+        Kind::Bool => (value != 0.0).to_string(),
     }
 }
 
@@ -38,18 +50,72 @@ impl Writer<'_> {
         let precision =
             precision.map_or("", |&precision| ["lowp ", "mediump ", "highp "][precision as usize]);
         let length = if ty.length > 0 { format!("[{}]", ty.length) } else { String::new() };
-        format!("{precision}{} {name}{length}", name_of(ty))
+        match declaration {
+            Declaration::Result(_) => format!("{precision}{} {name}", name_of(ty)),
+            _ => format!("{precision}{} {name}{length}", name_of(Type::of(ty.base))),
+        }
     }
 
     fn variable(&self, place: usize) -> String {
         let Variable { name, ty, qualifier } = &self.program.variables[place];
+        let qualifier = match *qualifier {
+            "member" => "",
+            other if !self.program.is_300() => other,
+            "attribute" if self.program.stage == Stage::Vertex => "in",
+            "attribute" => "flat in",
+            "varying" if ty.kind().is_integer() => "flat out",
+            "varying" => "out",
+            other => other,
+        };
+        // The name of a block's member may start with its instance's.
+        let name = name.rsplit('.').next().unwrap();
         format!("{qualifier} {}", self.declare(Declaration::Variable(place), *ty, name)).trim().into()
+    }
+
+    fn constant(&self, ty: Type, mut values: &[f64]) -> String {
+        let parts: Vec<_> = match ty.base {
+            base if ty.length > 0 => values
+                .chunks(values.len() / ty.length)
+                .map(|part| self.constant(Type::of(base), part))
+                .collect(),
+            Base::Struct(place) => (self.program.structs[place].iter())
+                .map(|&member| {
+                    self.constant(member, values.split_off(..self.program.components(member)).unwrap())
+                })
+                .collect(),
+            _ => values.iter().map(|&value| number(ty.kind(), value)).collect(),
+        };
+        format!("{}({})", name_of(ty), parts.join(", "))
+    }
+
+    fn block(&self, place: usize, block: &Block) -> String {
+        let order = |row_major| if row_major { "row_major" } else { "column_major" };
+        let member = |&(variable, row_major): &(usize, bool)| {
+            let layout = if row_major == block.row_major {
+                String::new()
+            } else {
+                format!("layout({}) ", order(row_major))
+            };
+            format!("{layout}{}; ", self.variable(variable))
+        };
+        let instance = match block.length {
+            _ if !block.has_instance => String::new(),
+            0 => format!(" b{place}"),
+            length => format!(" b{place}[{length}]"),
+        };
+        let members: String = block.members.iter().map(member).collect();
+        format!("layout(std140, {}) uniform B{place} {{ {members}}}{instance};\n", order(block.row_major))
     }
 
     fn globals(&self) -> String {
         let program = self.program;
-        let mut out =
-            String::from("precision highp float; precision highp int; precision highp sampler2D;\n");
+        let mut out = String::from(if program.is_300() { "#version 300 es\n" } else { "" });
+        // A fragment shader of 3.00 may not have the pragma.
+        let has_pragma = program.is_invariant && !(program.is_300() && program.stage == Stage::Fragment);
+        if has_pragma {
+            out += "#pragma STDGL invariant(all)\n";
+        }
+        out += "precision highp float; precision highp int; precision highp sampler2D;\n";
         for (place, members) in program.structs.iter().enumerate() {
             let declare = |(member, &ty)| {
                 self.declare(Declaration::Member(place, member), ty, &format!("m{member}")) + "; "
@@ -62,21 +128,22 @@ impl Writer<'_> {
         for (place, Variable { name, ty, qualifier }) in
             program.variables[..program.globals].iter().enumerate()
         {
-            let initial =
-                program.initial.iter().find(|(variable, _)| *variable == place && *qualifier != "uniform");
-            let initial = initial.map(|(_, values)| {
-                format!(" = {}({})", name_of(*ty), format!("{values:?}").trim_matches(['[', ']']))
-            });
-            if !name.starts_with("gl_") {
+            let initial = program
+                .initial
+                .iter()
+                .find(|(variable, _)| *variable == place && matches!(*qualifier, "" | "const"));
+            let initial = initial.map(|(_, values)| format!(" = {}", self.constant(*ty, values)));
+            if !name.starts_with("gl_") && *qualifier != "member" {
                 out += &format!("{}{};\n", self.variable(place), initial.unwrap_or_default());
             }
-            if program.has_twin && *qualifier == "varying" {
+            if (program.has_twin || program.is_invariant && !has_pragma) && *qualifier == "varying" {
                 out += &format!("invariant {name};\n");
             }
         }
         if program.has_twin {
-            out += &format!("varying vec4 {ASIDE};\n");
+            out += &format!("{} vec4 {ASIDE};\n", if program.is_300() { "out" } else { "varying" });
         }
+        out.extend(program.blocks.iter().enumerate().map(|(place, block)| self.block(place, block)));
         out
     }
 
@@ -125,6 +192,18 @@ impl Writer<'_> {
                 format!("if ({}) {}{otherwise}", self.bare(test), self.braced(then, indent))
             }
             Statement::Loop(looped) => self.looped(looped, indent),
+            Statement::Switch(selector, sections) => {
+                let mut out = format!("switch ({}) {{\n", self.bare(selector));
+                for Section { labels, body } in sections {
+                    for label in labels {
+                        let label = label.map(|value| format!("case {}", number(selector.ty.kind(), value)));
+                        out += &format!("{indent}{}:\n", label.as_deref().unwrap_or("default"));
+                    }
+                    let lines = self.lines(body, &format!("{indent}  "));
+                    out += if lines.is_empty() { ";\n" } else { &lines };
+                }
+                out + indent + "}"
+            }
             Statement::Break => "break;".into(),
             Statement::Continue => "continue;".into(),
             Statement::Return(None) => "return;".into(),
@@ -176,10 +255,10 @@ impl Writer<'_> {
     fn bare(&self, Expression { ty, node, operands }: &Expression) -> String {
         let parts: Vec<String> = operands.iter().map(|operand| self.text(operand)).collect();
         match node {
-            Node::Literal(value) if *ty == FLOAT && *value >= 0.0 => format!("{value:?}"),
-            Node::Literal(value) if *ty == INT && *value >= 0.0 => format!("{value}"),
-            Node::Literal(value) if *ty == BOOL => (*value != 0.0).to_string(),
-            Node::Literal(value) => format!("{}({value:?})", name_of(*ty)),
+            Node::Literal(value) if matches!(ty.base, Base::Vector(_, 1)) && *value >= 0.0 => {
+                number(ty.kind(), *value)
+            }
+            Node::Literal(value) => self.constant(*ty, &[*value]),
             Node::Variable(variable) => self.program.variables[*variable].name.clone(),
             Node::Member(place) => format!("{}.m{place}", parts[0]),
             Node::Swizzle(lanes) => {
@@ -192,6 +271,9 @@ impl Writer<'_> {
                 parts.join(&format!(" {operator} "))
             }
             Node::Conditional => format!("{} ? {} : {}", parts[0], parts[1], parts[2]),
+            Node::Modf => format!("modf({})", parts.join(", ")),
+            Node::Length => format!("{}.length()", parts[0]),
+            Node::BuiltIn("texture2D") if self.program.is_300() => format!("texture({})", parts.join(", ")),
             Node::BuiltIn(name) => format!("{name}({})", parts.join(", ")),
             Node::Step { operator, is_prefix: true } => format!("{operator}{}", parts[0]),
             Node::Step { operator, .. } => format!("{}{operator}", parts[0]),

@@ -2,13 +2,15 @@
 //! program's own tree says; where the tree has no answer, the builds must agree with each other.
 //!
 //! `ESSLC_FIRST_SEED` and `ESSLC_PROGRAMS` choose the programs, and `ESSLC_SHRINK` how many failures of each
-//! kind are cut down and printed. `ESSLC_DUMP` names a file that gets the portable ones as JSON lines, for
+//! kind are cut down and printed. `ESSLC_DUMP` names a file that gets the portable ones of GLSL ES 1.00 as JSON lines, for
 //! another implementation to draw.
 
 mod arithmetic;
+mod blocks;
 mod check;
 mod evaluate;
 mod expressions;
+mod extended;
 mod generate;
 mod glsl;
 mod order;
@@ -22,11 +24,12 @@ use esslc::Stage;
 use glsl::{Asides, glsl};
 use serde_json::json;
 use std::collections::BTreeMap;
-use tree::Program;
+use tree::{Language, Program};
 
 const QUICK_RUN: u64 = 250;
 /// The least percentage of programs that must put each thing to the test: about two thirds of the usual.
-const FLOORS: [(Covered, u64); 8] = [
+type Floors = &'static [(Covered, u64)];
+const FLOORS_100: Floors = &[
     (Covered::KnownAnswer, 50),
     (Covered::FlatBuild, 65),
     (Covered::LookupThroughStructParameter, 3),
@@ -35,6 +38,17 @@ const FLOORS: [(Covered, u64); 8] = [
     (Covered::MinimumPrecision, 14),
     (Covered::TwinWithPolynomials, 3),
     (Covered::IndexedTemporaries, 6),
+];
+const FLOORS_LENIENT3: Floors = &[(Covered::KnownAnswer, 40), (Covered::IndexedConstants, 1)];
+const FLOORS_300: Floors = &[
+    (Covered::KnownAnswer, 40),
+    (Covered::FlatBuild, 60),
+    (Covered::CountedLoopPastCap, 8),
+    (Covered::MinimumPrecision, 8),
+    (Covered::IndexedTemporaries, 4),
+    (Covered::IndexedConstants, 1),
+    (Covered::IndexedBlock, 4),
+    (Covered::FallThrough, 4),
 ];
 
 /// A case for a suite, all `highp`. The colour is scrambled so that any small difference shows in eight bits.
@@ -52,15 +66,30 @@ fn portable_case(seed: u64, program: &Program) -> serde_json::Value {
 }
 
 #[test]
-fn random_programs_agree() {
+fn random_programs_agree_in_100() {
+    agree(Language::Es100, FLOORS_100);
+}
+
+#[test]
+fn random_programs_agree_in_lenient3() {
+    agree(Language::Lenient3, FLOORS_LENIENT3);
+}
+
+#[test]
+fn random_programs_agree_in_300() {
+    agree(Language::Es300, FLOORS_300);
+}
+
+fn agree(language: Language, floors: Floors) {
     let setting =
         |name, default| std::env::var(name).map_or(default, |text: String| text.parse().expect(name));
     let (first, count) = (setting("ESSLC_FIRST_SEED", 0), setting("ESSLC_PROGRAMS", QUICK_RUN));
-    let (dump_path, mut dump) = (std::env::var_os("ESSLC_DUMP"), String::new());
+    let (dump_path, mut dump) =
+        (std::env::var_os("ESSLC_DUMP").filter(|_| language == Language::Es100), String::new());
     let (mut coverage, mut failures) =
-        (BTreeMap::from(FLOORS.map(|(covered, _)| (covered, 0))), BTreeMap::new());
+        (BTreeMap::from_iter(floors.iter().map(|&(covered, _)| (covered, 0))), BTreeMap::new());
     for seed in first..first + count {
-        let (program, style) = generate::generate(seed);
+        let (program, style) = generate::generate(seed, language);
         match check(&program) {
             Ok(covered) => {
                 covered.iter().for_each(|&covered| *coverage.entry(covered).or_default() += 1);
@@ -85,7 +114,7 @@ fn random_programs_agree() {
     dump_path.iter().for_each(|path| std::fs::write(path, &dump).unwrap());
     println!("{count} programs covered {coverage:#?}");
     assert!(failures.is_empty(), "{failures:#?}");
-    for (covered, floor) in FLOORS {
+    for &(covered, floor) in floors {
         assert!(
             count < QUICK_RUN || 100 * coverage[&covered] >= floor * count,
             "too few programs cover {covered:?}"
@@ -101,7 +130,7 @@ fn shrinking_keeps_the_fault_and_little_else() {
         source.contains("continue;")
             && esslc::check(program.stage, &[source], &program.options).value.is_some()
     };
-    let program = (0..).map(|seed| generate::generate(seed).0).find(has_fault).unwrap();
+    let program = (0..).map(|seed| generate::generate(seed, Language::Es100).0).find(has_fault).unwrap();
     let small = shrink::shrink(program.clone(), has_fault);
     let statements = |program: &Program| source(program).lines().filter(|line| line.starts_with(' ')).count();
     assert!(has_fault(&small) && 2 * statements(&small) < statements(&program), "{}", source(&small));

@@ -38,6 +38,7 @@ pub fn of_expression(program: &Program, calls: &[Effects], expression: &Expressi
     Some(match expression.node {
         Node::Variable(variable) => Effects { touched: [variable].into(), ..all },
         Node::Assign(_) | Node::Step { .. } => all.then(Effects::writing(expression.operands[0].root())),
+        Node::Modf => all.then(Effects::writing(expression.operands[1].root())),
         Node::Call(function) => {
             let pairs = program.functions[function].parameters.iter().zip(&expression.operands);
             let mut copied_out =
@@ -75,6 +76,9 @@ fn of_block(program: &Program, calls: &[Effects], statements: &[Statement]) -> O
             Statement::Loop(looped) => {
                 let Loop { start, prelude, test, step, body, .. } = &**looped;
                 ([start, test].into_iter().chain(step).collect(), vec![prelude, body])
+            }
+            Statement::Switch(selector, sections) => {
+                (vec![selector], sections.iter().map(|it| &*it.body).collect())
             }
             Statement::Break | Statement::Continue | Statement::Discard => continue,
         };

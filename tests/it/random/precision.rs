@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 /// The coarsest precision that holds some numbers exactly.
 fn least(kind: Kind, values: &[f64]) -> Precision {
     let of_one = |&value: &f64| match kind {
-        Kind::Int if value.abs() < 256.0 => Precision::Low,
-        Kind::Int if value.abs() < 1024.0 => Precision::Medium,
-        Kind::Int => Precision::High,
+        Kind::Int | Kind::Uint if value.abs() < 256.0 => Precision::Low,
+        Kind::Int | Kind::Uint if value.abs() < 1024.0 => Precision::Medium,
+        Kind::Int | Kind::Uint => Precision::High,
         _ if value.abs() <= 2.0 && (value * 256.0).fract() == 0.0 => Precision::Low,
         _ if half::f16::from_f64(value).to_f64() == value => Precision::Medium,
         _ => Precision::High,
@@ -61,11 +61,12 @@ impl Needs {
 
     /// Notes the room that an operation of several steps may need between them, in whatever order.
     pub fn note_steps(&mut self, expression: &Expression, name: &str, operands: &[(Type, Vec<f64>)]) {
-        let has_matrix = operands.iter().any(|(ty, _)| matches!(ty.base, Base::Matrix(_)));
+        let has_matrix = operands.iter().any(|(ty, _)| matches!(ty.base, Base::Matrix(..)));
         let needed = match (name, expression.ty.kind()) {
             ("/", Kind::Float) => {
                 least(Kind::Float, &operands[1].1.iter().map(|it| it.recip()).collect::<Vec<_>>())
             }
+            ("determinant", _) => Precision::High,
             ("*", _) if !has_matrix => return,
             ("*" | "/" | "dot" | "cross" | "mix" | "mod", _) => {
                 // In halves, a sum of four products of these has at most 11 bits.
@@ -125,6 +126,10 @@ impl Fitter<'_> {
                     self.block(prelude, result);
                     self.block(body, result);
                 }
+                Statement::Switch(selector, sections) => {
+                    self.expression(selector, None);
+                    sections.iter().for_each(|section| self.block(&section.body, result));
+                }
                 _ => {}
             }
         }
@@ -138,7 +143,8 @@ impl Fitter<'_> {
                 return Some(Declaration::Member(place, *member));
             }
             (Node::Call(function), _) => return Some(Declaration::Result(*function)),
-            (Node::Index | Node::Assign("=") | Node::BuiltIn("texture2D"), _) => &operands[..1],
+            (Node::Length, _) => return None,
+            (Node::Index | Node::Modf | Node::Assign("=") | Node::BuiltIn("texture2D"), _) => &operands[..1],
             (Node::Sequenced(_), _) => &operands[1..],
             _ => operands,
         };
@@ -161,7 +167,9 @@ impl Fitter<'_> {
                 (Node::Call(function), _) => {
                     Some(Declaration::Variable(self.program.functions[*function].parameters[place]))
                 }
-                (Node::Construct, Base::Struct(of)) => Some(Declaration::Member(of, place)),
+                (Node::Construct, Base::Struct(of)) if expression.ty.length == 0 => {
+                    Some(Declaration::Member(of, place))
+                }
                 (Node::BuiltIn("texture2D"), _) => None,
                 _ => decider,
             };
@@ -191,7 +199,8 @@ pub fn starve(shader: &Shader) -> Option<Shader> {
         {
             is_coarse = true;
             let suffix = if precision == Precision::Low { 'L' } else { 'M' };
-            let computes = instruction.opcode.class() == Class::Alu && instruction.opcode != Opcode::Swz;
+            let computes = instruction.opcode.class() == Class::Alu
+                && !matches!(instruction.opcode, Opcode::Swz | Opcode::I2f | Opcode::U2f);
             for place in (0..instruction.sources().len()).filter(|_| computes) {
                 let is_read = |&(lane, _): &(usize, char)| instruction.lanes_read(place) >> lane & 1 == 1;
                 let mask: String = "xyzw".char_indices().filter(is_read).map(|(_, letter)| letter).collect();

@@ -1,6 +1,6 @@
 //! Cuts a failing program down, one small change at a time, while it goes on failing.
 
-use super::tree::{Base, Expression, Node, Program, Statement};
+use super::tree::{Expression, Node, Program, Statement};
 
 pub fn shrink(mut program: Program, still_fails: impl Fn(&Program) -> bool) -> Program {
     loop {
@@ -45,6 +45,9 @@ impl Chooser {
             let replacements = match &statements[place] {
                 Statement::If(_, then, otherwise) => vec![&[][..], then, otherwise],
                 Statement::Loop(looped) => vec![&[][..], &looped.prelude, &looped.body],
+                Statement::Switch(_, sections) => {
+                    [&[][..]].into_iter().chain(sections.iter().map(|it| &*it.body)).collect()
+                }
                 _ => vec![&[][..]],
             };
             if let Some(replacement) = replacements.into_iter().find(|_| self.takes()).map(<[_]>::to_vec) {
@@ -61,6 +64,9 @@ impl Chooser {
                 self.block(then) || self.block(otherwise) || self.expression(test)
             }
             Statement::Loop(looped) => self.block(&mut looped.body) || self.block(&mut looped.prelude),
+            Statement::Switch(selector, sections) => {
+                sections.iter_mut().any(|section| self.block(&mut section.body)) || self.expression(selector)
+            }
             _ => false,
         })
     }
@@ -68,9 +74,8 @@ impl Chooser {
     /// Replaces an expression by 1 or by an operand.
     fn expression(&mut self, expression: &mut Expression) -> bool {
         let ty = expression.ty;
-        let has_literal = ty.length == 0 && matches!(ty.base, Base::Vector(..) | Base::Matrix(_));
-        let one =
-            (has_literal && !matches!(expression.node, Node::Literal(_))).then(|| Expression::literal(ty, 1));
+        let one = (ty.is_basic() && !matches!(expression.node, Node::Literal(_)))
+            .then(|| Expression::literal(ty, 1));
         let operands = expression.operands.iter().filter(|operand| operand.ty == ty);
         match one.iter().chain(operands).find(|_| self.takes()).cloned() {
             Some(simpler) => *expression = simpler,

@@ -44,11 +44,7 @@ impl Generator {
         let mut shared = Vec::new();
         while let Some(part) = parts.pop() {
             parts.extend(&part.operands);
-            if part.is_pure()
-                && part.ty.has_precision()
-                && !self.program.is_opaque(part.ty)
-                && !part.operands.is_empty()
-            {
+            if part.is_pure() && part.ty.has_precision() && part.ty.is_basic() && !part.operands.is_empty() {
                 shared.push(part);
             }
         }
@@ -101,6 +97,9 @@ impl Generator {
                 }
                 let [then, otherwise] = arms;
                 out.push(Statement::If(test, then, otherwise));
+            }
+            57..66 if self.program.is_300() && depth > 0 && self.can_afford(100) => {
+                out.push(self.switch(depth - 1))
             }
             57..67 if self.style.crowded && depth > 1 && self.can_afford(200) => {
                 out.push(self.chain(depth - 2))
@@ -196,6 +195,32 @@ impl Generator {
         arms.into_iter().rfold(last, |rest, (test, arm)| vec![Statement::If(test, arm, rest)]).remove(0)
     }
 
+    /// Its sections may fall through, and `default` may be anywhere or missing.
+    fn switch(&mut self, depth: usize) -> Statement {
+        let selector = self.orderly(|generator| match generator.random.below(3) {
+            0 => generator.index(4, 1),
+            1 => generator.integer_index(4, 1),
+            _ => generator.expression(INT, 1),
+        });
+        let values = [0, 1, 2, 3, -1, i32::MIN.into()].map(|value| Some(selector.ty.kind().wrap(value)));
+        let mut unused = [&values[..], &[None]].concat();
+        let could_break = std::mem::replace(&mut self.can_break, true);
+        let mut sections = Vec::new();
+        while sections.is_empty() || unused.len() > 1 && self.random.percent(70) {
+            let count = self.random.pick(&[1, 1, 1, 2]);
+            let labels = (0..count).map(|_| unused.remove(self.random.below(unused.len()))).collect();
+            let mut body = self.block(depth.min(1));
+            match self.random.below(10) {
+                0..5 => body.push(Statement::Break),
+                5 | 6 => self.exit(&mut body),
+                _ => {}
+            }
+            sections.push(Section { labels, body });
+        }
+        self.can_break = could_break;
+        Statement::Switch(selector, sections)
+    }
+
     fn exit(&mut self, out: &mut Vec<Statement>) {
         let exit = match (self.random.below(10), self.returns) {
             (0..4, _) if self.can_break => Statement::Break,
@@ -225,6 +250,7 @@ impl Generator {
             .flatten();
         let counter = global.unwrap_or_else(|| {
             let ty = if self.random.percent(80) { INT } else { FLOAT };
+            let ty = if self.program.is_300() && self.random.percent(25) { UINT } else { ty };
             self.declare("i", ty, "")
         });
         let has_prelude = self.random.percent(if global.is_some() { 60 } else { 10 });

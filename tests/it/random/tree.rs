@@ -1,13 +1,35 @@
 //! A random program as a tree.
 
+use super::blocks::Block;
 use esslc::{Options, Precision, Stage};
 use std::collections::BTreeMap;
+
+/// What a program is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Es100,
+    /// GLSL ES 1.00 in the `lenient3` profile, with 32-bit ints and 3.00's operators, functions and array values.
+    Lenient3,
+    Es300,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Float,
     Int,
     Bool,
+    Uint,
+}
+
+impl Kind {
+    pub fn is_integer(self) -> bool {
+        matches!(self, Kind::Int | Kind::Uint)
+    }
+
+    /// The integer of this kind that has the same low 32 bits.
+    pub fn wrap(self, number: i64) -> f64 {
+        if self == Kind::Uint { (number as u32).into() } else { (number as i32).into() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,7 +37,8 @@ pub enum Base {
     Void,
     /// A scalar has one component.
     Vector(Kind, usize),
-    Matrix(usize),
+    /// Columns and rows.
+    Matrix(usize, usize),
     Struct(usize),
     /// Its one component is its texture unit.
     Sampler,
@@ -31,6 +54,7 @@ pub struct Type {
 pub const VOID: Type = Type::of(Base::Void);
 pub const FLOAT: Type = Type::vector(Kind::Float, 1);
 pub const INT: Type = Type::vector(Kind::Int, 1);
+pub const UINT: Type = Type::vector(Kind::Uint, 1);
 pub const BOOL: Type = Type::vector(Kind::Bool, 1);
 pub const SAMPLER: Type = Type::of(Base::Sampler);
 pub const VEC4: Type = Type::vector(Kind::Float, 4);
@@ -44,6 +68,15 @@ impl Type {
         Type::of(Base::Vector(kind, width))
     }
 
+    pub const fn matrix(columns: usize, rows: usize) -> Type {
+        Type::of(Base::Matrix(columns, rows))
+    }
+
+    /// Whether it is a scalar, a vector or a matrix.
+    pub fn is_basic(self) -> bool {
+        self.length == 0 && matches!(self.base, Base::Vector(..) | Base::Matrix(..))
+    }
+
     pub fn kind(self) -> Kind {
         if let Base::Vector(kind, _) = self.base { kind } else { Kind::Float }
     }
@@ -53,7 +86,7 @@ impl Type {
         match self.base {
             base if self.length > 0 => Some((Type::of(base), self.length)),
             Base::Vector(kind, width) if width > 1 => Some((Type::vector(kind, 1), width)),
-            Base::Matrix(size) => Some((Type::vector(Kind::Float, size), size)),
+            Base::Matrix(columns, rows) => Some((Type::vector(Kind::Float, rows), columns)),
             _ => None,
         }
     }
@@ -85,6 +118,10 @@ pub enum Node {
         operator: &'static str,
         is_prefix: bool,
     },
+    /// It writes its second operand.
+    Modf,
+    /// An array's `.length()`.
+    Length,
     Call(usize),
 }
 
@@ -101,7 +138,9 @@ impl Expression {
     }
 
     pub fn literal(ty: Type, value: impl Into<f64>) -> Expression {
-        Expression::new(ty, Node::Literal(value.into()), [])
+        let value = value.into();
+        let value = if ty.kind().is_integer() { ty.kind().wrap(value as i64) } else { value };
+        Expression::new(ty, Node::Literal(value), [])
     }
 
     /// The variable that a chain of members, swizzles and indices starts from.
@@ -115,7 +154,7 @@ impl Expression {
 
     /// Whether it neither writes nor calls.
     pub fn is_pure(&self) -> bool {
-        !matches!(self.node, Node::Assign(_) | Node::Step { .. } | Node::Call(_))
+        !matches!(self.node, Node::Assign(_) | Node::Step { .. } | Node::Modf | Node::Call(_))
             && self.operands.iter().all(Expression::is_pure)
     }
 }
@@ -141,6 +180,14 @@ pub struct Loop {
     pub body: Vec<Statement>,
 }
 
+/// Some labels of a `switch`, and the statements up to the next.
+#[derive(Clone)]
+pub struct Section {
+    /// `None` is `default`.
+    pub labels: Vec<Option<f64>>,
+    pub body: Vec<Statement>,
+}
+
 #[derive(Clone)]
 pub enum Statement {
     Declare(usize, Option<Expression>),
@@ -149,6 +196,7 @@ pub enum Statement {
     Aside(Expression),
     If(Expression, Vec<Statement>, Vec<Statement>),
     Loop(Box<Loop>),
+    Switch(Expression, Vec<Section>),
     Break,
     Continue,
     Return(Option<Expression>),
@@ -159,7 +207,8 @@ pub enum Statement {
 pub struct Variable {
     pub name: String,
     pub ty: Type,
-    /// Such as `uniform` or `inout`; empty for a plain variable.
+    /// Such as `uniform` or `inout`; empty for a plain variable. In either version an input is an `attribute` and an
+    /// output a `varying`.
     pub qualifier: &'static str,
 }
 
@@ -183,12 +232,15 @@ pub enum Declaration {
 
 #[derive(Clone)]
 pub struct Program {
+    pub language: Language,
     pub stage: Stage,
     pub options: Options,
     /// It runs with the least `limits.loop_iterations` that its uncounted loops need.
     pub has_tight_cap: bool,
     /// It has [`Statement::Aside`]s, and its other outputs are invariant.
     pub has_twin: bool,
+    /// All its outputs are invariant.
+    pub is_invariant: bool,
     /// Whatever is left out is `highp`.
     pub precisions: BTreeMap<Declaration, Precision>,
     /// The types of each struct's members.
@@ -196,25 +248,43 @@ pub struct Program {
     /// The globals come first.
     pub variables: Vec<Variable>,
     pub globals: usize,
+    pub blocks: Vec<Block>,
     /// The last is `main`.
     pub functions: Vec<Function>,
-    /// The values of the uniforms and the initial values of plain globals.
+    /// The values of the uniforms, the initial values of plain globals, and those of the inputs in the first cell.
     pub initial: Vec<(usize, Vec<f64>)>,
 }
 
 /// The variable that tells invocations apart: two whole numbers from 0 to 3.
 pub const CELL: usize = 0;
-/// `gl_Position` or `gl_FragColor`.
+/// The position or the colour.
 pub const MAIN_OUTPUT: usize = 1;
 pub const ASIDE: &str = "aside";
 
 impl Program {
+    pub fn is_300(&self) -> bool {
+        self.language == Language::Es300
+    }
+
+    /// Whether it has wrapping ints with all their operators, arrays as values, and the functions of 3.00.
+    pub fn is_extended(&self) -> bool {
+        self.language != Language::Es100
+    }
+
+    /// What each variable that starts with a value holds in one cell.
+    pub fn initial_in(&self, [x, y]: [f64; 2]) -> impl Iterator<Item = (usize, Vec<f64>)> {
+        self.initial.iter().map(move |(variable, values)| {
+            let added = if self.variables[*variable].qualifier == "attribute" { x + 2.0 * y } else { 0.0 };
+            (*variable, values.iter().map(|value| value + added).collect())
+        })
+    }
+
     pub fn components(&self, ty: Type) -> usize {
         let each = match ty.base {
             Base::Void => 0,
             Base::Sampler => 1,
             Base::Vector(_, width) => width,
-            Base::Matrix(size) => size * size,
+            Base::Matrix(columns, rows) => columns * rows,
             Base::Struct(place) => self.structs[place].iter().map(|&member| self.components(member)).sum(),
         };
         each * ty.length.max(1)
@@ -233,7 +303,7 @@ impl Program {
 
     /// Whether a type cannot be assigned, compared or returned.
     pub fn is_opaque(&self, ty: Type) -> bool {
-        self.holds(ty, |ty| ty.length > 0 || ty.base == Base::Sampler)
+        self.holds_sampler(ty) || !self.is_extended() && self.holds(ty, |ty| ty.length > 0)
     }
 
     /// The names that OpenGL gives to the parts of a uniform, each with its number of components.

@@ -128,6 +128,15 @@ impl Signature {
         })
     }
 
+    /// Whether it takes or gives uints, whatever its arguments are.
+    pub fn needs_uint(&self) -> bool {
+        self.parameters.iter().chain([&self.result]).any(|pattern| match *pattern {
+            Pattern::Exactly(ty) => ty.kind() == ScalarKind::Uint,
+            Pattern::Generic(kind) | Pattern::Vector(kind, _) => kind == ScalarKind::Uint,
+            Pattern::Matrix(..) | Pattern::Sampler(_) | Pattern::Texel => false,
+        })
+    }
+
     /// Whether its first parameter takes this type.
     pub fn starts_with(&self, argument: BasicType) -> bool {
         self.parameters[0].admits(argument, &mut [None; 2])

@@ -21,6 +21,7 @@ const fn proj_offset(detail: Detail) -> Action {
 }
 
 const BIAS: Availability = ES_300.fragment();
+const EXTERNAL: Availability = ES_300.with(ImageExternal3);
 const GRAD: Availability = ES_100.with(TextureLod);
 const LOD: Availability = GRAD.fragment();
 
@@ -33,6 +34,7 @@ functions! {
         ivec2(sampler2DShadow, int) = tex(Size), ES_300;
         ivec2(samplerCubeShadow, int) = tex(Size), ES_300;
         ivec3(sampler2DArrayShadow, int) = tex(Size), ES_300;
+        ivec2(samplerExternalOES, int) = tex(Size), EXTERNAL;
     }
     texture {
         gvec4(gsampler2D, vec2) = tex(Implicit), ES_300;
@@ -48,6 +50,8 @@ functions! {
         float(samplerCubeShadow, vec4) = tex(Implicit), ES_300;
         float(samplerCubeShadow, vec4, float) = tex(Bias), BIAS;
         float(sampler2DArrayShadow, vec4) = tex(Implicit), ES_300;
+        vec4(samplerExternalOES, vec2) = tex(Implicit), EXTERNAL;
+        vec4(samplerExternalOES, vec2, float) = tex(Bias), EXTERNAL.fragment();
     }
     textureProj {
         gvec4(gsampler2D, vec3) = proj(Implicit), ES_300;
@@ -58,6 +62,10 @@ functions! {
         gvec4(gsampler3D, vec4, float) = proj(Bias), BIAS;
         float(sampler2DShadow, vec4) = proj(Implicit), ES_300;
         float(sampler2DShadow, vec4, float) = proj(Bias), BIAS;
+        vec4(samplerExternalOES, vec3) = proj(Implicit), EXTERNAL;
+        vec4(samplerExternalOES, vec3, float) = proj(Bias), EXTERNAL.fragment();
+        vec4(samplerExternalOES, vec4) = proj(Implicit), EXTERNAL;
+        vec4(samplerExternalOES, vec4, float) = proj(Bias), EXTERNAL.fragment();
     }
     textureLod {
         gvec4(gsampler2D, vec2, float) = tex(Level), ES_300;
@@ -80,6 +88,7 @@ functions! {
         gvec4(gsampler2D, ivec2, int) = tex(Fetch), ES_300;
         gvec4(gsampler3D, ivec3, int) = tex(Fetch), ES_300;
         gvec4(gsampler2DArray, ivec3, int) = tex(Fetch), ES_300;
+        vec4(samplerExternalOES, ivec2, int) = tex(Fetch), EXTERNAL;
     }
     texelFetchOffset {
         gvec4(gsampler2D, ivec2, int, ivec2) = tex_offset(Fetch), ES_300;
@@ -190,4 +199,7 @@ functions! {
         vec4(sampler2D, vec4, vec2, vec2) = proj(Gradients), GRAD;
     }
     textureCubeGradEXT { vec4(samplerCube, vec3, vec3, vec3) = tex(Gradients), GRAD; }
+
+    shadow2DEXT { float(sampler2DShadow, vec3) = tex(Implicit), ES_100.with(ShadowSamplers); }
+    shadow2DProjEXT { float(sampler2DShadow, vec4) = proj(Implicit), ES_100.with(ShadowSamplers); }
 }

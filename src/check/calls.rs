@@ -1,19 +1,15 @@
 //! Calls, and the choice between the overloads of a function.
 
-use super::conversions::as_float;
 use super::scope::{Overloads, Symbol};
 use super::tree::{Expr, ExprKind, FunctionId, Storage, Type, Variable};
 use super::{Checker, Dependence, VariableFacts};
 use crate::builtins::{Action, Operation, Signature};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::language::Version;
 use crate::syntax::ast::{self, Identifier, List};
-use crate::{BasicType, ScalarKind, Stage};
+use crate::{BasicType, Stage};
 
 pub(super) type Arguments<'a> = List<'a, &'a ast::Expr<'a>>;
-
-/// How many of a name's overloads are tried when none matches exactly.
-const INEXACT_CANDIDATES: usize = 256;
 
 impl<'a> Checker<'a, '_> {
     /// Checks each argument; `None` if one of them is in error.
@@ -23,7 +19,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn call(&mut self, name: Identifier, arguments: &Arguments<'a>, span: Span) -> Expr<'a> {
-        let symbol = self.look_up(name);
+        let symbol = self.look_up_callee(name);
         let Some(arguments) = self.arguments(arguments) else { return Expr::error(span) };
         match symbol {
             Symbol::Functions(overloads) => self.call_overloaded(name, overloads, arguments, span),
@@ -46,7 +42,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     #[inline(never)]
-    fn call_overloaded(
+    pub(super) fn call_overloaded(
         &mut self,
         name: Identifier,
         overloads: Overloads,
@@ -63,6 +59,18 @@ impl<'a> Checker<'a, '_> {
             return self.call_inexact(name, overloads, arguments, span);
         };
         self.require(signature.availability.extension, self.names.text(name.name), name.span);
+        self.call_built_in(signature, ty, arguments, span)
+    }
+
+    /// A call whose arguments fit a signature, with a result of type `ty`.
+    #[inline]
+    pub(super) fn call_built_in(
+        &mut self,
+        signature: &Signature,
+        ty: BasicType,
+        arguments: &'a mut [Expr<'a>],
+        span: Span,
+    ) -> Expr<'a> {
         match signature.action {
             Action::Apply(operation) => self.apply(operation, ty, arguments, span),
             Action::Lookup(lookup) => self.lookup(lookup, ty, arguments, span),
@@ -102,124 +110,9 @@ impl<'a> Checker<'a, '_> {
         let function = &self.functions.list[id];
         Expr { kind: ExprKind::Call(id, arguments), ty: function.result, precision: function.precision, span }
     }
-
-    fn own_overloads(&self, overloads: Overloads) -> impl Iterator<Item = FunctionId> {
-        std::iter::successors(overloads.newest, |&id| self.functions.facts[id].older).take(INEXACT_CANDIDATES)
-    }
-
-    /// Checks a call that matches no overload as it stands, but may once its ints are converted to floats.
-    #[cold]
-    fn call_inexact(
-        &mut self,
-        name: Identifier,
-        overloads: Overloads,
-        arguments: &'a mut [Expr<'a>],
-        span: Span,
-    ) -> Expr<'a> {
-        let parameters = |id: FunctionId| self.functions.facts[id].parameters;
-        if self.log.is_stopped()
-            || self.own_overloads(overloads).flat_map(parameters).any(|it| it.ty.is_error())
-        {
-            return Expr::error(span);
-        }
-        let pairs = |id| parameters(id).iter().zip(arguments.iter());
-        let nearest = (self.own_overloads(overloads))
-            .filter(|&id| parameters(id).len() == arguments.len())
-            .filter(|&id| {
-                pairs(id).all(|(to, from)| {
-                    to.ty == from.ty || to.storage == Storage::In && to.ty == as_float(from.ty)
-                })
-            })
-            .min_by_key(|&id| pairs(id).filter(|(to, from)| to.ty != from.ty).count());
-        let types: Vec<_> = match nearest {
-            Some(id) => parameters(id).iter().map(|parameter| parameter.ty).collect(),
-            None => self.nearest_built_in(overloads.built_in, arguments),
-        };
-        if nearest.is_none() {
-            let Some((signature, ty)) = self.find_built_in(overloads.built_in, &types) else {
-                self.log.report(self.no_overload(name, overloads, arguments).at(span));
-                return Expr::error(span);
-            };
-            if let Action::Apply(operation) = signature.action
-                && operation.has_int_form()
-                && self.options.leniency.int_to_float
-                && arguments.iter().all(|argument| as_float(argument.ty) != argument.ty)
-            {
-                self.log.report(self.no_overload(name, overloads, arguments).at(span).into_warning());
-                return self.apply(operation, BasicType::vector(ScalarKind::Int, ty.rows()), arguments, span);
-            }
-        }
-        for (argument, ty) in arguments.iter_mut().zip(types) {
-            let Some(converted) = self.convert(*argument, ty, Code::NoOverload) else {
-                return Expr::error(span);
-            };
-            *argument = converted;
-        }
-        self.call_overloaded(name, overloads, arguments, span)
-    }
-
-    /// The arguments' types with their ints made floats, but for those that a signature wants as they are.
-    fn nearest_built_in(&self, signatures: &'static [Signature], arguments: &[Expr]) -> Vec<Type> {
-        let keeping = |kept: u32| -> Vec<_> {
-            let is_kept = |index: usize| index < Signature::MAX_PARAMETERS && kept >> index & 1 == 1;
-            (arguments.iter().enumerate())
-                .map(|(index, argument)| if is_kept(index) { argument.ty } else { as_float(argument.ty) })
-                .collect()
-        };
-        let mut choices = (0..1 << Signature::MAX_PARAMETERS).map(keeping);
-        choices.find(|types| self.find_built_in(signatures, types).is_some()).unwrap_or_else(|| keeping(0))
-    }
-
-    fn no_overload(&self, name: Identifier, overloads: Overloads, arguments: &[Expr]) -> Diagnostic {
-        const LISTED: usize = 6;
-        let name = self.names.text(name.name);
-        let list = |types: &mut dyn Iterator<Item = Type>| {
-            types.take(32).map(|ty| self.type_name(ty)).collect::<Vec<_>>().join(", ")
-        };
-        let types: Vec<_> = arguments.iter().map(|argument| argument.ty).collect();
-        let call = format!("`{name}({})`", list(&mut types.iter().copied()));
-        let other = if self.stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
-        if find_signature(overloads.built_in, &types, self.version, other).is_some() {
-            let help = name
-                .ends_with("Lod")
-                .then(|| format!("`GL_EXT_shader_texture_lod` gives fragment shaders `{name}EXT`"));
-            let error = Diagnostic::error(Code::NoOverload, format!("only a {other} shader can call {call}"));
-            return error.with_optional_help(help.filter(|_| !name.contains("3D")));
-        }
-        let own = self
-            .own_overloads(overloads)
-            .map(|id| list(&mut self.functions.facts[id].parameters.iter().map(|parameter| parameter.ty)));
-        let mut known: Vec<_> = (own.chain(self.built_in_overloads(overloads.built_in, &types)))
-            .take(LISTED + 1)
-            .map(|parameters| format!("`({parameters})`"))
-            .collect();
-        known.iter_mut().skip(LISTED).for_each(|unlisted| *unlisted = "others".to_owned());
-        let help = (!known.is_empty()).then(|| format!("it takes {}", known.join(" or ")));
-        let error = Diagnostic::error(Code::NoOverload, format!("there is no function {call}"))
-            .with_optional_help(help);
-        error.with_label(
-            overloads.newest.map_or(Span::default(), |id| self.functions.list[id].span),
-            "declared here",
-        )
-    }
-
-    /// The parameters of the signatures that this shader can use. A texture function has many, so if some are for the
-    /// sampler that was given, only those are listed.
-    fn built_in_overloads(&self, signatures: &[Signature], given: &[Type]) -> Vec<String> {
-        let usable = signatures.iter().filter(|it| {
-            it.availability.includes(self.version, self.stage) && self.is_enabled(it.availability.extension)
-        });
-        let sampler = given.first().and_then(|ty| ty.basic());
-        match sampler.filter(|&ty| ty.is_sampler() && usable.clone().any(|it| it.starts_with(ty))) {
-            Some(sampler) => (usable.filter(|it| it.starts_with(sampler)))
-                .map(|it| format!("{sampler}, {}", it.notation[1..].join(", ")))
-                .collect(),
-            None => usable.map(|it| it.notation.join(", ")).collect(),
-        }
-    }
 }
 
-fn find_signature(
+pub(super) fn find_signature(
     signatures: &'static [Signature],
     types: &[Type],
     version: Version,

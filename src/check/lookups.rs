@@ -62,7 +62,11 @@ impl<'a> Checker<'a, '_> {
         if let Some(number) = numbers.into_iter().find(|number| !(least..=greatest).contains(number)) {
             let is_error = self.options.restrictions.texel_offset_range;
             let error = outside(number, least, greatest).at(argument.span);
-            self.log.report(if is_error { error } else { error.into_warning() });
+            self.log.report(if is_error {
+                error.under_restriction("texel_offset_range")
+            } else {
+                error.into_warning()
+            });
         }
         Some(offset)
     }

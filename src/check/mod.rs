@@ -29,6 +29,7 @@ mod loops;
 mod names;
 mod operators;
 mod outputs;
+mod overloads;
 mod precision;
 mod qualifiers;
 mod reserved;

@@ -14,12 +14,21 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn look_up(&mut self, name: Identifier) -> Symbol {
         match self.symbols.find(name.name) {
             Some(binding) => binding.symbol,
-            None => self.look_up_built_in(name),
+            None => self.look_up_built_in(name, false),
+        }
+    }
+
+    /// The same for a name that is called, which in 1.00 may be that of a later version's function.
+    #[inline]
+    pub(super) fn look_up_callee(&mut self, name: Identifier) -> Symbol {
+        match self.symbols.find(name.name) {
+            Some(binding) => binding.symbol,
+            None => self.look_up_built_in(name, true),
         }
     }
 
     /// Looks up a name that the shader has not declared, and binds it so that this happens only once.
-    fn look_up_built_in(&mut self, Identifier { name, span }: Identifier) -> Symbol {
+    fn look_up_built_in(&mut self, Identifier { name, span }: Identifier, is_called: bool) -> Symbol {
         let text = self.names.text(name);
         let built_in = builtins::signatures(text, self.version);
         let symbol = if !built_in.is_empty() {
@@ -38,7 +47,13 @@ impl<'a> Checker<'a, '_> {
                     );
                     Symbol::Error
                 }
-                None => self.undeclared(text, span),
+                None => match is_called && self.can_borrow(text) {
+                    // Each call finds its own signature, and draws a warning.
+                    true if self.options.leniency.version_300_features => {
+                        Symbol::Functions(Overloads { built_in, newest: None })
+                    }
+                    is_borrowed => self.undeclared(text, span, is_borrowed),
+                },
             }
         };
         self.symbols.bind_outermost(name, symbol);

@@ -89,8 +89,9 @@ fn origin(name: &str, version: Version) -> Option<String> {
 
 impl Checker<'_, '_> {
     /// Reports a name that means nothing, and gives the symbol that silences its later uses.
+    /// `is_borrowed` says that it calls a function which phones lend to 1.00.
     #[cold]
-    pub(super) fn undeclared(&mut self, name: &str, span: Span) -> Symbol {
+    pub(super) fn undeclared(&mut self, name: &str, span: Span, is_borrowed: bool) -> Symbol {
         if self.log.is_stopped() {
             return Symbol::Error;
         }
@@ -99,7 +100,12 @@ impl Checker<'_, '_> {
         let error = Diagnostic::error(Code::Undeclared, format!("`{name}` is not declared")).at(span);
         let help = origin(name, self.version)
             .or_else(|| did_you_mean(name, declared.take(MOST_DECLARED).chain(built_in), Tolerance::Slip));
-        self.log.report(error.with_optional_help(help));
+        let error = error.with_optional_help(help);
+        if is_borrowed {
+            self.allow_from_300(error);
+        } else {
+            self.log.report(error);
+        }
         Symbol::Error
     }
 }

@@ -4,6 +4,7 @@ mod accuracy;
 mod agreement;
 mod budget;
 #[cfg(feature = "cli")]
+mod built_in_calls;
 mod cli;
 mod codegen;
 mod diagnostics;

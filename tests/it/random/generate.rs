@@ -242,6 +242,9 @@ impl Generator {
         if !self.program.has_twin || self.random.percent(50) {
             self.scope.extend([(cell, false); 2]);
         }
+        if self.program.is_extended() && self.random.percent(50) {
+            self.table();
+        }
         if self.program.is_300() {
             (0..self.random.below(3)).for_each(|_| self.uniform_block());
             (0..self.random.below(3)).for_each(|_| self.input());
@@ -261,6 +264,14 @@ impl Generator {
         }
         self.program.globals = self.program.variables.len();
         unset
+    }
+
+    /// Declares a constant array.
+    fn table(&mut self) {
+        let ty = Type { length: self.random.pick(&[3, 4, 8]), ..self.any_type() };
+        let (variable, values) = (self.declare("c", ty, "const"), self.whole_numbers(ty));
+        self.program.initial.push((variable, values));
+        self.scope.extend([(variable, false); 3]);
     }
 
     fn can_vary(&self, ty: Type) -> bool {

@@ -174,7 +174,11 @@ impl<M: Machine> Lanes<'_, M> {
                 });
                 self.add(across, up)
             }
-            _ => unreachable!("`apply` has another way for {operation:?}"),
+            Construct | Remainder | BitAnd | BitOr | BitXor | Complement | ShiftLeft | ShiftRight
+            | BitCast | PackSnorm | UnpackSnorm | PackUnorm | UnpackUnorm | PackHalf | UnpackHalf
+            | OuterProduct | Transpose | Determinant | Inverse => {
+                unreachable!("`apply` has another way for {operation:?}")
+            }
         }
     }
 }

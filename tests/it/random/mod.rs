@@ -39,15 +39,15 @@ const FLOORS_100: Floors = &[
     (Covered::TwinWithPolynomials, 3),
     (Covered::IndexedTemporaries, 6),
 ];
-const FLOORS_LENIENT3: Floors = &[(Covered::KnownAnswer, 40), (Covered::IndexedConstants, 1)];
+const FLOORS_LENIENT3: Floors = &[(Covered::KnownAnswer, 50), (Covered::IndexedConstants, 4)];
 const FLOORS_300: Floors = &[
-    (Covered::KnownAnswer, 40),
-    (Covered::FlatBuild, 60),
-    (Covered::CountedLoopPastCap, 8),
-    (Covered::MinimumPrecision, 8),
-    (Covered::IndexedTemporaries, 4),
-    (Covered::IndexedConstants, 1),
-    (Covered::IndexedBlock, 4),
+    (Covered::KnownAnswer, 50),
+    (Covered::FlatBuild, 65),
+    (Covered::CountedLoopPastCap, 12),
+    (Covered::MinimumPrecision, 14),
+    (Covered::IndexedTemporaries, 6),
+    (Covered::IndexedConstants, 5),
+    (Covered::IndexedBlock, 14),
     (Covered::FallThrough, 4),
 ];
 

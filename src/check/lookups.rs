@@ -2,9 +2,10 @@
 
 use super::tree::{Expr, ExprKind};
 use super::{Checker, Dependence};
-use crate::builtins::{Detail, Lookup};
+use crate::bits::Encoding;
+use crate::builtins::{Detail, Lookup, Operation};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::{BasicType, Precision};
+use crate::{BasicType, Precision, ScalarKind};
 
 impl<'a> Checker<'a, '_> {
     /// A well-typed lookup.
@@ -18,7 +19,36 @@ impl<'a> Checker<'a, '_> {
         self.dependence = Dependence::Anything;
         let precision =
             if lookup.detail == Detail::Size { Some(Precision::High) } else { arguments[0].precision };
-        Expr { kind: ExprKind::Lookup(lookup, arguments), ty: ty.into(), precision, span }
+        let expr = Expr { kind: ExprKind::Lookup(lookup, arguments), ty: ty.into(), precision, span };
+        if matches!(lookup.detail, Detail::Fetch | Detail::Size)
+            && self.encoding(BasicType::Int) == Encoding::Float
+        {
+            return self.through_uints(lookup, ty, arguments, expr);
+        }
+        expr
+    }
+
+    /// Fetches and sizes count in true integers. Where an `int` is a float, a `uint` stands in for each.
+    #[cold]
+    fn through_uints(
+        &mut self,
+        lookup: Lookup,
+        ty: BasicType,
+        arguments: &[Expr<'a>],
+        expr: Expr<'a>,
+    ) -> Expr<'a> {
+        let held = |ty: BasicType| match ty.kind() {
+            ScalarKind::Int => BasicType::vector(ScalarKind::Uint, ty.rows()),
+            _ => ty,
+        };
+        let arguments = self.arena.alloc_slice_copy(arguments);
+        for argument in &mut arguments[1..] {
+            let ty = held(argument.ty.basic().expect("the signature has only basic types"));
+            *argument = self.apply(Operation::Construct, ty, self.arena.alloc([*argument]), argument.span);
+        }
+        self.has_conversions = true;
+        let result = Expr { kind: ExprKind::Lookup(lookup, arguments), ty: held(ty).into(), ..expr };
+        self.apply(Operation::Construct, ty, self.arena.alloc([result]), expr.span)
     }
 
     /// A well-typed lookup whose offset is still among its arguments.

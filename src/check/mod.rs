@@ -125,7 +125,7 @@ struct Checker<'a, 'b> {
     trip_fuel: u32,
     /// How many loops have begun.
     loops: u32,
-    /// Implicit conversions have made the tree deeper than the source.
+    /// Implicit conversions, or calls that were expanded, have made the tree deeper than the source.
     has_conversions: bool,
     reported: Reported,
 }

@@ -1,4 +1,5 @@
-// esslc: compiles, links and runs GLSL ES 1.00 and 3.00 shaders. Made by cbindgen from src/capi; do not edit.
+// esslc: compiles, links, runs and exports GLSL ES 1.00 and 3.00 shaders.
+// Made by cbindgen from src/capi; do not edit.
 //
 // - Any pointer may be null. A call that lacks something it needs gives null, 0, -1 or
 //   ESSLC_INVALID_VALUE, and changes nothing. Any other pointer must be valid for the length given with it.
@@ -31,6 +32,31 @@
 
 // `GL_INVALID_INDEX`.
 #define ESSLC_INVALID_INDEX 4294967295
+
+// `vertex.attrib[slot]` in ARB; an input's location in SPIR-V and GLSL.
+#define ESSLC_ROLE_ATTRIBUTE 0
+
+// `texcoord[slot]` in ARB; a location in SPIR-V.
+#define ESSLC_ROLE_VARYING 1
+
+// `program.local[slot]` in ARB; byte `16 * slot` of the stage's buffer of uniforms in SPIR-V.
+#define ESSLC_ROLE_UNIFORM 2
+
+// `texture[slot]` in ARB; in SPIR-V, `slot` after the stage's first combined image sampler.
+#define ESSLC_ROLE_SAMPLER 3
+
+// A colour that a fragment shader declares: `result.color[slot]` in ARB; an output's location in SPIR-V and GLSL.
+#define ESSLC_ROLE_OUTPUT 4
+
+// A uniform block, or one element of an array of them: in SPIR-V, `slot` after the stage's first block.
+#define ESSLC_ROLE_BLOCK 5
+
+// The second colour for blending into draw buffer `slot`.
+#define ESSLC_ROLE_SECOND_OUTPUT 6
+
+// What draw buffer `slot` holds, for framebuffer fetch: that input attachment in SPIR-V, and in GLSL the sampler that
+// `glsl_name` names.
+#define ESSLC_ROLE_LAST_COLOR 7
 
 // `GL_INTERLEAVED_ATTRIBS`.
 #define ESSLC_INTERLEAVED_ATTRIBS 35980
@@ -104,6 +130,12 @@
 // One stage of a program, ready to run. Shading allocates nothing.
 typedef struct EsslcExecutor EsslcExecutor;
 
+// One stage in a host's language, and its bindings.
+typedef struct EsslcExport EsslcExport;
+
+// Settings for a host's GLSL. Wherever they are read, null means the defaults. Give both stages of a program the same.
+typedef struct EsslcGlslOptions EsslcGlslOptions;
+
 // The state of a GL program object that takes effect when it is linked. Limits are checked then.
 typedef struct EsslcLinkState EsslcLinkState;
 
@@ -118,6 +150,9 @@ typedef struct EsslcProgram EsslcProgram;
 
 // One compiled shader.
 typedef struct EsslcShader EsslcShader;
+
+// Settings for SPIR-V. Wherever they are read, null means the defaults. Give both stages of a program the same.
+typedef struct EsslcSpirvOptions EsslcSpirvOptions;
 
 // The values of one program's uniforms.
 typedef struct EsslcUniforms EsslcUniforms;
@@ -172,6 +207,31 @@ typedef struct EsslcLastColor {
   // The fragment shader's input register to put it in, from component x.
   uint32_t input_register;
 } EsslcLastColor;
+
+// Where a driver finds a variable, or one member of a struct. Each element of an array and each column of a matrix
+// takes the next slot. What it points to lasts as long as its export.
+typedef struct EsslcSlot {
+  // The guest's name, such as "lights[1].color". An array's has no "[0]".
+  const char *name;
+  // Its name in GLSL for the host, which is the same unless the host's compiler would refuse that.
+  const char *glsl_name;
+  // The `GLenum` of its type, or of its elements'.
+  uint32_t gl_type;
+  // The length of an array, and 1 for anything else.
+  uint32_t size;
+  // One of the `ESSLC_ROLE_` kinds, which says what `slot` counts.
+  uint32_t role;
+  // Its first slot.
+  uint32_t slot;
+  // Its first component in each of its slots, 0 to 3.
+  uint32_t component;
+  // Whether it is a `flat` varying.
+  bool is_flat;
+  // For a uniform with an initialiser, the bits of each scalar, by element, column and then row. Otherwise null.
+  const uint32_t *initial_bits;
+  // How many those are.
+  size_t initial_count;
+} EsslcSlot;
 
 // One error or warning. Its strings last as long as its log.
 typedef struct EsslcDiagnostic {
@@ -398,6 +458,70 @@ size_t esslc_shader_text(const struct EsslcShader *shader, char *buffer, size_t 
 
 // Frees a shader. Programs that were linked from it are unaffected.
 void esslc_shader_free(struct EsslcShader *shader);
+
+// Writes a stage as SPIR-V for Vulkan. Gives null, and the reason in the log, if it cannot.
+struct EsslcExport *esslc_export_spirv(const struct EsslcProgram *program,
+                                       uint32_t stage,
+                                       const struct EsslcSpirvOptions *options,
+                                       struct EsslcLog **log);
+
+// Writes a stage as GLSL for a host's driver. Gives null, and the reason in the log, if the version lacks something.
+struct EsslcExport *esslc_export_glsl(const struct EsslcProgram *program,
+                                      uint32_t stage,
+                                      const struct EsslcGlslOptions *options,
+                                      struct EsslcLog **log);
+
+// Writes a stage as ARB assembly, within the options' "limits.arb_" limits. Compile its shaders with "flat" on. Gives
+// null, and the reason in the log, if ARB lacks something.
+struct EsslcExport *esslc_export_arb(const struct EsslcProgram *program,
+                                     uint32_t stage,
+                                     const struct EsslcOptions *options,
+                                     struct EsslcLog **log);
+
+// Frees an export.
+void esslc_export_free(struct EsslcExport *exported);
+
+// The `count` words of SPIR-V; null for another kind of export. They last as long as the export.
+const uint32_t *esslc_export_words(const struct EsslcExport *exported, size_t *count);
+
+// The text of GLSL or ARB assembly; null for SPIR-V. It lasts as long as the export.
+const char *esslc_export_text(const struct EsslcExport *exported);
+
+// How many bindings an export has: one for each variable or member that it uses, and none for a built-in
+// input or output but the last and second colours.
+size_t esslc_export_binding_count(const struct EsslcExport *exported);
+
+// Describes one binding.
+EsslcStatus esslc_export_binding(const struct EsslcExport *exported, size_t index, struct EsslcSlot *slot);
+
+// Copies all of the bindings, as a JSON array.
+size_t esslc_export_bindings_json(const struct EsslcExport *exported, char *buffer, size_t capacity);
+
+// Makes the default settings for SPIR-V.
+struct EsslcSpirvOptions *esslc_spirv_options_new(void);
+
+// Frees such settings.
+void esslc_spirv_options_free(struct EsslcSpirvOptions *options);
+
+// Sets one by name, such as "flip_y", "remap_depth" or "fragment.samplers.binding". For a switch, 0 is off.
+EsslcStatus esslc_spirv_options_set(struct EsslcSpirvOptions *options, const char *name, uint32_t value);
+
+// Reads one back.
+EsslcStatus esslc_spirv_options_get(const struct EsslcSpirvOptions *options,
+                                    const char *name,
+                                    uint32_t *value);
+
+// Makes the default settings for a host's GLSL.
+struct EsslcGlslOptions *esslc_glsl_options_new(void);
+
+// Frees such settings.
+void esslc_glsl_options_free(struct EsslcGlslOptions *options);
+
+// Sets one by name: "version", which is 330, 120, or 300 for GLSL ES; or "draw_buffers".
+EsslcStatus esslc_glsl_options_set(struct EsslcGlslOptions *options, const char *name, uint32_t value);
+
+// Reads one back.
+EsslcStatus esslc_glsl_options_get(const struct EsslcGlslOptions *options, const char *name, uint32_t *value);
 
 // Makes the state of a new program object, for `esslc_link_with`.
 struct EsslcLinkState *esslc_link_state_new(void);

@@ -1,4 +1,4 @@
-// Compiles, links, sets uniforms and shades from C. `make run` builds and runs it.
+// Compiles, links, sets uniforms, shades, and exports for a GPU, from C. `make run` builds and runs it.
 #include <esslc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -153,10 +153,53 @@ static void draw(const EsslcProgram *program, const EsslcUniforms *uniforms) {
     esslc_executor_free(fragment);
 }
 
+// Gets the fragment shader as a Vulkan host would, with its samplers moved to suit the pipeline's layout.
+static void export_spirv(const EsslcProgram *program) {
+    EsslcSpirvOptions *options = esslc_spirv_options_new();
+    REQUIRE(esslc_spirv_options_set(options, "fragment.samplers.binding", 4) == ESSLC_OK);
+    REQUIRE(esslc_spirv_options_set(options, "flip_y", 1) == ESSLC_OK);
+    EsslcLog *log;
+    EsslcExport *spirv = esslc_export_spirv(program, ESSLC_FRAGMENT, options, &log);
+    print_log(log);
+
+    // These go in a VkShaderModuleCreateInfo.
+    size_t count;
+    const uint32_t *words = esslc_export_words(spirv, &count);
+    REQUIRE(count > 5 && words[0] == 0x07230203);
+    printf("SPIR-V: %zu words\n", count);
+
+    uint32_t set;
+    REQUIRE(esslc_spirv_options_get(options, "fragment.samplers.set", &set) == ESSLC_OK);
+    for (size_t index = 0; index < esslc_export_binding_count(spirv); index++) {
+        EsslcSlot slot;
+        REQUIRE(esslc_export_binding(spirv, index, &slot) == ESSLC_OK);
+        if (slot.role == ESSLC_ROLE_SAMPLER) printf("%s: set %u, binding %u\n", slot.name, set, 4 + slot.slot);
+        if (slot.role == ESSLC_ROLE_UNIFORM) printf("%s: byte %u\n", slot.name, 16 * slot.slot + 4 * slot.component);
+    }
+    esslc_export_free(spirv);
+    esslc_spirv_options_free(options);
+}
+
+// Gets both shaders as a host on desktop OpenGL would, for glShaderSource.
+static void export_glsl(const EsslcProgram *program) {
+    const uint32_t stages[] = {ESSLC_VERTEX, ESSLC_FRAGMENT};
+    for (size_t index = 0; index < 2; index++) {
+        EsslcLog *log;
+        EsslcExport *glsl = esslc_export_glsl(program, stages[index], NULL, &log);
+        print_log(log);
+        REQUIRE(glsl && strncmp(esslc_export_text(glsl), "#version 330", 12) == 0);
+        fputs(esslc_export_text(glsl), stdout);
+        esslc_export_free(glsl);
+    }
+}
+
 int main(void) {
     printf("esslc %s\n", esslc_version());
     EsslcOptions *options = esslc_options_new(ESSLC_PROFILE_ES);
     REQUIRE(esslc_options_set(options, "limits.varying_vectors", 8) == ESSLC_OK);
+    uint32_t attributes;
+    REQUIRE(esslc_options_get(options, "limits.vertex_attribs", &attributes) == ESSLC_OK);
+    printf("GL_MAX_VERTEX_ATTRIBS is %u\n", attributes);
 
     puts("Without its macro, the fragment shader is refused:");
     REQUIRE(compile(ESSLC_FRAGMENT, FRAGMENT, options) == NULL);
@@ -170,6 +213,8 @@ int main(void) {
 
     EsslcUniforms *uniforms = make_uniforms(program);
     draw(program, uniforms);
+    export_spirv(program);
+    export_glsl(program);
 
     esslc_uniforms_free(uniforms);
     esslc_program_free(program);

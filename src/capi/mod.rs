@@ -7,6 +7,8 @@
 mod blocks;
 mod colors;
 mod compile;
+mod export;
+mod export_options;
 mod link_state;
 mod log;
 mod options;

@@ -4,6 +4,8 @@
 use super::blocks::*;
 use super::colors::*;
 use super::compile::*;
+use super::export::*;
+use super::export_options::*;
 use super::link_state::*;
 use super::log::*;
 use super::options::*;
@@ -392,4 +394,84 @@ fn the_link_state_binds_attributes_and_a_second_colour() {
         (esslc_program_last_color_count(it), last.location, last.gl_type, last.input_register),
         (1, 0, 0x8B53, 0)
     );
+}
+
+#[test]
+fn each_back_end_gives_what_the_rust_api_does() {
+    let fragment = c"precision lowp float; uniform sampler2D image; uniform vec2 flat_at[2], smooth;
+        void main() { gl_FragColor = texture2D(image, flat_at[1] + smooth); }";
+    let program = linked(fragment, None);
+    let (it, shader) = (Some(&*program), program.program.il(Stage::Fragment));
+    let text =
+        |exported: Option<&EsslcExport>| unsafe { string(esslc_export_text(exported)) }.map(str::to_owned);
+
+    let (mut options, mut expected) = (esslc_spirv_options_new(), crate::emit::SpirvOptions::default());
+    let name = c"fragment.samplers.binding".as_ptr();
+    assert_eq!(unsafe { esslc_spirv_options_set(Some(&mut options), name, 8) }, ESSLC_OK);
+    let get = |options| written(|out| unsafe { esslc_spirv_options_get(options, name, out) });
+    assert_eq!([get(Some(&options)), get(None)], [8, 1]);
+    expected.fragment.samplers.binding = 8;
+    let spirv = esslc_export_spirv(it, ESSLC_FRAGMENT, Some(&options), None);
+    let words = lent(|count| esslc_export_words(spirv.as_deref(), count));
+    assert_eq!(
+        (words, text(spirv.as_deref())),
+        (&crate::emit::spirv_with(shader, &expected).unwrap()[..], None)
+    );
+
+    let mut options = esslc_glsl_options_new();
+    let set = |version| unsafe { esslc_glsl_options_set(Some(&mut options), c"version".as_ptr(), version) };
+    assert_eq!([120, 121].map(set), [ESSLC_OK, ESSLC_INVALID_VALUE]);
+    assert_eq!(
+        written(|out| unsafe { esslc_glsl_options_get(Some(&options), c"version".as_ptr(), out) }),
+        120
+    );
+    let glsl = esslc_export_glsl(it, ESSLC_FRAGMENT, Some(&options), None);
+    let source = text(glsl.as_deref()).unwrap();
+    assert!(source.starts_with("#version 120") && esslc_export_words(glsl.as_deref(), None).is_null());
+    let slot = |index| written(|out| esslc_export_binding(glsl.as_deref(), index, out));
+    let [name, glsl_name] = [slot(2).name, slot(2).glsl_name].map(|name| unsafe { string(name) }.unwrap());
+    assert!(name == "smooth" && glsl_name != name && source.contains(glsl_name), "{source}");
+    assert_eq!(
+        [slot(0).role, slot(1).role, slot(1).size, slot(2).slot],
+        [ESSLC_ROLE_SAMPLER, ESSLC_ROLE_UNIFORM, 2, 2]
+    );
+    assert_eq!(
+        esslc_export_binding(glsl.as_deref(), 3, Some(&mut MaybeUninit::uninit())),
+        ESSLC_INVALID_VALUE
+    );
+
+    let arb = esslc_export_arb(it, ESSLC_FRAGMENT, None, None);
+    assert_eq!(text(arb.as_deref()), Some(crate::emit::arb(shader, &Default::default()).unwrap().text));
+    assert_eq!(esslc_export_binding_count(arb.as_deref()), 3);
+    let mut json = [0; 19];
+    unsafe { esslc_export_bindings_json(arb.as_deref(), json.as_mut_ptr(), json.len()) };
+    assert_eq!(unsafe { string(json.as_ptr()) }, Some(r#"[{"name":"image",""#));
+}
+
+#[test]
+fn a_refused_export_has_its_reason_and_line_in_the_log() {
+    let program = linked(c"void main() {\n gl_FragColor = vec4(gl_FrontFacing); }", None);
+    let mut log = MaybeUninit::uninit();
+    assert!(esslc_export_arb(Some(&program), ESSLC_FRAGMENT, None, Some(&mut log)).is_none());
+    let text = log_text(log);
+    assert!(text.starts_with("ERROR: 0:2: E0201") && text.contains("gl_FrontFacing"), "{text}");
+    assert!(esslc_export_spirv(Some(&program), 7, None, None).is_none());
+    assert!(esslc_export_glsl(None, ESSLC_VERTEX, None, None).is_none());
+}
+
+#[test]
+fn an_export_lists_last_and_second_colours_and_initial_values() {
+    let shaders = ["!!ESSLvp3.0 main: END", include_str!("../../tests/fixtures/extensions-v3.il")];
+    let [vertex, fragment] = shaders.map(|text| EsslcShader(text.parse().unwrap()));
+    let program = esslc_link_with(Some(&vertex), Some(&fragment), None, None, None);
+    let spirv = esslc_export_spirv(program.as_deref(), ESSLC_FRAGMENT, None, None);
+    let slot = |index| written(|out| esslc_export_binding(spirv.as_deref(), index, out));
+    let slots: Vec<_> = (0..esslc_export_binding_count(spirv.as_deref())).map(slot).collect();
+    let first = |role| slots.iter().find(|slot| slot.role == role).unwrap();
+    let names =
+        [ESSLC_ROLE_LAST_COLOR, ESSLC_ROLE_SECOND_OUTPUT].map(|role| unsafe { string(first(role).name) });
+    assert_eq!(names, [Some("color"), Some("factor")]);
+    let uniform = first(ESSLC_ROLE_UNIFORM);
+    assert_eq!(unsafe { array(uniform.initial_bits, uniform.initial_count) }, Some(&[5, u32::MAX][..]));
+    assert!(first(ESSLC_ROLE_OUTPUT).initial_bits.is_null());
 }

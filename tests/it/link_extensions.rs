@@ -1,6 +1,6 @@
 //! Linking what phones add: framebuffer fetch, a second colour for blending, and uniforms' initial values.
 
-use crate::link::{assert_refused, es3, linked, shade_vertex};
+use crate::link::{assert_refused, es3, linked, shade_vertex, shader};
 use esslc::{BuiltIn, Linker, Options, Outcome, Program, Shader, Stage, UniformStore};
 
 const OLDER: &str = "OPTION language_100;";
@@ -120,4 +120,23 @@ fn an_initial_value_in_either_stage_is_the_value_after_a_link() {
         "E0301",
         "a different initial value",
     );
+}
+
+#[test]
+fn each_comes_from_the_source_to_the_reflection() {
+    let options = Options::new(esslc::Profile::Lenient3);
+    let fragment = "#version 300 es
+        #extension GL_EXT_shader_framebuffer_fetch : require
+        #extension GL_EXT_blend_func_extended : require
+        precision highp float;
+        layout(location = 0) inout vec4 color; layout(location = 0, index = 1) out vec4 factor;
+        uniform ivec2 steps = ivec2(3, -4);
+        void main() { color *= 0.5; factor = vec4(steps, steps); }";
+    let [vertex, fragment] =
+        [(Stage::Vertex, "#version 300 es\nvoid main() {}"), (Stage::Fragment, fragment)]
+            .map(|(stage, source)| shader(stage, source, &options));
+    let program = linked(esslc::link(&vertex, &fragment, &[], &options));
+    let program = Program::from_bytes(&program.to_bytes()).unwrap();
+    assert_eq!((last_colors(&program), program.second_color_outputs()), (vec![(0, 0)], 1..2));
+    assert!(UniformStore::new(&program).ints(0).unwrap().eq([3, -4]));
 }

@@ -37,7 +37,12 @@ macro_rules! basic_types {
 
             #[inline]
             pub(crate) fn from_name(name: &str) -> Option<BasicType> {
-                match name { $($name => Some(BasicType::$variant),)* _ => None }
+                // A match on bytes becomes a tree of tests, where one on strings would try each name in turn.
+                #[allow(non_upper_case_globals, reason = "each is named as its variant")]
+                mod bytes {
+                    $(pub const $variant: &[u8] = $name.as_bytes();)*
+                }
+                match name.as_bytes() { $(bytes::$variant => Some(BasicType::$variant),)* _ => None }
             }
 
             /// What each component holds.

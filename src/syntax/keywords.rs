@@ -42,7 +42,8 @@ macro_rules! keywords {
     ($($($word:literal)+ => $kind:expr, $availability:expr;)*) => {
         #[inline]
         fn listed(word: &str, version: Version) -> Kind {
-            match word {
+            // A match on bytes becomes a tree of tests, where one on strings would try each word in turn.
+            match word.as_bytes() {
                 $($($word)|+ if $availability.is_in(version) => $kind,)*
                 _ => Kind::Identifier,
             }
@@ -51,57 +52,58 @@ macro_rules! keywords {
 }
 
 keywords! {
-    "attribute" => Kind::Qualifier(Qualifier::Attribute), ES_100;
-    "varying" => Kind::Qualifier(Qualifier::Varying), ES_100;
-    "const" => Kind::Qualifier(Qualifier::Const), ALWAYS;
-    "uniform" => Kind::Qualifier(Qualifier::Uniform), ALWAYS;
-    "invariant" => Kind::Qualifier(Qualifier::Invariant), ALWAYS;
-    "in" => Kind::Qualifier(Qualifier::In), ALWAYS;
-    "out" => Kind::Qualifier(Qualifier::Out), ALWAYS;
-    "inout" => Kind::Qualifier(Qualifier::InOut), ALWAYS;
-    "smooth" => Kind::Qualifier(Qualifier::Interpolation(Interpolation::Smooth)), ES_300;
-    "flat" => Kind::Qualifier(Qualifier::Interpolation(Interpolation::Flat)), ES_300;
-    "centroid" => Kind::Qualifier(Qualifier::Centroid), ES_300;
-    "layout" => Kind::Layout, ES_300;
-    "lowp" => Kind::Qualifier(Qualifier::Precision(Precision::Low)), ALWAYS;
-    "mediump" => Kind::Qualifier(Qualifier::Precision(Precision::Medium)), ALWAYS;
-    "highp" => Kind::Qualifier(Qualifier::Precision(Precision::High)), ALWAYS;
+    b"attribute" => Kind::Qualifier(Qualifier::Attribute), ES_100;
+    b"varying" => Kind::Qualifier(Qualifier::Varying), ES_100;
+    b"const" => Kind::Qualifier(Qualifier::Const), ALWAYS;
+    b"uniform" => Kind::Qualifier(Qualifier::Uniform), ALWAYS;
+    b"invariant" => Kind::Qualifier(Qualifier::Invariant), ALWAYS;
+    b"in" => Kind::Qualifier(Qualifier::In), ALWAYS;
+    b"out" => Kind::Qualifier(Qualifier::Out), ALWAYS;
+    b"inout" => Kind::Qualifier(Qualifier::InOut), ALWAYS;
+    b"smooth" => Kind::Qualifier(Qualifier::Interpolation(Interpolation::Smooth)), ES_300;
+    b"flat" => Kind::Qualifier(Qualifier::Interpolation(Interpolation::Flat)), ES_300;
+    b"centroid" => Kind::Qualifier(Qualifier::Centroid), ES_300;
+    b"layout" => Kind::Layout, ES_300;
+    b"lowp" => Kind::Qualifier(Qualifier::Precision(Precision::Low)), ALWAYS;
+    b"mediump" => Kind::Qualifier(Qualifier::Precision(Precision::Medium)), ALWAYS;
+    b"highp" => Kind::Qualifier(Qualifier::Precision(Precision::High)), ALWAYS;
 
-    "break" => Kind::Jump(Jump::Break), ALWAYS;
-    "continue" => Kind::Jump(Jump::Continue), ALWAYS;
-    "discard" => Kind::Jump(Jump::Discard), ALWAYS;
-    "case" => Kind::Case, ES_300;
-    "default" => Kind::Default, ES_300;
-    "do" => Kind::Do, ALWAYS;
-    "else" => Kind::Else, ALWAYS;
-    "for" => Kind::For, ALWAYS;
-    "if" => Kind::If, ALWAYS;
-    "precision" => Kind::Precision, ALWAYS;
-    "return" => Kind::Return, ALWAYS;
-    "struct" => Kind::Struct, ALWAYS;
-    "switch" => Kind::Switch, ES_300;
-    "while" => Kind::While, ALWAYS;
+    b"break" => Kind::Jump(Jump::Break), ALWAYS;
+    b"continue" => Kind::Jump(Jump::Continue), ALWAYS;
+    b"discard" => Kind::Jump(Jump::Discard), ALWAYS;
+    b"case" => Kind::Case, ES_300;
+    b"default" => Kind::Default, ES_300;
+    b"do" => Kind::Do, ALWAYS;
+    b"else" => Kind::Else, ALWAYS;
+    b"for" => Kind::For, ALWAYS;
+    b"if" => Kind::If, ALWAYS;
+    b"precision" => Kind::Precision, ALWAYS;
+    b"return" => Kind::Return, ALWAYS;
+    b"struct" => Kind::Struct, ALWAYS;
+    b"switch" => Kind::Switch, ES_300;
+    b"while" => Kind::While, ALWAYS;
 
-    "true" "false" => Kind::Literal(BasicType::Bool), ALWAYS;
-    "void" => Kind::Type(None), ALWAYS;
-    "mat2x2" => Kind::Type(Some(BasicType::Mat2)), ES_300;
-    "mat3x3" => Kind::Type(Some(BasicType::Mat3)), ES_300;
-    "mat4x4" => Kind::Type(Some(BasicType::Mat4)), ES_300;
+    b"true" b"false" => Kind::Literal(BasicType::Bool), ALWAYS;
+    b"void" => Kind::Type(None), ALWAYS;
+    b"mat2x2" => Kind::Type(Some(BasicType::Mat2)), ES_300;
+    b"mat3x3" => Kind::Type(Some(BasicType::Mat3)), ES_300;
+    b"mat4x4" => Kind::Type(Some(BasicType::Mat4)), ES_300;
 
-    "asm" "class" "union" "enum" "typedef" "template" "this" "goto" "inline" "noinline" "volatile" "public"
-    "static" "extern" "external" "interface" "long" "short" "double" "half" "fixed" "unsigned" "superp"
-    "input" "output" "hvec2" "hvec3" "hvec4" "dvec2" "dvec3" "dvec4" "fvec2" "fvec3" "fvec4" "sampler1D"
-    "sampler1DShadow" "sampler2DRect" "sampler3DRect" "sampler2DRectShadow" "sizeof" "cast" "namespace"
-    "using" => Kind::Reserved, ALWAYS;
-    "packed" "switch" "default" "flat" "sampler3D" "sampler2DShadow" => Kind::Reserved, ES_100;
-    "attribute" "varying" "coherent" "restrict" "readonly" "writeonly" "resource" "atomic_uint" "noperspective"
-    "patch" "sample" "subroutine" "common" "partition" "active" "filter" "image1D" "image2D" "image3D"
-    "imageCube" "iimage1D" "iimage2D" "iimage3D" "iimageCube" "uimage1D" "uimage2D" "uimage3D" "uimageCube"
-    "image1DArray" "image2DArray" "iimage1DArray" "iimage2DArray" "uimage1DArray" "uimage2DArray" "imageBuffer"
-    "iimageBuffer" "uimageBuffer" "sampler1DArray" "sampler1DArrayShadow" "isampler1D" "isampler1DArray"
-    "usampler1D" "usampler1DArray" "isampler2DRect" "usampler2DRect" "samplerBuffer" "isamplerBuffer"
-    "usamplerBuffer" "sampler2DMS" "isampler2DMS" "usampler2DMS" "sampler2DMSArray" "isampler2DMSArray"
-    "usampler2DMSArray" => Kind::Reserved, ES_300;
+    b"asm" b"class" b"union" b"enum" b"typedef" b"template" b"this" b"goto" b"inline" b"noinline" b"volatile"
+    b"public" b"static" b"extern" b"external" b"interface" b"long" b"short" b"double" b"half" b"fixed"
+    b"unsigned" b"superp" b"input" b"output" b"hvec2" b"hvec3" b"hvec4" b"dvec2" b"dvec3" b"dvec4" b"fvec2"
+    b"fvec3" b"fvec4" b"sampler1D" b"sampler1DShadow" b"sampler2DRect" b"sampler3DRect" b"sampler2DRectShadow"
+    b"sizeof" b"cast" b"namespace" b"using" => Kind::Reserved, ALWAYS;
+    b"packed" b"switch" b"default" b"flat" b"sampler3D" b"sampler2DShadow" => Kind::Reserved, ES_100;
+    b"attribute" b"varying" b"coherent" b"restrict" b"readonly" b"writeonly" b"resource" b"atomic_uint"
+    b"noperspective" b"patch" b"sample" b"subroutine" b"common" b"partition" b"active" b"filter" b"image1D"
+    b"image2D" b"image3D" b"imageCube" b"iimage1D" b"iimage2D" b"iimage3D" b"iimageCube" b"uimage1D"
+    b"uimage2D" b"uimage3D" b"uimageCube" b"image1DArray" b"image2DArray" b"iimage1DArray" b"iimage2DArray"
+    b"uimage1DArray" b"uimage2DArray" b"imageBuffer" b"iimageBuffer" b"uimageBuffer" b"sampler1DArray"
+    b"sampler1DArrayShadow" b"isampler1D" b"isampler1DArray" b"usampler1D" b"usampler1DArray"
+    b"isampler2DRect" b"usampler2DRect" b"samplerBuffer" b"isamplerBuffer" b"usamplerBuffer" b"sampler2DMS"
+    b"isampler2DMS" b"usampler2DMS" b"sampler2DMSArray" b"isampler2DMSArray" b"usampler2DMSArray"
+    => Kind::Reserved, ES_300;
 }
 
 #[test]

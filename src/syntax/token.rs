@@ -261,6 +261,7 @@ pub(crate) struct Token {
 }
 
 impl Token {
+    #[inline]
     pub(super) const fn new(kind: Kind, span: Span) -> Token {
         Token { kind, expanded: false, frozen: false, name: Name(0), span }
     }

@@ -31,14 +31,17 @@ impl<'a, 'b> Builder<'a, 'b> {
         Builder { arena, names, log, nesting_limit, deepest_expression: 0, deepest_item: 0 }
     }
 
+    #[inline]
     pub fn keep<T>(&self, node: T) -> &'a T {
         self.arena.alloc(node)
     }
 
+    #[inline]
     pub fn list<T>(&self, only: T) -> List<'a, T> {
         List::of(only, self.arena)
     }
 
+    #[inline]
     pub fn add<T>(&self, list: List<'a, T>, item: T) -> List<'a, T> {
         list.join(self.list(item))
     }

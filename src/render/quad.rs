@@ -64,9 +64,12 @@ pub fn full_screen_vertex_shader(fragment: &Shader) -> Shader {
         first = end;
     }
     let has_structs = variables.iter().any(|variable| matches!(variable.ty.element, Element::Struct(_)));
+    let mut structs = if has_structs { fragment.structs.clone() } else { Vec::new() };
+    // This shader has no blocks, so the lists of their members are plain structs here.
+    structs.iter_mut().flat_map(|it| &mut it.members).for_each(|member| member.row_major = false);
     let shader = Shader {
         dialect: fragment.dialect,
-        structs: if has_structs { fragment.structs.clone() } else { Vec::new() },
+        structs,
         variables,
         routines: vec![Routine { name: "main".into(), instructions: 0..instructions.len() }],
         instructions,

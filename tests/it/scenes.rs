@@ -177,6 +177,17 @@ fn a_lone_fragment_shader_gets_every_kind_of_varying() {
     assert_eq!(draw(&program, r#"{"size": [2, 1]}"#), [[64, 128, 255, 0], [191, 128, 255, 0]]);
 }
 
+#[test]
+fn a_lone_fragment_shader_can_have_a_struct_varying_beside_a_row_major_block() {
+    let program = program(
+        "",
+        "struct Corner { vec2 at; }; in Corner corner; layout(row_major) uniform Turn { mat2 turn; }; out vec4 color;
+         void main() { color = vec4(turn * corner.at, 0, 0); }",
+    );
+    let scene = r#"{"size": [1, 1], "uniforms": {"turn": [0, 2, 0, 0]}}"#;
+    assert_eq!(draw(&program, scene), [[0, 255, 0, 0]]);
+}
+
 const EVERYTHING: [&str; 2] = [
     "in vec4 position; in uint id; flat out uint word;
      void main() { gl_Position = position + vec4(gl_InstanceID, 0, 0, 0); word = id - uint(gl_InstanceID); }",

@@ -529,7 +529,7 @@ struct EsslcLinkState *esslc_link_state_new(void);
 // Frees such a state.
 void esslc_link_state_free(struct EsslcLinkState *state);
 
-// `glBindAttribLocation`.
+// `glBindAttribLocation`. A name that starts with "gl_" is `ESSLC_INVALID_OPERATION`, here and for an output.
 EsslcStatus esslc_link_state_bind_attribute(struct EsslcLinkState *state,
                                             uint32_t location,
                                             const char *name);
@@ -685,9 +685,10 @@ const float *esslc_program_constants(const struct EsslcProgram *program,
 // `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold.
 uint32_t esslc_program_flags(const struct EsslcProgram *program);
 
-// Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
-// "limits.executed_instructions" of the options that the program was linked or loaded with.
-struct EsslcExecutor *esslc_executor_new(const struct EsslcProgram *program, uint32_t stage);
+// Prepares one stage of a program to run. Its uniforms start at zero unless they have initialisers, and its budget is
+// the "limits.executed_instructions" of the options that the program was linked or loaded with.
+struct EsslcExecutor *esslc_executor_new(const struct EsslcProgram *program,
+                                         uint32_t stage);
 
 // Frees an executor.
 void esslc_executor_free(struct EsslcExecutor *executor);

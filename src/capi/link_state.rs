@@ -60,7 +60,7 @@ pub extern "C" fn esslc_link_state_free(state: Option<Box<EsslcLinkState>>) {
     drop(state);
 }
 
-/// `glBindAttribLocation`.
+/// `glBindAttribLocation`. A name that starts with "gl_" is `ESSLC_INVALID_OPERATION`, here and for an output.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn esslc_link_state_bind_attribute(
     state: Option<&mut EsslcLinkState>,

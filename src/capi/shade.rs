@@ -18,8 +18,8 @@ pub struct EsslcExecutor {
     queries: EsslcTextureQueries,
 }
 
-/// Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
-/// "limits.executed_instructions" of the options that the program was linked or loaded with.
+/// Prepares one stage of a program to run. Its uniforms start at zero unless they have initialisers, and its budget is
+/// the "limits.executed_instructions" of the options that the program was linked or loaded with.
 #[unsafe(no_mangle)]
 pub extern "C" fn esslc_executor_new(
     program: Option<&EsslcProgram>,

@@ -84,20 +84,20 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The type of something that holds a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_type(&mut self, qualified: &Qualified, length: Length) -> Type {
         match (qualified.element, length) {
-            (Element::Void, _) => {
-                self.log.error(Code::InvalidType, qualified.span, "only a function's result can be `void`");
-                Type::ERROR
-            }
-            (element, Length::None) => Type::of(element),
-            (element, length) => self.array_type(element, length),
+            (Element::Basic(_) | Element::Struct(_), Length::None) => Type::of(qualified.element),
+            _ => self.unusual_value_type(qualified, length),
         }
     }
 
-    fn array_type(&mut self, element: Element, length: Length) -> Type {
+    fn unusual_value_type(&mut self, &Qualified { element, span, .. }: &Qualified, length: Length) -> Type {
         match length {
+            _ if element == Element::Void => {
+                self.log.error(Code::InvalidType, span, "only a function's result can be `void`");
+                Type::ERROR
+            }
             Length::Given(length, span) if element != Element::Error => {
                 let ty = Type { element, length };
                 if self.fits(ty.components(&self.structs), span) { ty } else { Type::ERROR }

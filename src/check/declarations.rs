@@ -36,7 +36,7 @@ impl<'a> Checker<'a, '_> {
                 continue;
             }
             let id = self.declare_variable(&qualified, storage, declarator);
-            if matches!(storage, Storage::Input | Storage::Output) {
+            if self.is_300() && matches!(storage, Storage::Input | Storage::Output) {
                 self.qualify_port(id, &qualified, location);
             }
         }
@@ -149,7 +149,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The rule that forbids a variable to have a type, if one does.
-    #[inline]
+    #[inline(always)]
     fn type_rule(&self, qualified: &Qualified, storage: Storage, ty: Type) -> Option<(Code, &'static str)> {
         match storage {
             _ if ty.is_error() => None,

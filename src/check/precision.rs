@@ -114,10 +114,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Warns if a value is a constant that this precision need not be able to hold.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_range(&mut self, value: &Expr, precision: Option<Precision>) {
-        if let (ExprKind::Constant(components), Some(precision), Element::Basic(ty)) =
-            (value.kind, precision, value.ty.element)
+        if let (ExprKind::Constant(components), Some(precision)) = (value.kind, precision) {
+            self.check_constant_range(value, components, precision);
+        }
+    }
+
+    fn check_constant_range(&mut self, value: &Expr, components: &[Bits], precision: Precision) {
+        if let Element::Basic(ty) = value.ty.element
             && value.precision.is_none_or(|own| own > precision)
             // A long array would be searched again wherever it is named, so it has to be paid for.
             && (value.ty.length == 0 || self.spend_on_constant(components.len() as u32, value.span))

@@ -157,10 +157,12 @@ impl<'a> Checker<'a, '_> {
             .report(Diagnostic::error(Code::Qualifier, message).at(written.span).with_optional_help(help));
     }
 
-    /// A type that is named by a keyword, which may still need an extension.
+    /// A type that is named by a keyword, which may still need an extension. Only samplers come from those.
     #[inline]
     fn basic_element(&mut self, basic: BasicType, span: Span) -> Element {
-        if let Some(extension) = basic.availability(self.version).and_then(|it| it.extension) {
+        if basic.is_sampler()
+            && let Some(extension) = basic.availability(self.version).and_then(|it| it.extension)
+        {
             self.require(Some(extension), basic.name(), span);
         }
         Element::Basic(basic)

@@ -14,7 +14,7 @@ fn may_be_reserved(name: &str) -> bool {
     name.starts_with(GL_PREFIX)
         || WEBGL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || name.as_bytes().windows(2).any(|pair| pair == b"__")
-        || BasicType::from_name(name).is_some()
+        || name.starts_with("sampler")
 }
 
 impl<'a> Checker<'a, '_> {

@@ -18,6 +18,7 @@ fn integer(text: &str) -> Option<i64> {
 }
 
 /// The value and type of an integer. From GLSL ES 3.00 on, a `u` after its digits makes it a `uint`.
+#[inline]
 pub(super) fn typed_integer(text: &str, version: Version) -> Option<(i64, BasicType)> {
     match text.strip_suffix(['u', 'U']) {
         Some(digits) if version >= Version::Es300 => Some((integer(digits)?, BasicType::Uint)),

@@ -38,7 +38,7 @@ pub(super) enum Pattern {
 }
 
 impl Pattern {
-    /// The pattern that a word of the notation stands for.
+    /// The pattern that a word of the notation stands for. Any other word fails to compile.
     pub const fn named(word: &str) -> Pattern {
         use {
             Pattern::*,

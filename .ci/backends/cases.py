@@ -38,6 +38,8 @@ class Case:
     picture: bytes = b""
     tolerance: int = 4
     outliers: int = 0
+    # OpenGL leaves undefined the channels that an output lacks.
+    channels: int = 4
 
     @property
     def is_es3(self) -> bool:
@@ -54,7 +56,9 @@ class Case:
         for path, source in zip(paths, (self.vertex, self.fragment)):
             path.write_bytes(source.encode())
         command = [esslc, verb, *paths, "--message-format", "short", *self.options, *words]
-        return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=60)
+        return subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=60, check=False
+        )
 
     def blocks(self, esslc: str, scratch: Path) -> list[Json]:
         """The reflection of its uniform blocks."""
@@ -67,7 +71,13 @@ class Case:
 
     def fault(self, actual: bytes) -> str | None:
         pairs = enumerate(zip(actual, self.picture, strict=True))
-        wrong = sorted({place // 4 for place, (got, right) in pairs if abs(got - right) > self.tolerance})
+        wrong = sorted(
+            {
+                place // 4
+                for place, (got, right) in pairs
+                if place % 4 < self.channels and abs(got - right) > self.tolerance
+            }
+        )
         if len(wrong) <= self.outliers:
             return None
         got, right = (list(pixels[wrong[0] * 4 :][:4]) for pixels in (actual, self.picture))
@@ -315,6 +325,10 @@ def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
         case.scene, case.folder = (
             made_up_scene(case.name, stages["vertex"] + stages["fragment"], blocks),
             scratch,
+        )
+        outputs = [binding for binding in stages["fragment"] if binding["role"] == "output"]
+        case.channels = next(
+            (shape(it["type"])[1] for it in outputs if it["slot"] == case.scene["output"]), 4
         )
         (scratch / "scene.json").write_text(json.dumps(case.scene))
         case.command(

@@ -44,13 +44,21 @@ SUITES = (
 LEAST_SHARE_AS_ARB = {"real-world": 0.94, "traps": 0.5, "real-world3": 0.2, "traps3": 0.0, "phones": 0.0}
 GLSL_VERSIONS = ("330", "300es", "120")
 DEFAULT_LAYOUT = {
-    **{"vertex.uniforms": (0, 0), "vertex.samplers": (0, 1), "vertex.blocks": (2, 0)},
-    **{"fragment.uniforms": (1, 0), "fragment.samplers": (1, 1), "fragment.blocks": (3, 0)},
+    "vertex.uniforms": (0, 0),
+    "vertex.samplers": (0, 1),
+    "vertex.blocks": (2, 0),
+    "fragment.uniforms": (1, 0),
+    "fragment.samplers": (1, 1),
+    "fragment.blocks": (3, 0),
     "last_colors": (1, 32),
 }
 MOVED_LAYOUT = {
-    **{"vertex.uniforms": (0, 4), "vertex.samplers": (2, 0), "vertex.blocks": (0, 5)},
-    **{"fragment.uniforms": (0, 3), "fragment.samplers": (1, 2), "fragment.blocks": (0, 12)},
+    "vertex.uniforms": (0, 4),
+    "vertex.samplers": (2, 0),
+    "vertex.blocks": (0, 5),
+    "fragment.uniforms": (0, 3),
+    "fragment.samplers": (1, 2),
+    "fragment.blocks": (0, 12),
     "last_colors": (3, 7),
 }
 REFUSED = "refused: "
@@ -72,7 +80,7 @@ BatchCheck = Callable[[str, list[Case]], list[str | None]]
 
 
 def tool(*command: str | Path) -> str:
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
     if done.returncode != 0:
         raise mesa.Refusal(f"{command[0]}: {done.stderr or done.stdout}")
     return done.stdout

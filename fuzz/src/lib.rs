@@ -35,6 +35,11 @@ pub fn exercise(shader: &Shader) {
         };
     }
     _ = (emit::arb(shader, &Limits::default()), emit::spirv(shader), emit::bindings(shader));
+    for version in [emit::GlslVersion::Desktop120, emit::GlslVersion::Desktop330] {
+        let mut options = emit::GlslOptions::default();
+        options.version = version;
+        _ = emit::glsl(shader, &options);
+    }
     _ = [Graph::ControlFlow, Graph::DataFlow].map(|graph| emit::dot(shader, graph));
 }
 

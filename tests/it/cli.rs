@@ -409,6 +409,17 @@ fn back_ends_give_a_result_for_each_stage() {
             .unwrap()
             .starts_with(&0x0723_0203_u32.to_le_bytes())
     );
+    assert!(folder.output("a.frag --emit glsl").starts_with("#version 330 core\n"));
+    assert_eq!(
+        folder
+            .output("link a.vert a.frag --emit glsl --glsl-version 300es")
+            .matches("#version 300 es\n")
+            .count(),
+        2
+    );
+    folder.fails("a.frag --emit spirv --descriptors fragment.images=0,1", 2, "`samplers`");
+    folder.fails("a.frag --emit spirv --descriptors fragment.blocks=0", 2, "a set and a binding");
+    folder.fails("a.frag --emit spirv --keep-facing", 2, "--flip-y");
     folder.fails("link a.vert a.frag --emit spirv", 2, "-o FOLDER");
     folder.fails("a.vert a.frag --emit spirv", 2, "-o FOLDER");
 }

@@ -2,10 +2,10 @@
 
 use super::expression::Expression;
 use super::places::{Place, Root, variable_name};
-use super::{GlslVersion, Result, Writer, names};
+use super::{GlslVersion, MAX_BYTES, Result, Writer, names};
 use crate::bits::Encoding;
 use crate::emit::built_ins::Port;
-use crate::emit::errors::inexpressible;
+use crate::emit::errors::{inexpressible, too_large};
 use crate::emit::targets::Texture;
 use crate::il::{
     BuiltIn, Element, File, Interpolation, Layout, Register, Shader, Storage, Type, UniformBlock, Variable,
@@ -50,7 +50,7 @@ impl Declared {
                 names::global(&definition.name).into()
             } else {
                 let members = definition.members.iter().map(|it| declared.declaration(it.ty, &it.name) + ";");
-                names::hashed(&members.collect::<String>())
+                names::hashed(members)
             };
             declared.struct_names.push(name);
         }
@@ -212,7 +212,7 @@ impl Writer<'_> {
         lines.join("\n") + "\n"
     }
 
-    pub fn declarations(&mut self) -> Result<String> {
+    pub fn declarations(&self) -> Result<String> {
         let (shader, declared) = (self.shader, &self.declared);
         let mut defined = FxHashSet::default();
         let structs = declared
@@ -231,9 +231,15 @@ impl Writer<'_> {
             .variables
             .iter()
             .filter_map(|&index| self.variable_declaration(&shader.variables[index]));
-        let text: String =
-            structs.chain(blocks).chain(variables).chain(declared.last_colors.iter().cloned()).collect();
-        self.spend(text.len()).map(|()| text)
+        let mut text = String::new();
+        for declaration in structs.chain(blocks).chain(variables).chain(declared.last_colors.iter().cloned())
+        {
+            text += &declaration;
+            if self.bytes + text.len() > MAX_BYTES {
+                return Err(too_large("GLSL"));
+            }
+        }
+        Ok(text)
     }
 
     fn block_declaration(&self, block: &UniformBlock) -> String {
@@ -270,31 +276,40 @@ impl Writer<'_> {
         let flat = if variable.interpolation == Interpolation::Flat { "flat " } else { "" };
         let centroid = if variable.centroid { "centroid " } else { "" };
         let declaration = self.declared.declaration(variable.ty, &variable_name(variable));
+        let mut text = format!("{layout}{flat}{centroid}{keyword} {declaration}");
         // GLSL ES has no initialisers for uniforms, so there the host takes the value from the bindings.
-        let initial = variable.initial_value.as_deref().filter(|_| self.version != GlslVersion::Es300);
-        let initial = initial
-            .map_or(String::new(), |mut bits| format!(" = {}", self.constructor(variable.ty, &mut bits)));
-        Some(format!("{layout}{flat}{centroid}{keyword} {declaration}{initial};\n"))
+        if let Some(mut bits) =
+            variable.initial_value.as_deref().filter(|_| self.version != GlslVersion::Es300)
+        {
+            text += " = ";
+            self.write_value(&mut text, variable.ty, &mut bits);
+        }
+        Some(text + ";\n")
     }
 
-    /// A value of some type, which is taken from the front of `bits`.
-    fn constructor(&self, ty: Type, bits: &mut &[u32]) -> String {
-        let parts: Vec<String> = match (ty.element, ty.length) {
-            (element, Some(length)) => {
-                (0..length).map(|_| self.constructor(Type { element, length: None }, bits)).collect()
+    /// Appends a constructor of the values at the front of `bits`, unless the text is too long already.
+    fn write_value(&self, text: &mut String, ty: Type, bits: &mut &[u32]) {
+        if text.len() > MAX_BYTES {
+            return;
+        }
+        text.extend([self.declared.element_name(ty.element), &brackets(ty.length), "("]);
+        let mut part = |ty| {
+            self.write_value(text, ty, bits);
+            *text += ", ";
+        };
+        match (ty.element, ty.length) {
+            (element, Some(length)) => (0..length).for_each(|_| part(Type { element, length: None })),
+            (Element::Struct(index), None) => {
+                self.shader.structs[index as usize].members.iter().for_each(|it| part(it.ty))
             }
-            (Element::Struct(index), None) => self.shader.structs[index as usize]
-                .members
-                .iter()
-                .map(|member| self.constructor(member.ty, bits))
-                .collect(),
             (Element::Basic(basic, _), None) => {
-                let scalars = bits.split_off(..basic.components()).expect("each scalar has a value");
                 let is_float = self.shader.dialect.encoding(basic.kind()) == Encoding::Float;
                 let held = if is_float { ScalarKind::Float } else { basic.kind() };
-                scalars.iter().map(|&scalar| Expression::literal(held, &[scalar]).text).collect()
+                for &scalar in bits.split_off(..basic.components()).expect("each scalar has a value") {
+                    text.extend([&Expression::literal(held, &[scalar]).text, ", "]);
+                }
             }
-        };
-        format!("{}{}({})", self.declared.element_name(ty.element), brackets(ty.length), parts.join(", "))
+        }
+        text.replace_range(text.len() - ", ".len().., ")");
     }
 }

@@ -19,7 +19,7 @@ pub use options::{GlslOptions, GlslVersion};
 use super::bindings::{Binding, bindings};
 use super::errors::{inexpressible, too_large};
 use super::integers::Integers;
-use super::ports::Ports;
+use super::ports::{MAX_PORTS, Ports};
 use crate::il::{Nesting, Opcode, Shader, Storage};
 use crate::{BasicType, Diagnostic};
 
@@ -50,6 +50,9 @@ pub fn glsl(shader: &Shader, options: &GlslOptions) -> std::result::Result<Glsl,
 fn write(shader: &Shader, options: &GlslOptions) -> Result<Glsl> {
     let (inputs, outputs) =
         (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, options.draw_buffers)?);
+    if outputs.iter().count() > MAX_PORTS {
+        return Err(too_large("GLSL"));
+    }
     let (regions, bindings) = (shader.regions(), bindings(shader)?);
     let mut writer = Writer {
         shader,

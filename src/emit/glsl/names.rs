@@ -29,6 +29,10 @@ const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh ceil clamp
     refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texelFetchOffset textureSize transpose \
     trunc uintBitsToFloat unpackHalf2x16 unpackSnorm2x16 unpackUnorm2x16";
 
+fn is_listed(name: &str, words: &str) -> bool {
+    format!(" {words} ").contains(&format!(" {name} "))
+}
+
 /// Whether a name is one word from each list, in order.
 fn is_spelt(name: &str, parts: &[&[&str]]) -> bool {
     let Some((words, rest)) = parts.split_first() else { return name.is_empty() };
@@ -45,7 +49,7 @@ fn is_type(name: &str) -> bool {
 
 fn is_function(name: &str) -> bool {
     let (shapes, details) = (&["", "2D", "3D", "Cube"], &["", "Lod", "Grad"]);
-    FUNCTIONS.split(' ').any(|function| function == name)
+    is_listed(name, FUNCTIONS)
         || is_spelt(
             name,
             &[&["texture", "shadow2D"], shapes, &["", "Proj"], details, &["", "Offset", "ARB", "EXT"]],
@@ -56,19 +60,21 @@ fn is_reserved(name: &str) -> bool {
     name.len() > MAX_LENGTH
         || name.contains("__")
         || [PREFIX, GL_PREFIX, "GL_", "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix))
-        || KEYWORDS.split(' ').any(|keyword| keyword == name)
+        || is_listed(name, KEYWORDS)
         || is_type(name)
 }
 
 /// A name for something that only this text tells from its like.
-pub(super) fn hashed(text: &str) -> String {
-    format!("{PREFIX}{:08x}", crc32fast::hash(text.as_bytes()))
+pub(super) fn hashed(text: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut hasher = crc32fast::Hasher::new();
+    text.into_iter().for_each(|piece| hasher.update(piece.as_ref()));
+    format!("{PREFIX}{:08x}", hasher.finalize())
 }
 
 fn replacement(name: &str) -> Cow<'_, str> {
     // The mark keeps underscores apart, and as each gets one, no two names end up alike.
     let new = format!("{PREFIX}_{}", name.replace('_', "U_"));
-    Cow::Owned(if new.len() <= MAX_LENGTH { new } else { hashed(name) })
+    Cow::Owned(if new.len() <= MAX_LENGTH { new } else { hashed([name]) })
 }
 
 /// The host's name for a member of a struct.

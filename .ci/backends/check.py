@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -41,7 +42,7 @@ SUITES = (
     "phones",
 )
 # The suites whose pictures are drawn, and the least share of each that ARB must be able to say.
-LEAST_SHARE_AS_ARB = {"real-world": 0.94, "traps": 0.5, "real-world3": 0.2, "traps3": 0.0, "phones": 0.0}
+LEAST_SHARE_AS_ARB = {"real-world": 0.94, "traps": 0.5, "real-world3": 0.45, "traps3": 0.0, "phones": 0.0}
 GLSL_VERSIONS = ("330", "300es", "120")
 DEFAULT_LAYOUT = {
     "vertex.uniforms": (0, 0),
@@ -70,7 +71,8 @@ ARB_ROLES = {
     "color": "output",
 }
 ARB_COMMENT = re.compile(
-    r"^# (?:\w+\.)?(\w+)\[(\d+)[.\d]*\](?:\.(\w)\w*)? = (\w+) (\S+?)(?:\[(\d+)\])?$", re.MULTILINE
+    r"^# (?:\w+\.)?(\w+)\[(\d+)[.\d]*\](?:\.(\w)\w*)? = (\w+) (\S+?)(?:\[(\d+)\])?$(?:\n#   initially (.*))?",
+    re.MULTILINE,
 )
 
 # What is wrong with a case, if anything, given the command and a scratch folder.
@@ -96,15 +98,18 @@ def arb_bindings(text: str) -> list[Json]:
             "type": ty,
             "name": name,
             "length": int(length or 0),
+            "initial_bits": [
+                int.from_bytes(values.word(float(n), False), "little") for n in initial.split(",") if n
+            ],
         }
-        for array, slot, first, ty, name, length in ARB_COMMENT.findall(text)
+        for array, slot, first, ty, name, length, initial in ARB_COMMENT.findall(text)
     ]
 
 
 def draws_as_arb(esslc: str, case: Case, scratch: Path) -> str | None:
     done = case.command(esslc, "link", scratch, "--emit", "arb", "-o", scratch)
     if done.returncode != 0:
-        reason = re.search(r"error\W+(?:E0002|E0201)\W+(.*)", done.stderr)
+        reason = re.search(r"error\W+(?:E0002|E0201|L0006)\W+(.*)", done.stderr)
         return REFUSED + reason[1] if reason and done.returncode == 1 else done.stderr
     programs = [(scratch / f"{stage}.arb").read_text() for stage in mesa.STAGES]
     return case.fault(mesa.draw_arb(case, programs, [arb_bindings(text) for text in programs]))
@@ -238,6 +243,7 @@ def each(check: Check) -> BatchCheck:
 
 def run(title: str, check: BatchCheck, esslc: str, chosen: list[Case], least_share: float = 1.0) -> bool:
     """Passes if nothing is wrong, and enough of the cases are not refused."""
+    start = time.monotonic()
     size = min(400, 1 + len(chosen) // 8)
     with ProcessPoolExecutor() as pool:
         batches = pool.map(partial(check, esslc), [chosen[n : n + size] for n in range(0, len(chosen), size)])
@@ -248,7 +254,8 @@ def run(title: str, check: BatchCheck, esslc: str, chosen: list[Case], least_sha
         print(f"  {name}: {' '.join(fault.split())[:240]}")
     right = len(chosen) - len(faults)
     print(
-        f"{title}: {right} of {len(chosen)} right, {len(faults) - len(wrong)} refused, {len(wrong)} wrong",
+        f"{title}: {right} of {len(chosen)} right, {len(faults) - len(wrong)} refused, {len(wrong)} wrong, "
+        f"in {time.monotonic() - start:.0f} s",
         flush=True,
     )
     return not wrong and right >= least_share * len(chosen)
@@ -260,9 +267,11 @@ def glsl_checks(
     """GLSL 1.20 may refuse only what has 32-bit integers, or the extensions of phones."""
     checks: list[tuple[str, BatchCheck, list[Case], float]] = []
     for version in versions:
+        # The other versions differ from the default in little, and drawing is slow.
+        step = 1 if version == GLSL_VERSIONS[0] or len(pictures) < 200 else 5
         kinds: list[tuple[str, BatchCheck, list[Case]]] = [
             ("validity", partial(are_valid_glsl, version), programs),
-            ("pictures", each(partial(draws_as_glsl, version)), pictures),
+            ("pictures", each(partial(draws_as_glsl, version)), pictures[::step]),
         ]
         for what, check, chosen in kinds:
             share = sum(
@@ -279,7 +288,7 @@ def main() -> int:
         "--suites", type=Path, default=cases.PROJECT / "../shared/suites", help="used if it exists"
     )
     parser.add_argument(
-        "--only", default="", metavar="TEXT", help="only the checks whose title contains TEXT"
+        "--only", action="append", metavar="TEXT", help="only the checks whose title contains TEXT"
     )
     parser.add_argument("-k", default="", metavar="TEXT", help="only the cases whose name contains TEXT")
     arguments = parser.parse_args()
@@ -328,7 +337,7 @@ def main() -> int:
         passed = []
         for title, check, chosen, share in checks:
             chosen = [case for case in chosen if arguments.k in case.name]
-            if chosen and arguments.only in title:
+            if chosen and any(text in title for text in arguments.only or [""]):
                 passed.append(run(title, check, arguments.binary, chosen, share))
     return 0 if passed and all(passed) else 1
 

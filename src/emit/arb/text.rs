@@ -61,7 +61,10 @@ impl Writer<'_> {
         self.out.write_str("END\n")
     }
 
-    fn binding(&mut self, Binding { name, ty, length, role, slot, component, .. }: &Binding) -> fmt::Result {
+    fn binding(
+        &mut self,
+        Binding { name, ty, length, role, slot, component, initial_bits, .. }: &Binding,
+    ) -> fmt::Result {
         let array = match role {
             Role::Attribute => "vertex.attrib",
             Role::Varying if self.is_vertex() => "result.texcoord",
@@ -83,7 +86,13 @@ impl Writer<'_> {
         match length {
             Some(length) => writeln!(self.out, " = {ty} {name}[{length}]"),
             None => writeln!(self.out, " = {ty} {name}"),
-        }
+        }?;
+        let Some(bits) = initial_bits else { return Ok(()) };
+        writeln!(
+            self.out,
+            "#   initially {}",
+            bits.iter().map(|&bits| number(bits)).collect::<Vec<_>>().join(", ")
+        )
     }
 
     fn usage(&mut self, usage: ArbUsage) -> fmt::Result {

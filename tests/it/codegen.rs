@@ -300,3 +300,16 @@ fn one_lane_of_a_long_chain_is_not_rewritten_all_the_way_back() {
     assert_eq!(chain("c *= vec2(2.0, u.z); c *= vec2(0.5, u.z);", "c.x * 4.0"), 12.0);
     assert_eq!(chain("c = vec2(notEqual(c, vec2(0.0, 1.0)));", "c.x == 0.0"), 0.0);
 }
+
+#[test]
+fn an_array_of_constants_is_not_copied_to_be_indexed() {
+    let numbers = repeated(299, "@, ");
+    let source = format!(
+        "#version 300 es
+        uniform int k; flat out int sum;
+        int pick(int among[300], int i) {{ return among[i]; }}
+        void main() {{ int all[] = int[]({numbers} 7); sum = all[k] + pick(all, k + 1) + pick(all, k + 2); }}"
+    );
+    let shader = Build::O1.compile(Stage::Vertex, &source).unwrap();
+    assert!(shader.instructions().len() < 16, "{}", opcodes(&shader));
+}

@@ -164,7 +164,9 @@ impl Lowering<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Lowered {
         let top = self.stack.len();
         self.spend(place.count)?;
-        if self.promote_if_needed(place) {
+        if !place.indices().is_empty() && self.read_if_all_constant(place) {
+            // It has come from a table.
+        } else if self.promote_if_needed(place) {
             // This attempt will be thrown away, so anything that is not a constant will do.
             self.stack.resize(top + place.count, Scalar::register(File::Input, 0)[0]);
         } else if !place.indices().is_empty() || self.is_in_fixed_registers(place) {

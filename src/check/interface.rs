@@ -147,7 +147,7 @@ impl<'a> Checker<'a, '_> {
 
 fn interpolation(qualified: &Qualified) -> Interpolation {
     match qualified.interpolation.map(|written| written.kind) {
-        Some(Qualifier::Interpolation(interpolation)) => interpolation,
+        Some(Qualifier::Flat) => Interpolation::Flat,
         _ => Interpolation::Smooth,
     }
 }

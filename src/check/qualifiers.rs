@@ -83,7 +83,7 @@ impl<'a> Checker<'a, '_> {
             match written.kind {
                 _ if !is_allowed => {}
                 Qualifier::Invariant => result.invariant = Some(written),
-                Qualifier::Interpolation(_) => result.interpolation = Some(written),
+                Qualifier::Smooth | Qualifier::Flat => result.interpolation = Some(written),
                 Qualifier::Layout => result.layout = Some(written),
                 Qualifier::Centroid => result.centroid = Some(written),
                 Qualifier::Precision(precision) => {
@@ -105,7 +105,7 @@ impl<'a> Checker<'a, '_> {
             (role == Role::Variable, matches!(role, Role::Block | Role::BlockMember));
         match qualifier {
             Qualifier::Invariant => (0, is_variable),
-            Qualifier::Interpolation(_) => (1, is_variable),
+            Qualifier::Smooth | Qualifier::Flat => (1, is_variable),
             Qualifier::Layout => (2, is_variable || is_in_block),
             Qualifier::Centroid => (3, is_variable),
             Qualifier::Attribute | Qualifier::Varying => (4, is_variable),

@@ -231,6 +231,7 @@ impl Instruction {
     }
 
     /// The lanes of a source, after its swizzle, that the written result depends on; x in bit 0.
+    #[inline(always)]
     pub fn lanes_read(&self, source: usize) -> u8 {
         let read = match self.opcode.shape() {
             Shape::Lookup(sampling) => sampling.lanes_read(self.target),

@@ -2,7 +2,6 @@
 
 use super::token::{Jump, Kind, Qualifier};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::il::Interpolation;
 use crate::language::{ALWAYS, ES_100, ES_300, Version};
 use crate::{BasicType, Precision};
 
@@ -60,8 +59,8 @@ keywords! {
     b"in" => Kind::Qualifier(Qualifier::In), ALWAYS;
     b"out" => Kind::Qualifier(Qualifier::Out), ALWAYS;
     b"inout" => Kind::Qualifier(Qualifier::InOut), ALWAYS;
-    b"smooth" => Kind::Qualifier(Qualifier::Interpolation(Interpolation::Smooth)), ES_300;
-    b"flat" => Kind::Qualifier(Qualifier::Interpolation(Interpolation::Flat)), ES_300;
+    b"smooth" => Kind::Qualifier(Qualifier::Smooth), ES_300;
+    b"flat" => Kind::Qualifier(Qualifier::Flat), ES_300;
     b"centroid" => Kind::Qualifier(Qualifier::Centroid), ES_300;
     b"layout" => Kind::Layout, ES_300;
     b"lowp" => Kind::Qualifier(Qualifier::Precision(Precision::Low)), ALWAYS;

@@ -2,7 +2,6 @@
 
 use crate::diagnostic::Span;
 use crate::ids::id_type;
-use crate::il::Interpolation;
 use crate::{BasicType, Precision};
 use logos::Logos;
 
@@ -61,7 +60,8 @@ operators! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Qualifier {
     Invariant,
-    Interpolation(Interpolation),
+    Smooth,
+    Flat,
     Layout,
     Centroid,
     Const,
@@ -73,6 +73,9 @@ pub(crate) enum Qualifier {
     InOut,
     Precision(Precision),
 }
+
+// A wider one would lend `Kind` its tag, and make every test of a token's kind slower.
+const _: () = assert!(size_of::<Qualifier>() == 1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Jump {

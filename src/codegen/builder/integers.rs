@@ -7,6 +7,7 @@ use crate::il::{Mask, Opcode};
 impl Builder {
     /// The same bits in the lanes of `mask`, fit to be used as integers. A bit cast is free, unless its float has a
     /// modifier: an integer source can have none, and the passes do not keep the sign of a negated zero.
+    #[inline(never)]
     pub fn as_integers(&mut self, mask: Mask, mut vector: Vector) -> Vector {
         let modified = mask & lanes_where(&vector, Scalar::has_modifiers);
         let constants = modified & lanes_where(&vector, Scalar::is_constant);
@@ -28,6 +29,7 @@ impl Builder {
     }
 
     /// As [`Builder::reduce`], for an opcode whose sources are integers.
+    #[inline(never)]
     pub(super) fn reduce_integers(&mut self, opcode: Opcode, a: Scalar, b: Scalar) -> Option<Scalar> {
         use Opcode::*;
         Some(match (opcode, self.integer(a), self.integer(b)) {
@@ -52,6 +54,7 @@ impl Builder {
     }
 
     /// As [`Builder::rewrite`], for an opcode whose sources are integers.
+    #[inline(never)]
     pub(super) fn rewrite_integers(
         &mut self,
         opcode: Opcode,

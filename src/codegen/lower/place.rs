@@ -52,6 +52,7 @@ impl Place {
 
 impl Lowering<'_> {
     /// The whole of a value whose slots start at `first`.
+    #[inline(always)]
     pub(super) fn place_at(&self, first: usize, ty: Type) -> Place {
         let (count, no_indices) = (self.components(ty), self.indices.len());
         Place {
@@ -75,10 +76,18 @@ impl Lowering<'_> {
 
     /// The place that an expression names. If that is part of no variable, as in `f().xy`, the value gets new slots.
     /// When the caller has finished with the place, it drops those, and the place's run-time indices.
+    #[inline(always)]
     pub(super) fn place(&mut self, expr: &Expr, inherited: Option<Precision>) -> Lowered<Place> {
-        let count = self.components(expr.ty);
         match expr.kind {
             ExprKind::Variable(id) => Ok(self.place_of(id)),
+            _ => self.inner_place(expr, inherited),
+        }
+    }
+
+    /// The place of anything but a whole variable.
+    fn inner_place(&mut self, expr: &Expr, inherited: Option<Precision>) -> Lowered<Place> {
+        let count = self.components(expr.ty);
+        match expr.kind {
             ExprKind::Member(base, member) => {
                 Ok(Place { count, ..self.place(base, inherited)?.advanced(self.member_offset(base, member)) })
             }
@@ -88,17 +97,8 @@ impl Lowering<'_> {
                     vector.swizzle.map_or(swizzle, |inner| swizzle.map(|row| inner[usize::from(row)]));
                 Ok(Place { swizzle: Some(swizzle), count, ..vector })
             }
-            ExprKind::Index(base @ &Expr { kind: ExprKind::Constant(array), .. }, index)
-                if base.ty.length > 0 =>
-            {
-                let index = self.index(index)?;
-                if let Some(element) =
-                    self.constant_element(expr, array, index, expr.precision.or(inherited))?
-                {
-                    return Ok(element);
-                }
-                let whole = self.place(base, inherited)?;
-                Ok(self.part_of(whole, base.ty, index, count))
+            ExprKind::Index(base, index) if base.ty.length > 0 && base.constant().is_some() => {
+                self.place_in_constant(expr, base, index, inherited)
             }
             ExprKind::Index(base, index) => {
                 let whole = self.place(base, inherited)?;
@@ -119,7 +119,7 @@ impl Lowering<'_> {
     }
 
     /// The element, column or component, of `count` slots, that an index chooses in a place of type `ty`.
-    fn part_of(&mut self, whole: Place, ty: Type, index: Scalar, count: usize) -> Place {
+    pub(super) fn part_of(&mut self, whole: Place, ty: Type, index: Scalar, count: usize) -> Place {
         let (is_vector, length) = (ty.basic().is_some_and(|basic| !basic.is_matrix()), whole.count / count);
         match self.known_index(index, length) {
             Some(row) if is_vector => Place { first: whole.slot(row), count, swizzle: None, ..whole },

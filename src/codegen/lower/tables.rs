@@ -53,27 +53,28 @@ fn in_registers(array: &[Bits], rows: &[u8]) -> Vec<[Bits; 4]> {
 }
 
 impl Lowering<'_> {
-    /// Puts the `element` of a constant `array` that a float `index` chooses in new slots. Gives `None` if selects
-    /// should choose it instead.
-    pub(super) fn constant_element(
+    /// Puts `element`, which is `whole[index]` of a constant array, in new slots.
+    #[inline(never)]
+    pub(super) fn place_in_constant(
         &mut self,
         element: &Expr,
-        array: &[Bits],
-        index: Scalar,
-        precision: Option<Precision>,
-    ) -> Lowered<Option<Place>> {
-        let count = self.components(element.ty);
-        let length = array.len() / count;
+        whole: &Expr,
+        index: &Expr,
+        inherited: Option<Precision>,
+    ) -> Lowered<Place> {
+        let (array, index) = (whole.constant().expect("it is a constant"), self.index(index)?);
+        let (count, length) = (self.components(element.ty), whole.ty.length as usize);
         let known = self.known_index(index, length);
         if known.is_none() && !self.wants_table(length) {
-            return Ok(None);
+            let slots = self.place(whole, inherited)?;
+            return Ok(self.part_of(slots, whole.ty, index, count));
         }
-        let first = self.add_zero_value(element.ty, precision)?;
+        let first = self.add_zero_value(element.ty, element.precision.or(inherited))?;
         if let Some(known) = known {
             for (slot, &bits) in self.slots[first..].iter_mut().zip(&array[known * count..]) {
                 slot.scalar = self.builder.constant(bits);
             }
-            return Ok(Some(self.place_at(first, element.ty)));
+            return Ok(self.place_at(first, element.ty));
         }
 
         let rows: Vec<u8> = self.slots[first..].iter().map(|slot| slot.row).collect();
@@ -93,7 +94,7 @@ impl Lowering<'_> {
         self.builder.offset = element.span.start;
         self.read_table(table, length, index, &rows);
         self.slots[first..].iter_mut().zip(self.stack.drain(top..)).for_each(|(slot, it)| slot.scalar = it);
-        Ok(Some(self.place_at(first, element.ty)))
+        Ok(self.place_at(first, element.ty))
     }
 
     /// Pushes the value of a place from a table, if it has one run-time index and each element that this could choose is

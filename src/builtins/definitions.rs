@@ -218,7 +218,7 @@ pub(crate) fn apply<M: Machine>(
             let mut lanes = Lanes { machine, width: rows.max(first.ty.rows()) };
             for column in 0..ty.columns() {
                 let mut columns = [first.column(column); 3];
-                for (slot, operand) in columns.iter_mut().zip(operands).skip(1) {
+                for (slot, operand) in columns[1..].iter_mut().zip(&operands[1..]) {
                     *slot = operand.column(column);
                 }
                 let result = lanes.column(operation, ty.kind(), &columns[..operands.len()]);

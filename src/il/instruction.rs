@@ -231,13 +231,16 @@ impl Instruction {
     }
 
     /// The lanes of a source, after its swizzle, that the written result depends on; x in bit 0.
-    #[inline(always)]
     pub fn lanes_read(&self, source: usize) -> u8 {
-        let read = match self.opcode.shape() {
+        self.lanes_read_of_each().get(source).map_or(0, |read| read.bits())
+    }
+
+    #[inline(always)]
+    fn lanes_read_of_each(&self) -> [Mask; 3] {
+        match self.opcode.shape() {
             Shape::Lookup(sampling) => sampling.lanes_read(self.target),
             _ => self.opcode.lanes_read(Mask::from_bits(self.destination.mask)),
-        };
-        read.get(source).map_or(0, |read| read.bits())
+        }
     }
 
     /// The components of a source's register that the written result depends on; x in bit 0.
@@ -247,23 +250,32 @@ impl Instruction {
 
     /// Makes the lanes that nothing reads spell each swizzle as plainly as possible.
     pub(crate) fn tidy_swizzles(&mut self) {
-        for index in 0..self.opcode.source_count() {
-            let read = self.lanes_read(index);
-            let swizzle = &mut self.sources[index].swizzle;
-            let mut last = swizzle[read.trailing_zeros() as usize & 3];
-            let is_identity = read.count_ones() > 1 && lanes(read).all(|lane| swizzle[lane] as usize == lane);
-            for (lane, selector) in swizzle.iter_mut().enumerate() {
-                if read >> lane & 1 == 1 {
-                    last = *selector;
-                }
-                *selector = if is_identity { Selector::IDENTITY[lane] } else { last };
-            }
-            if self.opcode == Opcode::Swz {
-                self.sources[index].negate &= read;
+        let (reads, is_swz) = (self.lanes_read_of_each(), self.opcode == Opcode::Swz);
+        for (source, read) in self.sources[..self.opcode.source_count()].iter_mut().zip(reads) {
+            let repeated = REPEATED_LANES[usize::from(read.bits())];
+            let tidy = repeated.map(|lane| source.swizzle[lane as usize & 3]);
+            source.swizzle = if tidy == repeated && read.has_several() { Selector::IDENTITY } else { tidy };
+            if is_swz {
+                source.negate &= read.bits();
             }
         }
     }
 }
+
+/// For each set of lanes that are read, the lane that each lane copies: the last up to it that is read, or else the first.
+const REPEATED_LANES: [[Selector; 4]; 16] = {
+    let (mut table, mut read) = ([[Selector::X; 4]; 16], 1_usize);
+    while read < table.len() {
+        let (mut last, mut lane) = (read.trailing_zeros() as usize, 0);
+        while lane < 4 {
+            last = if read >> lane & 1 == 1 { lane } else { last };
+            table[read][lane] = Selector::IDENTITY[last];
+            lane += 1;
+        }
+        read += 1;
+    }
+    table
+};
 
 /// The components that some lanes of a swizzle select.
 pub(super) fn components(swizzle: [Selector; 4], mask: u8) -> u8 {

@@ -292,7 +292,7 @@ impl Opcode {
     }
 
     pub(crate) fn source_type(self, source: usize) -> DataType {
-        self.row().sources.get(source).copied().unwrap_or(DataType::Float)
+        self.row().sources[source]
     }
 
     pub(crate) const fn result_type(self) -> DataType {

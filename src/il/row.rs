@@ -129,8 +129,8 @@ impl Sampling {
     pub(super) const fn row(self) -> Row {
         let row = Row::of_floats(Class::Texture, Shape::Lookup(self));
         match self {
-            Sampling::Fetch => Row { sources: &[DataType::Integer], ..row },
-            Sampling::Size => Row { sources: &[DataType::Integer], result: DataType::Integer, ..row },
+            Sampling::Fetch => row.reading(&[DataType::Integer]),
+            Sampling::Size => Row { result: DataType::Integer, ..row.reading(&[DataType::Integer]) },
             _ => row,
         }
     }
@@ -210,14 +210,26 @@ pub(super) struct Row {
     pub shape: Shape,
     pub reads: Reads,
     pub control: Option<Control>,
-    /// The first so many; any others are floats.
-    pub sources: &'static [DataType],
+    pub sources: [DataType; 3],
     pub result: DataType,
 }
 
 impl Row {
     pub const fn of_floats(class: Class, shape: Shape) -> Row {
-        Row { class, shape, reads: Reads::of(shape), control: None, sources: &[], result: DataType::Float }
+        Row {
+            class,
+            shape,
+            reads: Reads::of(shape),
+            control: None,
+            sources: [DataType::Float; 3],
+            result: DataType::Float,
+        }
+    }
+
+    /// The same, with these types for its first sources.
+    pub const fn reading(mut self, types: &[DataType]) -> Row {
+        self.sources.split_at_mut(types.len()).0.copy_from_slice(types);
+        self
     }
 }
 
@@ -272,7 +284,7 @@ macro_rules! row {
     (control($kind:ident, $shape:expr)) => { Row { control: Some(Control::$kind), ..Row::of_floats(Class::Flow, $shape) } };
     (@x $name:ident) => { X };
     (@typed $shape:expr, ($($ty:ident),*) -> $result:ident) => {
-        Row { sources: &[$(<$ty>::TYPE),*], result: <$result>::TYPE, ..Row::of_floats(Class::Alu, $shape) }
+        Row { result: <$result>::TYPE, ..Row::of_floats(Class::Alu, $shape).reading(&[$(<$ty>::TYPE),*]) }
     };
 }
 pub(super) use row;

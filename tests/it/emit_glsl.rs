@@ -169,20 +169,35 @@ fn a_discard_waits_only_for_a_derivative() {
 }
 
 #[test]
-fn invariance_is_asked_for_in_the_vertex_shader_alone() {
-    let text = |stage, source: &str| {
-        glsl(&Build::O1.compile(stage, source).unwrap(), GlslVersion::Desktop330).unwrap()
-    };
-    let varying = "invariant varying lowp vec4 v;";
-    assert!(
-        text(Stage::Vertex, &format!("{varying} void main() {{ v = vec4(1); }}")).contains("invariant(all)")
-    );
-    assert!(
-        !text(Stage::Fragment, &format!("{varying} void main() {{ gl_FragColor = v; }}"))
-            .contains("invariant")
-    );
-    let position = text(Stage::Vertex, "invariant gl_Position; void main() { gl_Position = vec4(1); }");
-    assert!(position.contains("invariant gl_Position;") && !position.contains("#pragma"));
+fn invariance_is_on_the_ends_of_a_varying_that_the_version_wants() {
+    let old = |stage, source| Build::O1.compile(stage, source).unwrap();
+    let shaders = [
+        old(Stage::Vertex, "invariant varying vec4 v; void main() { v = vec4(1); }"),
+        old(Stage::Vertex, "#pragma STDGL invariant(all)\nvarying vec4 v; void main() { v = vec4(1); }"),
+        old(Stage::Fragment, "invariant varying lowp vec4 v; void main() { gl_FragColor = v; }"),
+        compile(Build::O1, Stage::Vertex, "invariant out vec4 v; void main() { v = vec4(1); }"),
+    ];
+    let is_invariant = |line: &str| line.starts_with("invariant") && line.ends_with(" v;");
+    for (version, wanted) in [
+        (GlslVersion::Desktop120, [true, true, true, false]),
+        (GlslVersion::Desktop330, [true, true, true, false]),
+        (GlslVersion::Es300, [true, true, false, true]),
+    ] {
+        let texts = shaders.each_ref().map(|shader| glsl(shader, version).unwrap());
+        assert_eq!(texts.map(|text| text.lines().any(is_invariant)), wanted, "{version:?}");
+    }
+    let position = old(Stage::Vertex, "invariant gl_Position; void main() { gl_Position = vec4(1); }");
+    assert!(glsl(&position, GlslVersion::Desktop330).unwrap().contains("invariant gl_Position;"));
+}
+
+#[test]
+fn an_external_image_is_a_plain_texture_in_every_function() {
+    let source = "#version 300 es
+        #extension GL_OES_EGL_image_external_essl3 : require
+        uniform samplerExternalOES video; out lowp vec4 color;
+        void main() { color = texelFetch(video, textureSize(video, 0) / 2, 0); }";
+    let shader = Build::O1.compile_with(Options::new(Profile::Es3), Stage::Fragment, source).unwrap();
+    assert_eq!(emit::bindings(&compiled_again(&shader)).unwrap()[0].ty.name(), "sampler2D");
 }
 
 #[test]

@@ -12,7 +12,7 @@ uniform int choice;
 flat out Tag tag;
 flat out ivec2 numbers;
 centroid out vec2 uv;
-out vec3 weights[2];
+invariant out vec3 weights[2];
 invariant gl_Position;
 
 void main() {

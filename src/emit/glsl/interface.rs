@@ -10,7 +10,7 @@ use crate::emit::targets::Texture;
 use crate::il::{
     BuiltIn, Element, File, Interpolation, Layout, Register, Shader, Storage, Type, UniformBlock, Variable,
 };
-use crate::{BasicType, ScalarKind, Stage};
+use crate::{BasicType, ScalarKind, Stage, Version};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
@@ -46,8 +46,9 @@ impl Declared {
         let mut taken: FxHashSet<&str> =
             shader.variables.iter().map(|variable| variable.name.as_str()).collect();
         for definition in &shader.structs {
-            let name = if !definition.name.is_empty() && taken.insert(&definition.name) {
-                names::global(&definition.name).into()
+            let own = names::of_struct(&definition.name).filter(|_| taken.insert(&definition.name));
+            let name = if let Some(own) = own {
+                own.into()
             } else {
                 let members = definition.members.iter().map(|it| declared.declaration(it.ty, &it.name) + ";");
                 names::hashed(members)
@@ -70,7 +71,7 @@ impl Declared {
 }
 
 /// The host binds an external image as it does any other texture.
-fn on_host(ty: BasicType) -> BasicType {
+pub(super) fn on_host(ty: BasicType) -> BasicType {
     if ty == BasicType::SamplerExternal { BasicType::Sampler2D } else { ty }
 }
 
@@ -200,15 +201,12 @@ impl Writer<'_> {
         if has_second_color && self.version == GlslVersion::Es300 {
             lines.push("#extension GL_EXT_blend_func_extended : require".into());
         }
-        let invariants =
-            || self.shader.used_invariant_outputs().filter(|_| self.shader.stage == Stage::Vertex);
-        // Desktop GLSL wants the qualifier on both ends of a varying, and a fragment shader of GLSL ES 3.00 has none.
-        lines.extend(invariants().any(|it| !it.is_built_in()).then(|| "#pragma STDGL invariant(all)".into()));
         if self.version == GlslVersion::Es300 {
             let types = ["float", "int"].iter().chain(&self.declared.sampler_types);
             lines.extend(types.map(|ty| format!("precision highp {ty};")));
         }
-        lines.extend(invariants().filter(|it| it.is_built_in()).map(|it| format!("invariant {};", it.name)));
+        let invariants = self.shader.used_invariant_outputs().filter(|_| self.shader.stage == Stage::Vertex);
+        lines.extend(invariants.filter(|it| it.is_built_in()).map(|it| format!("invariant {};", it.name)));
         lines.join("\n") + "\n"
     }
 
@@ -253,6 +251,20 @@ impl Writer<'_> {
         format!("layout(std140) uniform {} {{\n{members}}}{instance};\n", names::global(&block.name))
     }
 
+    /// GLSL ES 3.00 takes the qualifier on the vertex shader's end of a varying alone. Desktop GLSL wants it on both
+    /// or neither, and only in 1.00 can a fragment shader tell.
+    fn is_written_invariant(&self, variable: &Variable) -> bool {
+        let (shader, is_es) = (self.shader, self.version == GlslVersion::Es300);
+        let is_on_both_ends = !is_es && shader.version() == Version::Es100;
+        match (shader.stage, variable.storage) {
+            (Stage::Vertex, Storage::Output) => {
+                (is_es || is_on_both_ends) && (variable.invariant || shader.invariant_outputs)
+            }
+            (Stage::Fragment, Storage::Input) => is_on_both_ends && variable.invariant,
+            _ => false,
+        }
+    }
+
     /// `None` for one that the version has built in.
     fn variable_declaration(&self, variable: &Variable) -> Option<String> {
         let (is_old, stage) = (self.version == GlslVersion::Desktop120, self.shader.stage);
@@ -273,10 +285,11 @@ impl Writer<'_> {
         let location = ports.and_then(|ports| ports.port(variable.register)?.location());
         let layout =
             location.map_or(String::new(), |location| format!("layout(location = {location}{index}) "));
+        let invariant = if self.is_written_invariant(variable) { "invariant " } else { "" };
         let flat = if variable.interpolation == Interpolation::Flat { "flat " } else { "" };
         let centroid = if variable.centroid { "centroid " } else { "" };
         let declaration = self.declared.declaration(variable.ty, &variable_name(variable));
-        let mut text = format!("{layout}{flat}{centroid}{keyword} {declaration}");
+        let mut text = format!("{layout}{invariant}{flat}{centroid}{keyword} {declaration}");
         // GLSL ES has no initialisers for uniforms, so there the host takes the value from the bindings.
         if let Some(mut bits) =
             variable.initial_value.as_deref().filter(|_| self.version != GlslVersion::Es300)

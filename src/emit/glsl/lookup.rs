@@ -1,6 +1,7 @@
 //! Texture lookups.
 
 use super::expression::{Expression, type_name};
+use super::interface::on_host;
 use super::places::Place;
 use super::{GlslVersion, Result, Writer};
 use crate::ScalarKind::{Float, Int, Uint};
@@ -26,7 +27,7 @@ impl Writer<'_> {
     /// All four channels, or one number for all that are written.
     pub fn lookup(&mut self, index: usize, sampling: Sampling) -> Result<Expression> {
         let lookup = &self.shader.instructions[index];
-        let sampler = sampler_type(&self.sampler_types, lookup);
+        let sampler = on_host(sampler_type(&self.sampler_types, lookup));
         let ((function, arguments), kind) = match sampling {
             Sampling::Size => (self.size(index, sampler)?, Int),
             Sampling::Fetch => (self.fetch(index, sampler)?, texel_kind(sampler)),

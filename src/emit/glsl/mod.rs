@@ -74,11 +74,12 @@ fn write(shader: &Shader, options: &GlslOptions) -> Result<Glsl> {
         outputs,
     };
     let functions = writer.functions()?;
+    // The helpers come before the guest's structs, whose names could be those of their locals.
     let parts = [
         writer.preamble(),
+        std::mem::take(&mut writer.helpers.text),
         writer.declarations()?,
         writer.register_declarations(),
-        writer.helpers.text,
         functions,
     ];
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");

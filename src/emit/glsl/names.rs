@@ -19,15 +19,23 @@ const KEYWORDS: &str = "active asm atomic_uint attribute bool break buffer case 
     inline inout input interface invariant layout length long lowp mediump namespace noinline nonuniformEXT noperspective \
     out output packed partition patch precise precision public readonly resource restrict return row_major sample shared \
     short sizeof smooth static struct subroutine superp switch template this true typedef uniform union unsigned using \
-    varying void volatile while writeonly defined VULKAN";
+    varying void volatile while writeonly devicecoherent nonprivate queuefamilycoherent shadercallcoherent \
+    subgroupcoherent workgroupcoherent defined VULKAN";
 
 /// GLSL ES 3.00 lets no global take the name of a built-in function, and elsewhere that would hide one that is needed.
+/// Last come those of extensions, which glslang declares unasked.
 const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross dFdx dFdy degrees \
     determinant distance dot equal exp exp2 faceforward floatBitsToInt floatBitsToUint floor fract fwidth greaterThan \
     greaterThanEqual intBitsToFloat inverse inversesqrt isinf isnan lessThan lessThanEqual log log2 main matrixCompMult \
     max min mix mod modf normalize not notEqual outerProduct packHalf2x16 packSnorm2x16 packUnorm2x16 pow radians reflect \
     refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texelFetchOffset textureSize transpose \
-    trunc uintBitsToFloat unpackHalf2x16 unpackSnorm2x16 unpackUnorm2x16";
+    trunc uintBitsToFloat unpackHalf2x16 unpackSnorm2x16 unpackUnorm2x16 absoluteDifference addSaturate average \
+    averageRounded beginInvocationInterlockARB controlBarrier countLeadingZeros countTrailingZeros debugPrintfEXT \
+    endInvocationInterlockARB helperInvocationEXT imageLoad imageStore memoryBarrier multiply32x16 \
+    subtractSaturate textureGather textureGatherOffset textureGatherOffsets";
+
+/// What the output writes in a `layout`, where glslang would take a struct's name for the type.
+const LAYOUT_WORDS: &str = "index location std140";
 
 fn is_listed(name: &str, words: &str) -> bool {
     format!(" {words} ").contains(&format!(" {name} "))
@@ -85,6 +93,15 @@ pub(super) fn member(name: &str) -> Cow<'_, str> {
 /// The host's name for anything else that the guest declares.
 pub(super) fn global(name: &str) -> Cow<'_, str> {
     if is_function(name) { replacement(name) } else { member(name) }
+}
+
+/// The host's name for a struct, unless it must be named after its members.
+pub(super) fn of_struct(name: &str) -> Option<Cow<'_, str>> {
+    // glslang lets the types of extensions, such as `int64_t` and `f16vec2`, name anything but a type.
+    let is_sized = |kind| name.strip_prefix(kind).is_some_and(|rest| rest.starts_with(['1', '3', '6', '8']));
+    let is_extension_type =
+        ["f", "i", "u", "float", "int", "uint"].into_iter().any(is_sized) || name.ends_with("NV");
+    (!name.is_empty() && !is_extension_type && !is_listed(name, LAYOUT_WORDS)).then(|| global(name))
 }
 
 /// The host's name for a path such as `lights[1].color`, if that is another.

@@ -40,6 +40,8 @@ class Case:
     outliers: int = 0
     # OpenGL leaves undefined the channels that an output lacks.
     channels: int = 4
+    # A pair that need only compile is exported a stage at a time if it does not link.
+    must_link: bool = False
 
     @property
     def is_es3(self) -> bool:
@@ -93,6 +95,7 @@ def suite(path: Path) -> list[Case]:
                 continue
             case = Case(row["name"], row.get("vertex") or "", row.get("fragment") or "", folder=path.parent)
             case.options = ["--profile", row["profile"]] if "profile" in row else []
+            case.must_link = row["expect"] != "compiles"
             if row["expect"] == "picture":
                 case.scene, (width, height) = row["scene"], row["scene"]["size"]
                 case.picture = (

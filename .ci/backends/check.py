@@ -197,7 +197,7 @@ def export(esslc: str, case: Case, scratch: Path, kind: str) -> subprocess.Compl
     """Writes the output for a linked program, or for a lone shader, into the scratch folder."""
     if case.vertex and case.fragment:
         linked = case.command(esslc, "link", scratch, "--emit", kind, "-o", scratch)
-        if linked.returncode == 0 or case.picture:
+        if linked.returncode == 0 or case.picture or case.must_link:
             return linked
     return case.command(esslc, "compile", scratch, "--emit", kind, "-o", scratch)
 

@@ -22,6 +22,11 @@
 //! let mut outputs = [[0.0; 4]];
 //! executor.shade_vertices(1, &[[1.0, 2.0, 3.0, 4.0]], &mut outputs, &())?;
 //! assert_eq!(outputs, [[2.0, 4.0, 6.0, 8.0]]);
+//!
+//! // Quicker, with nothing to transpose: a row is one component of a register, for 128 invocations.
+//! executor.input_rows()[1][..3].copy_from_slice(&[1.0, 2.0, 3.0]);
+//! executor.shade_rows(0b111, &())?;
+//! assert_eq!(executor.output_row(1)[..3], [2.0, 4.0, 6.0]);
 //! # Ok::<(), esslc::exec::ShadeError>(())
 //! ```
 
@@ -57,6 +62,7 @@ pub use lookup::{Detail, Lookup, Textures};
 pub use sampler_state::{Compare, Filter, Wrap};
 pub use step::{Step, Stepper};
 pub use texture::{Texture, TextureError, TextureOptions};
+pub use wide::{BATCH_SIZE, Row};
 
 use crate::il::File;
 use crate::{Shader, Stage, UniformStore};
@@ -68,7 +74,7 @@ use simd::Machine;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use wide::{BATCH_SIZE, Invocations, Row, Vectors, first_invocations};
+use wide::{Invocations, Vectors, first_invocations};
 
 /// What runs a shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -330,28 +336,30 @@ impl Executor {
         Ok(live)
     }
 
-    /// The input components that must be filled in, as register * 4 + component.
-    pub(crate) fn inputs_read(&self) -> &[usize] {
+    /// The input components that must be filled in, as register * 4 + component. The others are never read.
+    pub fn inputs_read(&self) -> &[usize] {
         &self.inputs_read
     }
 
-    /// Where the next batch's inputs go, by register * 4 + component.
-    pub(crate) fn input_rows(&mut self) -> &mut [Row] {
+    /// Where the next batch's inputs go, by register * 4 + component. Shading leaves them as they are.
+    pub fn input_rows(&mut self) -> &mut [Row] {
         &mut self.rows[..4 * self.input_registers]
     }
 
     /// One component of an output of the last batch, by register * 4 + component.
+    ///
+    /// # Panics
+    /// If the register is not below [`output_registers`](Executor::output_registers).
     #[inline(always)]
-    pub(crate) fn output_row(&self, output: usize) -> &Row {
+    pub fn output_row(&self, output: usize) -> &Row {
         &self.rows[self.output_rows[output]]
     }
 
-    /// Shades the batch in the input rows. Gives the invocations that are still live.
-    pub(crate) fn shade_rows(
-        &mut self,
-        live: Invocations,
-        textures: &dyn Textures,
-    ) -> Result<Invocations, ShadeError> {
+    /// Shades the batch in the input rows. `live` has a bit for each invocation that is wanted, the first in bit 0, and
+    /// the result is those that did not discard. The outputs of the others mean nothing.
+    ///
+    /// Each four fragments are a quad, as in [`shade_quads`](Executor::shade_quads), and all four need inputs if any is live.
+    pub fn shade_rows(&mut self, live: u128, textures: &dyn Textures) -> Result<u128, ShadeError> {
         if let Some(machine) = &mut self.machine {
             let survivors = machine.run(self.vectors, &mut self.rows, live, textures)?;
             return machine.flow.budget.finish_group().map(|()| survivors);

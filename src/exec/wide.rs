@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use std::ops::{Deref, DerefMut};
 
 /// The invocations in one batch. Each four adjacent invocations are a quad.
-pub(crate) const BATCH_SIZE: usize = 128;
+pub const BATCH_SIZE: usize = 128;
 /// The invocations that a kernel loads, computes and stores at once.
 pub(crate) const CHUNK: usize = 16;
 
@@ -47,21 +47,22 @@ pub(crate) fn select(bits: u16, chosen: [f32; CHUNK], mut other: [f32; CHUNK]) -
 
 /// One scalar of every invocation in a batch.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(crate) struct Row<T = f32>(pub [T; BATCH_SIZE]);
+#[repr(C, align(64))]
+pub struct Row<T = f32>(pub [T; BATCH_SIZE]);
 
 impl Row {
+    /// Zero for every invocation.
     pub const ZERO: Row = Row([0.0; BATCH_SIZE]);
 }
 
 impl<T> Row<T> {
     #[inline(always)]
-    pub fn chunk(&self, index: usize) -> &[T; CHUNK] {
+    pub(crate) fn chunk(&self, index: usize) -> &[T; CHUNK] {
         &self.0.as_chunks().0[index]
     }
 
     #[inline(always)]
-    pub fn chunk_mut(&mut self, index: usize) -> &mut [T; CHUNK] {
+    pub(crate) fn chunk_mut(&mut self, index: usize) -> &mut [T; CHUNK] {
         &mut self.0.as_chunks_mut().0[index]
     }
 }

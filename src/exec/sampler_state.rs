@@ -24,6 +24,19 @@ pub enum Filter {
 }
 
 impl Filter {
+    /// The filter that GL names so.
+    pub fn from_gl(name: u32) -> Option<Filter> {
+        Some(match name {
+            0x2600 => Filter::Nearest,
+            0x2601 => Filter::Linear,
+            0x2700 => Filter::NearestMipmapNearest,
+            0x2701 => Filter::LinearMipmapNearest,
+            0x2702 => Filter::NearestMipmapLinear,
+            0x2703 => Filter::Mipmap,
+            _ => return None,
+        })
+    }
+
     /// How it reads within a level, and between levels if it has any.
     pub(super) fn blends(self) -> (Blend, Option<Blend>) {
         match self {
@@ -63,6 +76,16 @@ pub enum Wrap {
 }
 
 impl Wrap {
+    /// The mode that GL names so.
+    pub fn from_gl(name: u32) -> Option<Wrap> {
+        match name {
+            0x2901 => Some(Wrap::Repeat),
+            0x812F => Some(Wrap::Clamp),
+            0x8370 => Some(Wrap::Mirror),
+            _ => None,
+        }
+    }
+
     /// The texel that is shown at any index, along a side of this length.
     #[inline]
     pub(super) fn texel(self, index: i64, length: u32) -> u32 {
@@ -103,6 +126,13 @@ pub enum Compare {
 }
 
 impl Compare {
+    /// The function that GL names so.
+    pub fn from_gl(name: u32) -> Option<Compare> {
+        use Compare::*;
+        let from_never = [Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always];
+        from_never.get(name.checked_sub(0x0200)? as usize).copied()
+    }
+
     pub(super) fn holds(self, reference: f32, depth: f32) -> bool {
         match self {
             Compare::Never => false,

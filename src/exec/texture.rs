@@ -187,7 +187,7 @@ impl Texels for Texture {
         let Level { size: [width, height, _], start } = self.levels[level];
         let index = start + (layer * (height + 1) + y) * (width + 2) + x + 1;
         let [[_, _, red, green], [_, _, blue, alpha]] = self.pairs[index as usize].map(u32::to_le_bytes);
-        self.options.format.decode([red, green, blue, alpha])
+        self.options.format.decode(&[red, green, blue, alpha])
     }
 }
 

@@ -49,7 +49,7 @@ impl LastColors {
     /// Gives some invocations what their pixels hold.
     pub fn read(&self, (invocations, first): Run, rows: &mut [Row]) {
         for buffer in &self.0 {
-            for (invocation, &bytes) in invocations.clone().zip(&buffer.pixels[first..]) {
+            for (invocation, bytes) in invocations.clone().zip(&buffer.pixels[first..]) {
                 for (row, channel) in rows[4 * buffer.register..].iter_mut().zip(buffer.format.decode(bytes))
                 {
                     row[invocation] = channel;

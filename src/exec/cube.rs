@@ -18,30 +18,38 @@ pub(super) fn onto_face(direction: [f32; 3], [x, y, z]: [f32; 3]) -> (u32, [f32;
     (face, [pick(-z * sign, x, x * sign), pick(-y, z * sign, -y), pick(x, y, z) * sign])
 }
 
-/// The column, row and face of the texels that make the one at a column and row of a face, each of which may be one
-/// past an edge. That is the texel itself, or one of the next face, or at a corner the three that meet there.
-pub(super) fn across_seams(
-    side: u32,
-    face: u32,
-    [x, y]: [i64; 2],
-) -> impl ExactSizeIterator<Item = [u32; 3]> {
-    let [inner_x, inner_y] = [x, y].map(|index| index.clamp(0, i64::from(side) - 1));
-    let count = if x == inner_x || y == inner_y { 1 } else { 3 };
-    let places = if count == 1 { [[x, y]; 3] } else { [[inner_x, y], [x, inner_y], [inner_x, inner_y]] };
-    places.into_iter().take(count).map(move |place| {
-        let is_inside = place == [inner_x, inner_y];
-        if is_inside { [inner_x as u32, inner_y as u32, face] } else { on_next_face(side, face, place) }
-    })
+#[derive(Clone, Copy)]
+enum Edge {
+    Left,
+    Right,
+    Lower,
+    Upper,
 }
 
-fn on_next_face(side: u32, face: u32, place: [i64; 2]) -> [u32; 3] {
-    let mut outward = [0.0; 3];
-    outward[face as usize / 2] = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
-    // In half texels from the cube's centre, every position is a whole number.
-    let [s, t] = place.map(|index| 2.0 * index as f32 + 1.0 - side as f32);
-    let direction = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
-        .map(|axis| onto_face(outward, axis).1.iter().zip([s, t, side as f32]).map(|(a, b)| a * b).sum());
-    let (face, [s, t, _]) = onto_face(direction, direction);
-    let [column, row] = [s, t].map(|position| ((position + side as f32) as u32 / 2).min(side - 1));
-    [column, row, face]
+/// For each [`Edge`] of each face: the face that it meets, that face's edge, and whether the two run opposite ways.
+const NEIGHBOURS: [[(usize, Edge, bool); 4]; 6] = {
+    use Edge::*;
+    [
+        [(4, Right, false), (5, Left, false), (2, Right, true), (3, Right, false)],
+        [(5, Right, false), (4, Left, false), (2, Left, false), (3, Left, true)],
+        [(1, Lower, false), (0, Lower, true), (5, Lower, true), (4, Lower, false)],
+        [(1, Upper, true), (0, Upper, false), (4, Upper, false), (5, Upper, true)],
+        [(1, Right, false), (0, Left, false), (2, Upper, false), (3, Lower, false)],
+        [(0, Right, false), (1, Left, false), (2, Lower, true), (3, Upper, true)],
+    ]
+};
+
+/// The column and row, and the face, of the texel at a place that is on a face or one past its edge. There is none past
+/// a corner.
+#[inline(always)]
+pub(super) fn across_edge(side: i32, face: usize, [x, y]: [i32; 2]) -> Option<([i32; 2], usize)> {
+    let (edge, along) = match ((0..side).contains(&x), (0..side).contains(&y)) {
+        (true, true) => return Some(([x, y], face)),
+        (false, true) => (if x < 0 { Edge::Left } else { Edge::Right }, y),
+        (true, false) => (if y < 0 { Edge::Lower } else { Edge::Upper }, x),
+        (false, false) => return None,
+    };
+    let (next, edge, is_reversed) = NEIGHBOURS[face][edge as usize];
+    let along = if is_reversed { side - 1 - along } else { along };
+    Some(([[0, along], [side - 1, along], [along, 0], [along, side - 1]][edge as usize], next))
 }

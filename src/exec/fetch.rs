@@ -2,7 +2,7 @@
 
 use super::Textures;
 use super::lookup::Binding;
-use super::wide::{BATCH_SIZE, Invocations};
+use super::wide::{BATCH_SIZE, Invocations, Vectors};
 use crate::ScalarKind;
 use crate::il::Target;
 
@@ -26,6 +26,17 @@ pub struct Fetch<'a> {
     pub levels: &'a [i32],
     /// The channels that the shader reads, red in bit 0. The others need not be written.
     pub channels: u8,
+    pub(super) vectors: Vectors,
+}
+
+impl<'a> Fetch<'a> {
+    /// Fetches of all four channels of floats, as [`Lookup::new`](super::Lookup::new) makes a lookup.
+    pub fn new(unit: u32, target: Target, coordinates: [&'a [i32]; 3], levels: &'a [i32]) -> Option<Self> {
+        let (is_external, texel_kind, vectors) = (false, ScalarKind::Float, Vectors::widest());
+        (levels.len().is_multiple_of(4) && coordinates.iter().all(|row| row.len() == levels.len())).then_some(
+            Fetch { unit, target, is_external, texel_kind, coordinates, levels, channels: 15, vectors },
+        )
+    }
 }
 
 /// A `textureSize`.
@@ -42,6 +53,13 @@ pub struct SizeQuery {
     pub level: i32,
 }
 
+impl SizeQuery {
+    /// A query for a back end of your own.
+    pub fn new(unit: u32, target: Target, level: i32) -> SizeQuery {
+        SizeQuery { unit, target, is_external: false, level }
+    }
+}
+
 fn integer(register: f32) -> i32 {
     register.to_bits().cast_signed()
 }
@@ -54,6 +72,7 @@ impl Binding {
         source: [&[f32]; 4],
         offset: [i8; 3],
         channels: u8,
+        vectors: Vectors,
         texels: [&mut [f32]; 4],
     ) {
         let Binding { unit, target, is_external, texel_kind } = self;
@@ -66,8 +85,10 @@ impl Binding {
         }
         let [x, y, z, levels] = integers.each_ref().map(|lane| &lane[..texels[0].len()]);
         let coordinates = [x, y, z];
-        textures
-            .fetch(&Fetch { unit, target, is_external, texel_kind, coordinates, levels, channels }, texels);
+        textures.fetch(
+            &Fetch { unit, target, is_external, texel_kind, coordinates, levels, channels, vectors },
+            texels,
+        );
     }
 
     /// `TXQ`, for some invocations. It asks again only when the level changes, and gives how often it asked.

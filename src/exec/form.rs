@@ -30,6 +30,12 @@ impl Form {
         }
     }
 
+    /// How many images make a level.
+    #[inline(always)]
+    pub const fn faces(self) -> usize {
+        if matches!(self.layers, Layers::Faces) { 6 } else { 1 }
+    }
+
     /// How many axes it is filtered along.
     #[inline(always)]
     pub const fn axes(self) -> usize {

@@ -263,6 +263,12 @@ pub(super) static FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
 });
 
 impl Field {
+    /// The offset of the four bytes that hold it.
+    #[inline(always)]
+    pub fn word(self) -> i32 {
+        i32::from(self.start / 32 * 4)
+    }
+
     #[inline(always)]
     pub fn mask(self) -> u32 {
         u32::MAX >> (32 - self.width)

@@ -1,9 +1,8 @@
 //! How a shader asks for texels.
 
-use super::cube::onto_face;
-use super::form::{Form, Layers};
+use super::format::absent_channel;
 use super::wide::Vectors;
-use super::{Fetch, SizeQuery, budget, math};
+use super::{Detail, Fetch, SizeQuery, budget};
 use crate::il::Target;
 use crate::{BasicType, ScalarKind, Shader};
 
@@ -43,9 +42,8 @@ impl Textures for () {
 }
 
 fn read_no_texture(texel_kind: ScalarKind, texels: [&mut [f32]; 4]) {
-    let one = if texel_kind == ScalarKind::Float { 1.0 } else { f32::from_bits(1) };
-    for (channel, value) in texels.into_iter().zip([0.0, 0.0, 0.0, one]) {
-        channel.fill(value);
+    for (channel, texels) in texels.into_iter().enumerate() {
+        texels.fill(absent_channel(channel, texel_kind));
     }
 }
 
@@ -134,52 +132,37 @@ impl Binding {
     }
 }
 
-/// Where a [`Lookup`]'s level of detail comes from.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Detail<'a> {
-    /// From the differences within each quad of four invocations, plus each invocation's bias, if given.
-    Quads(Option<&'a [f32]>),
-    /// It is given for each invocation.
-    Level(&'a [f32]),
-    /// From each invocation's derivatives of s, t and r, first in x and then in y.
-    Gradients([[&'a [f32]; 3]; 2]),
-}
-
-impl Lookup<'_> {
-    /// An invocation's level of detail (lambda, in section 3.7.7 of OpenGL ES 2.0), for a texture whose base
-    /// level has this width, height and depth. At 0 or less, or NaN, the texture is magnified.
-    pub fn level_of_detail(&self, invocation: usize, size: [u32; 3]) -> f32 {
-        match self.detail {
-            Detail::Quads(bias) => {
-                let first = invocation & !3;
-                let towards = |other: usize| self.coordinates.map(|values| values[other] - values[first]);
-                self.level_from(first, [towards(first + 1), towards(first + 2)], size)
-                    + bias.map_or(0.0, |bias| bias[invocation])
-            }
-            Detail::Level(levels) => levels[invocation],
-            Detail::Gradients(gradients) => {
-                self.level_from(invocation, gradients.map(|axes| axes.map(|values| values[invocation])), size)
-            }
-        }
+impl<'a> Lookup<'a> {
+    /// A lookup of all four channels of floats, with no offset and no reference, for a back end of your own. Set any
+    /// other fields afterwards. It is `None` unless all its rows have one length, which is a multiple of four.
+    pub fn new(unit: u32, target: Target, coordinates: [&'a [f32]; 3], detail: Detail<'a>) -> Option<Self> {
+        let (binding, [s, t, r]) =
+            (Binding { unit, target, is_external: false, texel_kind: ScalarKind::Float }, coordinates);
+        let lookup =
+            Lookup { reference: None, ..binding.lookup([s, t, r, r], detail, [0; 3], 15, Vectors::widest()) };
+        (s.len().is_multiple_of(4) && lookup.has_length(s.len())).then_some(lookup)
     }
 
-    fn level_from(&self, invocation: usize, gradients: [[f32; 3]; 2], size: [u32; 3]) -> f32 {
-        let [x, y] = gradients.map(|gradient| {
-            let [ds, dt, dr] = match Form::of(self.target) {
-                Form { is_volume: true, .. } => gradient,
-                Form { layers: Layers::One | Layers::Slices, .. } => [gradient[0], gradient[1], 0.0],
-                Form { layers: Layers::Faces, .. } => {
-                    let direction = self.coordinates.map(|values| values[invocation]);
-                    let (_, [s, t, major]) = onto_face(direction, direction);
-                    let (_, [ds, dt, dmajor]) = onto_face(direction, gradient);
-                    let scale = 0.5 / (major * major);
-                    [(ds * major - s * dmajor) * scale, (dt * major - t * dmajor) * scale, 0.0]
-                }
-            };
-            let [du, dv, dw] = [ds * size[0] as f32, dt * size[1] as f32, dr * size[2] as f32];
-            du * du + dv * dv + dw * dw
-        });
-        0.5 * math::log2(x.max(y))
+    /// The public fields let rows be of any lengths.
+    #[inline]
+    pub(super) fn has_length(&self, count: usize) -> bool {
+        self.fold_lengths(0, |differences, length| differences | (length ^ count)) == 0
+    }
+
+    /// In invocations, of whole quads.
+    #[inline]
+    pub(super) fn shortest_row(&self) -> usize {
+        self.fold_lengths(usize::MAX, usize::min) & !3
+    }
+
+    #[inline(always)]
+    fn fold_lengths(&self, start: usize, fold: impl Fn(usize, usize) -> usize) -> usize {
+        let details = match &self.detail {
+            Detail::Quads(bias) => bias.as_slice(),
+            Detail::Level(levels) => std::slice::from_ref(levels),
+            Detail::Gradients(gradients) => gradients.as_flattened(),
+        };
+        let rows = self.coordinates.iter().chain(&self.reference).chain(details);
+        rows.fold(start, |result, row| fold(result, row.len()))
     }
 }

@@ -203,7 +203,9 @@ impl Interpreter {
             let (binding, mut result) = (self.bindings[slot], Quad::default());
             let texels = result.each_mut().map(|channel| &mut channel[..]);
             match sampling {
-                Sampling::Fetch => binding.fetch(textures, source, offset, channels, texels),
+                Sampling::Fetch => {
+                    binding.fetch(textures, source, offset, channels, Vectors::widest(), texels)
+                }
                 Sampling::Size => _ = binding.sizes(textures, source[0], Invocations::MAX, texels),
                 _ => textures
                     .sample(&binding.lookup(source, detail, offset, channels, Vectors::widest()), texels),

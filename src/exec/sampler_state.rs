@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-/// How texels are combined. The first word of each name in GL also says how a texture is magnified.
+/// How texels are combined. A magnified texture goes by the first word of the name in GL.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -49,6 +49,11 @@ impl Filter {
         }
     }
 
+    /// Whether it ever blends two texels.
+    pub(super) fn blends_at_all(self) -> bool {
+        !matches!(self, Filter::Nearest | Filter::NearestMipmapNearest)
+    }
+
     pub(super) fn has_mipmaps(self) -> bool {
         self.blends().1.is_some()
     }
@@ -85,19 +90,6 @@ impl Wrap {
             _ => None,
         }
     }
-
-    /// The texel that is shown at any index, along a side of this length.
-    #[inline]
-    pub(super) fn texel(self, index: i64, length: u32) -> u32 {
-        let length = i64::from(length);
-        let inside = match self {
-            _ if (0..length).contains(&index) => index,
-            Wrap::Repeat => index.rem_euclid(length),
-            Wrap::Clamp => index.clamp(0, length - 1),
-            Wrap::Mirror => index.rem_euclid(2 * length).min((-1 - index).rem_euclid(2 * length)),
-        };
-        inside as u32
-    }
 }
 
 /// `GL_TEXTURE_COMPARE_FUNC`: what a shadow lookup asks of its reference value, on the left, and a depth.
@@ -132,36 +124,53 @@ impl Compare {
         let from_never = [Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always];
         from_never.get(name.checked_sub(0x0200)? as usize).copied()
     }
-
-    pub(super) fn holds(self, reference: f32, depth: f32) -> bool {
-        match self {
-            Compare::Never => false,
-            Compare::Less => reference < depth,
-            Compare::Equal => reference == depth,
-            Compare::LessEqual => reference <= depth,
-            Compare::Greater => reference > depth,
-            Compare::NotEqual => reference != depth,
-            Compare::GreaterEqual => reference >= depth,
-            Compare::Always => true,
-        }
-    }
 }
 
-/// All that GL can say of how to sample.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct SamplerState {
-    pub magnify: Blend,
-    pub minify: Blend,
-    /// `None` reads only the base level.
-    pub between_levels: Option<Blend>,
+/// Whose rules say if a texture is complete.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rules {
+    /// OpenGL ES 2.0's: a size that is no power of two needs [`Wrap::Clamp`] and a filter without mipmaps. Depths may
+    /// be blended, as `OES_depth_texture` allows.
+    Es2,
+    /// OpenGL ES 3.0's, which for sizes are also those of `OES_texture_npot`. Depths are blended only if they are compared.
+    #[default]
+    Es3,
+}
+
+/// How a [`TextureView`](super::TextureView) is sampled. Start from the default, which is GL's, then set fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SamplerState {
+    /// `GL_TEXTURE_MIN_FILTER`
+    pub minify: Filter,
+    /// `GL_TEXTURE_MAG_FILTER`
+    pub magnify: Filter,
     /// For s, t and r.
-    pub wraps: [Wrap; 3],
+    pub wrap: [Wrap; 3],
+    /// The function, if `GL_TEXTURE_COMPARE_MODE` is on. Only depths heed it, and then only shadow samplers read them.
     pub compare: Option<Compare>,
+    /// `GL_TEXTURE_MIN_LOD`
+    pub min_lod: f32,
+    /// `GL_TEXTURE_MAX_LOD`
+    pub max_lod: f32,
+    /// `GL_TEXTURE_MAX_LEVEL`, counted from the base level.
+    pub max_level: u32,
+    /// What makes a texture complete.
+    pub rules: Rules,
 }
 
-impl SamplerState {
-    pub fn new(filter: Filter, wrap: Wrap, compare: Option<Compare>) -> SamplerState {
-        let (within, between_levels) = filter.blends();
-        SamplerState { magnify: within, minify: within, between_levels, wraps: [wrap; 3], compare }
+impl Default for SamplerState {
+    fn default() -> SamplerState {
+        SamplerState {
+            minify: Filter::NearestMipmapLinear,
+            magnify: Filter::Linear,
+            wrap: [Wrap::Repeat; 3],
+            compare: None,
+            min_lod: -1000.0,
+            max_lod: 1000.0,
+            max_level: 1000,
+            rules: Rules::Es3,
+        }
     }
 }

@@ -106,18 +106,23 @@ impl Vectors {
     #[cfg(test)]
     pub fn available() -> [Vectors; 3] {
         let widest = Vectors::widest();
+        let level = widest.level;
+        #[cfg(target_arch = "x86_64")]
+        let level = level.as_avx2().map_or(level, Level::Avx2);
         [
             Vectors { level: Level::baseline(), has_avx512: false },
-            Vectors { has_avx512: false, ..widest },
+            Vectors { level, has_avx512: false },
             widest,
         ]
     }
 
+    /// `--cfg disable_dispatch_avx512`, which `fearless_simd` heeds too, holds a build to AVX2.
     pub fn widest() -> Vectors {
         #[cfg(not(target_arch = "x86_64"))]
         let has_avx512 = false;
         #[cfg(target_arch = "x86_64")]
-        let has_avx512 = is_x86_feature_detected!("avx512f")
+        let has_avx512 = !cfg!(disable_dispatch_avx512)
+            && is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl");

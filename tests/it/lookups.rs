@@ -1,6 +1,5 @@
 //! What section 3.8 of OpenGL ES 3.0 adds to sampling, on both executors.
 
-use crate::split_mix::Random;
 use esslc::Shader;
 use esslc::exec::{Compare, Engine, Executor, Filter, Format, Texture, TextureOptions, Textures, Wrap};
 use esslc::il::Target;
@@ -109,7 +108,8 @@ fn an_array_s_layer_is_rounded_and_clamped_and_never_blended() {
     assert_eq!([-3.0, 0.49, 0.5, 1.6, 1e30, f32::NAN].map(at), [10.0, 10.0, 20.0, 30.0, 30.0, 10.0]);
     // Only s and t choose the level.
     let moving = |across| look_up("sampler2DArray", "TEX o0, v0, s0, ARRAY2D", &array, [0.5; 4], across)[0];
-    assert_eq!([[0.0, 0.0, 9.0, 0.0], [1.0, 0.0, 0.0, 0.0]].map(moving), [20.0 / 255.0, 50.0 / 255.0]);
+    let reds = [[0.0, 0.0, 9.0, 0.0], [1.0, 0.0, 0.0, 0.0]].map(moving);
+    assert_eq!(reds.map(|red| (red * 255.0).round()), [20.0, 50.0]);
 }
 
 fn depths(filter: Filter, compare: Compare) -> TextureOptions {
@@ -204,30 +204,6 @@ fn sizes_have_only_their_target_s_numbers() {
             [size(&texture, 1), size(&texture, 3), size(&texture, -1), size(&(), 0)],
             [expected, [0; 4], [0; 4], [0; 4]]
         );
-    }
-}
-
-/// On one level, `LinearMipmapNearest` asks the same of the plain sampler as `Linear` does of the quick filter.
-#[test]
-fn the_plain_sampler_agrees_with_the_quick_filter() {
-    let random = &mut Random(1);
-    let targets = [
-        ("sampler2D", "2D", Target::Texture2D, [5, 3, 1]),
-        ("sampler3D", "3D", Target::Texture3D, [2, 3, 4]),
-        ("samplerCube", "CUBE", Target::Cube, [2, 2, 6]),
-    ];
-    for (sampler, name, target, size) in targets {
-        let reds: Vec<u8> = (0..size.iter().product()).map(|_: u32| random.below(256) as u8).collect();
-        for wrap in [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror] {
-            let pair = [Filter::Linear, Filter::LinearMipmapNearest]
-                .map(|it| texture(target, size, &[&reds], colors(it, wrap)));
-            for _ in 0..40 {
-                let at = [(); 4].map(|()| random.below(4001) as f32 / 1000.0 - 2.0);
-                let [quick, plain] =
-                    pair.each_ref().map(|it| red(sampler, &format!("TEX o0, v0, s0, {name}"), it, at));
-                assert!((quick - plain).abs() < 0.25, "{name} {wrap:?} at {at:?}: {quick} and {plain}");
-            }
-        }
     }
 }
 

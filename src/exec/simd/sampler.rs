@@ -4,7 +4,7 @@ use super::kernels::{choose, copy_invocations};
 use super::{Code, Op};
 use crate::exec::budget::{self, Budget};
 use crate::exec::lookup::Binding;
-use crate::exec::wide::{BATCH_SIZE, Invocations, Row, Vectors};
+use crate::exec::wide::{BATCH_SIZE, CHUNK, Invocations, Row, Vectors};
 use crate::exec::{Detail, Textures};
 use crate::il::{Opcode, Sampling};
 
@@ -40,7 +40,7 @@ impl Sampler<'_> {
     }
 
     /// Fills four rows from one slot's texture, and gives what that costs. It asks only for the invocations up to
-    /// the last that is wanted, rounded up to a multiple of eight.
+    /// the last that is wanted, rounded up to a whole chunk.
     #[inline(always)]
     fn sample(
         &self,
@@ -50,7 +50,7 @@ impl Sampler<'_> {
         first_texel: usize,
         invocations: Invocations,
     ) -> u64 {
-        let count = (BATCH_SIZE - (invocations | 1).leading_zeros() as usize).next_multiple_of(8);
+        let count = (BATCH_SIZE - (invocations | 1).leading_zeros() as usize).next_multiple_of(CHUNK);
         let site = self.code.lookups[op.operands[5] as usize];
         let (before, rest) = rows.split_at_mut(first_texel);
         let ([red, green, blue, alpha], after) =
@@ -74,7 +74,7 @@ impl Sampler<'_> {
                 Detail::Gradients([1, 2].map(|source| [0, 1, 2].map(|axis| argument(source, axis))))
             }
             Sampling::Fetch => {
-                binding.fetch(self.textures, source, site.offset, channels, texels);
+                binding.fetch(self.textures, source, site.offset, channels, self.vectors, texels);
                 return budget::FETCH;
             }
             Sampling::Size => {

@@ -2,6 +2,8 @@
 
 mod accuracy;
 mod agreement;
+mod plain_sampler;
 mod random_il;
+mod sampling;
 #[path = "../../../tests/it/split_mix.rs"]
 mod split_mix;

@@ -1,0 +1,304 @@
+//! Sampling by section 3.8 of OpenGL ES 3.0, a batch at a time.
+//!
+//! This file chooses each invocation's faces, levels and slices. Filtering within them is one [`Pass`] for each.
+
+mod pass;
+mod places;
+mod read;
+
+use super::cube::onto_face;
+use super::form::Layers;
+use super::format::absent_channel;
+use super::math::{clamp, to_whole};
+use super::sampler_state::Blend;
+use super::wide::{BATCH_SIZE, CHUNK, Row};
+use super::{Detail, Fetch, Lookup, TextureView};
+use pass::Pass;
+use std::array::from_fn;
+
+/// Red, green, blue and alpha, for each invocation.
+type Texels<'a> = [&'a mut [f32]; 4];
+
+/// A level, or an image, for the whole batch or for each invocation.
+#[derive(Clone, Copy)]
+enum Choice<'a> {
+    All(usize),
+    Each(&'a [i32]),
+}
+
+impl TextureView<'_> {
+    /// Answers a lookup that suits this texture.
+    #[inline]
+    pub(super) fn filter(&self, lookup: &Lookup<'_>, texels: &mut Texels<'_>) {
+        let count = texels[0].len();
+        let is_batch = count <= BATCH_SIZE && count.is_multiple_of(CHUNK);
+        if is_batch && texels.iter().all(|it| it.len() == count) && lookup.has_length(count) {
+            Batch { view: self, lookup, count }.sample(texels);
+        } else {
+            self.filter_copies(lookup, texels);
+        }
+    }
+
+    /// For rows of any other length. Whatever they lack is zero.
+    #[inline(never)]
+    fn filter_copies(&self, lookup: &Lookup<'_>, texels: &mut Texels<'_>) {
+        in_chunks(texels, |first, texels| {
+            let copy = |values: &[f32]| padded(values, first);
+            let (coordinates, reference) = (lookup.coordinates.map(copy), lookup.reference.map(copy));
+            let (one, six);
+            let detail = match lookup.detail {
+                Detail::Quads(None) => Detail::Quads(None),
+                Detail::Quads(Some(values)) | Detail::Level(values) => {
+                    one = copy(values);
+                    let is_level = matches!(lookup.detail, Detail::Level(_));
+                    if is_level { Detail::Level(&one) } else { Detail::Quads(Some(&one)) }
+                }
+                Detail::Gradients(gradients) => {
+                    six = gradients.map(|axes| axes.map(copy));
+                    Detail::Gradients(from_fn(|side| from_fn(|axis| &six[side][axis][..])))
+                }
+            };
+            let (coordinates, reference) =
+                (from_fn(|axis| &coordinates[axis][..]), reference.as_ref().map(|it| &it[..]));
+            let lookup = &Lookup { coordinates, reference, detail, ..*lookup };
+            Batch { view: self, lookup, count: CHUNK }.sample(texels);
+        });
+    }
+
+    /// Answers fetches that suit this texture.
+    pub(super) fn fetch_texels(&self, fetch: &Fetch<'_>, texels: &mut Texels<'_>) {
+        let ([x, y, z], count) = (fetch.coordinates, texels[0].len());
+        let (rows, is_whole) = ([x, y, z, fetch.levels], count.is_multiple_of(CHUNK));
+        if is_whole && texels.iter().all(|it| it.len() == count) && rows.iter().all(|it| it.len() == count) {
+            return pass::fetch(self, fetch, rows, texels);
+        }
+        in_chunks(texels, |first, texels| {
+            let rows = rows.map(|values| padded(values, first));
+            pass::fetch(self, fetch, from_fn(|row| &rows[row][..]), texels);
+        });
+    }
+}
+
+fn padded<T: Copy + Default>(values: &[T], first: usize) -> [T; CHUNK] {
+    let mut chunk = [T::default(); CHUNK];
+    super::copy_padded(&mut chunk, values.get(first..).unwrap_or_default());
+    chunk
+}
+
+/// Fills rows of any lengths from whole chunks, each of which `answer` makes from the index of its first invocation.
+fn in_chunks(texels: &mut Texels<'_>, answer: impl Fn(usize, &mut Texels<'_>)) {
+    for first in (0..texels.iter().fold(0, |most, it| it.len().max(most))).step_by(CHUNK) {
+        let mut chunks = [[0.0; CHUNK]; 4];
+        answer(first, &mut chunks.each_mut().map(|chunk| &mut chunk[..]));
+        for (channel, chunk) in texels.iter_mut().zip(chunks) {
+            channel.iter_mut().skip(first).zip(chunk).for_each(|(to, from)| *to = from);
+        }
+    }
+}
+
+/// A lookup whose rows all have `count` invocations: whole chunks, and at most a batch.
+#[derive(Clone, Copy)]
+struct Batch<'a> {
+    view: &'a TextureView<'a>,
+    lookup: &'a Lookup<'a>,
+    count: usize,
+}
+
+/// Where each invocation is in whichever level it reads: s and t, and for a cube the face.
+#[derive(Clone, Copy)]
+struct Points<'a> {
+    coordinates: [&'a [f32]; 2],
+    faces: Option<&'a [i32]>,
+}
+
+impl Batch<'_> {
+    #[inline]
+    fn sample(self, texels: &mut Texels<'_>) {
+        let ([s, t, _], layout) = (self.lookup.coordinates, self.view.layout);
+        if self.view.form.layers == Layers::Faces {
+            self.on_faces(texels);
+        } else {
+            self.at_detail(Points { coordinates: [s, t], faces: None }, texels);
+        }
+        for channel in channels(self.lookup.channels & !self.view.stored_channels) {
+            texels[channel].fill(absent_channel(channel, layout.texel_kind));
+        }
+    }
+
+    #[inline(never)]
+    fn on_faces(self, texels: &mut Texels<'_>) {
+        let (count, mut rows, mut faces) = (self.count, [Row::ZERO; 2], Row([0; BATCH_SIZE]));
+        let ([x, y, z], [s, t]) = (self.lookup.coordinates, &mut rows);
+        let (x, y, z, s, t, faces) =
+            (&x[..count], &y[..count], &z[..count], &mut s[..count], &mut t[..count], &mut faces[..count]);
+        self.for_each(
+            #[inline(always)]
+            |i| {
+                let direction = [x[i], y[i], z[i]];
+                let (face, [across, up, major]) = onto_face(direction, direction);
+                (faces[i], s[i], t[i]) =
+                    (face as i32, across * (0.5 / major) + 0.5, up * (0.5 / major) + 0.5);
+            },
+        );
+        self.at_detail(Points { coordinates: [s, t], faces: Some(faces) }, texels);
+    }
+
+    #[inline]
+    fn at_detail(self, points: Points<'_>, texels: &mut Texels<'_>) {
+        let view = self.view;
+        if !view.needs_detail || (view.state.min_lod <= 0.0 && self.lookup.is_magnified(view.base_size())) {
+            self.in_level(points, Choice::All(0), view.state.magnify.blends().0, texels);
+        } else {
+            self.minify(points, texels);
+        }
+    }
+
+    #[inline(never)]
+    fn minify(self, points: Points<'_>, texels: &mut Texels<'_>) {
+        let (view, state, count) = (self.view, self.view.state, self.count);
+        let ((within, between), magnify) = (state.minify.blends(), state.magnify.blends().0);
+        let (mut details, mut weights, mut levels) = (Row::ZERO, Row::ZERO, Row([0; BATCH_SIZE]));
+        let (details, weights, levels) = (&mut details[..count], &mut weights[..count], &mut levels[..count]);
+        self.lookup.levels_of_detail(view.base_size(), details);
+        let last = (view.filtered_levels() - 1) as f32;
+        let (mut any_magnified, mut any_minified, mut any_between) = (false, false, false);
+        self.for_each(
+            #[inline(always)]
+            |i| {
+                details[i] = clamp(details[i], state.min_lod, state.max_lod);
+                let level = clamp(details[i], 0.0, last);
+                let lower = if between == Some(Blend::Linear) { level.floor() } else { (level - 0.5).ceil() };
+                (levels[i], weights[i]) = (to_whole(lower) as i32, level - lower);
+                any_between |= weights[i] > 0.0;
+                any_minified |= details[i] > 0.0;
+                any_magnified |= details[i] <= 0.0;
+            },
+        );
+        if !any_minified {
+            return self.in_level(points, Choice::All(0), magnify, texels);
+        }
+        self.in_level(points, self.choose(levels), within, texels);
+        if between == Some(Blend::Linear) && any_between {
+            self.for_each(
+                #[inline(always)]
+                |i| levels[i] = (levels[i] + 1).min(last as i32),
+            );
+            self.mix(texels, weights, &|texels| self.in_level(points, self.choose(levels), within, texels));
+        }
+        if any_magnified && magnify != within {
+            self.merge(
+                texels,
+                details,
+                &|texels| self.in_level(points, Choice::All(0), magnify, texels),
+                #[inline(always)]
+                |minified, magnified, detail| if detail > 0.0 { minified } else { magnified },
+            );
+        }
+    }
+
+    #[inline]
+    fn in_level(self, points: Points<'_>, levels: Choice<'_>, blend: Blend, texels: &mut Texels<'_>) {
+        if self.view.form.layers == Layers::One {
+            self.pass(points, levels, None).run(blend, texels);
+        } else {
+            self.in_layers(points, levels, blend, texels);
+        }
+    }
+
+    #[inline(never)]
+    fn in_layers(self, points: Points<'_>, levels: Choice<'_>, blend: Blend, texels: &mut Texels<'_>) {
+        let (count, mut layers) = (self.count, Row([0; BATCH_SIZE]));
+        let (r, layers) = (&self.lookup.coordinates[2][..count], &mut layers[..count]);
+        if let Some(faces) = points.faces {
+            match levels {
+                Choice::All(level) => layers.fill(level as i32),
+                Choice::Each(levels) => layers.copy_from_slice(levels),
+            }
+            let (images, faces) = (layers, &faces[..count]);
+            self.for_each(
+                #[inline(always)]
+                |i| images[i] = 6 * images[i] + faces[i],
+            );
+            self.pass(points, self.choose(images), None).run(blend, texels);
+        } else if self.view.form.is_volume {
+            let (mut next, mut weights) = (Row([0; BATCH_SIZE]), Row::ZERO);
+            let (next, weights) = (&mut next[..count], &mut weights[..count]);
+            self.pass(points, levels, None).find_slices(blend, [layers, next], weights);
+            self.pass(points, levels, Some(layers)).run(blend, texels);
+            if blend == Blend::Linear {
+                self.mix(texels, weights, &|texels| self.pass(points, levels, Some(next)).run(blend, texels));
+            }
+        } else {
+            let last = (self.view.base_size()[2] - 1) as f32;
+            self.for_each(
+                #[inline(always)]
+                |i| layers[i] = to_whole(clamp(r[i] + 0.5, 0.0, last).floor()) as i32,
+            );
+            self.pass(points, levels, Some(layers)).run(blend, texels);
+        }
+    }
+
+    #[inline(always)]
+    fn pass<'a>(&'a self, points: Points<'a>, images: Choice<'a>, layers: Option<&'a [i32]>) -> Pass<'a> {
+        Pass { view: self.view, lookup: self.lookup, coordinates: points.coordinates, images, layers }
+    }
+
+    fn choose(self, each: &[i32]) -> Choice<'_> {
+        let differences = self.lookup.vectors.run(
+            #[inline(always)]
+            || each.iter().fold(0, |differences, other| differences | (other ^ each[0])),
+        );
+        if differences == 0 { Choice::All(each[0] as usize) } else { Choice::Each(each) }
+    }
+
+    /// Moves the texels by their weights towards those that `other` gives. With no weight they keep their bits, so
+    /// that no invocation's result depends on what its neighbours need.
+    fn mix(self, texels: &mut Texels<'_>, weights: &[f32], other: &dyn Fn(&mut Texels<'_>)) {
+        self.merge(
+            texels,
+            weights,
+            other,
+            #[inline(always)]
+            |ours, theirs, weight| if weight > 0.0 { ours + (theirs - ours) * weight } else { ours },
+        );
+    }
+
+    #[inline(never)]
+    fn merge(
+        self,
+        texels: &mut Texels<'_>,
+        weights: &[f32],
+        other: &dyn Fn(&mut Texels<'_>),
+        combine: impl Fn(f32, f32, f32) -> f32,
+    ) {
+        let (count, mut rows) = (self.count, [Row::ZERO; 4]);
+        other(&mut rows.each_mut().map(|row| &mut row[..count]));
+        for channel in channels(self.lookup.channels & self.view.stored_channels) {
+            let (ours, theirs, weights) =
+                (&mut texels[channel][..count], &rows[channel][..count], &weights[..count]);
+            self.for_each(
+                #[inline(always)]
+                |i| ours[i] = combine(ours[i], theirs[i], weights[i]),
+            );
+        }
+    }
+
+    /// Runs an `#[inline(always)]` closure for each invocation, in a loop that is vectorised.
+    #[inline(always)]
+    fn for_each(self, mut work: impl FnMut(usize)) {
+        self.lookup.vectors.run(
+            #[inline(always)]
+            move || {
+                for invocation in 0..self.count {
+                    work(invocation);
+                }
+            },
+        );
+    }
+}
+
+/// The channels in a set, which has red in bit 0.
+#[inline(always)]
+fn channels(set: u8) -> impl Iterator<Item = usize> {
+    (0..4).filter(move |channel| set >> channel & 1 != 0)
+}

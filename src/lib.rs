@@ -27,6 +27,7 @@ mod link;
 #[cfg(test)]
 mod manual;
 mod options;
+pub mod raster;
 pub mod render;
 mod stack;
 mod syntax;

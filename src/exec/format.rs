@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 /// What a channel's bits stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Number {
+pub(crate) enum Number {
     /// 0 to 1.
     Unorm,
     /// -1 to 1.
@@ -23,14 +23,14 @@ pub(super) enum Number {
 
 /// Where a channel lies in its texel, read as one little-endian number. None crosses a multiple of 32 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Field {
+pub(crate) struct Field {
     pub number: Number,
     pub start: u8,
     pub width: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub bytes: u8,
     /// A channel that has none reads as 0, or alpha as 1.
     pub fields: [Option<Field>; 4],
@@ -116,7 +116,7 @@ macro_rules! formats {
             }
 
             #[inline]
-            pub(super) fn layout(self) -> &'static Layout {
+            pub(crate) fn layout(self) -> &'static Layout {
                 const LAYOUTS: &[Layout] = &[$($layout,)* depth(Unorm, 4, (0, 8))];
                 &LAYOUTS[self as usize]
             }

@@ -40,7 +40,7 @@ mod filter;
 mod flow;
 mod flowchart;
 pub(crate) mod form;
-mod format;
+pub(crate) mod format;
 mod image;
 mod integers;
 mod kinds;

@@ -2,12 +2,13 @@
 
 use super::Scene;
 use super::blocks::Blocks;
-use super::color::ColorOutput;
+use super::color::drawn_output;
 use super::numbers::Numbers;
 use super::textures::{Loader, TextureUnits};
 use super::vertices::Vertices;
 use crate::bits::Bits;
 use crate::il::File;
+use crate::raster::output::ColorOutput;
 use crate::{Limits, Program, ScalarKind, Stage, UniformStore};
 
 /// IL can number its inputs and outputs with gaps, and each number below the highest takes memory and time.
@@ -41,7 +42,7 @@ impl Bindings {
             };
             bound.map_err(|error| format!("uniform `{name}`: {error}"))?;
         }
-        Ok(Bindings { vertices, uniforms, blocks, units, color: ColorOutput::new(program, scene)? })
+        Ok(Bindings { vertices, uniforms, blocks, units, color: drawn_output(program, scene)? })
     }
 }
 

@@ -2,11 +2,14 @@
 //!
 //! Each is RGBA8 and cleared to zero, like the picture, whether or not it is the one that becomes the picture.
 
-use super::color::ColorOutput;
-use crate::exec::wide::{BATCH_SIZE, Invocations, Row};
+use super::color::convert;
+use crate::exec::wide::Invocations;
 use crate::exec::{Executor, Format};
+use crate::raster::Batch;
+use crate::raster::output::ColorOutput;
+use crate::raster::pixels::{Pixels, Words};
+use crate::raster::scan::BAND_ROWS;
 use crate::{LastColor, Program, ScalarKind};
-use std::ops::Range;
 
 /// The draw buffer that one input register reads.
 #[derive(Debug)]
@@ -15,19 +18,21 @@ struct Buffer {
     format: Format,
     /// What writes it, if anything does.
     output: Option<ColorOutput>,
-    /// Four for each quad, in the order of its invocations. The quads go row by row.
-    pixels: Vec<[u8; 4]>,
+    /// The band's, top row first. There is a column more than the picture has if its width is odd.
+    bytes: Vec<u8>,
 }
 
-/// Some invocations of a batch, and the index in a [`Buffer`] of the first one's pixel. The others' follow it.
-pub(super) type Run = (Range<usize>, usize);
-
 #[derive(Debug)]
-pub(super) struct LastColors(Vec<Buffer>);
+pub(super) struct LastColors {
+    buffers: Vec<Buffer>,
+    width: usize,
+    /// The highest row that a band that starts where this one does can have.
+    top: usize,
+}
 
 impl LastColors {
-    /// `None` unless the program fetches. `pixels` is how many are in the quads that cover a band.
-    pub fn new(program: &Program, pixels: usize) -> Option<LastColors> {
+    pub fn new(program: &Program, width: u32) -> LastColors {
+        let width = width.next_multiple_of(2) as usize;
         let buffer = |last: &LastColor| Buffer {
             register: last.register,
             format: match last.ty.kind() {
@@ -36,22 +41,25 @@ impl LastColors {
                 _ => Format::Rgba8,
             },
             output: ColorOutput::at(program, last.location),
-            pixels: vec![[0; 4]; pixels],
+            bytes: vec![0; 4 * BAND_ROWS * width],
         };
-        let buffers: Vec<_> = program.last_colors().iter().map(buffer).collect();
-        (!buffers.is_empty()).then_some(LastColors(buffers))
+        LastColors { buffers: program.last_colors().iter().map(buffer).collect(), width, top: 0 }
     }
 
-    pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(|buffer| buffer.pixels.fill([0; 4]));
+    /// Starts the band with this lowest row.
+    pub fn clear(&mut self, first_row: u16) {
+        self.top = usize::from(first_row) + BAND_ROWS - 1;
+        self.buffers.iter_mut().for_each(|buffer| buffer.bytes.fill(0));
     }
 
-    /// Gives some invocations what their pixels hold.
-    pub fn read(&self, (invocations, first): Run, rows: &mut [Row]) {
-        for buffer in &self.0 {
-            for (invocation, bytes) in invocations.clone().zip(&buffer.pixels[first..]) {
-                for (row, channel) in rows[4 * buffer.register..].iter_mut().zip(buffer.format.decode(bytes))
-                {
+    /// Gives a batch's invocations what their pixels hold.
+    #[inline]
+    pub fn read(&mut self, batch: &Batch, executor: &mut Executor, words: &mut Words) {
+        for Buffer { register, format, bytes, .. } in &mut self.buffers {
+            Pixels::downward(bytes, self.width, self.top).load(executor.vectors, batch, words);
+            let rows = &mut executor.input_rows()[4 * *register..];
+            for invocation in batch.spans().iter().flat_map(|span| span.invocations()) {
+                for (row, channel) in rows.iter_mut().zip(format.decode(&words.0[invocation].to_le_bytes())) {
                     row[invocation] = channel;
                 }
             }
@@ -59,15 +67,12 @@ impl LastColors {
     }
 
     /// Stores the colours of the live invocations in an executor's last batch.
-    pub fn write(&mut self, runs: impl Iterator<Item = Run> + Clone, live: Invocations, executor: &Executor) {
-        let mut colors = Row([[0; 4]; BATCH_SIZE]);
-        for Buffer { output, pixels, .. } in &mut self.0 {
-            let Some(output) = output else { continue };
-            output.convert(executor, &mut colors);
-            let places = runs.clone().flat_map(|(invocations, first)| invocations.zip(first..));
-            for (invocation, place) in places.filter(|(invocation, _)| live >> invocation & 1 != 0) {
-                pixels[place] = colors[invocation];
-            }
+    #[inline]
+    pub fn write(&mut self, batch: &Batch, live: Invocations, executor: &Executor, words: &mut Words) {
+        for Buffer { output, bytes, .. } in &mut self.buffers {
+            let Some(output) = *output else { continue };
+            convert(output, executor, words);
+            Pixels::downward(bytes, self.width, self.top).store(executor.vectors, batch, words, live);
         }
     }
 }

@@ -5,11 +5,8 @@
 
 mod bind;
 mod blocks;
-mod built_ins;
 mod color;
-mod geometry;
 mod image;
-mod interpolate;
 mod last_colors;
 mod numbers;
 mod paint;
@@ -26,9 +23,10 @@ pub use scene::Scene;
 
 use crate::diagnostic::printable;
 use crate::exec::{Engine, Executor, Filter, ShadeError, Stepper, Texture, Wrap};
+use crate::raster::geometry::{AT_ONCE, Geometry};
+use crate::raster::{Mode, RasterState};
 use crate::{Limits, Program, Stage};
 use bind::Bindings;
-use geometry::Geometry;
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
@@ -121,14 +119,18 @@ impl Draw {
         self.vertex
             .shade_vertices(vertices.count(), &vertices.inputs, &mut outputs, &bindings.units.textures)
             .map_err(|error| RenderError::Shade(Stage::Vertex, error))?;
-        let limit = vertices.limit;
-        let geometry = Geometry::new(&self.program, outputs, &vertices.indices, self.size, limit)
-            .ok_or_else(|| {
-                RenderError::scene(format!(
+        let (mut geometry, indices) = (Geometry::new(&self.program), Some(&vertices.indices[..]));
+        geometry.start(&RasterState::new(self.size), Mode::Triangles, &outputs, self.vertex.vectors);
+        let (count, limit) = (geometry.primitive_count(indices), vertices.limit);
+        for first in (0..count).step_by(AT_ONCE) {
+            geometry.assemble(&outputs, indices, first..count.min(first + AT_ONCE));
+            if geometry.vertex_count() > limit {
+                return Err(RenderError::scene(format!(
                     "clipping takes the scene over the limit of {limit} vertices (`scene_vertices`)"
-                ))
-            })?;
-        Ok(Frame { geometry, draw: self, spent_endlessly: AtomicU64::new(0) })
+                )));
+            }
+        }
+        Ok(Frame { outputs, geometry, draw: self, spent_endlessly: AtomicU64::new(0) })
     }
 
     /// Prepares to step through the vertex shader for one vertex of the first instance.
@@ -171,6 +173,8 @@ impl Draw {
 #[derive(Debug)]
 pub struct Frame<'a> {
     draw: &'a Draw,
+    /// Each vertex's output registers.
+    outputs: Vec<[f32; 4]>,
     geometry: Geometry,
     /// The part of the budget that all painters share. A sum is the same in any order.
     spent_endlessly: AtomicU64,

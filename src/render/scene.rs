@@ -139,7 +139,7 @@ fn check_version(version: Option<Whole>) -> Result<(), RenderError> {
 }
 
 pub(super) fn check_size([width, height]: [u32; 2], limits: &Limits) -> Result<(), RenderError> {
-    let limit = limits.image_side.min(super::geometry::LONGEST_SIDE);
+    let limit = limits.image_side.min(crate::raster::MAX_SIDE);
     if (1..=limit).contains(&width) && (1..=limit).contains(&height) {
         return Ok(());
     }

@@ -26,12 +26,14 @@ mod link_feedback;
 mod link_ports;
 mod link_random;
 mod lookups;
+mod merge;
 mod opcodes;
 #[cfg(feature = "cli")]
 mod phones;
 mod pictures;
 mod preprocessor;
 mod random;
+mod raster;
 mod render;
 mod scenes;
 mod snapshots;

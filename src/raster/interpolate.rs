@@ -1,7 +1,9 @@
-//! Filling a batch's input rows from a triangle's vertices.
+//! Filling a batch's input rows from a primitive's vertices.
 
-use super::built_ins::{Facet, Supply, supply};
-use super::geometry::{Geometry, Triangle, doubled_area};
+use super::built_ins::{Supply, supply};
+use super::coverage::Line;
+use super::planes::Planes;
+use crate::exec::math::clamp;
 use crate::exec::wide::{BATCH_SIZE, CHUNK, Row, keep_chunks_apart, select};
 use crate::il::{Mask, Storage};
 use crate::{BuiltIn, Program, Stage};
@@ -18,7 +20,7 @@ static CENTRES: [Row; 2] = {
     centres
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Interpolator {
     /// The input rows of built-in variables, each with what fills it.
     built_ins: Vec<(usize, Supply)>,
@@ -30,40 +32,6 @@ pub(super) struct Interpolator {
     centres: [Row; 2],
     /// Each invocation's weights for the second and third vertex.
     weights: [Row; 2],
-}
-
-/// A triangle's values that do not depend on the pixel.
-pub(super) struct Planes<'a> {
-    origin: [f32; 2],
-    /// For each of the two weights, its change for a step in x and in y.
-    slopes: [[f32; 2]; 2],
-    facet: Facet,
-    outputs: [&'a [f32]; 3],
-    flat_outputs: &'a [f32],
-}
-
-impl<'a> Planes<'a> {
-    #[inline(always)]
-    pub fn new(geometry: &'a Geometry, triangle: &Triangle) -> Planes<'a> {
-        let corners @ [a, b, c] = geometry.corners(triangle);
-        let scale = 1.0 / doubled_area(corners);
-        let slope = |change: f64| (change * scale) as f32;
-        let [first, second, third] = triangle.vertices;
-        let position = |vertex: u32| geometry.points[vertex as usize].position;
-        let component =
-            |index: usize| [position(first)[index], position(second)[index], position(third)[index]];
-        Planes {
-            origin: [a[0] as f32, a[1] as f32],
-            slopes: [[slope(c[1] - a[1]), slope(a[0] - c[0])], [slope(a[1] - b[1]), slope(b[0] - a[0])]],
-            facet: Facet {
-                depths: component(2),
-                inverse_ws: component(3),
-                is_front_facing: triangle.front_facing,
-            },
-            outputs: [geometry.outputs(first), geometry.outputs(second), geometry.outputs(third)],
-            flat_outputs: geometry.outputs(triangle.provoking),
-        }
-    }
 }
 
 impl Interpolator {
@@ -88,8 +56,8 @@ impl Interpolator {
 
     /// Says that these invocations are quads side by side, from the one whose lower left pixel is at `x`, `y`.
     #[inline(always)]
-    pub fn locate(&mut self, invocations: Range<usize>, x: u32, y: u16) {
-        let corner = [x as f32 - (invocations.start / 2) as f32, f32::from(y)];
+    pub fn locate(&mut self, invocations: Range<usize>, x: u32, y: u32) {
+        let corner = [x as f32 - (invocations.start / 2) as f32, y as f32];
         for ((centres, offsets), corner) in self.centres.iter_mut().zip(&CENTRES).zip(corner) {
             combine(
                 centres,
@@ -101,19 +69,31 @@ impl Interpolator {
         }
     }
 
-    /// Fills these invocations of the input rows, and may overwrite some after them.
+    /// Fills these invocations of the input rows and the depths, and may overwrite some after them.
     #[inline(always)]
-    pub fn fill(&mut self, planes: &Planes<'_>, invocations: Range<usize>, rows: &mut [Row]) {
+    pub fn fill(
+        &mut self,
+        planes: &Planes<'_>,
+        invocations: Range<usize>,
+        rows: &mut [Row],
+        depths: Option<&mut Row>,
+    ) {
         // The same call twice, so that the common case is compiled with constant bounds.
         if invocations == (0..BATCH_SIZE) {
-            self.fill_invocations(planes, 0..BATCH_SIZE, rows)
+            self.fill_invocations(planes, 0..BATCH_SIZE, rows, depths)
         } else {
-            self.fill_invocations(planes, invocations, rows)
+            self.fill_invocations(planes, invocations, rows, depths)
         }
     }
 
     #[inline(always)]
-    fn fill_invocations(&mut self, planes: &Planes<'_>, invocations: Range<usize>, rows: &mut [Row]) {
+    fn fill_invocations(
+        &mut self,
+        planes: &Planes<'_>,
+        invocations: Range<usize>,
+        rows: &mut [Row],
+        depths: Option<&mut Row>,
+    ) {
         let ([xs, ys], [x0, y0]) = (&self.centres, planes.origin);
         for (weights, [across, up]) in self.weights.iter_mut().zip(planes.slopes) {
             combine(
@@ -124,8 +104,19 @@ impl Interpolator {
                 |x, y| (x - x0) * across + (y - y0) * up,
             );
         }
+        if let Some(line) = &planes.wide_line {
+            self.weigh_at_roots(planes, line, invocations.clone());
+        }
+        if let Some(depths) = depths {
+            self.fill_depths(depths, planes, &invocations);
+        }
         for &(row, supply) in &self.built_ins {
             match supply {
+                // Clamping would bend the slope that derivatives see, so it is left out where no fragment needs it.
+                Supply::Depth if planes.depth_offset.is_none() => {
+                    self.blend(&mut rows[row], planes.depths, &invocations)
+                }
+                Supply::Depth => self.fill_depths(&mut rows[row], planes, &invocations),
                 Supply::PixelCentre(axis) => combine(
                     &mut rows[row],
                     [&self.centres[axis]; 2],
@@ -157,6 +148,29 @@ impl Interpolator {
         for &varying in &self.flat_varyings {
             rows[varying][invocations.clone()].fill(planes.flat_outputs[varying]);
         }
+    }
+
+    /// Each fragment of a wide line is a copy of its root.
+    #[inline(never)]
+    fn weigh_at_roots(&mut self, planes: &Planes<'_>, line: &Line, invocations: Range<usize>) {
+        let ([x0, y0], [across, up]) = (planes.origin, planes.slopes[0]);
+        for invocation in invocations {
+            let mut centre = self.centres.each_ref().map(|row| row[invocation]);
+            centre[1 - line.major] = line.root(centre[line.major] as i32) as f32 + 0.5;
+            self.weights[0][invocation] = (centre[0] - x0) * across + (centre[1] - y0) * up;
+        }
+    }
+
+    #[inline(always)]
+    fn fill_depths(&self, row: &mut Row, planes: &Planes<'_>, invocations: &Range<usize>) {
+        let ([first, second, third], offset) = (planes.depths, planes.depth_offset.unwrap_or(0.0));
+        combine(
+            row,
+            self.weights.each_ref(),
+            invocations,
+            #[inline(always)]
+            |b1, b2| clamp(first + b1 * (second - first) + b2 * (third - first) + offset, 0.0, 1.0),
+        );
     }
 
     /// A value that is the same at all three vertices, even an infinite one, comes out exactly.

@@ -1,13 +1,13 @@
-//! What a draw gives each built-in input of a fragment shader. Of the outputs, it uses only the position and one
-//! colour.
+//! What the rasteriser gives each built-in input of a fragment shader.
 
 use crate::BuiltIn;
 
-/// What a triangle has besides its varyings. The arrays hold a value for each corner.
+/// What a primitive has besides its varyings.
 pub(super) struct Facet {
-    pub depths: [f32; 3],
+    /// For each corner.
     pub inverse_ws: [f32; 3],
     pub is_front_facing: bool,
+    pub is_point: bool,
 }
 
 /// Where one component of a fragment's built-in input comes from.
@@ -15,7 +15,9 @@ pub(super) struct Facet {
 pub(super) enum Supply {
     /// The centre of its pixel, in x (0) or y (1).
     PixelCentre(usize),
-    /// These values at the triangle's corners, interpolated without perspective.
+    /// Its depth, with any polygon offset.
+    Depth,
+    /// These values at the primitive's corners, interpolated without perspective.
     Corners(fn(&Facet) -> [f32; 3]),
 }
 
@@ -24,12 +26,16 @@ pub(super) fn supply(built_in: BuiltIn, component: usize) -> Option<Supply> {
     match built_in {
         BuiltIn::FragCoord => Some(match component {
             0 | 1 => Supply::PixelCentre(component),
-            2 => Supply::Corners(|facet| facet.depths),
+            2 => Supply::Depth,
             _ => Supply::Corners(|facet| facet.inverse_ws),
         }),
         BuiltIn::FrontFacing => Some(Supply::Corners(|facet| [f32::from(facet.is_front_facing); 3])),
-        // Only triangles are drawn.
-        BuiltIn::PointCoord => None,
+        // A point's corners are its centre, and one side's length to the right of that and above it.
+        BuiltIn::PointCoord => match component {
+            0 => Some(Supply::Corners(|facet| if facet.is_point { [0.5, 1.5, 0.5] } else { [0.0; 3] })),
+            1 => Some(Supply::Corners(|facet| if facet.is_point { [0.5, 0.5, -0.5] } else { [0.0; 3] })),
+            _ => None,
+        },
         // These are outputs.
         BuiltIn::Position
         | BuiltIn::PointSize
@@ -38,9 +44,9 @@ pub(super) fn supply(built_in: BuiltIn, component: usize) -> Option<Supply> {
         | BuiltIn::SecondaryFragColor
         | BuiltIn::SecondaryFragData
         | BuiltIn::FragDepth => None,
-        // These come from the draw buffers, and `last_colors.rs` gives them.
+        // These come from the draw buffers, and whoever holds those gives them.
         BuiltIn::LastFragData | BuiltIn::LastFragColorArm => None,
-        // These are a vertex's, and `vertices.rs` gives them.
+        // These are a vertex's.
         BuiltIn::VertexId | BuiltIn::InstanceId => None,
     }
 }

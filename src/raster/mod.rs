@@ -28,6 +28,7 @@ macro_rules! gl_enum {
     };
 }
 
+mod arrays;
 mod batch;
 mod built_ins;
 mod clip;
@@ -40,13 +41,16 @@ pub(crate) mod pixels;
 mod planes;
 pub(crate) mod scan;
 mod state;
+mod vertex_stage;
 
+pub use arrays::{ComponentType, Conversion, VertexFormat, VertexInput};
 pub use batch::{Batch, Span};
 pub use merge::{
     AttachError, Blend, Equation, Factor, Framebuffer, MAX_DRAW_BUFFERS, Merger, Operations, Stencil,
     StencilOp,
 };
 pub use state::{Face, MAX_LINE_WIDTH, MAX_POINT_SIZE, MAX_SIDE, Mode, RasterState, Rect, SUBPIXEL_BITS};
+pub use vertex_stage::{Elements, IndexType, ShadedVertices, VertexStage};
 
 use crate::Program;
 use crate::exec::{Executor, ShadeError};

@@ -43,5 +43,6 @@ mod switch;
 mod textures;
 mod trip_counts;
 mod uniforms;
+mod vertex_arrays;
 #[cfg(feature = "cli")]
 mod walkthrough;

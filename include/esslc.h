@@ -4,7 +4,7 @@
 //   ESSLC_INVALID_VALUE, and changes nothing. Any other pointer must be valid for the length given with it.
 //   A buffer that a call writes must not overlap any other that it is given.
 // - A call that returns a pointer to an Esslc object gives it to you, to pass once to its _free function.
-//   No object refers to another, so they can be freed in any order.
+//   No object refers to another, so they can be freed in any order. Only texture units point to your memory.
 // - Unless `log` is null, *log always gets a new log, on success too.
 // - A call that copies text writes at most `capacity` bytes, always with a NUL, and returns the capacity
 //   that the whole text needs. Pass a null buffer to ask.
@@ -89,6 +89,12 @@
 // `gl_FragColor` goes to every draw buffer, since the shader enables `GL_EXT_draw_buffers`.
 #define ESSLC_BROADCASTS_COLOR 16
 
+// The invocations in a batch. A row is one component of one register for all of them: so many floats, aligned to 64 bytes.
+#define ESSLC_BATCH_SIZE 128
+
+// `GL_TEXTURE_EXTERNAL_OES`, as a target to bind to.
+#define ESSLC_TEXTURE_EXTERNAL 36197
+
 // `GL_TEXTURE_2D`, which also serves external images: see `esslc_lookup_is_external`.
 #define ESSLC_TEXTURE_2D 3553
 
@@ -118,6 +124,10 @@ typedef struct EsslcProgram EsslcProgram;
 
 // One compiled shader.
 typedef struct EsslcShader EsslcShader;
+
+// Textures by unit and target. Unlike other objects, it points to your memory: a bound image's bytes must stay valid
+// while you shade with it, and must not change during such a call.
+typedef struct EsslcTextureUnits EsslcTextureUnits;
 
 // The values of one program's uniforms.
 typedef struct EsslcUniforms EsslcUniforms;
@@ -242,6 +252,76 @@ typedef struct EsslcCapture {
   uint32_t components;
 } EsslcCapture;
 
+// Where a result is to be written, if anywhere.
+typedef size_t *Out_usize;
+
+// One texture lookup for each of several invocations. Those whose result is not used may hold anything,
+// NaN and infinity included.
+typedef struct EsslcLookup {
+  // The texture unit, which is the value of the sampler uniform.
+  uint32_t unit;
+  // One of the `ESSLC_TEXTURE_` kinds.
+  uint32_t target;
+  // How many invocations there are; a multiple of four.
+  size_t lanes;
+  // Each invocation's s, t and r, already divided if the lookup is projective.
+  const float *coordinates[3];
+  // Where each invocation's red, green, blue and alpha go.
+  float *texels[4];
+  // The channels that the shader reads, red in bit 0. The others need not be written.
+  uint32_t channels;
+  // For the `esslc_lookup_` functions.
+  const void *internal;
+} EsslcLookup;
+
+// The caller's textures. With none, every lookup gives 0, 0, 0, 1.
+typedef struct EsslcTextures {
+  // Answers a lookup. It must return normally, and must not use the executor that called it.
+  void (*sample)(void *user, const struct EsslcLookup *lookup);
+  // Passed to `sample`.
+  void *user;
+} EsslcTextures;
+
+// How a texture is sampled, in GL's numbers. Start from `esslc_sampler_state_default`.
+typedef struct EsslcSamplerState {
+  // `GL_TEXTURE_MIN_FILTER`.
+  uint32_t minify;
+  // `GL_TEXTURE_MAG_FILTER`.
+  uint32_t magnify;
+  // `GL_TEXTURE_WRAP_S`, `_T` and `_R`.
+  uint32_t wrap[3];
+  // `GL_TEXTURE_COMPARE_FUNC`, or 0 while `GL_TEXTURE_COMPARE_MODE` is `GL_NONE`.
+  uint32_t compare;
+  // `GL_TEXTURE_MIN_LOD`.
+  float min_lod;
+  // `GL_TEXTURE_MAX_LOD`.
+  float max_lod;
+  // `GL_TEXTURE_MAX_LEVEL`, counted from the base level.
+  uint32_t max_level;
+  // Completeness is OpenGL ES 2.0's: a size that is no power of two needs clamping and a filter without mipmaps.
+  bool has_es2_rules;
+} EsslcSamplerState;
+
+// One level of a texture, or one face of a cube's level, in your memory. Rows go from t = 0 up.
+typedef struct EsslcImage {
+  // Null, or a side of 0, means that there is no such image.
+  const void *bytes;
+  // How many bytes may be read there.
+  size_t length;
+  // GL's `format` and `type` for these bytes, such as `GL_RGBA` and `GL_UNSIGNED_BYTE`. Or else a sized internal
+  // format, such as `GL_SRGB8_ALPHA8`, with a `pixel_type` of 0.
+  uint32_t format;
+  // See `format`.
+  uint32_t pixel_type;
+  // The width, the height, and the slices or layers, of which a 2D image or a face has 1.
+  uint32_t size[3];
+  // The bytes from one row to the next, and from one layer to the next. 0 means that nothing lies between them.
+  size_t strides[2];
+} EsslcImage;
+
+// Where a result is to be written, if anywhere.
+typedef struct EsslcImage *Out_EsslcImage;
+
 // One `texelFetch` for each of several invocations. Any coordinate or level may be outside the texture, and must then
 // read zero. Later releases may add fields at the end.
 typedef struct EsslcFetch {
@@ -290,32 +370,16 @@ typedef struct EsslcTextureQueries {
   void (*size)(void *user, struct EsslcSizeQuery *query);
 } EsslcTextureQueries;
 
-// One texture lookup for each of several invocations. Those whose result is not used may hold anything,
-// NaN and infinity included.
-typedef struct EsslcLookup {
-  // The texture unit, which is the value of the sampler uniform.
-  uint32_t unit;
-  // One of the `ESSLC_TEXTURE_` kinds.
-  uint32_t target;
-  // How many invocations there are; a multiple of four.
-  size_t lanes;
-  // Each invocation's s, t and r, already divided if the lookup is projective.
-  const float *coordinates[3];
-  // Where each invocation's red, green, blue and alpha go.
-  float *texels[4];
-  // The channels that the shader reads, red in bit 0. The others need not be written.
-  uint32_t channels;
-  // For the `esslc_lookup_` functions.
-  const void *internal;
-} EsslcLookup;
-
-// The caller's textures. With none, every lookup gives 0, 0, 0, 1.
-typedef struct EsslcTextures {
-  // Answers a lookup. It must return normally, and must not use the executor that called it.
-  void (*sample)(void *user, const struct EsslcLookup *lookup);
-  // Passed to `sample`.
-  void *user;
-} EsslcTextures;
+// Where a lookup's level of detail comes from: rows with a float for each invocation, or null. If there is neither a
+// level nor gradients, it comes from the differences within each quad of four invocations.
+typedef struct EsslcDetail {
+  // What to add to the level that the quads give.
+  const float *bias;
+  // The level itself.
+  const float *level;
+  // The derivatives of s, t and r, first in x and then in y.
+  const float *gradients[2][3];
+} EsslcDetail;
 
 // `GL_NO_ERROR`.
 #define ESSLC_OK 0
@@ -561,6 +625,67 @@ const float *esslc_program_constants(const struct EsslcProgram *program,
 // `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold.
 uint32_t esslc_program_flags(const struct EsslcProgram *program);
 
+// The input rows that the shader reads, each as register * 4 + component, and through `count` how many. They last as
+// long as the executor.
+const size_t *esslc_executor_inputs_read(const struct EsslcExecutor *executor,
+                                         Out_usize count);
+
+// Where the next batch's inputs go: four rows for each input register, one after another. Shading leaves them as they
+// are. The pointer lasts until the next call that is given the executor, other than as const.
+float *esslc_executor_input_rows(struct EsslcExecutor *executor);
+
+// The row of the last batch's output register * 4 + component, or null if there is no such output. It lasts likewise.
+const float *esslc_executor_output_row(const struct EsslcExecutor *executor,
+                                       size_t output);
+
+// Shades the batch in the input rows, of vertices or of fragments. `live` is two words with a bit for each invocation that
+// is wanted, the first in bit 0 of the first word, and discarding clears bits. Each four fragments are a quad, as in
+// `esslc_shade_quads`, and all four need inputs if any is live.
+EsslcStatus esslc_shade_rows(struct EsslcExecutor *executor,
+                             uint64_t *live,
+                             const struct EsslcTextures *textures);
+
+// GL's initial state.
+struct EsslcSamplerState esslc_sampler_state_default(void);
+
+// Makes units with nothing bound, where lookups read 0, 0, 0, 1.
+struct EsslcTextureUnits *esslc_texture_units_new(void);
+
+// Frees the units, and none of your memory.
+void esslc_texture_units_free(struct EsslcTextureUnits *units);
+
+// Unbinds every texture.
+EsslcStatus esslc_texture_units_clear(struct EsslcTextureUnits *units);
+
+// Binds a texture to a unit and one of the `ESSLC_TEXTURE_` targets, in place of any that is there. No texels are copied,
+// so bind for each draw. `images` go level by level from the base, and within a cube's level +X, -X, +Y, -Y, +Z, -Z.
+//
+// An incomplete texture is bound, and reads 0, 0, 0, 1. Unless `reason` is null it gets why, as text cut to `capacity`,
+// which is empty for a complete one. An image whose size is too large or whose bytes are too few is `ESSLC_INVALID_VALUE`.
+EsslcStatus esslc_texture_units_bind(struct EsslcTextureUnits *units,
+                                     uint32_t unit,
+                                     uint32_t target,
+                                     const struct EsslcSamplerState *state,
+                                     const struct EsslcImage *images,
+                                     size_t count,
+                                     char *reason,
+                                     size_t capacity);
+
+// What to give a shading call, for it to read these units: lookups, `texelFetch` and `textureSize`, whatever
+// `esslc_executor_set_texture_queries` was given. It lasts as long as the units, and sees later bindings.
+// A `sample` of your own can also pass some of its lookups on to this one.
+struct EsslcTextures esslc_texture_units_textures(const struct EsslcTextureUnits *units);
+
+// For `glGenerateMipmap`: makes the level after `image`, in the same format, and describes it in `next`. Each texel is
+// the mean of the box that it covers. With a null `buffer` it only describes, so that `next->length` is the room needed.
+//
+// It is `ESSLC_INVALID_OPERATION` after the last level, and for integers.
+EsslcStatus esslc_image_next_level(const struct EsslcImage *image,
+                                   uint32_t target,
+                                   void *buffer,
+                                   size_t capacity,
+                                   Out_EsslcImage next);
+
 // Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
 // "limits.executed_instructions" of the options that the program was linked or loaded with.
 struct EsslcExecutor *esslc_executor_new(const struct EsslcProgram *program, uint32_t stage);
@@ -624,12 +749,22 @@ int32_t esslc_lookup_offset(const struct EsslcLookup *lookup,
 const float *esslc_lookup_reference(const struct EsslcLookup *lookup);
 
 // Within `sample`: the level of detail of invocation `lane`, with any bias, for a texture whose base level
-// has this size. At 0 or less, or NaN, the texture is magnified.
+// has this size. At 0 or less, or NaN, the texture is magnified. `esslc_lookup_levels_of_detail` is many times quicker.
 float esslc_lookup_level_of_detail(const struct EsslcLookup *lookup,
                                    size_t lane,
                                    uint32_t width,
                                    uint32_t height,
                                    uint32_t depth);
+
+// Within `sample`: writes `esslc_lookup_level_of_detail` for each of the lookup's `lanes` to `levels`.
+EsslcStatus esslc_lookup_levels_of_detail(const struct EsslcLookup *lookup,
+                                          uint32_t width,
+                                          uint32_t height,
+                                          uint32_t depth,
+                                          float *levels);
+
+// Within `sample`: the lookup's bias, level or gradients.
+struct EsslcDetail esslc_lookup_detail(const struct EsslcLookup *lookup);
 
 // Makes the uniforms as they are after a link: zero unless they have initialisers, with a depth range of 0 to 1.
 struct EsslcUniforms *esslc_uniforms_new(const struct EsslcProgram *program);

@@ -148,5 +148,9 @@ fn generated(unit: &Unit, input: &Preprocessed, options: &Options, log: &mut Log
 struct EmbeddingGuide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/textures.md")]
+struct TexturesGuide;
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;

@@ -12,6 +12,10 @@ mod log;
 mod options;
 mod program;
 mod reflect;
+mod rows;
+mod sampler;
+#[cfg(test)]
+mod sampler_tests;
 mod shade;
 #[cfg(test)]
 mod tests;

@@ -1,21 +1,21 @@
 //! Shading the vertices and quads that the caller's rasteriser gives.
 
 use super::program::EsslcProgram;
-use super::textures::{Callbacks, EsslcTextureQueries, EsslcTextures};
+use super::textures::{EsslcTextureQueries, EsslcTextures, with_textures};
 use super::uniforms::EsslcUniforms;
 use super::{
     ESSLC_INVALID_OPERATION, ESSLC_INVALID_VALUE, ESSLC_OK, ESSLC_OVER_BUDGET, EsslcStatus, array, array_mut,
     guard, status, to_stage,
 };
 use crate::Stage;
-use crate::exec::{Engine, Executor, ShadeError};
+use crate::exec::{Engine, Executor, ShadeError, Textures};
 use std::ffi::c_void;
 
 /// One stage of a program, ready to run. Shading allocates nothing.
 pub struct EsslcExecutor {
-    executor: Executor,
+    pub(super) executor: Executor,
     stage: Stage,
-    queries: EsslcTextureQueries,
+    pub(super) queries: EsslcTextureQueries,
 }
 
 /// Prepares one stage of a program to run. Its uniforms start at zero, and its budget is the
@@ -118,22 +118,26 @@ unsafe fn shade(
     (stage, invocations): (Stage, usize),
     (inputs, outputs): (*const f32, *mut f32),
     textures: Option<&EsslcTextures>,
-    run: impl FnOnce(&mut Executor, &Registers, &mut Registers, &Callbacks) -> Result<(), ShadeError>,
+    run: impl FnOnce(&mut Executor, &Registers, &mut Registers, &dyn Textures) -> Result<(), ShadeError>,
 ) -> Option<EsslcStatus> {
     if executor.stage != stage {
         return Some(ESSLC_INVALID_OPERATION);
     }
-    let (callbacks, executor) = (Callbacks::new(textures, executor.queries), &mut executor.executor);
+    let EsslcExecutor { executor, queries, .. } = executor;
     // SAFETY: the caller vouches for the input registers of so many invocations.
     let inputs = unsafe { array(inputs.cast(), invocations.checked_mul(executor.input_registers())?) }?;
     let output_registers = invocations.checked_mul(executor.output_registers())?;
     // SAFETY: the caller vouches for so many, and that they do not overlap the inputs.
     let outputs = unsafe { array_mut(outputs.cast(), output_registers) }?;
-    Some(match run(executor, inputs, outputs, &callbacks) {
+    Some(shade_status(with_textures(textures, *queries, |textures| run(executor, inputs, outputs, textures))))
+}
+
+pub(super) fn shade_status(result: Result<(), ShadeError>) -> EsslcStatus {
+    match result {
         Ok(()) => ESSLC_OK,
         Err(ShadeError::OverBudget { .. }) => ESSLC_OVER_BUDGET,
         Err(ShadeError::ShortBuffer) => ESSLC_INVALID_VALUE,
-    })
+    }
 }
 
 /// Shades `count` vertices, whose registers follow one another in `inputs` and in `outputs`.

@@ -32,7 +32,10 @@ fn linked(fragment: &CStr, options: Option<&EsslcOptions>) -> Box<EsslcProgram> 
 }
 
 /// Shades a quad with a new executor. Gives the first fragment's colour.
-fn shade_quad(program: &EsslcProgram, textures: Option<&EsslcTextures>) -> (EsslcStatus, [f32; 4]) {
+pub(super) fn shade_quad(
+    program: &EsslcProgram,
+    textures: Option<&EsslcTextures>,
+) -> (EsslcStatus, [f32; 4]) {
     let (mut executor, mut colors) = (esslc_executor_new(Some(program), ESSLC_FRAGMENT), [[0.0; 4]; 4]);
     let outputs = colors.as_mut_ptr().cast();
     (unsafe { esslc_shade_quads(executor.as_deref_mut(), 1, &mut 15, null(), outputs, textures) }, colors[0])
@@ -174,7 +177,11 @@ fn the_flags_say_when_the_colour_goes_to_every_draw_buffer() {
     assert_eq!(flags(enabled), ESSLC_BROADCASTS_COLOR);
 }
 
-fn program_300(vertex: &CStr, fragment: &CStr, state: Option<&EsslcLinkState>) -> Option<Box<EsslcProgram>> {
+pub(super) fn program_300(
+    vertex: &CStr,
+    fragment: &CStr,
+    state: Option<&EsslcLinkState>,
+) -> Option<Box<EsslcProgram>> {
     let options = esslc_options_new(ESSLC_PROFILE_ES3);
     let [vertex, fragment] = [(ESSLC_VERTEX, vertex), (ESSLC_FRAGMENT, fragment)].map(|(stage, source)| {
         let strings =
@@ -185,13 +192,13 @@ fn program_300(vertex: &CStr, fragment: &CStr, state: Option<&EsslcLinkState>) -
 }
 
 #[track_caller]
-fn written<T>(call: impl FnOnce(Out<T>) -> EsslcStatus) -> T {
+pub(super) fn written<T>(call: impl FnOnce(Out<T>) -> EsslcStatus) -> T {
     let mut value = MaybeUninit::uninit();
     assert_eq!(call(Some(&mut value)), ESSLC_OK);
     unsafe { value.assume_init() }
 }
 
-fn lent<'a, T>(call: impl FnOnce(Out<usize>) -> *const T) -> &'a [T] {
+pub(super) fn lent<'a, T>(call: impl FnOnce(Out<usize>) -> *const T) -> &'a [T] {
     let mut count = MaybeUninit::uninit();
     let first = call(Some(&mut count));
     unsafe { array(first, count.assume_init()) }.unwrap()

@@ -1,7 +1,7 @@
 //! The caller's textures, which answer a shader's lookups.
 
-use super::guard;
-use crate::exec::{Fetch, Lookup, SizeQuery, Textures};
+use super::{ESSLC_OK, EsslcStatus, array_mut, guard, status};
+use crate::exec::{Detail, Fetch, Lookup, SizeQuery, Textures};
 use crate::il::Target;
 use crate::{BasicType, ScalarKind};
 use std::ffi::c_void;
@@ -98,17 +98,29 @@ pub struct EsslcTextureQueries {
 }
 
 /// All of the caller's callbacks.
-pub(super) struct Callbacks {
+struct Callbacks {
     textures: EsslcTextures,
     queries: EsslcTextureQueries,
 }
 
-impl Callbacks {
-    pub fn new(textures: Option<&EsslcTextures>, queries: EsslcTextureQueries) -> Callbacks {
-        let none = EsslcTextures { sample: None, user: std::ptr::null_mut() };
-        let queries = textures.map(|_| queries).unwrap_or_default();
-        Callbacks { textures: textures.copied().unwrap_or(none), queries }
+/// Does `work` with the caller's callbacks, or straight with the units that they stand for.
+pub(super) fn with_textures<R>(
+    textures: Option<&EsslcTextures>,
+    queries: EsslcTextureQueries,
+    work: impl FnOnce(&dyn Textures) -> R,
+) -> R {
+    if let Some(units) = textures.and_then(EsslcTextures::units) {
+        return work(units);
     }
+    let none = EsslcTextures { sample: None, user: std::ptr::null_mut() };
+    let queries = textures.map(|_| queries).unwrap_or_default();
+    work(&Callbacks { textures: textures.copied().unwrap_or(none), queries })
+}
+
+pub(super) fn to_target(target: u32) -> Option<Target> {
+    [Target::Texture2D, Target::Texture3D, Target::Cube, Target::Array2D]
+        .into_iter()
+        .find(|&it| gl_target(it) == target)
 }
 
 fn gl_target(target: Target) -> u32 {
@@ -172,7 +184,7 @@ impl Textures for Callbacks {
 impl EsslcLookup {
     /// # Safety
     /// `sample` was given this lookup, and has not returned.
-    unsafe fn original(&self) -> Option<&Lookup<'_>> {
+    pub(super) unsafe fn original(&self) -> Option<&Lookup<'_>> {
         // SAFETY: `internal` points to the `Lookup` that is borrowed until `sample` returns.
         unsafe { self.internal.cast::<Lookup>().as_ref() }
     }
@@ -213,7 +225,7 @@ pub unsafe extern "C" fn esslc_lookup_reference(lookup: Option<&EsslcLookup>) ->
 }
 
 /// Within `sample`: the level of detail of invocation `lane`, with any bias, for a texture whose base level
-/// has this size. At 0 or less, or NaN, the texture is magnified.
+/// has this size. At 0 or less, or NaN, the texture is magnified. `esslc_lookup_levels_of_detail` is many times quicker.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn esslc_lookup_level_of_detail(
     lookup: Option<&EsslcLookup>,
@@ -228,4 +240,49 @@ pub unsafe extern "C" fn esslc_lookup_level_of_detail(
         Some(lookup.level_of_detail(lane, [width, height, depth]))
     };
     guard(level).unwrap_or(0.0)
+}
+
+/// Within `sample`: writes `esslc_lookup_level_of_detail` for each of the lookup's `lanes` to `levels`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_lookup_levels_of_detail(
+    lookup: Option<&EsslcLookup>,
+    width: u32,
+    height: u32,
+    depth: u32,
+    levels: *mut f32,
+) -> EsslcStatus {
+    status(|| {
+        // SAFETY: the caller is within `sample`, and passes the lookup that it was given, and null or room for its lanes.
+        let (lookup, levels) = unsafe { (lookup?.original()?, array_mut(levels, lookup?.lanes)?) };
+        lookup.levels_of_detail([width, height, depth], levels);
+        Some(ESSLC_OK)
+    })
+}
+
+/// Where a lookup's level of detail comes from: rows with a float for each invocation, or null. If there is neither a
+/// level nor gradients, it comes from the differences within each quad of four invocations.
+#[repr(C)]
+pub struct EsslcDetail {
+    /// What to add to the level that the quads give.
+    pub bias: *const f32,
+    /// The level itself.
+    pub level: *const f32,
+    /// The derivatives of s, t and r, first in x and then in y.
+    pub gradients: [[*const f32; 3]; 2],
+}
+
+/// Within `sample`: the lookup's bias, level or gradients.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn esslc_lookup_detail(lookup: Option<&EsslcLookup>) -> EsslcDetail {
+    let null = std::ptr::null();
+    let none = EsslcDetail { bias: null, level: null, gradients: [[null; 3]; 2] };
+    // SAFETY: the caller is within `sample`, and passes the lookup that it was given.
+    match lookup.and_then(|lookup| unsafe { lookup.original() }).map(|lookup| lookup.detail) {
+        None | Some(Detail::Quads(None)) => none,
+        Some(Detail::Quads(Some(bias))) => EsslcDetail { bias: bias.as_ptr(), ..none },
+        Some(Detail::Level(level)) => EsslcDetail { level: level.as_ptr(), ..none },
+        Some(Detail::Gradients(rows)) => {
+            EsslcDetail { gradients: rows.map(|axes| axes.map(<[f32]>::as_ptr)), ..none }
+        }
+    }
 }

@@ -38,13 +38,17 @@ pub(crate) struct Layout {
     pub is_depth: bool,
     /// Every channel is a byte from 0 to 1, which has the quickest code.
     pub is_bytes: bool,
+    /// The byte that each channel starts in.
+    pub byte_order: [u8; 4],
 }
 
 /// A texel with each channel's first bit and width. A width of 0 leaves a channel out.
 const fn packed(number: Number, bytes: u8, places: [(u8, u8); 4]) -> Layout {
     let (mut fields, mut is_bytes, mut channel) = ([None; 4], matches!(number, Unorm), 0);
+    let mut byte_order = [0; 4];
     while channel < 4 {
         let (start, width) = places[channel];
+        byte_order[channel] = start / 8;
         if width > 0 {
             let number = if channel == 3 && matches!(number, Srgb) { Unorm } else { number };
             fields[channel] = Some(Field { number, start, width });
@@ -57,7 +61,7 @@ const fn packed(number: Number, bytes: u8, places: [(u8, u8); 4]) -> Layout {
         Uint => ScalarKind::Uint,
         Unorm | Snorm | Srgb | Float => ScalarKind::Float,
     };
-    Layout { bytes, fields, texel_kind, is_depth: false, is_bytes }
+    Layout { bytes, fields, texel_kind, is_depth: false, is_bytes, byte_order }
 }
 
 /// A texel of equal components, named in order by `r`, `g`, `b`, `a`, or `l` for all three colours.
@@ -265,8 +269,8 @@ pub(super) static FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
 impl Field {
     /// The offset of the four bytes that hold it.
     #[inline(always)]
-    pub fn word(self) -> i32 {
-        i32::from(self.start / 32 * 4)
+    pub fn word(self) -> usize {
+        usize::from(self.start / 32 * 4)
     }
 
     #[inline(always)]

@@ -23,10 +23,7 @@ impl TextureImage<'_> {
     /// Each texel is the mean of the box that it covers. sRGB is averaged as linear light. The target says whether the
     /// layers shrink too.
     pub fn next_level(&self, target: Target) -> Option<([u32; 3], Vec<u8>)> {
-        let (format, size) = (self.format, level_sizes(target, self.size).nth(1)?);
-        if format.texel_kind() != ScalarKind::Float {
-            return None;
-        }
+        let (format, size) = (self.format, self.next_size(target)?);
         let length = format.texel_bytes();
         let mut smaller = vec![0; size.iter().fold(length, |bytes, &side| bytes * side as usize)];
         let boxes = |axis: usize| -> Vec<_> {
@@ -47,6 +44,10 @@ impl TextureImage<'_> {
             }
         }
         Some((size, smaller))
+    }
+
+    pub(crate) fn next_size(&self, target: Target) -> Option<[u32; 3]> {
+        level_sizes(target, self.size).nth(1).filter(|_| self.format.texel_kind() == ScalarKind::Float)
     }
 }
 

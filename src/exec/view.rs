@@ -156,23 +156,22 @@ impl<'a> TextureView<'a> {
 
     /// For invocations that are scattered over the texture, since a cost may not depend on the coordinates.
     fn worst_cost(&self) -> u32 {
-        const MEGABYTE: usize = 1 << 20;
         let (state, levels) = (self.state, self.filtered_levels());
         let images = self.images.iter().take(levels * self.form.faces());
-        // Scattered lookups miss more caches in a larger texture.
-        let each_row = match images.map(|image| image.bytes.len() / 1024).sum::<usize>() / (MEGABYTE / 1024) {
+        // Scattered lookups miss more caches in a texture of more megabytes.
+        let each_row = match images.map(|image| image.bytes.len() / 1024).sum::<usize>() / 1024 {
             0..2 => 0,
             2..8 => 6,
             _ => 20,
         };
         let words = u32::from(self.layout.bytes).div_ceil(4);
-        let each_texel = if self.layout.is_bytes { 2 } else { 2 + 2 * words };
-        let choosing = if levels * self.form.faces() > 1 { 4 + 2 * words } else { 0 };
-        let seams = if self.form.layers == Layers::Faces { 40 } else { 0 };
+        let four_texels = if self.layout.is_bytes { 6 } else { 8 + 8 * words };
+        let four_images = if levels * self.form.faces() > 1 { 4 + 8 * words } else { 0 };
+        let seams = if self.form.layers == Layers::Faces { 30 } else { 0 };
         let within = |filter: Filter| match filter.blends().0 {
-            Blend::Nearest => 1 + each_texel + each_row + 2 * choosing,
+            Blend::Nearest => (four_texels + four_images) / 2 + each_row,
             Blend::Linear => {
-                (4 * (each_texel + choosing) + 2 * each_row + seams) << u32::from(self.form.is_volume)
+                (four_texels + four_images + 2 * each_row + seams) << u32::from(self.form.is_volume)
             }
         };
         let is_trilinear = levels > 1 && state.minify.blends().1 == Some(Blend::Linear);

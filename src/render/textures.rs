@@ -33,7 +33,7 @@ struct Loaded<'a> {
 }
 
 impl TextureUnits {
-    /// Reads all images before it makes any texture, which takes twice their memory.
+    /// Reads all images before it makes any texture, so that a scene over the limit is refused early.
     pub fn new(
         program: &Program,
         scene: &Scene,

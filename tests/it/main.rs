@@ -40,6 +40,7 @@ mod snapshots;
 mod source_limits;
 mod split_mix;
 mod switch;
+mod texture_views;
 mod textures;
 mod trip_counts;
 mod uniforms;

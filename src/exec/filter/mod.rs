@@ -2,6 +2,9 @@
 //!
 //! This file chooses each invocation's faces, levels and slices. Filtering within them is one [`Pass`] for each.
 
+mod blend;
+mod decode;
+mod locate;
 mod pass;
 mod places;
 mod read;
@@ -13,6 +16,7 @@ use super::math::{clamp, to_whole};
 use super::sampler_state::Blend;
 use super::wide::{BATCH_SIZE, CHUNK, Row};
 use super::{Detail, Fetch, Lookup, TextureView};
+use fearless_simd::prelude::*;
 use pass::Pass;
 use std::array::from_fn;
 
@@ -31,7 +35,7 @@ impl TextureView<'_> {
     #[inline]
     pub(super) fn filter(&self, lookup: &Lookup<'_>, texels: &mut Texels<'_>) {
         let count = texels[0].len();
-        let is_batch = count <= BATCH_SIZE && count.is_multiple_of(CHUNK);
+        let is_batch = (1..=BATCH_SIZE).contains(&count) && count.is_multiple_of(CHUNK);
         if is_batch && texels.iter().all(|it| it.len() == count) && lookup.has_length(count) {
             Batch { view: self, lookup, count }.sample(texels);
         } else {
@@ -68,7 +72,7 @@ impl TextureView<'_> {
     /// Answers fetches that suit this texture.
     pub(super) fn fetch_texels(&self, fetch: &Fetch<'_>, texels: &mut Texels<'_>) {
         let ([x, y, z], count) = (fetch.coordinates, texels[0].len());
-        let (rows, is_whole) = ([x, y, z, fetch.levels], count.is_multiple_of(CHUNK));
+        let (rows, is_whole) = ([x, y, z, fetch.levels], count <= BATCH_SIZE && count.is_multiple_of(CHUNK));
         if is_whole && texels.iter().all(|it| it.len() == count) && rows.iter().all(|it| it.len() == count) {
             return pass::fetch(self, fetch, rows, texels);
         }
@@ -94,6 +98,16 @@ fn in_chunks(texels: &mut Texels<'_>, answer: impl Fn(usize, &mut Texels<'_>)) {
             channel.iter_mut().skip(first).zip(chunk).for_each(|(to, from)| *to = from);
         }
     }
+}
+
+/// Compiles plain loops for a batch's vectors.
+macro_rules! widened {
+    ($batch:ident, $work:expr) => {
+        $batch.lookup.vectors.run(
+            #[inline(always)]
+            || $work,
+        )
+    };
 }
 
 /// A lookup whose rows all have `count` invocations: whole chunks, and at most a batch.
@@ -127,20 +141,19 @@ impl Batch<'_> {
 
     #[inline(never)]
     fn on_faces(self, texels: &mut Texels<'_>) {
-        let (count, mut rows, mut faces) = (self.count, [Row::ZERO; 2], Row([0; BATCH_SIZE]));
-        let ([x, y, z], [s, t]) = (self.lookup.coordinates, &mut rows);
-        let (x, y, z, s, t, faces) =
-            (&x[..count], &y[..count], &z[..count], &mut s[..count], &mut t[..count], &mut faces[..count]);
-        self.for_each(
-            #[inline(always)]
-            |i| {
-                let direction = [x[i], y[i], z[i]];
-                let (face, [across, up, major]) = onto_face(direction, direction);
-                (faces[i], s[i], t[i]) =
-                    (face as i32, across * (0.5 / major) + 0.5, up * (0.5 / major) + 0.5);
-            },
+        let (count, [mut s, mut t], mut faces) = (self.count, [Row::ZERO; 2], Row([0; BATCH_SIZE]));
+        let [x, y, z] = self.lookup.coordinates;
+        widened!(self, {
+            let results = faces.iter_mut().zip(s.iter_mut().zip(t.iter_mut()));
+            for ((&x, (&y, &z)), (face, (s, t))) in x.iter().zip(y.iter().zip(z)).zip(results) {
+                let (number, [across, up, major]) = onto_face([x, y, z], [x, y, z]);
+                (*face, *s, *t) = (number as i32, across * (0.5 / major) + 0.5, up * (0.5 / major) + 0.5);
+            }
+        });
+        self.at_detail(
+            Points { coordinates: [&s[..count], &t[..count]], faces: Some(&faces[..count]) },
+            texels,
         );
-        self.at_detail(Points { coordinates: [s, t], faces: Some(faces) }, texels);
     }
 
     #[inline]
@@ -161,28 +174,28 @@ impl Batch<'_> {
         let (details, weights, levels) = (&mut details[..count], &mut weights[..count], &mut levels[..count]);
         self.lookup.levels_of_detail(view.base_size(), details);
         let last = (view.filtered_levels() - 1) as f32;
-        let (mut any_magnified, mut any_minified, mut any_between) = (false, false, false);
-        self.for_each(
-            #[inline(always)]
-            |i| {
-                details[i] = clamp(details[i], state.min_lod, state.max_lod);
-                let level = clamp(details[i], 0.0, last);
-                let lower = if between == Some(Blend::Linear) { level.floor() } else { (level - 0.5).ceil() };
-                (levels[i], weights[i]) = (to_whole(lower) as i32, level - lower);
-                any_between |= weights[i] > 0.0;
-                any_minified |= details[i] > 0.0;
-                any_magnified |= details[i] <= 0.0;
-            },
-        );
+        let (any_magnified, any_minified, any_between) = widened!(self, {
+            let (mut any_magnified, mut any_minified, mut any_between) = (false, false, false);
+            let (least, most, is_linear) = (state.min_lod, state.max_lod, between == Some(Blend::Linear));
+            for (detail, (level, weight)) in details.iter_mut().zip(levels.iter_mut().zip(weights.iter_mut()))
+            {
+                let bounded = clamp(*detail, least, most);
+                let exact = clamp(bounded, 0.0, last);
+                let lower = if is_linear { exact.floor() } else { (exact - 0.5).ceil() };
+                (*detail, *level, *weight) = (bounded, to_whole(lower) as i32, exact - lower);
+                any_between |= exact > lower;
+                any_minified |= bounded > 0.0;
+                any_magnified |= bounded <= 0.0;
+            }
+            (any_magnified, any_minified, any_between)
+        });
         if !any_minified {
             return self.in_level(points, Choice::All(0), magnify, texels);
         }
         self.in_level(points, self.choose(levels), within, texels);
         if between == Some(Blend::Linear) && any_between {
-            self.for_each(
-                #[inline(always)]
-                |i| levels[i] = (levels[i] + 1).min(last as i32),
-            );
+            let last = last as i32;
+            widened!(self, levels.iter_mut().for_each(move |level| *level = last.min(*level + 1)));
             self.mix(texels, weights, &|texels| self.in_level(points, self.choose(levels), within, texels));
         }
         if any_magnified && magnify != within {
@@ -214,12 +227,8 @@ impl Batch<'_> {
                 Choice::All(level) => layers.fill(level as i32),
                 Choice::Each(levels) => layers.copy_from_slice(levels),
             }
-            let (images, faces) = (layers, &faces[..count]);
-            self.for_each(
-                #[inline(always)]
-                |i| images[i] = 6 * images[i] + faces[i],
-            );
-            self.pass(points, self.choose(images), None).run(blend, texels);
+            widened!(self, layers.iter_mut().zip(faces).for_each(|(image, face)| *image = 6 * *image + face));
+            self.pass(points, self.choose(layers), None).run(blend, texels);
         } else if self.view.form.is_volume {
             let (mut next, mut weights) = (Row([0; BATCH_SIZE]), Row::ZERO);
             let (next, weights) = (&mut next[..count], &mut weights[..count]);
@@ -230,10 +239,11 @@ impl Batch<'_> {
             }
         } else {
             let last = (self.view.base_size()[2] - 1) as f32;
-            self.for_each(
-                #[inline(always)]
-                |i| layers[i] = to_whole(clamp(r[i] + 0.5, 0.0, last).floor()) as i32,
-            );
+            widened!(self, {
+                for (layer, r) in layers.iter_mut().zip(r) {
+                    *layer = to_whole(clamp(r + 0.5, 0.0, last).floor()) as i32;
+                }
+            });
             self.pass(points, levels, Some(layers)).run(blend, texels);
         }
     }
@@ -244,10 +254,9 @@ impl Batch<'_> {
     }
 
     fn choose(self, each: &[i32]) -> Choice<'_> {
-        let differences = self.lookup.vectors.run(
-            #[inline(always)]
-            || each.iter().fold(0, |differences, other| differences | (other ^ each[0])),
-        );
+        let first = each[0];
+        let differences =
+            widened!(self, each.iter().fold(0, |differences, other| differences | (other ^ first)));
         if differences == 0 { Choice::All(each[0] as usize) } else { Choice::Each(each) }
     }
 
@@ -273,27 +282,15 @@ impl Batch<'_> {
     ) {
         let (count, mut rows) = (self.count, [Row::ZERO; 4]);
         other(&mut rows.each_mut().map(|row| &mut row[..count]));
-        for channel in channels(self.lookup.channels & self.view.stored_channels) {
-            let (ours, theirs, weights) =
-                (&mut texels[channel][..count], &rows[channel][..count], &weights[..count]);
-            self.for_each(
-                #[inline(always)]
-                |i| ours[i] = combine(ours[i], theirs[i], weights[i]),
-            );
-        }
-    }
-
-    /// Runs an `#[inline(always)]` closure for each invocation, in a loop that is vectorised.
-    #[inline(always)]
-    fn for_each(self, mut work: impl FnMut(usize)) {
-        self.lookup.vectors.run(
-            #[inline(always)]
-            move || {
-                for invocation in 0..self.count {
-                    work(invocation);
+        widened!(self, {
+            for channel in channels(self.lookup.channels & self.view.stored_channels) {
+                for (ours, (&theirs, &weight)) in
+                    texels[channel].iter_mut().zip(rows[channel].iter().zip(weights))
+                {
+                    *ours = combine(*ours, theirs, weight);
                 }
-            },
-        );
+            }
+        });
     }
 }
 
@@ -301,4 +298,20 @@ impl Batch<'_> {
 #[inline(always)]
 fn channels(set: u8) -> impl Iterator<Item = usize> {
     (0..4).filter(move |channel| set >> channel & 1 != 0)
+}
+
+/// The first invocation of each vector in a row.
+#[inline(always)]
+fn vectors_in<S: Simd>(count: usize) -> impl Iterator<Item = usize> {
+    (0..count.min(BATCH_SIZE) / S::f32s::LEN).map(|vector| vector * S::f32s::LEN)
+}
+
+#[inline(always)]
+fn load<S: Simd, V: SimdBase<S>>(simd: S, row: &[V::Element], at: usize) -> V {
+    V::from_slice(simd, &row[at..at + V::LEN])
+}
+
+#[inline(always)]
+fn store<S: Simd, V: SimdBase<S>>(values: V, row: &mut [V::Element], at: usize) {
+    values.store_slice(&mut row[at..at + V::LEN]);
 }

@@ -3,6 +3,8 @@
 
 use super::lower::Extents;
 use super::{ARGUMENT_ROWS, Code, Kind, Op};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 const NONE: u32 = u32::MAX;
 
@@ -23,7 +25,9 @@ pub(super) fn allocate(code: &mut Code, extents: &Extents) {
     let (mut expiring, mut next_expiring) = (vec![NONE; count], vec![NONE; count]);
     let (mut rows, mut free) = (vec![NONE; count], Vec::new());
     let (mut kept, mut new_indices) = (Vec::new(), Vec::with_capacity(count + 1));
-    for (index, mut op) in code.ops.iter().copied().enumerate() {
+    let mut texel_rows = TexelRows::default();
+    for index in 0..count {
+        let mut op = code.ops[index];
         new_indices.push(kept.len());
         let mut expired = expiring[index];
         while expired != NONE {
@@ -39,6 +43,14 @@ pub(super) fn allocate(code: &mut Code, extents: &Extents) {
         if op.kind == Kind::Output {
             code.output_rows[op.operands[1] as usize] = op.operands[0] as usize;
             continue;
+        }
+        if op.kind == Kind::Lookup {
+            let loads = index + 1..index + 5;
+            let used = loads.clone().filter(|&load| fates[load] != Fate::Dead);
+            let first_row =
+                texel_rows.take(code, index as u32, used.map(|load| last_uses[load]).fold(0, u32::max));
+            code.lookups[op.operands[5] as usize].first_row = first_row;
+            code.ops[loads].iter_mut().zip(first_row..).for_each(|(load, row)| load.operands[0] = row);
         }
         if op.kind.gives_value() {
             op.target = free.pop().unwrap_or_else(|| {
@@ -57,6 +69,29 @@ pub(super) fn allocate(code: &mut Code, extents: &Extents) {
     code.ops = kept;
 }
 
+/// Runs of four rows, each with the index after which it is free. A lookup writes to one that lasts as long as its channels
+/// are needed, so that they are never copied.
+#[derive(Default)]
+struct TexelRows(BinaryHeap<Reverse<(u32, u32)>>);
+
+impl TexelRows {
+    /// The first row of a run that is free before `now`, and so holds none of that lookup's sources.
+    fn take(&mut self, code: &mut Code, now: u32, until: u32) -> u32 {
+        let first = match self.0.peek() {
+            Some(&Reverse((last_use, first))) if last_use < now => {
+                self.0.pop();
+                first
+            }
+            _ => {
+                code.rows += 4;
+                code.rows as u32 - 4
+            }
+        };
+        self.0.push(Reverse((until, first)));
+        first
+    }
+}
+
 /// Each operation's fate, and the index after which its value is not needed. Sets each lookup's channels.
 ///
 /// The code is taken as one straight line, since both arms of a branch may run. A store to the active
@@ -66,7 +101,6 @@ fn liveness(code: &mut Code, extents: &Extents) -> (Vec<Fate>, Vec<u32>) {
     let count = code.ops.len();
     let (mut fates, mut last_uses) = (vec![Fate::Dead; count], vec![None; count]);
     let (mut live, mut next_store, mut next_scatter) = (vec![false; code.rows], vec![NONE; code.rows], NONE);
-    let texels = code.first_texel_row();
     // No load names these rows: the operations that read them know where they are.
     let arguments = code.input_rows + ARGUMENT_ROWS.start..code.input_rows + ARGUMENT_ROWS.end;
     let in_array = |row: u32| extents.arrays.iter().any(|array| array.contains(&row));
@@ -102,7 +136,6 @@ fn liveness(code: &mut Code, extents: &Extents) -> (Vec<Fate>, Vec<u32>) {
                 if op.target == 0 {
                     continue;
                 }
-                next_store[texels as usize..][..4].fill(index as u32);
                 Fate::Runs
             }
             (Kind::Scatter, _) => {

@@ -257,9 +257,9 @@ impl Lowering<'_> {
         }
         let index = sampler.relative.map_or(self.builder.zero, |relative| self.index(relative));
         let site = self.builder.code.lookups.len() as u32;
-        self.builder.code.lookups.push(LookupSite { sampler, sampling, reads_quad, offset });
-        self.builder.op(Kind::Lookup, &[a[0], a[1], a[2], a[3], index], &[site]);
         let first_row = self.builder.code.first_texel_row();
+        self.builder.code.lookups.push(LookupSite { sampler, sampling, reads_quad, offset, first_row });
+        self.builder.op(Kind::Lookup, &[a[0], a[1], a[2], a[3], index], &[site]);
         let texels @ [red, ..] =
             [0, 1, 2, 3].map(|channel| self.builder.op(Kind::Load, &[], &[first_row + channel]));
         let compares = sampling != Sampling::Size && target.is_shadow();

@@ -101,7 +101,7 @@ enum Kind {
     Clear,
     /// Discards the passing invocations, after which none pass.
     Discard,
-    /// Makes lookup `f` with the lanes `a` to `d` of its first source and sampler index `e`, into the texel rows.
+    /// Makes lookup `f` with the lanes `a` to `d` of its first source and sampler index `e`, into its site's rows.
     /// Other sources are in the argument rows. The target is the mask of channels.
     Lookup,
     /// Keeps `a` to the end, as output component `b`.
@@ -155,13 +155,16 @@ struct LookupSite {
     /// There is a quad to take the level of detail from, as there is not in a vertex shader.
     reads_quad: bool,
     offset: [i8; 3],
+    /// The row of its red channel, which the other three follow.
+    first_row: u32,
 }
 
 // The first fixed rows after the inputs', counted from there.
-/// A lookup's four channels. Where invocations choose different samplers, the next four hold one sampler's.
-const TEXEL_ROWS: Range<u32> = 0..8;
+/// One sampler's four channels, where invocations choose different samplers. Until a lookup is given rows of its own, the
+/// loads of its channels name these.
+const TEXEL_ROWS: Range<u32> = 0..4;
 /// The four lanes of each of three sources, for an operation that reads more rows than it has operands.
-const ARGUMENT_ROWS: Range<u32> = 8..20;
+const ARGUMENT_ROWS: Range<u32> = 4..16;
 
 /// A decoded shader.
 #[derive(Debug)]
@@ -189,7 +192,6 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// The row of a lookup's red channel, which the other three follow.
     fn first_texel_row(&self) -> u32 {
         self.input_rows + TEXEL_ROWS.start
     }

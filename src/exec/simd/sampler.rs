@@ -1,7 +1,7 @@
 //! Turns a lookup operation into calls of the caller's [`Textures`].
 
 use super::kernels::{choose, copy_invocations};
-use super::{Code, Op};
+use super::{Code, LookupSite, Op};
 use crate::exec::budget::{self, Budget};
 use crate::exec::lookup::Binding;
 use crate::exec::wide::{BATCH_SIZE, CHUNK, Invocations, Row, Vectors};
@@ -19,8 +19,8 @@ impl Sampler<'_> {
     /// Samples once for each sampler slot that some of these invocations choose.
     #[inline(never)]
     pub fn look_up(&self, op: &Op, rows: &mut [Row], mut invocations: Invocations, budget: &mut Budget) {
-        let sampler = self.code.lookups[op.operands[5] as usize].sampler;
-        let texels = self.code.first_texel_row() as usize;
+        let LookupSite { sampler, first_row, .. } = self.code.lookups[op.operands[5] as usize];
+        let (texels, spare) = (first_row as usize, self.code.first_texel_row() as usize);
         let Some(relative) = sampler.relative else {
             return budget.surcharge(self.sample(op, rows, sampler.index.into(), texels, invocations));
         };
@@ -31,10 +31,9 @@ impl Sampler<'_> {
                 .iter()
                 .rfold(0, |invocations, &other| invocations << 1 | Invocations::from(other == slot));
             budget.surcharge(
-                budget::DIVERGENT_INDEX
-                    + self.sample(op, rows, slot as usize, texels + 4, alike & invocations),
+                budget::DIVERGENT_INDEX + self.sample(op, rows, slot as usize, spare, alike & invocations),
             );
-            (texels..texels + 4).for_each(|row| copy_invocations(rows, row, row + 4, alike));
+            (0..4).for_each(|channel| copy_invocations(rows, texels + channel, spare + channel, alike));
             invocations &= !alike;
         }
     }

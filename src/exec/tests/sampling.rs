@@ -140,7 +140,7 @@ fn lookup<'a>(random: &mut Random, case: &Case, rows: &'a [Vec<f32>; 10]) -> Loo
 fn lookups_agree_with_the_plain_sampler_and_have_the_same_bits_in_any_company() {
     for seed in 0..1500 {
         let random = &mut Random(seed as u64);
-        let (case, count) = (Case::new(random, seed), one_of(random, &[4, 16, 32, 44, 128, 132]));
+        let (case, count) = (Case::new(random, seed), one_of(random, &[4, 16, 32, 44, 128, 148]));
         let (view, spread) = (case.view(), one_of(random, &[0.01, 0.1, 0.4, 3.0]));
         let rows = from_fn(|row| {
             let centre = if row < 4 { between(random, -1.2, 1.7) } else { one_of(random, &[0.0, 0.0, 1.3]) };
@@ -160,6 +160,9 @@ fn lookups_agree_with_the_plain_sampler_and_have_the_same_bits_in_any_company() 
                 );
             }
         }
+        answers(0, |texels| {
+            view.sample(&Lookup::new(0, case.target, [&[]; 3], Detail::Quads(None)).unwrap(), texels)
+        });
         // The first quad, by itself.
         let alone = answers(4, |texels| view.sample(&lookup, texels));
         for channel in read(lookup.channels) {
@@ -234,8 +237,11 @@ fn fetches_agree_with_the_plain_sampler() {
                 Fetch { texel_kind, vectors, ..Fetch::new(0, case.target, [&x, &y, &z], &levels).unwrap() };
             let texels = answers(count, |texels| view.fetch(&fetch, texels));
             for invocation in 0..count {
-                let expected = case.plain.fetch(&fetch, invocation).map(f32::to_bits);
-                assert_eq!(texels.each_ref().map(|channel| channel[invocation]), expected, "seed {seed}");
+                for (found, expected) in texels.iter().zip(case.plain.fetch(&fetch, invocation)) {
+                    // A byte is multiplied by 1/255, which may round the other way.
+                    let slack = case.plain.format.layout().is_bytes.into();
+                    assert!(found[invocation].abs_diff(expected.to_bits()) <= slack, "seed {seed}");
+                }
             }
         }
     }

@@ -1,9 +1,10 @@
-//! Drawing on one thread: whole frames, an emulator's quads, small triangles, texture filters, and getting ready.
+//! Drawing on one thread: whole frames, an emulator's quads and draws, small triangles, texture filters, and getting ready.
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use esslc::exec::{Engine, Executor, Filter, Texture, Wrap};
+use esslc::exec::{Compare, Engine, Executor, Filter, Format, Texture, Wrap};
 use esslc::il::Target;
+use esslc::raster::{Blend, Factor, Framebuffer, Merger, Mode, Operations, RasterState, Rasteriser};
 use esslc::render::{Draw, Image, Scene, full_screen_vertex_shader};
 use esslc::{BuiltIn, Limits, Options, Program, Stage, UniformStore};
 use serde_json::{Value, json};
@@ -148,6 +149,67 @@ fn mesh_of_100_000_triangles(bencher: Bencher) {
     scene["attributes"] = json!({"point": points.collect::<Vec<_>>()});
     scene["indices"] = grid(columns, rows).flat_map(cell).collect::<Vec<u32>>().into();
     bench(bencher, &program(Some(vertex), fragment), &scene, Engine::Simd, 2 * columns * rows);
+}
+
+/// An emulator's whole draw call in a 512x512 framebuffer: a textured grid of `cells` squares a side, `pixels` wide.
+/// It clears the depth buffer first if it tests it. Items are triangles.
+fn draw_call(bencher: Bencher, pixels: f32, cells: u32, operations: Operations) {
+    const SIZE: [u32; 2] = [512, 512];
+    let vertex = "attribute vec2 point; uniform vec2 place; varying vec2 uv;
+                  void main() { uv = point; gl_Position = vec4(point * place.x + place.y, point.x - 0.5, 1); }";
+    let fragment = "precision mediump float; varying vec2 uv; uniform vec4 tint; uniform sampler2D image;
+                    void main() { gl_FragColor = tint * texture2D(image, uv); }";
+    let program = program(Some(vertex), fragment);
+    let [mut vertex, mut fragment] =
+        [Stage::Vertex, Stage::Fragment].map(|stage| Executor::new(program.il(stage), Engine::Simd));
+    let (mut rasteriser, mut merger) = (Rasteriser::new(&program, &fragment), Merger::new(&program));
+    let mut uniforms = UniformStore::new(&program);
+    let [place, tint] = ["place", "tint"].map(|name| program.uniform_location(name).unwrap());
+    let texture =
+        Texture::new(Target::Texture2D, [256, 256, 1], &noise(), Filter::Linear, Wrap::Repeat).unwrap();
+
+    let grid = |side| (0..side).flat_map(move |y: u32| (0..side).map(move |x: u32| (x, y)));
+    let points: Vec<_> =
+        grid(cells + 1).map(|(x, y)| [x, y, 0, cells].map(|it| it as f32 / cells as f32)).collect();
+    let cell = |(x, y)| [0, 1, 2, 2, 1, 3].map(|corner| (y + corner / 2) * (cells + 1) + x + corner % 2);
+    let indices: Vec<u32> = grid(cells).flat_map(cell).collect();
+    let mut shaded = vec![[0.0; 4]; points.len() * vertex.output_registers()];
+    let [mut colors, mut depths] = [0; 2].map(|_| vec![0; 4 * 512 * 512]);
+
+    bencher.counter(ItemsCount::new(2 * cells * cells)).bench_local(|| {
+        uniforms.set_floats(place, 2, &[pixels / 256.0, -pixels / 512.0]).unwrap();
+        uniforms.set_floats(tint, 4, &[1.0, 0.9, 0.8, 0.7]).unwrap();
+        vertex.set_uniforms_from(&uniforms);
+        fragment.set_uniforms_from(&uniforms);
+        vertex.shade_vertices(points.len(), &points, &mut shaded, &texture).unwrap();
+        let mut framebuffer = Framebuffer::new(SIZE);
+        framebuffer.attach_color(0, Format::Rgba8, &mut colors).unwrap();
+        if operations.depth_test.is_some() {
+            framebuffer.attach_depth(Format::Depth24, &mut depths).unwrap();
+            framebuffer.clear_depth(None, 1.0);
+        }
+        let state = RasterState::new(SIZE);
+        rasteriser
+            .draw(&state, Mode::Triangles, &shaded, Some(&indices), &mut fragment, &mut |batch, fragment| {
+                merger.shade(&operations, &mut framebuffer, batch, fragment, &texture)
+            })
+            .unwrap();
+    });
+}
+
+#[divan::bench(args = [2, 32, 512])]
+fn draw_call_of_a_blended_sprite(bencher: Bencher, pixels: u16) {
+    let mut operations = Operations::default();
+    let (source, destination) = ([Factor::SourceAlpha; 2], [Factor::OneMinusSourceAlpha; 2]);
+    operations.blend = Some(Blend { source, destination, ..Blend::default() });
+    draw_call(bencher, pixels.into(), 1, operations);
+}
+
+#[divan::bench(args = [1, 32, 224], sample_count = 30)]
+fn draw_call_of_a_mesh_with_depth(bencher: Bencher, cells: u32) {
+    let mut operations = Operations::default();
+    operations.depth_test = Some(Compare::Less);
+    draw_call(bencher, 500.0, cells, operations);
 }
 
 /// Items are instructions.

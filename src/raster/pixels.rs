@@ -1,7 +1,9 @@
 //! Moving pixels of one to four bytes between a buffer and a batch's invocations.
 
-use super::Batch;
-use crate::exec::wide::{BATCH_SIZE, CHUNK, Invocations, Vectors, keep_chunks_apart};
+use super::{Batch, Span};
+use crate::exec::wide::{BATCH_SIZE, CHUNK, Invocations, Vectors};
+use fearless_simd::{dispatch, mask32x16, prelude::*, u32x8, u32x16, u64x4, u64x8};
+use std::ops::Range;
 
 /// A chunk of invocations is this many pixels in each of two rows.
 const RUN: usize = CHUNK / 2;
@@ -35,14 +37,14 @@ pub(crate) struct Pixels<'a> {
     row_step: usize,
 }
 
-/// Calls a function with the size of a pixel as a constant.
+/// Calls a method with the size of a pixel as a constant, and the processor's vectors.
 macro_rules! for_pixel_size {
-    ($pixels:ident, $vectors:ident, $function:ident $arguments:tt) => {
+    ($pixels:ident.$method:ident($vectors:ident, $($argument:ident),*)) => {
         match $pixels.pixel_bytes {
-            1 => $pixels.$function::<1> $arguments,
-            2 => $vectors.run(#[inline(always)] || $pixels.$function::<2> $arguments),
-            3 => $pixels.$function::<3> $arguments,
-            _ => $vectors.run(#[inline(always)] || $pixels.$function::<4> $arguments),
+            1 => dispatch!($vectors.level, simd => $pixels.$method::<1, _>(simd, $($argument),*)),
+            2 => dispatch!($vectors.level, simd => $pixels.$method::<2, _>(simd, $($argument),*)),
+            3 => dispatch!($vectors.level, simd => $pixels.$method::<3, _>(simd, $($argument),*)),
+            _ => dispatch!($vectors.level, simd => $pixels.$method::<4, _>(simd, $($argument),*)),
         }
     };
 }
@@ -60,57 +62,81 @@ impl<'a> Pixels<'a> {
 
     /// Reads each invocation's pixel.
     pub fn load(&self, vectors: Vectors, batch: &Batch, words: &mut Words) {
-        for_pixel_size!(self, vectors, load_sized(batch, words))
+        for_pixel_size!(self.load_sized(vectors, batch, words))
     }
 
     /// Writes the pixels of some of a batch's fragments, in their order.
     pub fn store(&mut self, vectors: Vectors, batch: &Batch, words: &Words, fragments: Invocations) {
-        for_pixel_size!(self, vectors, store_sized(batch, words, fragments))
+        for_pixel_size!(self.store_sized(vectors, batch, words, fragments))
+    }
+
+    /// The indices of a span's first pixel in each of its two rows.
+    #[inline(always)]
+    fn starts(&self, span: &Span) -> [usize; 2] {
+        let lower = self.index(span.x, span.y);
+        [lower, lower.wrapping_add(self.row_step)]
     }
 
     #[inline(always)]
-    fn load_sized<const N: usize>(&self, batch: &Batch, words: &mut Words) {
+    fn index(&self, x: u32, y: u32) -> usize {
+        self.origin.wrapping_add(self.row_step.wrapping_mul(y as usize)).wrapping_add(x as usize)
+    }
+
+    #[inline(always)]
+    fn load_sized<const N: usize, S: Simd>(&self, simd: S, batch: &Batch, words: &mut Words) {
         let pixels = self.bytes.as_chunks::<N>().0;
         for span in batch.spans() {
-            let mut lower = index(self.origin, self.row_step, span);
-            for first in (0..span.quads.div_ceil(4) as usize).map(|chunk| span.first as usize + chunk * CHUNK)
-            {
-                let (rows, mut chunk) = ([lower, lower.wrapping_add(self.row_step)], [0; CHUNK]);
-                if let (Some(lower), Some(upper)) = (run_at(pixels, rows[0]), run_at(pixels, rows[1])) {
-                    for column in 0..RUN {
-                        chunk[invocation(column, 0)] = widen(lower[column]);
-                        chunk[invocation(column, 1)] = widen(upper[column]);
-                    }
-                    words.0[first..][..CHUNK].copy_from_slice(&chunk);
-                } else {
-                    load_at_edge(pixels, rows, &mut words.0[first..][..CHUNK]);
+            let ([mut lower, mut upper], Range { start: mut first, end }) =
+                (self.starts(span), span.invocations());
+            while first < end {
+                let chunk = &mut words.0[first..][..CHUNK];
+                match (pixels.get(run(lower)), pixels.get(run(upper))) {
+                    (Some(lower), Some(upper)) => read_chunk(simd, lower, upper).store_slice(chunk),
+                    _ => load_at_edge(pixels, lower, upper, chunk),
                 }
-                lower = lower.wrapping_add(RUN);
-                keep_chunks_apart();
+                (lower, upper, first) = (lower.wrapping_add(RUN), upper.wrapping_add(RUN), first + CHUNK);
             }
         }
     }
 
     #[inline(always)]
-    fn store_sized<const N: usize>(&mut self, batch: &Batch, words: &Words, fragments: Invocations) {
-        let pixels = self.bytes.as_chunks_mut::<N>().0;
+    fn store_sized<const N: usize, S: Simd>(
+        &mut self,
+        simd: S,
+        batch: &Batch,
+        words: &Words,
+        fragments: Invocations,
+    ) {
+        // A chunk's bits come quicker from bytes than by shifting all 128.
+        let mut bytes = [0; BATCH_SIZE / 8 + 4];
+        bytes[..BATCH_SIZE / 8].copy_from_slice(&fragments.to_le_bytes());
         for span in batch.spans() {
-            let (mut lower, mut first) = (index(self.origin, self.row_step, span), span.first as usize);
-            let mut rest =
-                (fragments >> (span.first % 128)) & Invocations::MAX >> ((128 - 4 * span.quads) % 128);
-            while rest != 0 {
+            let ([mut lower, mut upper], Range { start: mut first, end }) =
+                (self.starts(span), span.invocations());
+            let pixels = self.bytes.as_chunks_mut::<N>().0;
+            while first < end {
+                let from_first =
+                    widen::<4>(*bytes[first / 8..].first_chunk().expect("there is room")) >> (first % 8);
                 let (bits, chunk) =
-                    (rest as u16, *words.0[first..].first_chunk::<CHUNK>().expect("there is room"));
-                store_run::<N, 0>(pixels, lower, &chunk, bits);
-                store_run::<N, 1>(pixels, lower.wrapping_add(self.row_step), &chunk, bits);
-                (lower, first, rest) = (lower.wrapping_add(RUN), first + CHUNK, rest >> CHUNK);
-                keep_chunks_apart();
+                    (from_first & ((1 << (end - first).min(CHUNK)) - 1), &words.0[first..][..CHUNK]);
+                match pixels.get_disjoint_mut([run(lower), run(upper)]) {
+                    Ok([lower, upper]) => {
+                        let mut chunk = u32x16::from_slice(simd, chunk);
+                        if bits != u32::from(u16::MAX) {
+                            chunk = mask32x16::from_bitmask(simd, bits.into())
+                                .select(chunk, read_chunk(simd, lower, upper));
+                        }
+                        write_chunk(chunk, lower, upper);
+                    }
+                    Err(_) => store_at_edge(pixels, lower, upper, chunk, bits),
+                }
+                (lower, upper, first) = (lower.wrapping_add(RUN), upper.wrapping_add(RUN), first + CHUNK);
             }
         }
     }
 
     /// Sets the bits of `mask` to those of `word`, in some pixels of one row.
-    pub fn fill(&mut self, columns: std::ops::Range<u32>, row: u32, word: u32, mask: u32) {
+    pub fn fill(&mut self, columns: Range<u32>, row: u32, word: u32, mask: u32) {
         fn fill<const N: usize>(bytes: &mut [u8], word: u32, mask: u32) {
             let pixels = bytes.as_chunks_mut::<N>().0;
             if narrow(mask) == [0xFF; N] {
@@ -118,76 +144,77 @@ impl<'a> Pixels<'a> {
             }
             pixels.iter_mut().for_each(|pixel| *pixel = narrow(word & mask | widen(*pixel) & !mask));
         }
-        let first =
-            self.origin.wrapping_add(self.row_step.wrapping_mul(row as usize)) + columns.start as usize;
+        let first = self.index(columns.start, row);
         let bytes = &mut self.bytes[first * self.pixel_bytes..][..columns.len() * self.pixel_bytes];
         [fill::<1>, fill::<2>, fill::<3>, fill::<4>][self.pixel_bytes - 1](bytes, word, mask);
     }
 }
 
-/// Of a span's lower left pixel.
+/// One row of a chunk's pixels.
 #[inline(always)]
-fn index(origin: usize, row_step: usize, span: &super::Span) -> usize {
-    origin.wrapping_add(row_step.wrapping_mul(span.y as usize)).wrapping_add(span.x as usize)
+fn run(first: usize) -> Range<usize> {
+    first..first.wrapping_add(RUN)
+}
+
+/// A quad is two pixels from each row, so the rows are interleaved in units of 64 bits.
+#[inline(always)]
+fn read_chunk<const N: usize, S: Simd>(simd: S, lower: &[[u8; N]], upper: &[[u8; N]]) -> u32x16<S> {
+    let (left, right) = read_run(simd, lower).interleave(read_run(simd, upper));
+    left.combine(right).bitcast()
+}
+
+#[inline(always)]
+fn read_run<const N: usize, S: Simd>(simd: S, pixels: &[[u8; N]]) -> u64x4<S> {
+    let mut words = [0; RUN];
+    for column in 0..RUN {
+        words[column] = widen(pixels[column]);
+    }
+    u32x8::from_slice(simd, &words).bitcast()
+}
+
+#[inline(always)]
+fn write_chunk<const N: usize, S: Simd>(chunk: u32x16<S>, lower: &mut [[u8; N]], upper: &mut [[u8; N]]) {
+    let (left, right) = chunk.bitcast::<u64x8<S>>().split();
+    let (lower_pairs, upper_pairs) = left.deinterleave(right);
+    write_run(lower_pairs, lower);
+    write_run(upper_pairs, upper);
+}
+
+#[inline(always)]
+fn write_run<const N: usize, S: Simd>(pairs: u64x4<S>, pixels: &mut [[u8; N]]) {
+    let words: [u32; RUN] = pairs.bitcast::<u32x8<S>>().into();
+    for column in 0..RUN {
+        pixels[column] = narrow(words[column]);
+    }
 }
 
 /// The invocation of a chunk that is at one of its pixels.
-#[inline(always)]
-const fn invocation(column: usize, row: usize) -> usize {
+fn invocation(column: usize, row: usize) -> usize {
     column / 2 * 4 + row * 2 + column % 2
 }
 
-#[inline(always)]
-fn run_at<T>(pixels: &[T], index: usize) -> Option<&[T; RUN]> {
-    pixels.get(index..)?.first_chunk()
-}
-
 #[cold]
-fn load_at_edge<const N: usize>(pixels: &[[u8; N]], rows: [usize; 2], chunk: &mut [u32]) {
-    for (row, first) in rows.into_iter().enumerate() {
+fn load_at_edge<const N: usize>(pixels: &[[u8; N]], lower: usize, upper: usize, chunk: &mut [u32]) {
+    for (row, first) in [lower, upper].into_iter().enumerate() {
         for (column, &pixel) in pixels.iter().skip(first).take(RUN).enumerate() {
             chunk[invocation(column, row)] = widen(pixel);
         }
     }
 }
 
-/// Writes one row of a chunk. The pixels whose bits are clear get the values that they had.
-#[inline(always)]
-fn store_run<const N: usize, const ROW: usize>(
-    pixels: &mut [[u8; N]],
-    index: usize,
-    chunk: &[u32; CHUNK],
-    bits: u16,
-) {
-    let Some(run) = pixels.get_mut(index..).and_then(<[_]>::first_chunk_mut::<RUN>) else {
-        return store_at_edge(pixels, index, ROW, *chunk, bits);
-    };
-    let mut result = [[0; N]; RUN];
-    if bits == u16::MAX {
-        for column in 0..RUN {
-            result[column] = narrow(chunk[invocation(column, ROW)]);
-        }
-    } else {
-        for column in 0..RUN {
-            let (invocation, old) = (invocation(column, ROW), widen(run[column]));
-            result[column] =
-                narrow(if u32::from(bits) & 1 << invocation != 0 { chunk[invocation] } else { old });
-        }
-    }
-    *run = result;
-}
-
 #[cold]
 fn store_at_edge<const N: usize>(
     pixels: &mut [[u8; N]],
-    index: usize,
-    row: usize,
-    chunk: [u32; CHUNK],
-    bits: u16,
+    lower: usize,
+    upper: usize,
+    chunk: &[u32],
+    bits: u32,
 ) {
-    for (column, pixel) in pixels.iter_mut().skip(index).take(RUN).enumerate() {
-        if bits >> invocation(column, row) & 1 != 0 {
-            *pixel = narrow(chunk[invocation(column, row)]);
+    for (row, first) in [lower, upper].into_iter().enumerate() {
+        for (column, pixel) in pixels.iter_mut().skip(first).take(RUN).enumerate() {
+            if bits >> invocation(column, row) & 1 != 0 {
+                *pixel = narrow(chunk[invocation(column, row)]);
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! A compiler, linker and executor for GLSL ES 1.00 and 3.00 shaders, built on an ARB-style vec4 IL.
 //!
 //! [`compile`] turns source into a [`Shader`], whose [`il`] is text or data. [`link()`] joins two into a
-//! [`Program`], a [`UniformStore`] holds its uniforms, and an [`exec::Executor`] runs each stage with the
-//! caller's rasteriser and textures. `docs/embedding.md` maps each GL call to these.
+//! [`Program`], a [`UniformStore`] holds its uniforms, and an [`exec::Executor`] runs each stage, with
+//! the [`raster`] module or the caller's own rasteriser. `docs/embedding.md` maps each GL call to these.
 //!
 //! ```
 //! let source = "varying lowp vec4 color; void main() { gl_FragColor = color.bgra; }";
@@ -150,6 +150,10 @@ struct EmbeddingGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/textures.md")]
 struct TexturesGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rasteriser.md")]
+struct RasteriserGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -2,7 +2,7 @@
 //!
 //! A [`Rasteriser`] turns shaded vertices into batches of fragments, whose inputs it writes into an executor's rows.
 //! A [`Merger`] shades each batch, and takes it through the stencil test, the depth test and blending into a
-//! [`Framebuffer`] in the caller's memory. Either works without the other's state. `docs/rasteriser.md` has the rules.
+//! [`Framebuffer`] in the caller's memory. A caller may replace the second. `docs/rasteriser.md` has the rules.
 
 /// An enum whose values are GL's.
 macro_rules! gl_enum {

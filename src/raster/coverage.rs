@@ -2,7 +2,7 @@
 //!
 //! Coordinates are snapped, and all arithmetic on them is exact but for one division, which cannot cross a whole number.
 
-use super::SUBPIXEL_BITS;
+use super::{MAX_SIDE, SUBPIXEL_BITS};
 use std::ops::Range;
 
 /// Positions are snapped to this many steps a pixel.
@@ -41,23 +41,45 @@ pub(super) enum Outline {
     Triangle([[f64; 2]; 3]),
 }
 
+/// Coverage is found for this many rows at once.
+pub(super) const ROWS: usize = 8;
+
 impl Outline {
-    /// The pixels that it covers in one of its rows. One whose centre is on an edge belongs to the triangle
-    /// to the right of that edge, or above it, so it is drawn just once.
+    /// Where its pixels start, and where they end, in the rows from `first` on. It has none outside `rows` or
+    /// `columns`, and a row without any runs from [`MAX_SIDE`] to 0.
     #[inline(always)]
-    pub fn columns(&self, row: i32) -> Range<i32> {
-        match *self {
-            Outline::Square(ref columns) => columns.clone(),
-            Outline::Line(ref line) => line.columns(row),
-            Outline::Triangle([low, middle, high]) => {
-                let y = centre(row);
-                let first_column_from = |from, to| to_signed_whole(crossing(from, to, y, HALF).ceil());
-                let (from, to) = if y < middle[1] { (low, middle) } else { (middle, high) };
-                let (long, short) = (first_column_from(low, high), first_column_from(from, to));
-                long.min(short)..long.max(short)
-            }
+    pub fn columns(&self, first: u32, rows: &Range<u32>, columns: &Range<u32>) -> [[u32; ROWS]; 2] {
+        let [starts, ends] = match *self {
+            Outline::Square(ref square) => [[square.start; ROWS], [square.end; ROWS]],
+            Outline::Line(ref line) => line.rows_from(first as i32),
+            Outline::Triangle(corners) => triangle_rows(corners, first as i32),
+        };
+        let [mut inside_starts, mut inside_ends] = [[0; ROWS]; 2];
+        for index in 0..ROWS {
+            let (row, pixels) = (first + index as u32, within(starts[index]..ends[index], columns));
+            let has_any = (row >= rows.start) & (row < rows.end) & (pixels.start < pixels.end);
+            inside_starts[index] = if has_any { pixels.start } else { MAX_SIDE };
+            inside_ends[index] = if has_any { pixels.end } else { 0 };
         }
+        [inside_starts, inside_ends]
     }
+}
+
+/// A pixel whose centre is on an edge belongs to the triangle to the right of that edge, or above it, so it is drawn
+/// just once. The rows that the triangle does not reach get any numbers.
+#[inline(always)]
+fn triangle_rows([low, middle, high]: [[f64; 2]; 3], first: i32) -> [[i32; ROWS]; 2] {
+    let [mut starts, mut ends] = [[0; ROWS]; 2];
+    for index in 0..ROWS {
+        let y = centre(first) + index as f64 * WHOLE;
+        let either = |below: f64, above: f64| if y < middle[1] { below } else { above };
+        let from = [either(low[0], middle[0]), either(low[1], middle[1])];
+        let to = [either(middle[0], high[0]), either(middle[1], high[1])];
+        let long = to_signed_whole(crossing(low, high, y, HALF).ceil());
+        let short = to_signed_whole(crossing(from, to, y, HALF).ceil());
+        (starts[index], ends[index]) = (long.min(short), long.max(short));
+    }
+    [starts, ends]
 }
 
 /// A line makes one fragment, its *root*, at each step along its major axis. A wide one repeats that up the minor axis.
@@ -113,6 +135,11 @@ impl Line {
     }
 
     #[inline(never)]
+    fn rows_from(&self, first: i32) -> [[i32; ROWS]; 2] {
+        let rows: [Range<i32>; ROWS] = std::array::from_fn(|index| self.columns(first + index as i32));
+        [rows.each_ref().map(|row| row.start), rows.map(|row| row.end)]
+    }
+
     fn columns(&self, row: i32) -> Range<i32> {
         if self.major == 1 {
             let root = self.root(row);

@@ -319,8 +319,11 @@ impl<'a> View<'a> {
 
     /// The last primitive that covers a pixel.
     pub fn last_at(self, x: u32, y: u16) -> Option<&'a Primitive> {
-        let columns = |primitive| within(self.outline(primitive).columns(y.into()), &self.geometry.bounds[0]);
-        self.primitives_in(y..y + 1).rfind(|primitive| columns(primitive).contains(&x))
+        let [columns, rows] = &self.geometry.bounds;
+        self.primitives_in(y..y + 1).rfind(|primitive| {
+            let [starts, ends] = self.outline(primitive).columns(y.into(), rows, columns);
+            (starts[0]..ends[0]).contains(&x)
+        })
     }
 
     #[inline(always)]

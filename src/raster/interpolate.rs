@@ -2,19 +2,20 @@
 
 use super::built_ins::{Supply, supply};
 use super::coverage::Line;
+use super::pixels::Words;
 use super::planes::Planes;
 use crate::exec::math::clamp;
-use crate::exec::wide::{BATCH_SIZE, CHUNK, Row, keep_chunks_apart, select};
+use crate::exec::wide::{BATCH_SIZE, CHUNK, Row, keep_chunks_apart};
 use crate::il::{Mask, Storage};
 use crate::{BuiltIn, Program, Stage};
 use std::ops::Range;
 
-/// The centres of a whole batch's pixels, if its quads were side by side from the origin.
-static CENTRES: [Row; 2] = {
-    let (mut centres, mut invocation) = ([Row::ZERO; 2], 0);
-    while invocation < BATCH_SIZE {
-        centres[0].0[invocation] = (invocation / 4 * 2 + invocation % 2) as f32 + 0.5;
-        centres[1].0[invocation] = (invocation / 2 % 2) as f32 + 0.5;
+/// The centres of a chunk's pixels, if its quads were side by side from the origin.
+const CENTRES: [[f32; CHUNK]; 2] = {
+    let (mut centres, mut invocation) = ([[0.0; CHUNK]; 2], 0);
+    while invocation < CHUNK {
+        centres[0][invocation] = (invocation / 4 * 2 + invocation % 2) as f32 + 0.5;
+        centres[1][invocation] = (invocation / 2 % 2) as f32 + 0.5;
         invocation += 1;
     }
     centres
@@ -29,7 +30,7 @@ pub(super) struct Interpolator {
     /// The same, of flat ones.
     flat_varyings: Vec<usize>,
     /// The centre of each invocation's pixel.
-    centres: [Row; 2],
+    centres: [Words<f32>; 2],
     /// Each invocation's weights for the second and third vertex.
     weights: [Row; 2],
 }
@@ -51,21 +52,29 @@ impl Interpolator {
         let is_flat =
             |input: &usize| Mask::from_bits(program.flat_components()[input / 4]).contains(input % 4);
         let (flat_varyings, varyings) = varyings.into_iter().partition(is_flat);
-        Interpolator { built_ins, varyings, flat_varyings, centres: [Row::ZERO; 2], weights: [Row::ZERO; 2] }
+        Interpolator {
+            built_ins,
+            varyings,
+            flat_varyings,
+            centres: [const { Words([0.0; _]) }; 2],
+            weights: [Row::ZERO; 2],
+        }
     }
 
     /// Says that these invocations are quads side by side, from the one whose lower left pixel is at `x`, `y`.
     #[inline(always)]
     pub fn locate(&mut self, invocations: Range<usize>, x: u32, y: u32) {
-        let corner = [x as f32 - (invocations.start / 2) as f32, y as f32];
-        for ((centres, offsets), corner) in self.centres.iter_mut().zip(&CENTRES).zip(corner) {
-            combine(
-                centres,
-                [offsets; 2],
-                &invocations,
-                #[inline(always)]
-                |offset, _| corner + offset,
-            );
+        let (mut first, mut corner) = (invocations.start, [x as f32, y as f32]);
+        while first < invocations.end {
+            for axis in 0..2 {
+                let mut centres = CENTRES[axis];
+                for centre in &mut centres {
+                    *centre += corner[axis];
+                }
+                self.centres[axis].0[first..][..CHUNK].copy_from_slice(&centres);
+            }
+            (first, corner[0]) = (first + CHUNK, corner[0] + (CHUNK / 2) as f32);
+            keep_chunks_apart();
         }
     }
 
@@ -94,15 +103,20 @@ impl Interpolator {
         rows: &mut [Row],
         depths: Option<&mut Row>,
     ) {
-        let ([xs, ys], [x0, y0]) = (&self.centres, planes.origin);
+        // The weights of earlier invocations are no longer needed, so whole chunks are written.
+        // Seeing x and y side by side, the optimiser would shuffle them into pairs.
+        let apart = std::hint::black_box::<f32>;
+        let ([xs, ys], x0, y0) = (&self.centres, planes.origin[0], apart(planes.origin[1]));
         for (weights, [across, up]) in self.weights.iter_mut().zip(planes.slopes) {
-            combine(
-                weights,
-                [xs, ys],
-                &invocations,
-                #[inline(always)]
-                |x, y| (x - x0) * across + (y - y0) * up,
-            );
+            let up = apart(up);
+            for chunk in chunks(&invocations) {
+                let (xs, ys, mut result) = (xs.chunk(chunk), ys.chunk(chunk), [0.0; CHUNK]);
+                for invocation in 0..CHUNK {
+                    result[invocation] = (xs[invocation] - x0) * across + (ys[invocation] - y0) * up;
+                }
+                *weights.chunk_mut(chunk) = result;
+                keep_chunks_apart();
+            }
         }
         if let Some(line) = &planes.wide_line {
             self.weigh_at_roots(planes, line, invocations.clone());
@@ -117,13 +131,11 @@ impl Interpolator {
                     self.blend(&mut rows[row], planes.depths, &invocations)
                 }
                 Supply::Depth => self.fill_depths(&mut rows[row], planes, &invocations),
-                Supply::PixelCentre(axis) => combine(
-                    &mut rows[row],
-                    [&self.centres[axis]; 2],
-                    &invocations,
-                    #[inline(always)]
-                    |centre, _| centre,
-                ),
+                Supply::PixelCentre(axis) => {
+                    for chunk in chunks(&invocations) {
+                        *rows[row].chunk_mut(chunk) = *self.centres[axis].chunk(chunk);
+                    }
+                }
                 Supply::Corners(values) => self.blend(&mut rows[row], values(&planes.facet), &invocations),
             }
         }
@@ -155,7 +167,7 @@ impl Interpolator {
     fn weigh_at_roots(&mut self, planes: &Planes<'_>, line: &Line, invocations: Range<usize>) {
         let ([x0, y0], [across, up]) = (planes.origin, planes.slopes[0]);
         for invocation in invocations {
-            let mut centre = self.centres.each_ref().map(|row| row[invocation]);
+            let mut centre = self.centres.each_ref().map(|row| row.0[invocation]);
             centre[1 - line.major] = line.root(centre[line.major] as i32) as f32 + 0.5;
             self.weights[0][invocation] = (centre[0] - x0) * across + (centre[1] - y0) * up;
         }
@@ -205,17 +217,18 @@ fn chunks(invocations: &Range<usize>) -> Range<usize> {
 /// Sets some invocations of a row, and any after them in the same chunk, from two other rows.
 #[inline(always)]
 fn combine(row: &mut Row, [a, b]: [&Row; 2], invocations: &Range<usize>, formula: impl Fn(f32, f32) -> f32) {
-    let (first, kept) = (invocations.start / CHUNK, invocations.start % CHUNK);
-    let before = *row.chunk(first);
+    /// Each window of a chunk's length has all bits set for some of its first invocations.
+    static KEPT: [[u32; CHUNK]; 2] = [[u32::MAX; CHUNK], [0; CHUNK]];
+    let mut kept = invocations.start % CHUNK;
     for chunk in chunks(invocations) {
-        let (a, b, mut result) = (a.chunk(chunk), b.chunk(chunk), [0.0; CHUNK]);
+        let (a, b, mut result) = (a.chunk(chunk), b.chunk(chunk), *row.chunk(chunk));
+        let masks = &KEPT.as_flattened()[CHUNK - kept..][..CHUNK];
+        kept = 0;
         for invocation in 0..CHUNK {
-            result[invocation] = formula(a[invocation], b[invocation]);
+            let (new, old) = (formula(a[invocation], b[invocation]).to_bits(), result[invocation].to_bits());
+            result[invocation] = f32::from_bits(old & masks[invocation] | new & !masks[invocation]);
         }
         *row.chunk_mut(chunk) = result;
         keep_chunks_apart();
-    }
-    if kept > 0 {
-        *row.chunk_mut(first) = select(u16::MAX << kept, *row.chunk(first), before);
     }
 }

@@ -8,21 +8,23 @@ use std::ops::Range;
 /// A chunk of invocations is this many pixels in each of two rows.
 const RUN: usize = CHUNK / 2;
 
-/// A pixel for each invocation, as a little-endian number. There is room for a chunk to start at any quad.
+/// A number for each invocation, such as its pixel read as little-endian. There is room for a chunk to start at any quad.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
-pub(crate) struct Words(pub [u32; BATCH_SIZE + CHUNK]);
+pub(crate) struct Words<T = u32>(pub [T; BATCH_SIZE + CHUNK]);
 
 impl Words {
     pub const ZERO: Words = Words([0; BATCH_SIZE + CHUNK]);
+}
 
+impl<T> Words<T> {
     #[inline(always)]
-    pub fn chunk(&self, index: usize) -> &[u32; CHUNK] {
+    pub fn chunk(&self, index: usize) -> &[T; CHUNK] {
         &self.0.as_chunks().0[index]
     }
 
     #[inline(always)]
-    pub fn chunk_mut(&mut self, index: usize) -> &mut [u32; CHUNK] {
+    pub fn chunk_mut(&mut self, index: usize) -> &mut [T; CHUNK] {
         &mut self.0.as_chunks_mut().0[index]
     }
 }
@@ -122,7 +124,8 @@ impl<'a> Pixels<'a> {
                 match pixels.get_disjoint_mut([run(lower), run(upper)]) {
                     Ok([lower, upper]) => {
                         let mut chunk = u32x16::from_slice(simd, chunk);
-                        if bits != u32::from(u16::MAX) {
+                        // The first test is the same for a whole batch, so the branch is easy to predict.
+                        if fragments != Invocations::MAX || bits != u32::from(u16::MAX) {
                             chunk = mask32x16::from_bitmask(simd, bits.into())
                                 .select(chunk, read_chunk(simd, lower, upper));
                         }

@@ -1,6 +1,6 @@
 //! From primitives to batches: walking each primitive's rows, and gathering the quads that it touches.
 
-use super::coverage::{Outline, within};
+use super::coverage::ROWS;
 use super::geometry::{Primitive, View};
 use super::interpolate::Interpolator;
 use super::planes::Planes;
@@ -48,19 +48,16 @@ struct QuadRow {
 
 impl QuadRow {
     #[inline(always)]
-    fn new(outline: &Outline, rows: &Range<u32>, bounds: &Range<u32>, y: u32) -> QuadRow {
-        let lower = if y >= rows.start { within(outline.columns(y as i32), bounds) } else { 0..0 };
-        let upper = if y + 1 < rows.end { within(outline.columns(y as i32 + 1), bounds) } else { 0..0 };
-        let start = |pixels: &Range<u32>| if pixels.is_empty() { MAX_SIDE } else { pixels.start & !1 };
-        let end = |pixels: &Range<u32>| if pixels.is_empty() { 0 } else { (pixels.end + 1) & !1 };
-        QuadRow { y, columns: start(&lower).min(start(&upper))..end(&lower).max(end(&upper)), lower, upper }
+    fn new(y: u32, lower: Range<u32>, upper: Range<u32>) -> QuadRow {
+        let columns = lower.start.min(upper.start) & !1..(lower.end.max(upper.end) + 1) & !1;
+        QuadRow { y, lower, upper, columns }
     }
 
     /// The invocations that are covered in a span of these columns, counted from its first.
     #[inline(always)]
     fn coverage(&self, x: u32, width: u32) -> Invocations {
         let left_of = |column: u32| LOWER_ROW[(column.saturating_sub(x).min(width) as usize).min(SPAN_WIDTH)];
-        let invocations_of = |pixels: &Range<u32>| left_of(pixels.end) ^ left_of(pixels.start);
+        let invocations_of = |pixels: &Range<u32>| left_of(pixels.end) & !left_of(pixels.start);
         invocations_of(&self.lower) | invocations_of(&self.upper) << 2
     }
 }
@@ -148,12 +145,17 @@ impl Scanner {
     ) -> Result<(), ShadeError> {
         let (outline, mut y) = (view.outline(primitive), rows.start & !1);
         while y < rows.end {
-            let band = &mut band[..((rows.end - y).div_ceil(2) as usize).min(BAND_ROWS / 2)];
-            let (mut left, mut right) = (MAX_SIDE, 0);
-            for row in &mut *band {
-                *row = QuadRow::new(&outline, &rows, &view.geometry.bounds[0], y);
-                (left, right, y) = (left.min(row.columns.start), right.max(row.columns.end), y + 2);
+            let (count, mut left, mut right) =
+                (((rows.end - y).div_ceil(2) as usize).min(BAND_ROWS / 2), MAX_SIDE, 0);
+            for part in &mut band.as_chunks_mut::<{ ROWS / 2 }>().0[..count.div_ceil(ROWS / 2)] {
+                let [starts, ends] = outline.columns(y, &rows, &view.geometry.bounds[0]);
+                for (index, row) in part.iter_mut().enumerate() {
+                    let (lower, upper) = (2 * index, 2 * index + 1);
+                    *row = QuadRow::new(y, starts[lower]..ends[lower], starts[upper]..ends[upper]);
+                    (left, right, y) = (left.min(row.columns.start), right.max(row.columns.end), y + 2);
+                }
             }
+            let band = &band[..count];
             if left >= right {
                 continue;
             }
@@ -224,7 +226,7 @@ impl Scanner {
         fragment: &mut Executor,
     ) -> &Batch {
         self.start();
-        let row = QuadRow { y, lower: x..x + 2, upper: x..x + 2, columns: x..x + 2 };
+        let row = QuadRow::new(y, x..x + 2, x..x + 2);
         self.gather(&row, &mut { x }, x + 2, primitive.front_facing);
         self.interpolator.fill(&Planes::new(view, primitive), 0..4, fragment.input_rows(), None);
         &self.batch

@@ -2,7 +2,7 @@
 
 use super::framebuffer::{Channel, ColorBuffer};
 use super::{Blend, Equation, Factor, Operations};
-use crate::exec::math::clamp;
+use crate::exec::math::{clamp, to_whole};
 use crate::exec::wide::{CHUNK, Invocations, Row, Vectors, keep_chunks_apart};
 use crate::raster::Batch;
 use crate::raster::pixels::Words;
@@ -68,7 +68,10 @@ impl Colors {
             #[inline(always)]
             || {
                 if let Some(blend) = &operations.blend {
-                    self.blend(blend, channels, colors, chunks.clone());
+                    match (by_source_alpha(blend, 0), by_source_alpha(blend, ALPHA)) {
+                        (Some(rgb), Some(alpha)) => self.blend_by_source_alpha([rgb, alpha], channels, colors, chunks.clone()),
+                        _ => self.blend(blend, channels, colors, chunks.clone()),
+                    }
                 } else {
                     let [red, green, blue, alpha] = channels;
                     each_invocation!(chunks, self.new, r = colors[0], g = colors[1], b = colors[2], a = colors[3] => {
@@ -83,6 +86,25 @@ impl Colors {
         buffer.pixels.store(vectors, batch, &self.new, fragments);
     }
 
+    /// The common blends, in one pass.
+    #[inline(always)]
+    fn blend_by_source_alpha(
+        &mut self,
+        [rgb, alpha]: [[Weight; 2]; 2],
+        channels: [Channel; 4],
+        colors: [&Row; 4],
+        chunks: Range<usize>,
+    ) {
+        each_invocation!(chunks, self.new, old = self.old, r = colors[0], g = colors[1], b = colors[2], a = colors[3] => {
+            let a = clamp(a, 0.0, 1.0);
+            let (rgb, alpha) = ([rgb[0].at(a), rgb[1].at(a)], [alpha[0].at(a), alpha[1].at(a)]);
+            mix(channels[0], clamp(r, 0.0, 1.0), old, rgb)
+                | mix(channels[1], clamp(g, 0.0, 1.0), old, rgb)
+                | mix(channels[2], clamp(b, 0.0, 1.0), old, rgb)
+                | mix(channels[ALPHA], a, old, alpha)
+        });
+    }
+
     #[inline(always)]
     fn blend(&mut self, blend: &Blend, channels: [Channel; 4], colors: [&Row; 4], chunks: Range<usize>) {
         let Colors { old, new, source, destination, saturated } = self;
@@ -94,53 +116,111 @@ impl Colors {
         if [blend.source[0], blend.destination[0]].contains(&Factor::SourceAlphaSaturate) {
             each_invocation!(chunks, saturated, s = source[ALPHA], d = destination[ALPHA] => lesser(s, 1.0 - d));
         }
-        let (source, destination, saturated) = (&*source, &*destination, &*saturated);
         for (index, channel) in channels.into_iter().enumerate() {
-            let (part, own, under) = (usize::from(index == ALPHA), &source[index], &destination[index]);
+            let (own, under) = (&source[index], &destination[index]);
             // The first channel starts each word, and the others are added to it.
             let earlier = if index == 0 { 0 } else { u32::MAX };
-            let signs = match blend.equation[part] {
-                Equation::Add => [1.0, 1.0],
-                Equation::Subtract => [1.0, -1.0],
-                Equation::ReverseSubtract => [-1.0, 1.0],
-                equation @ (Equation::Min | Equation::Max) => {
-                    let sign = if equation == Equation::Min { 1.0 } else { -1.0 };
-                    each_invocation!(chunks, new, word = new, s = own, d = under => {
-                        word & earlier | channel.pack(sign * lesser(sign * s, sign * d))
-                    });
-                    continue;
-                }
+            let Some([own_weight, under_weight]) = weights(blend, index) else {
+                let sign = if blend.equation[index / ALPHA] == Equation::Min { 1.0 } else { -1.0 };
+                each_invocation!(chunks, new, word = new, s = own, d = under => {
+                    word & earlier | channel.pack(sign * lesser(sign * s, sign * d))
+                });
+                continue;
             };
-            // Each factor is a number plus a multiple of a row, so one loop serves them all.
-            let term = |factor: Factor, sign: f32| {
-                let constant = |index: usize| clamp(blend.color[index], 0.0, 1.0);
-                let (base, scale, row) = match factor {
-                    Factor::Zero => (0.0, 0.0, own),
-                    Factor::One => (1.0, 0.0, own),
-                    Factor::SourceColor => (0.0, 1.0, own),
-                    Factor::OneMinusSourceColor => (1.0, -1.0, own),
-                    Factor::SourceAlpha => (0.0, 1.0, &source[ALPHA]),
-                    Factor::OneMinusSourceAlpha => (1.0, -1.0, &source[ALPHA]),
-                    Factor::DestinationAlpha => (0.0, 1.0, &destination[ALPHA]),
-                    Factor::OneMinusDestinationAlpha => (1.0, -1.0, &destination[ALPHA]),
-                    Factor::DestinationColor => (0.0, 1.0, under),
-                    Factor::OneMinusDestinationColor => (1.0, -1.0, under),
-                    Factor::SourceAlphaSaturate if index == ALPHA => (1.0, 0.0, own),
-                    Factor::SourceAlphaSaturate => (0.0, 1.0, saturated),
-                    Factor::ConstantColor => (constant(index), 0.0, own),
-                    Factor::OneMinusConstantColor => (1.0 - constant(index), 0.0, own),
-                    Factor::ConstantAlpha => (constant(ALPHA), 0.0, own),
-                    Factor::OneMinusConstantAlpha => (1.0 - constant(ALPHA), 0.0, own),
-                };
-                (sign * base, sign * scale, row)
+            let row = |weight: Weight| match weight.operand {
+                Operand::Source => own,
+                Operand::SourceAlpha => &source[ALPHA],
+                Operand::Destination => under,
+                Operand::DestinationAlpha => &destination[ALPHA],
+                Operand::Saturated => &*saturated,
             };
-            let (own_base, own_scale, own_row) = term(blend.source[part], signs[0]);
-            let (under_base, under_scale, under_row) = term(blend.destination[part], signs[1]);
+            let (own_row, under_row) = (row(own_weight), row(under_weight));
             each_invocation!(chunks, new, word = new, s = own, d = under, a = own_row, b = under_row => {
-                word & earlier | channel.pack(s * (own_base + own_scale * a) + d * (under_base + under_scale * b))
+                word & earlier | channel.pack(s * own_weight.at(a) + d * under_weight.at(b))
             });
         }
     }
+}
+
+/// A factor with its equation's sign: a number plus a multiple of an operand, so that one loop serves them all.
+#[derive(Clone, Copy)]
+struct Weight {
+    base: f32,
+    scale: f32,
+    operand: Operand,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operand {
+    Source,
+    SourceAlpha,
+    Destination,
+    DestinationAlpha,
+    Saturated,
+}
+
+impl Weight {
+    #[inline(always)]
+    fn new(factor: Factor, sign: f32, constant: &[f32; 4], channel: usize) -> Weight {
+        let (base, scale, operand) = match factor {
+            Factor::Zero => (0.0, 0.0, Operand::SourceAlpha),
+            Factor::One => (1.0, 0.0, Operand::SourceAlpha),
+            Factor::SourceColor => (0.0, 1.0, Operand::Source),
+            Factor::OneMinusSourceColor => (1.0, -1.0, Operand::Source),
+            Factor::SourceAlpha => (0.0, 1.0, Operand::SourceAlpha),
+            Factor::OneMinusSourceAlpha => (1.0, -1.0, Operand::SourceAlpha),
+            Factor::DestinationAlpha => (0.0, 1.0, Operand::DestinationAlpha),
+            Factor::OneMinusDestinationAlpha => (1.0, -1.0, Operand::DestinationAlpha),
+            Factor::DestinationColor => (0.0, 1.0, Operand::Destination),
+            Factor::OneMinusDestinationColor => (1.0, -1.0, Operand::Destination),
+            Factor::SourceAlphaSaturate if channel == ALPHA => (1.0, 0.0, Operand::SourceAlpha),
+            Factor::SourceAlphaSaturate => (0.0, 1.0, Operand::Saturated),
+            // These two differ from channel to channel, as the source does.
+            Factor::ConstantColor => (clamp(constant[channel], 0.0, 1.0), 0.0, Operand::Source),
+            Factor::OneMinusConstantColor => (1.0 - clamp(constant[channel], 0.0, 1.0), 0.0, Operand::Source),
+            Factor::ConstantAlpha => (clamp(constant[ALPHA], 0.0, 1.0), 0.0, Operand::SourceAlpha),
+            Factor::OneMinusConstantAlpha => {
+                (1.0 - clamp(constant[ALPHA], 0.0, 1.0), 0.0, Operand::SourceAlpha)
+            }
+        };
+        Weight { base: sign * base, scale: sign * scale, operand }
+    }
+
+    #[inline(always)]
+    fn at(self, operand: f32) -> f32 {
+        self.base + self.scale * operand
+    }
+}
+
+/// Those of one channel's source and destination. `None` for `GL_MIN` and `GL_MAX`.
+#[inline(always)]
+fn weights(blend: &Blend, channel: usize) -> Option<[Weight; 2]> {
+    let part = channel / ALPHA;
+    let [source_sign, destination_sign] = match blend.equation[part] {
+        Equation::Add => [1.0, 1.0],
+        Equation::Subtract => [1.0, -1.0],
+        Equation::ReverseSubtract => [-1.0, 1.0],
+        Equation::Min | Equation::Max => return None,
+    };
+    Some([
+        Weight::new(blend.source[part], source_sign, &blend.color, channel),
+        Weight::new(blend.destination[part], destination_sign, &blend.color, channel),
+    ])
+}
+
+/// The same, if they depend on nothing but the source's alpha.
+#[inline(always)]
+fn by_source_alpha(blend: &Blend, channel: usize) -> Option<[Weight; 2]> {
+    let [source, destination] = weights(blend, channel)?;
+    (source.operand == Operand::SourceAlpha && destination.operand == Operand::SourceAlpha)
+        .then_some([source, destination])
+}
+
+/// One channel of a blend, in its place in a word.
+#[inline(always)]
+fn mix(channel: Channel, source: f32, old: u32, [own, under]: [f32; 2]) -> u32 {
+    let most = channel.most as f32;
+    to_whole(clamp(source * most * own + channel.whole(old) * under, 0.0, most)) << channel.shift
 }
 
 /// What to add to a channel that is read: 1 for an alpha that the format lacks.

@@ -26,20 +26,24 @@ mod link_feedback;
 mod link_ports;
 mod link_random;
 mod lookups;
+mod merge;
 mod opcodes;
 #[cfg(feature = "cli")]
 mod phones;
 mod pictures;
 mod preprocessor;
 mod random;
+mod raster;
 mod render;
 mod scenes;
 mod snapshots;
 mod source_limits;
 mod split_mix;
 mod switch;
+mod texture_views;
 mod textures;
 mod trip_counts;
 mod uniforms;
+mod vertex_arrays;
 #[cfg(feature = "cli")]
 mod walkthrough;

@@ -22,7 +22,7 @@ const FILTERS: [Filter; 6] = [
 ];
 
 fn one_of<T: Copy>(random: &mut Random, choices: &[T]) -> T {
-    choices[random.below(choices.len() as _) as usize]
+    choices[random.below(choices.len())]
 }
 
 /// Never at the edge of a texel, where rounding would decide.
@@ -149,8 +149,9 @@ fn lookups_agree_with_the_plain_sampler_and_have_the_same_bits_in_any_company() 
         let lookup = lookup(random, &case, &rows);
         let [texels, others @ ..] = Vectors::available()
             .map(|vectors| answers(count, |texels| view.sample(&Lookup { vectors, ..lookup }, texels)));
-        for invocation in 0..count {
-            let expected = case.plain.sample(case.state, &lookup, invocation);
+        for (invocation, expected) in
+            (0..count).map(|i| case.plain.sample(case.state, &lookup, i)).enumerate()
+        {
             for channel in read(lookup.channels) {
                 let (found, expected) = (f32::from_bits(texels[channel][invocation]), expected[channel]);
                 let is_close = lookup.texel_kind == ScalarKind::Float && (found - expected).abs() < 4e-4;

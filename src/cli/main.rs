@@ -9,6 +9,7 @@ mod batch;
 mod blame;
 mod compile;
 mod diff;
+mod draw_args;
 mod emit;
 mod failure;
 mod files;

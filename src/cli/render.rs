@@ -1,6 +1,6 @@
 //! `esslc render`.
 
-use crate::args::RenderArgs;
+use crate::draw_args::RenderArgs;
 use crate::failure::Result;
 use crate::scene::Setup;
 use crate::session::Session;

@@ -1,6 +1,6 @@
 //! What `render` and `trace` share: from the shaders, the scene file and the options, to draws.
 
-use crate::args::{Precision, SceneArgs, Wrap};
+use crate::draw_args::{Precision, SceneArgs, Wrap};
 use crate::failure::{Failure, Result};
 use crate::passes::{Pass, link_passes};
 use crate::picture;

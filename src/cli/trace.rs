@@ -1,7 +1,7 @@
 //! `esslc trace`.
 
-use crate::args::TraceArgs;
 use crate::blame::{Blame, Origin};
+use crate::draw_args::TraceArgs;
 use crate::failure::{Failure, Result};
 use crate::listing::Listing;
 use crate::output;

@@ -45,7 +45,8 @@ impl Version {
     /// assert_eq!(Version::of_source(&["void main() {}"]), Version::Es100);
     /// ```
     pub fn of_source(sources: &[impl AsRef<[u8]>]) -> Version {
-        SourceText::within(sources, u32::MAX).map_or(Version::default(), |source| syntax::version_of(&source))
+        SourceText::within(sources, u32::MAX)
+            .map_or(Version::default(), |source| syntax::version_of(&source, &[]))
     }
 
     pub(crate) fn is_accepted(self, options: &Options) -> bool {

@@ -29,6 +29,7 @@ mod manual;
 mod options;
 pub mod raster;
 pub mod render;
+mod source;
 mod stack;
 mod syntax;
 mod types;
@@ -36,7 +37,9 @@ mod utf16;
 mod vocabulary;
 
 pub use codegen::CompilerPass;
-pub use diagnostic::{Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceLine, escape_controls};
+pub use diagnostic::{
+    Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceFile, SourceLine, escape_controls,
+};
 pub use il::{BuiltIn, FeedbackMode, Shader};
 pub use language::Version;
 pub use link::{
@@ -46,43 +49,39 @@ pub use link::{
 pub use options::{
     Extensions, Leniency, Limits, Options, PrecisionFormat, Profile, Restrictions, UnknownOption,
 };
+pub use source::{Include, Source};
 pub use types::BasicType;
 pub use vocabulary::{Precision, ScalarKind, Stage};
 
 use bumpalo::Bump;
 use check::tree::Unit;
 use diagnostic::{Code, Log, SourceText};
+use source::Supply;
 use syntax::Preprocessed;
 
 /// Compiles one shader, given as one or more byte strings, to IL.
 pub fn compile(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<Shader> {
-    preprocessed(sources, options, |input, log| {
-        let unit = checked(stage, input, options, log)?;
-        expect_main(&unit, log);
-        generated(&unit, input, options, log)
-    })
+    preprocessed(sources, Supply::default(), options, |input, log| compiled(stage, input, options, log))
 }
 
 /// Reports what is wrong with one shader, or with a part of one, without generating code.
 pub fn check(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<()> {
-    preprocessed(sources, options, |input, log| checked(stage, input, options, log).map(drop))
+    preprocessed(sources, Supply::default(), options, |input, log| {
+        checked(stage, input, options, log).map(drop)
+    })
 }
 
 /// As [`check()`], for a shader that is meant to be whole: it also warns of a missing `main`, and under
 /// [`Options::flat`] generates the code, since only that shows whether each loop can be unrolled.
 pub fn check_whole(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<()> {
-    preprocessed(sources, options, |input, log| {
-        let unit = checked(stage, input, options, log)?;
-        expect_main(&unit, log);
-        if options.flat { generated(&unit, input, options, log).map(drop) } else { Some(()) }
-    })
+    preprocessed(sources, Supply::default(), options, |input, log| checked_whole(stage, input, options, log))
 }
 
 /// Expands one shader's directives and macros, leaving each token on its line.
 ///
 /// No predefined macro of GLSL ES 1.00 depends on the stage.
 pub fn preprocess(_stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<String> {
-    preprocessed(sources, options, |input, _| Some(input.text()))
+    preprocessed(sources, Supply::default(), options, |input, _| Some(input.text("")))
 }
 
 /// Compiles one shader, and gives the code generator's own form of it as it was after one pass.
@@ -94,17 +93,15 @@ pub fn print_after(
     sources: &[impl AsRef<[u8]>],
     options: &Options,
 ) -> Outcome<String> {
-    preprocessed(sources, options, |input, log| {
-        let unit = checked(stage, input, options, log)?;
-        expect_main(&unit, log);
-        let line_of = |offset| input.source.stored_line(offset);
-        codegen::print_after(pass, &unit, options, &line_of).map_err(|error| log.report(error)).ok()
+    preprocessed(sources, Supply::default(), options, |input, log| {
+        printed_after(pass, stage, input, options, log)
     })
 }
 
 /// Preprocesses, runs the rest of the pipeline if that went well, and gathers the diagnostics.
 fn preprocessed<T>(
     sources: &[impl AsRef<[u8]>],
+    supply: Supply,
     options: &Options,
     rest: impl for<'a> FnOnce(&'a Preprocessed<'a>, &mut Log) -> Option<T>,
 ) -> Outcome<T> {
@@ -115,10 +112,45 @@ fn preprocessed<T>(
     // Room for the trees of most shaders, in a block that the allocator keeps for the next.
     let arena = Bump::with_capacity((source.text().len() * 40).clamp(2 << 10, 60 << 10));
     let mut log = Log::new(options.limits.diagnostics);
-    let input = syntax::preprocess(&source, &arena, options, &mut log);
+    let input = syntax::preprocess(&source, supply, &arena, options, &mut log);
     let value = if log.has_errors() { None } else { rest(&input, &mut log) };
     input.label_macros(&mut log);
     log.finish(value, &source)
+}
+
+fn compiled<'a>(
+    stage: Stage,
+    input: &'a Preprocessed<'a>,
+    options: &Options,
+    log: &mut Log,
+) -> Option<Shader> {
+    let unit = checked(stage, input, options, log)?;
+    expect_main(&unit, log);
+    generated(&unit, input, options, log)
+}
+
+fn checked_whole<'a>(
+    stage: Stage,
+    input: &'a Preprocessed<'a>,
+    options: &Options,
+    log: &mut Log,
+) -> Option<()> {
+    let unit = checked(stage, input, options, log)?;
+    expect_main(&unit, log);
+    if options.flat { generated(&unit, input, options, log).map(drop) } else { Some(()) }
+}
+
+fn printed_after<'a>(
+    pass: CompilerPass,
+    stage: Stage,
+    input: &'a Preprocessed<'a>,
+    options: &Options,
+    log: &mut Log,
+) -> Option<String> {
+    let unit = checked(stage, input, options, log)?;
+    expect_main(&unit, log);
+    let line_of = |offset| input.source.stored_line(offset);
+    codegen::print_after(pass, &unit, options, &line_of).map_err(|error| log.report(error)).ok()
 }
 
 fn checked<'a>(
@@ -140,7 +172,9 @@ fn expect_main(unit: &Unit, log: &mut Log) {
 
 fn generated(unit: &Unit, input: &Preprocessed, options: &Options, log: &mut Log) -> Option<Shader> {
     let line_of = |offset| input.source.stored_line(offset);
-    codegen::generate(unit, options, &line_of).map_err(|error| log.report(error)).ok()
+    let mut shader = codegen::generate(unit, options, &line_of).map_err(|error| log.report(error)).ok()?;
+    shader.lines.1 = input.source.files();
+    Some(shader)
 }
 
 #[cfg(doctest)]

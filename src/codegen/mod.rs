@@ -21,7 +21,7 @@ pub use inspect::CompilerPass;
 
 use crate::check::tree::{FunctionId, Unit};
 use crate::diagnostic::{Code, Span};
-use crate::il::{self, LineTable, Routine, Runs};
+use crate::il::{self, Routine, Runs};
 use crate::{Diagnostic, Options, SourceLine, stack};
 use inspect::Inspector;
 use interface::Interface;
@@ -118,7 +118,7 @@ fn generate_with(
     if let Some(excess) = shader.excess() {
         return Err(too_large(&excess, unit.functions[main].span));
     }
-    shader.lines = LineTable(code.offsets.into_iter().map(line_of).collect());
+    shader.lines.0 = code.offsets.into_iter().map(line_of).collect();
     shader.debug_verify();
     Ok(shader)
 }

@@ -1,17 +1,23 @@
 //! The lines of source that a diagnostic quotes, in the form that `codespan_reporting` reads.
 
 use super::Location;
-use super::escape::is_unprintable;
-use super::source::{SourceText, characters};
+use super::escape::{is_unprintable, printable};
+use super::source::SourceText;
+use super::text::{Text, characters};
 use codespan_reporting::files::{self, Files};
 use std::ops::Range;
 
 /// Bytes of a long line that are shown on each side of the start of a location.
 const CONTEXT: usize = 120;
 
-/// The lines that one diagnostic quotes, cut short and made printable, posing as a file.
-pub(super) struct Excerpt {
+/// What one diagnostic quotes of each file.
+#[derive(Default)]
+pub(super) struct Excerpts(Vec<Excerpt>);
+
+/// Some lines of a file, cut short and made printable, posing as all of it.
+struct Excerpt {
     name: String,
+    /// The one to print after the file's name and the line.
     column: u32,
     text: String,
     lines: Vec<QuotedLine>,
@@ -35,16 +41,34 @@ fn shown(bytes: &[u8]) -> String {
     characters(bytes).map(replace).collect()
 }
 
-impl Excerpt {
-    /// An excerpt with no lines yet. `column` is the one to print after the file's name and the line.
-    pub fn new(name: String, column: u32) -> Excerpt {
-        Excerpt { name, column, text: String::new(), lines: Vec::new() }
+impl Excerpts {
+    /// Quotes a location in the shader called `name`, or in a file of its. Gives the file's id and the location's
+    /// range in the excerpt. The locations of one file must come in order.
+    pub fn quote(
+        &mut self,
+        name: &str,
+        source: &SourceText,
+        location: &Location,
+        is_primary: bool,
+    ) -> Option<(usize, Range<usize>)> {
+        let (name, text) =
+            location.file.as_ref().map_or((name, &source.own), |file| (file.name(), file.text()));
+        let (name, column) = (printable(name), location.column.unwrap_or(1));
+        let id = self.0.iter().position(|excerpt| excerpt.name == name).unwrap_or_else(|| {
+            self.0.push(Excerpt { name, column, text: String::new(), lines: Vec::new() });
+            self.0.len() - 1
+        });
+        if is_primary {
+            self.0[id].column = column;
+        }
+        Some((id, self.0[id].quote(text, location)?))
     }
+}
 
+impl Excerpt {
     /// Adds a location's line, unless it was the last one added, and finds the location in the excerpt.
-    pub fn quote(&mut self, source: &SourceText, location: &Location) -> Option<Range<usize>> {
-        let (text, line) =
-            (source.text(), source.line_range(location).filter(|_| !source.text().is_empty())?);
+    fn quote(&mut self, source: &Text, location: &Location) -> Option<Range<usize>> {
+        let (text, line) = (&source.bytes, source.line_range(location).filter(|_| !source.bytes.is_empty())?);
         let marked = match (&location.range, location.column) {
             (Some(range), _) => range.clone(),
             (None, Some(column)) => {
@@ -91,32 +115,32 @@ impl Excerpt {
     }
 }
 
-impl<'e> Files<'e> for Excerpt {
-    type FileId = ();
+impl<'e> Files<'e> for Excerpts {
+    type FileId = usize;
     type Name = &'e str;
     type Source = &'e str;
 
-    fn name(&'e self, (): ()) -> Result<&'e str, files::Error> {
-        Ok(&self.name)
+    fn name(&'e self, id: usize) -> Result<&'e str, files::Error> {
+        Ok(&self.0[id].name)
     }
 
-    fn source(&'e self, (): ()) -> Result<&'e str, files::Error> {
-        Ok(&self.text)
+    fn source(&'e self, id: usize) -> Result<&'e str, files::Error> {
+        Ok(&self.0[id].text)
     }
 
-    fn line_index(&'e self, (): (), byte: usize) -> Result<usize, files::Error> {
-        Ok(self.lines.partition_point(|line| line.text.end <= byte))
+    fn line_index(&'e self, id: usize, byte: usize) -> Result<usize, files::Error> {
+        Ok(self.0[id].lines.partition_point(|line| line.text.end <= byte))
     }
 
-    fn line_number(&'e self, (): (), index: usize) -> Result<usize, files::Error> {
-        Ok(self.line(index)?.number as usize)
+    fn line_number(&'e self, id: usize, index: usize) -> Result<usize, files::Error> {
+        Ok(self.0[id].line(index)?.number as usize)
     }
 
-    fn column_number(&'e self, (): (), _: usize, _: usize) -> Result<usize, files::Error> {
-        Ok(self.column as usize)
+    fn column_number(&'e self, id: usize, _: usize, _: usize) -> Result<usize, files::Error> {
+        Ok(self.0[id].column as usize)
     }
 
-    fn line_range(&'e self, (): (), index: usize) -> Result<Range<usize>, files::Error> {
-        Ok(self.line(index)?.text.clone())
+    fn line_range(&'e self, id: usize, index: usize) -> Result<Range<usize>, files::Error> {
+        Ok(self.0[id].line(index)?.text.clone())
     }
 }

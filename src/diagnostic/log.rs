@@ -96,6 +96,10 @@ impl Log {
         }
     }
 
+    pub fn error_count(&self) -> u32 {
+        self.errors
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }
@@ -109,12 +113,15 @@ impl Log {
     pub fn finish<T>(self, value: Option<T>, source: &SourceText) -> Outcome<T> {
         let value = value.filter(|_| !self.has_errors());
         let mut diagnostics = self.diagnostics;
-        for Diagnostic(details) in &mut diagnostics {
+        let start = |diagnostic: &Diagnostic| Some(diagnostic.location()?.range.as_ref()?.start);
+        diagnostics.sort_by_key(|diagnostic| start(diagnostic).unwrap_or(usize::MAX));
+        for diagnostic in &mut diagnostics {
+            let included_from = start(diagnostic).map(|start| source.included_from(start as u32));
+            let Diagnostic(details) = diagnostic;
+            details.included_from = included_from.unwrap_or_default();
             let related = details.related.iter_mut().map(|label| &mut label.location);
             details.location.iter_mut().chain(related).for_each(|location| source.locate(location));
         }
-        let start = |diagnostic: &Diagnostic| Some(diagnostic.location()?.range.as_ref()?.start);
-        diagnostics.sort_by_key(|diagnostic| start(diagnostic).unwrap_or(usize::MAX));
         Outcome { value, diagnostics }
     }
 }

@@ -3,14 +3,17 @@
 mod codes;
 mod escape;
 mod excerpt;
+mod file;
 mod log;
 mod report;
 mod source;
 mod suggest;
+mod text;
 
 pub(crate) use codes::Code;
 pub use escape::escape_controls;
 pub(crate) use escape::printable;
+pub use file::SourceFile;
 pub(crate) use log::Log;
 pub use report::Reporter;
 pub(crate) use source::SourceText;
@@ -20,7 +23,7 @@ use crate::Stage;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-/// A range of bytes in a shader's source strings, joined end to end.
+/// A range of bytes in a shader's source strings, joined end to end, with its files pasted in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub start: u32,
@@ -42,7 +45,8 @@ impl Span {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SourceLine {
-    /// Which source string, from 0.
+    /// Which source string, from 0. Each prelude and included file is one more:
+    /// see [`Shader::source_file`](crate::Shader::source_file).
     pub string: u32,
     /// The line in that string, from 1.
     pub line: u32,
@@ -60,8 +64,10 @@ pub struct Location {
     pub stored_line: u32,
     /// The character in the line, from 1; `None` for the whole line.
     pub column: Option<u32>,
-    /// The bytes in the source strings joined end to end; UTF-16 is counted as UTF-8.
+    /// The bytes in the source strings joined end to end, or in `file`; UTF-16 is counted as UTF-8.
     pub range: Option<Range<usize>>,
+    /// The prelude or included file that it is in; `None` for the shader itself.
+    pub file: Option<SourceFile>,
 }
 
 impl From<Span> for Location {
@@ -74,7 +80,7 @@ impl From<Span> for Location {
 impl From<SourceLine> for Location {
     /// The whole of that line.
     fn from(SourceLine { string, line }: SourceLine) -> Location {
-        Location { string, line, stored_line: line, column: None, range: None }
+        Location { string, line, stored_line: line, ..Location::default() }
     }
 }
 
@@ -118,6 +124,7 @@ struct Details {
     message: String,
     stage: Option<Stage>,
     location: Option<Location>,
+    included_from: Vec<Location>,
     related: Vec<Label>,
     help: Option<String>,
 }
@@ -131,6 +138,7 @@ impl Diagnostic {
             message: printable(&message.into()),
             stage: None,
             location: None,
+            included_from: Vec::new(),
             related: Vec::new(),
             help: None,
         }))
@@ -159,8 +167,8 @@ impl Diagnostic {
     }
 
     /// Points at a whole line, for stages that have only the IL's line table.
-    pub(crate) fn on_line(mut self, line: Option<SourceLine>) -> Diagnostic {
-        self.0.location = line.map(Location::from);
+    pub(crate) fn on_line(mut self, line: Option<impl Into<Location>>) -> Diagnostic {
+        self.0.location = line.map(Into::into);
         self
     }
 
@@ -229,6 +237,11 @@ impl Diagnostic {
         self.0.location.as_ref()
     }
 
+    /// If it is in an included file, the `#include` of that file, then of the file that holds that, and so on.
+    pub fn included_from(&self) -> &[Location] {
+        &self.0.included_from
+    }
+
     /// Other locations that explain it.
     pub fn related(&self) -> &[Label] {
         &self.0.related
@@ -240,14 +253,22 @@ impl Diagnostic {
     }
 }
 
-/// A line of a GL info log: `ERROR: 0:12: S0032: ...`.
+/// A line of a GL info log: `ERROR: 0:12: S0032: ...`. A file has its name in place of the string's number.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.severity() == Severity::Error { "ERROR: " } else { "WARNING: " })?;
-        if let Some(Location { string, line, .. }) = self.location() {
-            write!(f, "{string}:{line}: ")?;
+        let position = |Location { string, line, file, .. }: &Location| match file {
+            Some(file) => format!("{}:{line}", printable(file.name())),
+            None => format!("{string}:{line}"),
+        };
+        if let Some(location) = self.location() {
+            write!(f, "{}: ", position(location))?;
         }
-        write!(f, "{}: {}", self.code(), self.message())
+        write!(f, "{}: {}", self.code(), self.message())?;
+        match &self.included_from().iter().map(position).collect::<Vec<_>>()[..] {
+            [] => Ok(()),
+            includers => write!(f, " (included from {})", includers.join(", from ")),
+        }
     }
 }
 

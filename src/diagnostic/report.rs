@@ -1,8 +1,8 @@
 //! Diagnostics as text, for people and for tools.
 
 use super::escape::{is_unprintable, printable};
-use super::excerpt::Excerpt;
-use super::{Diagnostic, Location, Severity, SourceLine, SourceText};
+use super::excerpt::Excerpts;
+use super::{Diagnostic, Location, Severity, SourceFile, SourceLine, SourceText};
 use codespan_reporting::diagnostic as codespan;
 use codespan_reporting::term::{self, termcolor::Buffer};
 use serde::Serialize;
@@ -38,9 +38,14 @@ impl<'s> Reporter<'s> {
         self.source.quote(line)
     }
 
+    /// The name of the file that a location is in.
+    fn file<'l>(&'l self, location: Option<&'l Location>) -> &'l str {
+        location.and_then(|location| location.file.as_ref()).map_or(&self.name, SourceFile::name)
+    }
+
     /// `name:line:column`, as far as those are known. It names a file, so `#line` does not count.
     fn position(&self, location: Option<&Location>) -> String {
-        let name = printable(&self.name);
+        let name = printable(self.file(location));
         match location {
             Some(Location { stored_line: line, column: Some(column), .. }) => {
                 format!("{name}:{line}:{column}")
@@ -58,18 +63,25 @@ impl<'s> Reporter<'s> {
 
     /// One line of JSON, as `docs/diagnostics.md` describes it.
     pub fn json(&self, diagnostic: &Diagnostic) -> String {
-        let related = diagnostic.related().iter();
+        let related =
+            diagnostic.related().iter().map(|label| self.json_note(&label.message, &label.location));
+        let included_from =
+            diagnostic.included_from().iter().map(|at| self.json_note("included from here", at));
         let json = Json {
-            file: &self.name,
+            file: self.file(diagnostic.location()),
             severity: diagnostic.severity().to_string(),
             code: diagnostic.code(),
             note: JsonNote::new(diagnostic.message(), diagnostic.location()),
-            related: related.map(|label| JsonNote::new(&label.message, Some(&label.location))).collect(),
+            related: related.chain(included_from).collect(),
             help: diagnostic.help(),
         };
         let text = serde_json::to_string(&json).expect("strings and numbers can be serialised");
         let escaped = |c| if is_unprintable(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
         text.chars().map(escaped).chain(["\n".to_owned()]).collect()
+    }
+
+    fn json_note<'d>(&'d self, message: &'d str, location: &'d Location) -> JsonRelated<'d> {
+        JsonRelated { note: JsonNote::new(message, Some(location)), file: self.file(Some(location)) }
     }
 
     /// Several lines that quote the source, in ANSI colours if asked.
@@ -81,14 +93,18 @@ impl<'s> Reporter<'s> {
         let primary = diagnostic.location().map(|location| (location, None));
         let related = diagnostic.related().iter().map(|label| (&label.location, Some(&label.message)));
         let mut locations: Vec<_> = primary.into_iter().chain(related).collect();
-        locations.sort_by_key(|(location, _)| location.range.as_ref().map(|range| range.start));
+        // Files are shown in the order of their first labels.
+        locations.sort_by_key(|&(location, _)| {
+            let is_elsewhere = self.file(Some(location)) != self.file(diagnostic.location());
+            (is_elsewhere, location.range.as_ref().map(|range| range.start))
+        });
 
-        let column = diagnostic.location().and_then(|location| location.column).unwrap_or(1);
-        let mut excerpt = Excerpt::new(printable(&self.name), column);
+        let mut excerpts = Excerpts::default();
         for (location, message) in locations {
-            report.labels.extend(excerpt.quote(&self.source, location).map(|range| match message {
-                Some(message) => codespan::Label::secondary((), range).with_message(message),
-                None => codespan::Label::primary((), range),
+            let quoted = excerpts.quote(&self.name, &self.source, location, message.is_none());
+            report.labels.extend(quoted.map(|(file, range)| match message {
+                Some(message) => codespan::Label::secondary(file, range).with_message(message),
+                None => codespan::Label::primary(file, range),
             }));
         }
         if report.labels.is_empty() {
@@ -99,11 +115,13 @@ impl<'s> Reporter<'s> {
         {
             report.notes.push(format!("`#line` calls this line {line} of string {string}"));
         }
+        let includers = diagnostic.included_from().iter();
+        report.notes.extend(includers.map(|at| format!("included from {}", self.position(Some(at)))));
         report.notes.extend(diagnostic.help().map(|help| format!("help: {help}")));
         let report = report.with_code(diagnostic.code()).with_message(diagnostic.message());
 
         let mut buffer = if color { Buffer::ansi() } else { Buffer::no_color() };
-        match term::emit_to_write_style(&mut buffer, &term::Config::default(), &excerpt, &report) {
+        match term::emit_to_write_style(&mut buffer, &term::Config::default(), &excerpts, &report) {
             Ok(()) => String::from_utf8_lossy(buffer.as_slice()).into_owned(),
             Err(_) => self.short(diagnostic),
         }
@@ -117,8 +135,15 @@ struct Json<'d> {
     code: &'d str,
     #[serde(flatten)]
     note: JsonNote<'d>,
-    related: Vec<JsonNote<'d>>,
+    related: Vec<JsonRelated<'d>>,
     help: Option<&'d str>,
+}
+
+#[derive(Serialize)]
+struct JsonRelated<'d> {
+    #[serde(flatten)]
+    note: JsonNote<'d>,
+    file: &'d str,
 }
 
 #[derive(Serialize)]

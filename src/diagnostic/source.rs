@@ -1,82 +1,44 @@
-//! A shader's source strings as one text, and the way from its bytes to lines and columns.
+//! A shader's text in the order that it is read, and the way from a [`Span`] back to a file and a line.
+//!
+//! A span counts bytes as if each prelude and included file were pasted in where it is read. So spans are in
+//! the order of the tokens, and no stage after the preprocessor knows of files.
 
-use super::{Code, Diagnostic, Location, SourceLine, escape_controls};
-use std::borrow::Cow;
-use std::cell::{Cell, OnceCell, RefCell};
-use std::ops::Range;
+use super::text::Text;
+use super::{Code, Diagnostic, Location, SourceFile, SourceLine, Span};
+use std::cell::RefCell;
 
-/// Bytes of a line that a quotation shows.
-const LONGEST_QUOTE: usize = 160;
-
-/// The joined strings. Lines are found only when something asks for one.
+/// The shader's strings, and what the preprocessor has found out about the files and `#line`s among them.
 pub(crate) struct SourceText<'s> {
-    text: Cow<'s, [u8]>,
-    /// Where each string after the first starts.
-    string_starts: Vec<u32>,
-    lines: OnceCell<Vec<Line>>,
-    /// The line last asked for, since the next is usually the same.
-    recent: Cell<usize>,
-    renumberings: RefCell<Vec<Renumbering>>,
+    pub(super) own: Text<'s>,
+    /// The preludes and included files, each once. A shader that has any is string 0, and they follow it.
+    files: RefCell<Vec<SourceFile>>,
+    /// In order. Before the first comes the default one.
+    stretches: RefCell<Vec<Stretch>>,
 }
 
-#[derive(Clone, Copy)]
-struct Line {
+/// Bytes that are read one after the other from one file, under one `#line`.
+#[derive(Clone, Copy, Default)]
+struct Stretch {
     start: u32,
-    stored: SourceLine,
+    /// What an offset exceeds the same byte's offset in its file by.
+    shift: u32,
+    /// An index into `files`; `None` for the shader's own strings.
+    file: Option<u32>,
+    /// The `#include` that the file is read for.
+    included_at: Option<Span>,
+    renumbering: Option<Renumbering>,
 }
 
 /// What a `#line` said of the line after it.
+#[derive(Clone, Copy)]
 struct Renumbering {
-    from: Line,
+    from: SourceLine,
     said: SourceLine,
-}
-
-/// Turns UTF-16 with a byte-order mark into UTF-8, and leaves anything else alone.
-fn decode(string: &[u8]) -> Cow<'_, [u8]> {
-    let Some(characters) = crate::utf16::characters(string) else { return Cow::Borrowed(string) };
-    let text: String = characters.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
-    Cow::Owned(text.into_bytes())
-}
-
-fn length_without_nuls(string: &[u8]) -> usize {
-    string.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)
-}
-
-/// The characters of bytes that are mostly UTF-8. Each other byte is one, as in Latin-1.
-pub(super) fn characters(bytes: &[u8]) -> impl Iterator<Item = char> {
-    bytes.utf8_chunks().flat_map(|chunk| {
-        let valid = chunk.valid().chars().filter(|&character| character != '\u{FEFF}');
-        valid.chain(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER))
-    })
 }
 
 impl<'s> SourceText<'s> {
     pub fn new(strings: &'s [impl AsRef<[u8]>]) -> SourceText<'s> {
-        let mut string_starts = Vec::new();
-        let text = if let [only] = strings
-            && let Cow::Borrowed(only) = decode(only.as_ref())
-        {
-            Cow::Borrowed(&only[..length_without_nuls(only)])
-        } else {
-            let mut text = Vec::new();
-            for (index, string) in strings.iter().enumerate() {
-                if index > 0 {
-                    string_starts.push(text.len() as u32);
-                }
-                let string = decode(string.as_ref());
-                let end = text.len() + string.len();
-                text.extend_from_slice(&string[..length_without_nuls(&string)]);
-                text.resize(end, b' ');
-            }
-            Cow::Owned(text)
-        };
-        SourceText {
-            text,
-            string_starts,
-            lines: OnceCell::new(),
-            recent: Cell::new(0),
-            renumberings: RefCell::default(),
-        }
+        SourceText { own: Text::new(strings), files: RefCell::default(), stretches: RefCell::default() }
     }
 
     /// The same, unless the strings hold more bytes than the limit.
@@ -91,104 +53,124 @@ impl<'s> SourceText<'s> {
         Ok(SourceText::new(strings))
     }
 
+    /// The shader's own strings. Once there are files, a span is no index into them.
     pub fn text(&self) -> &[u8] {
-        &self.text
+        &self.own.bytes
     }
 
-    fn lines(&self) -> &[Line] {
-        self.lines.get_or_init(|| {
-            let mut lines = Vec::with_capacity(self.text.len() / 16 + 1);
-            let mut start = 0;
-            let ends = self.string_starts.iter().copied().chain([self.text.len() as u32]);
-            for (string, end) in (0..).zip(ends) {
-                let mut stored = SourceLine { string, line: 1 };
-                lines.push(Line { start, stored });
-                let text = &self.text[start as usize..end as usize];
-                for at in memchr::memchr2_iter(b'\n', b'\r', text) {
-                    if text[at] == b'\n' || text.get(at + 1) != Some(&b'\n') {
-                        stored.line += 1;
-                        lines.push(Line { start: start + at as u32 + 1, stored });
-                    }
-                }
-                start = end;
-            }
-            lines
-        })
+    pub fn files(&self) -> Vec<SourceFile> {
+        self.files.borrow().clone()
     }
 
-    fn line_at(&self, offset: u32) -> Line {
-        let (lines, mut index) = (self.lines(), self.recent.get());
-        if offset < lines[index].start || lines.get(index + 1).is_some_and(|next| next.start <= offset) {
-            index = lines.partition_point(|line| line.start <= offset) - 1;
-            self.recent.set(index);
-        }
-        lines[index]
+    /// Adds a file, and gives the index that [`SourceText::enter`] takes.
+    pub fn add_file(&self, file: SourceFile) -> u32 {
+        let mut files = self.files.borrow_mut();
+        files.push(file);
+        files.len() as u32 - 1
     }
 
-    /// The line that a byte is on, whatever `#line` says.
-    pub fn stored_line(&self, offset: u32) -> SourceLine {
-        self.line_at(offset).stored
+    /// Records that a file is read from its beginning, at the offset `start`.
+    pub fn enter(&self, start: u32, file: u32, included_at: Option<Span>) {
+        let stretch = Stretch { start, shift: start, file: Some(file), included_at, renumbering: None };
+        self.stretches.borrow_mut().push(stretch);
     }
 
-    /// The line that a byte is on, as `#line` numbers it.
-    pub fn numbered_line(&self, offset: u32) -> SourceLine {
-        let (stored, renumberings) = (self.stored_line(offset), self.renumberings.borrow());
-        match renumberings[..renumberings.partition_point(|each| each.from.start <= offset)].last() {
-            Some(Renumbering { from, said }) if from.stored.string == stored.string => {
-                SourceLine { line: said.line.saturating_add(stored.line - from.stored.line), ..*said }
-            }
-            Some(Renumbering { from, said }) => SourceLine {
-                string: said.string.saturating_add(stored.string - from.stored.string),
-                ..stored
-            },
-            None => stored,
-        }
+    /// Records that the reading that was broken off at the offset `left` goes on at `start`.
+    pub fn resume(&self, start: u32, left: u32) {
+        let before = self.stretch_at(left);
+        self.stretches.borrow_mut().push(Stretch { start, shift: before.shift + (start - left), ..before });
     }
 
     /// Gives the line that starts at `offset` a number, and perhaps its string too.
     pub fn renumber(&self, offset: u32, line: u32, string: Option<u32>) {
-        let string = string.unwrap_or_else(|| self.numbered_line(offset).string);
-        let renumbering = Renumbering { from: self.line_at(offset), said: SourceLine { string, line } };
-        self.renumberings.borrow_mut().push(renumbering);
+        let said = SourceLine { string: string.unwrap_or_else(|| self.numbered_line(offset).string), line };
+        let renumbering = Some(Renumbering { from: self.stored_line(offset), said });
+        let stretch = Stretch { start: offset, renumbering, ..self.stretch_at(offset) };
+        self.stretches.borrow_mut().push(stretch);
     }
 
-    /// Fills in the string, line and column of a location that has a range.
-    pub(super) fn locate(&self, location: &mut Location) {
-        if let Some(range) = &location.range {
-            let offset = range.start.min(self.text.len());
-            let before = &self.text[self.line_at(offset as u32).start as usize..offset];
-            let count = match str::from_utf8(before) {
-                Ok(text) => text.trim_start_matches('\u{FEFF}').chars().count(),
-                Err(_) => characters(before).count(),
-            };
-            SourceLine { string: location.string, line: location.line } = self.numbered_line(offset as u32);
-            location.stored_line = self.stored_line(offset as u32).line;
-            location.column = Some(count as u32 + 1);
+    fn stretch_at(&self, offset: u32) -> Stretch {
+        let stretches = self.stretches.borrow();
+        let before = &stretches[..stretches.partition_point(|stretch| stretch.start <= offset)];
+        before.last().copied().unwrap_or_default()
+    }
+
+    /// Calls `read` with the text that holds a byte, and the byte's offset there.
+    fn in_text<T>(&self, offset: u32, read: impl FnOnce(&Text, u32) -> T) -> T {
+        let (stretch, files) = (self.stretch_at(offset), self.files.borrow());
+        let text = stretch.file.map_or(&self.own, |file| files[file as usize].text());
+        read(text, (offset - stretch.shift).min(text.bytes.len() as u32))
+    }
+
+    /// Whether no other file is read between two bytes.
+    pub fn is_unbroken(&self, first: u32, second: u32) -> bool {
+        let [first, second] = [first, second].map(|offset| self.stretch_at(offset));
+        (first.shift, first.file) == (second.shift, second.file)
+    }
+
+    /// The blanks before a byte on its line.
+    pub fn indentation(&self, offset: u32) -> String {
+        self.in_text(offset, |text, offset| {
+            let before = text.bytes[..offset as usize].iter().rev();
+            before.take_while(|byte| matches!(byte, b' ' | b'\t')).map(|&byte| char::from(byte)).collect()
+        })
+    }
+
+    /// The line that a byte is on, whatever `#line` says.
+    #[inline]
+    pub fn stored_line(&self, offset: u32) -> SourceLine {
+        if self.stretches.borrow().is_empty() { self.own.line(offset) } else { self.line_in_files(offset) }
+    }
+
+    #[inline(never)]
+    fn line_in_files(&self, offset: u32) -> SourceLine {
+        let line = self.in_text(offset, |text, offset| text.line(offset));
+        SourceLine { string: self.stretch_at(offset).file.map_or(line.string, |file| file + 1), ..line }
+    }
+
+    /// The line that a byte is on, as `#line` numbers it.
+    pub fn numbered_line(&self, offset: u32) -> SourceLine {
+        let stored = self.stored_line(offset);
+        match self.stretch_at(offset).renumbering {
+            Some(Renumbering { from, said }) if from.string == stored.string => {
+                SourceLine { line: said.line.saturating_add(stored.line - from.line), ..said }
+            }
+            Some(Renumbering { from, said }) => {
+                SourceLine { string: said.string.saturating_add(stored.string - from.string), ..stored }
+            }
+            None => stored,
         }
     }
 
-    /// A stored line, fit to print: without its indentation, escaped, and cut short if it is long.
-    pub fn quote(&self, line: SourceLine) -> Option<String> {
-        let text = &self.text[self.line_range(&line.into())?];
-        let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text).trim_ascii();
-        let kept: String = characters(&text[..text.len().min(LONGEST_QUOTE)]).collect();
-        let ellipsis = if text.len() > LONGEST_QUOTE { " ..." } else { "" };
-        Some(escape_controls(&kept.replace('\t', " ")).into_owned() + ellipsis)
+    /// Fills in the file, string, line and column of a location that was made from a span, and makes its range
+    /// one of that file.
+    pub(crate) fn locate(&self, location: &mut Location) {
+        let Some(range) = location.range.clone() else { return };
+        let (start, end) = (range.start as u32, range.end as u32);
+        let (stretch, last) = (self.stretch_at(start), self.stretch_at(end));
+        SourceLine { string: location.string, line: location.line } = self.numbered_line(start);
+        location.stored_line = self.stored_line(start).line;
+        location.file = stretch.file.map(|file| self.files.borrow()[file as usize].clone());
+        self.in_text(start, |text, start| {
+            let ends_here = (last.file, last.included_at) == (stretch.file, stretch.included_at);
+            let end = if ends_here { (end - last.shift).max(start) as usize } else { text.bytes.len() };
+            (location.column, location.range) = (Some(text.column(start)), Some(start as usize..end));
+        });
     }
 
-    /// The bytes of the line that a location is on, without its end.
-    pub(super) fn line_range(&self, location: &Location) -> Option<Range<usize>> {
-        let line = match &location.range {
-            Some(range) if range.start > self.text.len() => return None,
-            Some(range) => self.line_at(range.start as u32),
-            None => {
-                let key = |line: &Line| (line.stored.string, line.stored.line);
-                self.lines()
-                    [self.lines().binary_search_by_key(&(location.string, location.line), key).ok()?]
-            }
+    /// The `#include`s by which a byte came to be read, the nearest first.
+    pub(super) fn included_from(&self, offset: u32) -> Vec<Location> {
+        let outer = |offset| self.stretch_at(offset).included_at;
+        let located = |span: Span| {
+            let mut location = span.into();
+            self.locate(&mut location);
+            location
         };
-        let rest = &self.text[line.start as usize..];
-        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-        Some(line.start as usize..line.start as usize + length)
+        std::iter::successors(outer(offset), |span| outer(span.start)).map(located).collect()
+    }
+
+    /// A stored line of the shader's own strings, fit to print.
+    pub fn quote(&self, line: SourceLine) -> Option<String> {
+        self.own.quote(line)
     }
 }

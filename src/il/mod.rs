@@ -42,7 +42,7 @@ pub use uniform_block::{Packing, UniformBlock};
 pub(crate) use usage::Runs;
 
 use crate::language::Dialect;
-use crate::{SourceLine, Stage, Version};
+use crate::{Location, SourceFile, SourceLine, Stage, Version};
 use std::ops::Range;
 
 /// `main` or a subroutine. Running off its end returns.
@@ -55,9 +55,9 @@ pub struct Routine {
     pub instructions: Range<usize>,
 }
 
-/// Each instruction's source line, or nothing. It is no part of a shader's text or equality.
+/// Each instruction's source line, or nothing, and the files that those may be in. It is no part of a shader's text or equality.
 #[derive(Clone, Debug, Default, Eq)]
-pub(crate) struct LineTable(pub Vec<SourceLine>);
+pub(crate) struct LineTable(pub Vec<SourceLine>, pub Vec<SourceFile>);
 
 impl PartialEq for LineTable {
     fn eq(&self, _: &LineTable) -> bool {
@@ -157,5 +157,16 @@ impl Shader {
     /// The line that an instruction came from, unless the shader was read from IL text or a binary.
     pub fn source_line(&self, instruction: usize) -> Option<SourceLine> {
         self.lines.0.get(instruction).copied()
+    }
+
+    /// The prelude or included file that a line is in; `None` for the shader itself.
+    pub fn source_file(&self, line: SourceLine) -> Option<&SourceFile> {
+        self.lines.1.get(line.string.checked_sub(1)? as usize)
+    }
+
+    /// The whole line that an instruction came from, as a diagnostic points at it.
+    pub(crate) fn location_of(&self, instruction: usize) -> Option<Location> {
+        let line = self.source_line(instruction)?;
+        Some(Location { file: self.source_file(line).cloned(), ..line.into() })
     }
 }

@@ -95,8 +95,14 @@ limits! {
     /// Texture coordinates, which carry an ARB program's varyings. Few drivers have more than 8.
     arb_texture_coordinates = 8;
 
-    /// Bytes of source in one shader.
+    /// Bytes of source in one shader, with each of its preludes and included files counted once.
     source_bytes = 4_194_304;
+    /// Levels of files that include each other.
+    include_depth = 200;
+    /// `#include`s that one shader obeys.
+    includes = 100_000;
+    /// Bytes of included files in one shader, each counted as often as it is included.
+    included_bytes = 33_554_432;
     /// Tokens in one shader, once its macros are expanded.
     tokens = 1_100_000;
     /// Characters in a name or a number.

@@ -6,11 +6,15 @@ use crate::diagnostic::Span;
 use logos::Logos;
 
 #[derive(Clone)]
-pub(super) struct Lexer<'a>(logos::Lexer<'a, Kind>);
+pub(super) struct Lexer<'a> {
+    automaton: logos::Lexer<'a, Kind>,
+    /// What a span exceeds its place in the text by: the bytes of other files that were read before it.
+    pub shift: u32,
+}
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8]) -> Lexer<'a> {
-        Lexer(Kind::lexer(text))
+        Lexer { automaton: Kind::lexer(text), shift: 0 }
     }
 
     /// The next token that is not a space, with no name yet; at the end, [`Kind::End`] for ever.
@@ -28,26 +32,44 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     pub fn advance(&mut self) -> Option<Result<Kind, ()>> {
         // Single spaces are so common that it pays not to start the automaton for them.
-        if self.0.source().get(self.0.span().end) == Some(&b' ') {
-            self.0.bump(1);
+        if self.automaton.source().get(self.automaton.span().end) == Some(&b' ') {
+            self.automaton.bump(1);
         }
-        self.0.next()
+        self.automaton.next()
     }
 
     /// Where the last token is.
     #[inline(always)]
     pub fn span(&self) -> Span {
-        let range = self.0.span();
+        shifted(self.unshifted_span(), self.shift)
+    }
+
+    #[inline(always)]
+    pub fn unshifted_span(&self) -> Span {
+        let range = self.automaton.span();
         Span { start: range.start as u32, end: range.end as u32 }
     }
 
     pub fn text(&self, span: Span) -> &'a [u8] {
-        &self.0.source()[span.range()]
+        &self.automaton.source()[(span.start - self.shift) as usize..(span.end - self.shift) as usize]
+    }
+
+    /// The span of all the text.
+    pub fn whole(&self) -> Span {
+        shifted(Span { start: 0, end: self.automaton.source().len() as u32 }, self.shift)
     }
 
     /// The text of the last token, ready to be looked up.
     #[inline(always)]
     pub fn key(&self) -> Key<'a> {
-        Key::new(self.0.slice(), self.0.source().get(self.0.span().start..).unwrap_or_default())
+        Key::new(
+            self.automaton.slice(),
+            self.automaton.source().get(self.automaton.span().start..).unwrap_or_default(),
+        )
     }
+}
+
+#[inline(always)]
+pub(super) fn shifted(span: Span, shift: u32) -> Span {
+    Span { start: span.start + shift, end: span.end + shift }
 }

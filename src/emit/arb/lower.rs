@@ -38,7 +38,7 @@ pub(super) fn lower(
     let builder = Builder::new(shader, temps).ok_or_else(|| too_large("ARB assembly"))?;
     let mut lowering = Lowering { shader, arrays, builder, shadowed: shadowed(main, outputs), address: None };
     for (origin, (instruction, hints)) in main.iter().zip(hints(shader, main)).enumerate() {
-        let on_line = |error: Diagnostic| error.on_line(shader.source_line(origin));
+        let on_line = |error: Diagnostic| error.on_line(shader.location_of(origin));
         profile::check(instruction, [inputs, outputs], &sampler_types, shader.stage).map_err(on_line)?;
         lowering.instruction(instruction, hints);
         lowering.builder.end_instruction(origin);

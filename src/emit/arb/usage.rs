@@ -77,7 +77,7 @@ pub(super) fn check(assembly: &Assembly, usage: ArbUsage, limits: &Limits) -> Re
             "the ARB {} program needs {used} {what}, and the limit is {limit}",
             assembly.shader.stage
         );
-        let line = culprit.and_then(|index| assembly.shader.source_line(assembly.code.origins[index]));
+        let line = culprit.and_then(|index| assembly.shader.location_of(assembly.code.origins[index]));
         Err(inexpressible(message)
             .on_line(line)
             .with_help(format!("if the device has more, raise `limits.{name}`")))

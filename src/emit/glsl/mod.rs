@@ -135,7 +135,7 @@ impl Writer<'_> {
         let shader = self.shader;
         for index in shader.routines.get(routine).map_or(0..0, |routine| routine.instructions.clone()) {
             self.depth = self.regions[index].depth;
-            self.instruction(index).map_err(|error| error.on_line(shader.source_line(index)))?;
+            self.instruction(index).map_err(|error| error.on_line(shader.location_of(index)))?;
         }
         Ok(std::mem::take(&mut self.code))
     }

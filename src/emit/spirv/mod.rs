@@ -70,7 +70,7 @@ fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic
         writer.module.begin_function();
         for index in routine.instructions.clone() {
             let written = writer.instruction(index).and_then(|()| writer.check_size());
-            written.map_err(|error| error.on_line(shader.source_line(index)))?;
+            written.map_err(|error| error.on_line(shader.location_of(index)))?;
         }
         let name = if number == 0 { "shader_main" } else { &routine.name };
         writer.module.end_function(writer.functions[number], name);

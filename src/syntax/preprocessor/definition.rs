@@ -38,6 +38,7 @@ impl<'a> Preprocessor<'a, '_> {
             {
                 Body::Number(1)
             }
+            _ if self.is_include_extension(text) => Body::Number(1),
             _ => return,
         };
         self.set_macro(

@@ -1,19 +1,19 @@
 //! The lines that start with `#`, and the groups of lines that they skip.
 
+use super::output::{Kept, KeptDirective};
 use super::state::{Branch, Group, Preprocessor};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::language::{Behavior, Extension, Version};
 use crate::syntax::names::Key;
 use crate::syntax::token::{Kind, Token};
 
 /// One directive.
-struct Line<'t> {
+pub(super) struct Line<'t> {
     /// The span of the `#` and the directive's name.
-    head: Span,
+    pub head: Span,
     /// The tokens after the directive's name.
-    tokens: &'t mut [Token],
+    pub tokens: &'t mut [Token],
     /// Where the line's end is.
-    end: u32,
+    pub end: u32,
 }
 
 impl Line<'_> {
@@ -21,7 +21,7 @@ impl Line<'_> {
         self.tokens.last().map_or(self.head, |token| token.span)
     }
 
-    fn span(&self) -> Span {
+    pub fn span(&self) -> Span {
         self.head.to(self.last())
     }
 }
@@ -98,18 +98,18 @@ impl<'a> Preprocessor<'a, '_> {
                 let text = String::from_utf8_lossy(self.lexer.text(line.span()));
                 self.log.error(Code::ErrorDirective, line.span(), text);
             }
+            b"include" => self.include(line),
             b"line" => self.line(line),
             b"pragma" => self.pragma(line),
             b"extension" => self.extension(line),
             b"version" => {
-                let words = self.keep(&line);
-                self.check_version(&words, line.span());
+                self.keep(&line, Kept::Version);
+                self.check_version(&self.words(&line), line.span());
             }
             _ => {
                 let message = format!("there is no directive `#{}`", String::from_utf8_lossy(name));
                 let error = Diagnostic::error(Code::Preprocessor, message).at(line.head);
                 self.log.report(match name {
-                    b"include" => error.with_help("pass the included text as another source string"),
                     b"elseif" | b"elsif" => error.with_help("write `#elif`"),
                     _ => error,
                 });
@@ -200,6 +200,7 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn line(&mut self, mut line: Line) {
+        self.drop_file_name(&mut line);
         self.name_tokens(&mut line);
         let Some(values) = self.evaluate(line.tokens, line.last(), 2, Code::LineDirective) else { return };
         if values.iter().any(|&value| !(0..=i32::MAX.into()).contains(&value)) {
@@ -209,8 +210,9 @@ impl<'a> Preprocessor<'a, '_> {
                 "`#line` takes numbers from 0 to 2147483647",
             );
         }
-        let end_length = if self.source.text()[line.end as usize..].starts_with(b"\r\n") { 2 } else { 1 };
-        if line.end as usize + end_length <= self.source.text().len() {
+        let rest = self.lexer.text(Span { start: line.end, end: self.lexer.whole().end });
+        let end_length = if rest.starts_with(b"\r\n") { 2 } else { 1 };
+        if end_length <= rest.len() {
             self.source.renumber(
                 line.end + end_length as u32,
                 values[0] as u32,
@@ -219,79 +221,14 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
-    /// Keeps a directive for the preprocessed text, and gives the text of each of its tokens, unexpanded.
-    fn keep(&mut self, line: &Line) -> Vec<&'a [u8]> {
-        self.output.kept_directives.push((line.head.start, self.lexer.text(line.span())));
+    /// Keeps a directive for the preprocessed text.
+    pub(super) fn keep(&mut self, line: &Line, kind: Kept) {
+        let text = self.lexer.text(line.span());
+        self.output.kept_directives.push(KeptDirective { kind, offset: line.head.start, text });
+    }
+
+    /// The text of each of a directive's tokens, unexpanded.
+    pub(super) fn words(&self, line: &Line) -> Vec<&'a [u8]> {
         line.tokens.iter().map(|token| self.lexer.text(token.span)).collect()
-    }
-
-    fn pragma(&mut self, line: Line) {
-        if let [b"STDGL", b"invariant", b"(", b"all", b")"] = self.keep(&line)[..] {
-            self.output.invariant_outputs = Some(line.span());
-        }
-    }
-
-    fn extension(&mut self, line: Line) {
-        let error = |code, message: &str| Diagnostic::error(code, message).at(line.span());
-        let (name, behavior) = match self.keep(&line)[..] {
-            [name, b":", behavior @ (b"require" | b"enable" | b"warn" | b"disable")]
-                if line.tokens[0].kind == Kind::Word =>
-            {
-                (name, behavior)
-            }
-            _ => {
-                let error = error(Code::Preprocessor, "expected `#extension NAME : BEHAVIOR`");
-                return self
-                    .log
-                    .report(error.with_help("the behaviours are `require`, `enable`, `warn` and `disable`"));
-            }
-        };
-        let (version, restrictions) = (self.output.version, &self.options.restrictions);
-        if !self.output.tokens.is_empty() {
-            let error = error(Code::Preprocessor, "`#extension` must come before any code");
-            let error = error.with_label(self.output.tokens[0].span, "the code starts here");
-            if behavior == b"disable" && restrictions.no_late_disable {
-                self.log.report(error.under_restriction("no_late_disable"));
-            } else if version >= Version::Es300 && restrictions.strict_version_300 {
-                self.log.report(error.under_restriction("strict_version_300"));
-            } else {
-                self.log.forgive(self.options.leniency.late_extension, error);
-            }
-        }
-        let is_required = behavior == b"require";
-        let behavior = match behavior {
-            b"warn" => Behavior::Warn,
-            b"disable" => Behavior::Disable,
-            _ => Behavior::Enable,
-        };
-        match Extension::named(name).filter(|extension| extension.is_offered(self.options)) {
-            Some(extension) if extension.is_in(version) => {
-                self.output.extensions[extension as usize] = behavior
-            }
-            Some(extension) => {
-                let is_needless = extension.is_part_of(version);
-                let what = if is_needless { "is part of" } else { "does not extend" };
-                let error =
-                    error(Code::Extension, &format!("the extension `{}` {what} {version}", extension.name()));
-                let has_successor = extension == Extension::ImageExternal;
-                let error = error.with_optional_help(
-                    has_successor.then(|| format!("use `{}`", Extension::ImageExternal3.name())),
-                );
-                self.log.report(if is_required && !is_needless { error } else { error.into_warning() });
-            }
-            None if name == b"all" && behavior == Behavior::Enable => {
-                self.log.report(error(Code::Extension, "`all` can only be set to `warn` or `disable`"));
-            }
-            None if name == b"all" => self.output.extensions.fill(behavior),
-            None => {
-                let error = error(
-                    Code::Extension,
-                    &format!("the extension `{}` is not supported", String::from_utf8_lossy(name)),
-                );
-                let known = Extension::named(name).filter(|extension| extension.is_in(version));
-                let error = error.with_optional_help(known.map(Extension::how_to_offer));
-                self.log.report(if is_required { error } else { error.into_warning() });
-            }
-        }
     }
 }

@@ -76,10 +76,15 @@ impl<'a> Preprocessor<'a, '_> {
     /// Reads a call's arguments, of which there is at least one, and finds its closing parenthesis.
     fn arguments(&mut self, name: Token) -> Option<(Vec<Vec<Token>>, Span)> {
         let (mut arguments, mut argument, mut depth) = (Vec::new(), Vec::new(), 0_u32);
+        let open_files = self.files.open.len();
         loop {
             self.spend(1, name.span)?;
             let token = self.next();
             match token.kind {
+                Kind::End if self.files.open.len() > open_files => {
+                    self.leave_file();
+                    continue;
+                }
                 Kind::End => {
                     self.pending.push(token);
                     let message = format!("this call of {} has no `)`", self.output.names.describe(name));

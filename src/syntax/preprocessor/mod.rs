@@ -7,8 +7,13 @@ mod condition;
 mod definition;
 mod directives;
 mod expansion;
+mod extension;
+mod files;
+mod include;
+mod misfit;
 mod naming;
 mod output;
+mod pragma;
 mod reader;
 mod splice;
 mod state;
@@ -19,14 +24,15 @@ pub(crate) use output::Preprocessed;
 pub(crate) use version::version_of;
 
 use super::keywords::reserved_word;
-use super::lexer::Lexer;
+use super::lexer::{Lexer, shifted};
 use super::names::Names;
 use super::token::{Kind, Name, Token};
-use crate::diagnostic::{Code, Diagnostic, Log, SourceText};
-use crate::language::{Behaviors, Dialect, Version};
+use crate::diagnostic::{Log, SourceText};
+use crate::language::{Behaviors, Dialect};
+use crate::source::Supply;
 use crate::{BasicType, Options};
 use bumpalo::Bump;
-use naming::NOT_UTF8;
+use files::Files;
 use rustc_hash::FxHashMap;
 use splice::splice_lines;
 use state::Preprocessor;
@@ -34,6 +40,7 @@ use state::Preprocessor;
 /// Expands a shader's directives and macros. The result is of use only if no error was logged.
 pub(crate) fn preprocess<'a>(
     source: &'a SourceText<'a>,
+    supply: Supply<'a>,
     arena: &'a Bump,
     options: &'a Options,
     log: &mut Log,
@@ -42,14 +49,15 @@ pub(crate) fn preprocess<'a>(
     let (tokens, names) = (source.text().len() / 3, (source.text().len() / 12).min(896));
     let text = splice_lines(source.text(), arena);
     let mut lexer = Lexer::new(text);
-    let version =
-        version::leading_version(&mut lexer).filter(|it| it.is_accepted(options)).unwrap_or_default();
+    let version = version::asked_for(&mut lexer, supply.preludes);
+    let version = version.filter(|it| it.is_accepted(options)).unwrap_or_default();
     log.version = version;
     let mut preprocessor = Preprocessor {
         arena,
         source,
         options,
         log,
+        supply,
         lexer,
         utf8: str::from_utf8(text).unwrap_or_default(),
         at_line_start: true,
@@ -60,6 +68,7 @@ pub(crate) fn preprocess<'a>(
         active: Vec::new(),
         budget: options.limits.macro_expansion,
         nesting: 0,
+        files: Files::default(),
         output: Preprocessed {
             source,
             arena,
@@ -68,12 +77,16 @@ pub(crate) fn preprocess<'a>(
             version,
             extensions: Behaviors::default(),
             invariant_outputs: None,
+            stage: None,
             kept_directives: Vec::new(),
             expansions: Vec::new(),
         },
     };
     for (name, text) in &options.defines {
         preprocessor.define_from_options(name, text);
+    }
+    if !supply.preludes.is_empty() {
+        preprocessor.start_preludes();
     }
     preprocessor.run();
     preprocessor.output
@@ -97,7 +110,11 @@ impl Preprocessor<'_, '_> {
                 token.kind = self.output.names.entry(token.name).kind;
             }
             match token.kind {
-                Kind::End => break,
+                Kind::End if self.files.open.is_empty() => break,
+                Kind::End => {
+                    self.leave_file();
+                    continue;
+                }
                 Kind::SuffixedFloat | Kind::Unknown | Kind::Hash | Kind::Paste => {
                     if self.log.is_stopped() {
                         return;
@@ -117,6 +134,10 @@ impl Preprocessor<'_, '_> {
             self.output.tokens.push(token);
         }
         self.report_open_groups();
+        self.check_token_count();
+    }
+
+    fn check_token_count(&mut self) {
         let limit = self.options.limits.tokens;
         if let Some(token) = self.output.tokens.get(limit as usize) {
             self.log.past_limit(token.span, "the shader has too many tokens", "tokens", limit);
@@ -128,6 +149,7 @@ impl Preprocessor<'_, '_> {
     #[inline(never)]
     fn pass_plain_tokens(&mut self) -> Token {
         let mut tokens = std::mem::take(&mut self.output.tokens);
+        let first = tokens.len();
         // How many tokens there were when the line began. If none has been added since, a `#` starts a
         // directive.
         let mut line_start = if self.at_line_start { tokens.len() } else { usize::MAX };
@@ -153,51 +175,15 @@ impl Preprocessor<'_, '_> {
                 Some(Err(())) => break Kind::Unknown,
                 None => break Kind::End,
             };
-            tokens.push(Token { name, ..Token::new(kind, self.lexer.span()) });
+            tokens.push(Token { name, ..Token::new(kind, self.lexer.unshifted_span()) });
         };
+        // This is not done in the loop, so that a shader of one file does not pay for it.
+        if self.lexer.shift > 0 {
+            tokens[first..].iter_mut().for_each(|token| token.span = shifted(token.span, self.lexer.shift));
+        }
         self.at_line_start = line_start == tokens.len();
-        self.has_begun |= !tokens.is_empty();
+        self.has_begun |= tokens.len() > first;
         self.output.tokens = tokens;
         Token::new(stopper, self.lexer.span())
-    }
-
-    /// Reports a token that is no part of the language.
-    #[cold]
-    fn report_misfit(&mut self, token: Token) {
-        let text = self.output.names.spelling(token).concat();
-        let error = |message: String| Diagnostic::error(Code::Syntax, message).at(token.span);
-        match token.kind {
-            Kind::SuffixedFloat => {
-                let digits = &text[..text.len() - 1];
-                let point = if digits.contains(['.', 'e', 'E']) { "" } else { ".0" };
-                let error = error(match self.output.version {
-                    Version::Es100 => format!("`{text}` has a suffix, which GLSL ES 1.00 does not allow"),
-                    Version::Es300 => format!("`{text}` has a float's suffix, but no point or exponent"),
-                });
-                self.log.forgive(
-                    self.options.leniency.float_suffix,
-                    error.with_help(format!("write `{digits}{point}`")),
-                );
-            }
-            Kind::Unknown if text.starts_with(char::is_control) => {
-                let error =
-                    error(format!("this is not text: it holds the byte 0x{:02X}", text.as_bytes()[0]));
-                self.log.stop(error.with_optional_help(match text.as_str() {
-                    "\0" => Some("if it is UTF-16, save it as UTF-8, or with a byte-order mark"),
-                    "\x1B" => Some("it may have been copied from a terminal, with its colour codes"),
-                    _ => None,
-                }));
-            }
-            Kind::Unknown if text == NOT_UTF8 => {
-                self.log.stop(error("these bytes are not text in UTF-8".to_owned()))
-            }
-            Kind::Unknown => {
-                let code = text.chars().next().map_or(0, u32::from);
-                self.log.report(error(format!("`{text}` (U+{code:04X}) is allowed only in comments")));
-            }
-            _ => {
-                self.log.report(error(format!("stray `{text}`")).with_help("a directive must start its line"))
-            }
-        }
     }
 }

@@ -45,7 +45,8 @@ impl<'a> Preprocessor<'a, '_> {
             self.log.error(Code::Syntax, span, message);
         }
         // A token from the source needs no check if the whole source is UTF-8. One that a macro made does.
-        let text = self.utf8.get(span.range()).filter(|text| std::ptr::eq(text.as_bytes(), bytes));
+        let start = bytes.as_ptr().addr().wrapping_sub(self.utf8.as_ptr().addr());
+        let text = self.utf8.get(start..start.wrapping_add(bytes.len()));
         let Some(text) = text.or_else(|| str::from_utf8(bytes).ok()) else {
             return self.named(Token::new(kind, span), Key::of(NOT_UTF8.as_bytes())).name;
         };

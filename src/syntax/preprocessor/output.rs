@@ -1,5 +1,6 @@
 //! What the preprocessor hands to the parser and the checker.
 
+use crate::Stage;
 use crate::diagnostic::{Log, SourceText, Span};
 use crate::language::{Behaviors, Version};
 use crate::syntax::names::Names;
@@ -17,10 +18,25 @@ pub(crate) struct Preprocessed<'a> {
     pub extensions: Behaviors,
     /// Where `#pragma STDGL invariant(all)` is, if it was given.
     pub invariant_outputs: Option<Span>,
-    /// The directives that still mean something after preprocessing, each with where it starts.
-    pub(super) kept_directives: Vec<(u32, &'a [u8])>,
+    /// What the first `#pragma shader_stage` says, and where.
+    pub stage: Option<(Stage, Span)>,
+    pub(super) kept_directives: Vec<KeptDirective<'a>>,
     /// The outermost macro calls, in order.
     pub(super) expansions: Vec<Expansion>,
+}
+
+/// A directive that still means something after preprocessing.
+pub(super) struct KeptDirective<'a> {
+    pub kind: Kept,
+    pub offset: u32,
+    pub text: &'a [u8],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kept {
+    Version,
+    Extension,
+    Pragma,
 }
 
 /// One call of a macro in the source.

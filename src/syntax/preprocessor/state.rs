@@ -1,8 +1,10 @@
 //! What the preprocessor knows as it goes. The other files here add their methods to [`Preprocessor`].
 
+use super::files::Files;
 use super::output::Preprocessed;
 use crate::Options;
 use crate::diagnostic::{Log, SourceText, Span};
+use crate::source::Supply;
 use crate::syntax::lexer::Lexer;
 use crate::syntax::token::{Name, Token};
 use bumpalo::Bump;
@@ -14,6 +16,7 @@ pub(super) struct Preprocessor<'a, 'b> {
     pub source: &'a SourceText<'a>,
     pub options: &'a Options,
     pub log: &'b mut Log,
+    pub supply: Supply<'a>,
     pub lexer: Lexer<'a>,
     /// The lexer's text if it is all UTF-8, which spares checking each word; else empty.
     pub utf8: &'a str,
@@ -21,7 +24,7 @@ pub(super) struct Preprocessor<'a, 'b> {
     pub at_line_start: bool,
     /// A token or a directive has been read, so it is too late for `#version`.
     pub has_begun: bool,
-    /// The `#if`s that are open, the innermost last.
+    /// The `#if`s that are open in this file, the innermost last.
     pub groups: Vec<Group>,
     pub macros: FxHashMap<Name, &'a Macro<'a>>,
     /// Tokens to read before the lexer's, the next one last.
@@ -32,6 +35,7 @@ pub(super) struct Preprocessor<'a, 'b> {
     pub budget: u32,
     /// How many calls of [`Preprocessor::nested`] are under way.
     pub nesting: u32,
+    pub files: Files<'a>,
     pub output: Preprocessed<'a>,
 }
 

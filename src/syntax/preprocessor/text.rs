@@ -1,11 +1,15 @@
 //! Preprocessed tokens as source text again.
 
-use super::output::Preprocessed;
-use crate::diagnostic::{SourceLine, SourceText};
+use super::output::{Kept, KeptDirective, Preprocessed};
+use crate::diagnostic::{SourceFile, SourceLine, SourceText, printable};
 use crate::syntax::token::{Kind, Token};
 
 struct Writer<'s> {
     source: &'s SourceText<'s>,
+    /// The name of each string, if the shader has files; else empty.
+    names: Vec<&'s str>,
+    /// The offset that the last `#line` was written for.
+    marked: Option<u32>,
     text: String,
     line: SourceLine,
 }
@@ -15,11 +19,23 @@ impl Writer<'_> {
         self.text.is_empty() || self.text.ends_with('\n')
     }
 
+    fn end_line(&mut self) {
+        self.text.extend((!self.is_at_line_start()).then_some('\n'));
+    }
+
     /// Starts lines until it is on the one that has this offset.
     fn move_to(&mut self, offset: u32) {
         let target = self.source.stored_line(offset);
-        if target.string > self.line.string {
-            self.text.extend((!self.is_at_line_start()).then_some('\n'));
+        if let Some(name) = self.names.get(target.string as usize) {
+            if !self.marked.is_some_and(|marked| self.source.is_unbroken(marked, offset)) {
+                // The name is in a comment, since GLSL ES has no other place for it.
+                let marker = format!("#line {} {} // \"{}\"\n", target.line, target.string, printable(name));
+                self.end_line();
+                self.text.push_str(&marker);
+                (self.marked, self.line) = (Some(offset), target);
+            }
+        } else if target.string > self.line.string {
+            self.end_line();
             self.line = SourceLine { string: target.string, line: 1 };
         }
         while target.string == self.line.string && self.line.line < target.line {
@@ -28,11 +44,16 @@ impl Writer<'_> {
         }
     }
 
-    fn directive(&mut self, &(offset, text): &(u32, &[u8])) {
-        self.move_to(offset);
-        self.text.extend((!self.is_at_line_start()).then_some('\n'));
+    fn directive(&mut self, directive: &KeptDirective) {
+        self.move_to(directive.offset);
+        self.directive_here(directive);
+    }
+
+    fn directive_here(&mut self, directive: &KeptDirective) {
+        self.end_line();
         // This is GLSL, in which an escape would mean nothing. The directive only has to stay on one line.
-        self.text.extend(String::from_utf8_lossy(text).chars().map(|c| if c.is_control() { ' ' } else { c }));
+        let text = String::from_utf8_lossy(directive.text);
+        self.text.extend(text.chars().map(|c| if c.is_control() { ' ' } else { c }));
         self.text.push('\n');
         self.line.line += 1;
     }
@@ -46,13 +67,24 @@ fn stands_apart(token: Token) -> bool {
 
 impl Preprocessed<'_> {
     /// Text that compiles as the source does, with each token on the line that it came from.
-    pub fn text(&self) -> String {
-        let source = self.source;
-        let mut writer = Writer { source, text: String::new(), line: SourceLine { string: 0, line: 1 } };
-        let mut directives = self.kept_directives.iter().peekable();
+    ///
+    /// If the shader, called `name`, has files, then `#line` marks each change of file. One `#version` and every
+    /// `#extension` then go first, since a prelude or an include may have put code before them.
+    pub fn text(&self, name: &str) -> String {
+        let (source, files) = (self.source, self.source.files());
+        let has_files = !files.is_empty();
+        let names = has_files.then_some(name).into_iter().chain(files.iter().map(SourceFile::name)).collect();
+        let line = SourceLine { string: 0, line: 1 };
+        let mut writer = Writer { source, names, marked: None, text: String::new(), line };
+        if has_files {
+            let all = |kind| self.kept_directives.iter().filter(move |directive| directive.kind == kind);
+            all(Kept::Version).take(1).chain(all(Kept::Extension)).for_each(|it| writer.directive_here(it));
+        }
+        let stays = |directive: &&KeptDirective| !has_files || directive.kind == Kept::Pragma;
+        let mut directives = self.kept_directives.iter().filter(stays).peekable();
         let mut previous: Option<Token> = None;
         for &token in &self.tokens {
-            while let Some(directive) = directives.next_if(|(offset, _)| *offset < token.span.start) {
+            while let Some(directive) = directives.next_if(|directive| directive.offset < token.span.start) {
                 writer.directive(directive);
             }
             writer.move_to(token.span.start);
@@ -61,9 +93,7 @@ impl Preprocessed<'_> {
                 false => previous.span.end == token.span.start,
             };
             if writer.is_at_line_start() {
-                let before = source.text()[..token.span.start as usize].iter().rev();
-                let indent = before.take_while(|byte| matches!(byte, b' ' | b'\t'));
-                writer.text.extend(indent.map(|&byte| char::from(byte)));
+                writer.text.push_str(&source.indentation(token.span.start));
             } else if !previous.is_some_and(touches) {
                 writer.text.push(' ');
             }
@@ -71,7 +101,7 @@ impl Preprocessed<'_> {
             previous = Some(token);
         }
         directives.for_each(|directive| writer.directive(directive));
-        writer.text.extend((!writer.is_at_line_start()).then_some('\n'));
+        writer.end_line();
         writer.text
     }
 }

@@ -2,15 +2,22 @@
 
 use super::splice::splice_lines;
 use super::state::Preprocessor;
-use crate::diagnostic::{Code, Diagnostic, SourceText, Span};
+use crate::diagnostic::{Code, Diagnostic, SourceFile, SourceText, Span};
 use crate::language::Version;
 use crate::syntax::lexer::Lexer;
 use crate::syntax::token::Kind;
 use bumpalo::Bump;
 
 /// The version that a shader asks for, whether or not a profile accepts it.
-pub(crate) fn version_of(source: &SourceText) -> Version {
-    leading_version(&mut Lexer::new(splice_lines(source.text(), &Bump::new()))).unwrap_or_default()
+pub(crate) fn version_of(source: &SourceText, preludes: &[SourceFile]) -> Version {
+    asked_for(&mut Lexer::new(splice_lines(source.text(), &Bump::new())), preludes).unwrap_or_default()
+}
+
+/// The shader's [`leading_version`], or else the first that a prelude has.
+pub(super) fn asked_for(shader: &mut Lexer, preludes: &[SourceFile]) -> Option<Version> {
+    let of_prelude =
+        |file: &SourceFile| leading_version(&mut Lexer::new(splice_lines(file.bytes(), &Bump::new())));
+    leading_version(shader).or_else(|| preludes.iter().find_map(of_prelude))
 }
 
 /// The version that a shader starts by asking for. A word is classified once, by the version, when it is first
@@ -18,7 +25,7 @@ pub(crate) fn version_of(source: &SourceText) -> Version {
 ///
 /// It moves the lexer past blank lines and comments only. The directive itself is left to be read in its
 /// turn, which reports whatever is wrong with it.
-pub(super) fn leading_version(lexer: &mut Lexer) -> Option<Version> {
+fn leading_version(lexer: &mut Lexer) -> Option<Version> {
     let mut ahead = lexer.clone();
     let mut first = ahead.token();
     while first.kind == Kind::Newline {
@@ -76,17 +83,18 @@ impl Preprocessor<'_, '_> {
     }
 
     fn check_version_place(&mut self, version: Version, span: Span) {
+        let before = self.lexer.text(Span { start: self.lexer.whole().start, end: span.start });
         let rule = match version {
             Version::Es100 if self.has_begun => "`#version` must come before everything but comments",
-            Version::Es300
-                if self.has_begun
-                    || self.source.text()[..span.start as usize]
-                        .iter()
-                        .any(|byte| b"\r\n".contains(byte)) =>
-            {
+            Version::Es300 if self.has_begun || before.iter().any(|byte| b"\r\n".contains(byte)) => {
                 "`#version 300 es` must be on the first line, before even comments"
             }
-            _ => return,
+            _ if version == self.output.version => return,
+            _ => {
+                let message = format!("this asks for {version}, but the shader is {}", self.output.version);
+                let error = Diagnostic::error(Code::Preprocessor, message).at(span);
+                return self.log.stop(error.with_help("a shader and its preludes must agree on `#version`"));
+            }
         };
         let error = Diagnostic::error(Code::LateVersion, rule).at(span);
         // It is too late to change the version, so only the one in force can be forgiven.

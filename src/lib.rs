@@ -38,7 +38,8 @@ mod vocabulary;
 
 pub use codegen::CompilerPass;
 pub use diagnostic::{
-    Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceFile, SourceLine, escape_controls,
+    Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceFile, SourceLine, UnknownCode,
+    WarningLevel, Warnings, escape_controls,
 };
 pub use il::{BuiltIn, FeedbackMode, Shader};
 pub use language::Version;
@@ -111,7 +112,7 @@ fn preprocessed<T>(
     };
     // Room for the trees of most shaders, in a block that the allocator keeps for the next.
     let arena = Bump::with_capacity((source.text().len() * 40).clamp(2 << 10, 60 << 10));
-    let mut log = Log::new(options.limits.diagnostics);
+    let mut log = Log::new(options);
     let input = syntax::preprocess(&source, supply, &arena, options, &mut log);
     let value = if log.has_errors() { None } else { rest(&input, &mut log) };
     input.label_macros(&mut log);

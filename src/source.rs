@@ -79,7 +79,7 @@ impl<'s> Source<'s> {
         let text = SourceText::within(&strings, u32::MAX).ok()?;
         let mut texts = [text.text()].into_iter().chain(self.supply.preludes.iter().map(SourceFile::bytes));
         texts.find(|text| memchr::memmem::find(text, b"shader_stage").is_some())?;
-        let (arena, mut log) = (bumpalo::Bump::new(), Log::new(options.limits.diagnostics));
+        let (arena, mut log) = (bumpalo::Bump::new(), Log::new(options));
         syntax::preprocess(&text, self.supply, &arena, options, &mut log).stage.map(|(stage, _)| stage)
     }
 

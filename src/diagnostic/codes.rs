@@ -1,15 +1,20 @@
 //! Every diagnostic code, once. `P`, `L` and `S` codes are the specification's; the rest are ours.
 
 macro_rules! codes {
-    ($($(#[$attribute:meta])* $variant:ident $text:literal $meaning:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    ($($variant:ident $text:literal $meaning:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) enum Code {
-            $($(#[$attribute])* $variant,)*
+            $($variant,)*
         }
 
         impl Code {
             pub(crate) fn text(self) -> &'static str {
                 match self { $(Code::$variant => $text,)* }
+            }
+
+            /// The code with this text, in either case.
+            pub(crate) fn named(text: &str) -> Option<Code> {
+                [$(Code::$variant),*].into_iter().find(|code| code.text().eq_ignore_ascii_case(text))
             }
         }
 
@@ -132,7 +137,6 @@ codes! {
     OutputLocation "E0310" "A fragment shader's output has no location of its own among the draw buffers.";
 
     // The C API, and faults of our own.
-    #[cfg_attr(not(any(feature = "capi", test)), expect(dead_code))]
     InvalidArgument "E0401" "A function of the C API was given a null pointer or a number that it does not know.";
     Internal "E0402" "A fault in esslc itself, or a panic stopped at the border of the C API.";
 

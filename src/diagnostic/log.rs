@@ -1,32 +1,88 @@
 //! Where the stages of one compilation put their diagnostics.
 
-use super::{Code, Diagnostic, Outcome, Severity, SourceText, Span};
-use crate::Version;
+use super::macros::{MacroCall, Macros};
+use super::regions::Regions;
+use super::{Code, Diagnostic, Outcome, Severity, SourceText, Span, UnknownCode, WarningLevel, Warnings};
+use crate::{Options, Version};
+
+/// Finding an error's help can take a search of the whole shader, so even those that are not kept have a limit.
+const MOST_REPEATS: u32 = 1_000;
 
 /// Keeps a limited number of errors, and as many warnings.
 #[derive(Clone)]
 pub(crate) struct Log {
     diagnostics: Vec<Diagnostic>,
     limit: u32,
+    /// Denied warnings count as errors here.
     errors: u32,
     warnings: u32,
+    /// The errors that were not kept, since they had been said.
+    repeats: u32,
+    has_errors: bool,
     stopped: bool,
+    levels: Warnings,
+    regions: Regions,
+    macros: Macros,
     /// The version of the shader, which decides the profile that would forgive a mistake.
     pub version: Version,
 }
 
 impl Log {
-    pub fn new(limit: u32) -> Log {
-        let (limit, version) = (limit.max(1), Version::default());
-        Log { diagnostics: Vec::new(), limit, errors: 0, warnings: 0, stopped: false, version }
+    pub fn new(options: &Options) -> Log {
+        Log {
+            diagnostics: Vec::new(),
+            limit: options.limits.diagnostics.max(1),
+            errors: 0,
+            warnings: 0,
+            repeats: 0,
+            has_errors: false,
+            stopped: false,
+            levels: options.warnings.clone(),
+            regions: Regions::default(),
+            macros: Macros::default(),
+            version: Version::default(),
+        }
     }
 
     #[cold]
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        let repeats = |last: &Diagnostic| *last == diagnostic;
-        if self.stopped || self.diagnostics.last().is_some_and(repeats) {
+    pub fn report(&mut self, mut diagnostic: Diagnostic) {
+        if self.stopped {
             return;
         }
+        let is_error = diagnostic.severity() == Severity::Error;
+        if is_error {
+            self.has_errors = true;
+            if self.levels.own(diagnostic.0.code) == Some(WarningLevel::Allow) {
+                diagnostic = diagnostic.with_remedy("this is an error, and only a warning can be allowed");
+            }
+        } else {
+            match self.level(&diagnostic) {
+                WarningLevel::Allow => return,
+                WarningLevel::Warn => {}
+                WarningLevel::Deny => {
+                    diagnostic.0.severity = Severity::Error;
+                    diagnostic = diagnostic.with_remedy("this warning is denied");
+                }
+            }
+        }
+        if !self.macros.is_repeat(&diagnostic) && self.diagnostics.last() != Some(&diagnostic) {
+            self.keep(diagnostic);
+        } else if is_error {
+            self.repeats += 1;
+            self.stopped = self.repeats > MOST_REPEATS;
+        }
+    }
+
+    /// A pragma at the place wins over one at its macro's definition, and both win over the options.
+    fn level(&self, warning: &Diagnostic) -> WarningLevel {
+        let definition = self.macros.blamed(warning).map(|it| it.definition).filter(|it| it.start < it.end);
+        let mut levels = (warning.span().into_iter().chain(definition))
+            .flat_map(|place| self.regions.around(place.start))
+            .chain([&self.levels]);
+        levels.find_map(|levels| levels.chosen(warning.0.code)).unwrap_or_default()
+    }
+
+    fn keep(&mut self, diagnostic: Diagnostic) {
         let is_error = diagnostic.severity() == Severity::Error;
         let count = if is_error { &mut self.errors } else { &mut self.warnings };
         *count += 1;
@@ -37,7 +93,28 @@ impl Log {
             let notice = Diagnostic::error(Code::LimitExceeded, message);
             self.diagnostics.push(if is_error { notice } else { notice.into_warning() });
             self.stopped = is_error;
+            self.has_errors |= is_error;
         }
+    }
+
+    /// Gives a code, or `all`, a level in a region of the source, and in the uses of the macros defined there.
+    pub fn set_level(&mut self, code: &str, level: WarningLevel, region: Span) -> Result<(), UnknownCode> {
+        self.regions.levels_mut(region).set(code, level)
+    }
+
+    /// Ends the region that starts at `start`, if there is one.
+    pub fn end_level(&mut self, start: u32, end: u32) {
+        self.regions.end(start, end);
+    }
+
+    /// Notes an outermost call. They come in the order of their spans, each before anything is said of its tokens.
+    pub fn note_macro_call(&mut self, call: MacroCall) {
+        self.macros.calls.push(call);
+    }
+
+    /// Points each diagnostic that lies in a macro's call at that macro too.
+    pub fn label_macros<'n>(&mut self, name_of: impl Fn(u32) -> &'n str) {
+        self.diagnostics.iter_mut().for_each(|diagnostic| self.macros.label(diagnostic, &name_of));
     }
 
     #[cold]
@@ -83,25 +160,13 @@ impl Log {
         });
     }
 
-    /// Adds to each diagnostic the label that `label` finds for its span, unless it has that one.
-    pub fn label_each(&mut self, label: impl Fn(Span) -> Option<(Span, String)>) {
-        for diagnostic in &mut self.diagnostics {
-            if let Some(range) = diagnostic.location().and_then(|location| location.range.clone())
-                && let Some((span, message)) =
-                    label(Span { start: range.start as u32, end: range.end as u32 })
-                && diagnostic.related().iter().all(|known| known.location.range != Some(span.range()))
-            {
-                *diagnostic = diagnostic.clone().with_label(span, message);
-            }
-        }
-    }
-
     pub fn error_count(&self) -> u32 {
         self.errors
     }
 
+    /// Whether the next stage has nothing sound to work on. A denied warning does not hold it back.
     pub fn has_errors(&self) -> bool {
-        self.errors > 0
+        self.has_errors
     }
 
     /// Whether further work is pointless, since nothing more will be reported.
@@ -111,7 +176,7 @@ impl Log {
 
     /// Drops the value if there were errors, and gives each diagnostic its lines and columns.
     pub fn finish<T>(self, value: Option<T>, source: &SourceText) -> Outcome<T> {
-        let value = value.filter(|_| !self.has_errors());
+        let value = value.filter(|_| self.errors == 0);
         let mut diagnostics = self.diagnostics;
         let start = |diagnostic: &Diagnostic| Some(diagnostic.location()?.range.as_ref()?.start);
         diagnostics.sort_by_key(|diagnostic| start(diagnostic).unwrap_or(usize::MAX));

@@ -5,19 +5,24 @@ mod escape;
 mod excerpt;
 mod file;
 mod log;
+mod macros;
+mod regions;
 mod report;
 mod source;
 mod suggest;
 mod text;
+mod warnings;
 
 pub(crate) use codes::Code;
 pub use escape::escape_controls;
 pub(crate) use escape::printable;
 pub use file::SourceFile;
 pub(crate) use log::Log;
+pub(crate) use macros::MacroCall;
 pub use report::Reporter;
 pub(crate) use source::SourceText;
 pub(crate) use suggest::{Tolerance, did_you_mean, nearest};
+pub use warnings::{UnknownCode, WarningLevel, Warnings};
 
 use crate::Stage;
 use std::fmt::{self, Write};
@@ -157,6 +162,12 @@ impl Diagnostic {
     pub(crate) fn at(mut self, span: Span) -> Diagnostic {
         self.0.location = (span != Span::default()).then(|| span.into());
         self
+    }
+
+    /// The range of the source that it points at.
+    fn span(&self) -> Option<Span> {
+        let range = self.location()?.range.as_ref()?;
+        Some(Span { start: range.start as u32, end: range.end as u32 })
     }
 
     /// A state that should be impossible. No shader is better than a wrong one.

@@ -81,7 +81,7 @@ impl fmt::Display for Program {
 fn load(text: &[u8], texture_units: u32, fingerprint: u32) -> Result<Program, Diagnostic> {
     let (vertex, middle) = text::read_prefix(text, 0)?;
     let fragment = text::read_rest(text, middle)?;
-    let mut log = Log::new(1);
+    let mut log = Log::new(&Options::default());
     matching::check(&vertex, &fragment, &Leniency::all(true), &Restrictions::all(false), &mut log);
     if log.has_errors() {
         let mut diagnostics = log.finish(None::<()>, &SourceText::new(&[text])).diagnostics.into_iter();

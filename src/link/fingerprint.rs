@@ -1,6 +1,6 @@
 //! What a program binary records of the release and the options that made it.
 
-use crate::{Options, Profile};
+use crate::{Options, Profile, Warnings};
 use std::hash::{Hash, Hasher};
 
 pub(super) fn fingerprint(options: &Options) -> u32 {
@@ -10,6 +10,8 @@ pub(super) fn fingerprint(options: &Options) -> u32 {
 /// Options that are newer than release 0.1.0 count only if one differs from that release's nearest profile. So adding
 /// an option makes no binary stale.
 fn of_release(release: &str, options: &Options) -> u32 {
+    // What is said of a program makes no difference to it.
+    let options = &Options { warnings: Warnings::default(), ..options.clone() };
     let nearest = match options {
         _ if options.restrictions.simple_loops => Profile::WebGl,
         _ if options.leniency.missing_precision => Profile::Lenient,

@@ -83,8 +83,8 @@ impl<'a> Linker<'a> {
 
     /// `glLinkProgram`.
     pub fn link(&self) -> Outcome<Program> {
-        let Options { limits, leniency, restrictions, .. } = self.options;
-        let mut log = Log::new(limits.diagnostics);
+        let Options { leniency, restrictions, .. } = self.options;
+        let mut log = Log::new(self.options);
         matching::check(self.vertex, self.fragment, leniency, restrictions, &mut log);
         let program = if log.has_errors() { None } else { self.build(&mut log) };
         log.finish(program, &SourceText::new(&[] as &[&[u8]]))

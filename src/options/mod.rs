@@ -26,7 +26,7 @@ pub use limits::Limits;
 pub use switches::{Extensions, Leniency, Restrictions};
 
 use crate::diagnostic::{Tolerance, did_you_mean, escape_controls};
-use crate::{Precision, ScalarKind, Stage};
+use crate::{Precision, ScalarKind, Stage, Warnings};
 use std::fmt;
 
 /// A preset of the switches in [`Options`].
@@ -76,6 +76,8 @@ pub struct Options {
     pub restrictions: Restrictions,
     /// The mistakes to forgive.
     pub leniency: Leniency,
+    /// The warnings to drop, and those that are errors.
+    pub warnings: Warnings,
     /// Indexed by the stage, then by float or int, then by the precision.
     pub(crate) precision_formats: [[[PrecisionFormat; 3]; 2]; 2],
 }
@@ -110,6 +112,7 @@ impl Options {
                 matches!(profile, Profile::Lenient | Profile::Lenient3),
                 profile == Profile::Lenient3,
             ),
+            warnings: Warnings::default(),
             precision_formats: [[[PrecisionFormat::FLOAT; 3], [ints; 3]]; 2],
         };
         options.leniency.unused_uniform_precision_mismatch = true;

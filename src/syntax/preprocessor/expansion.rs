@@ -1,8 +1,7 @@
 //! Expanding a call of a macro.
 
-use super::output::Expansion;
 use super::state::{Body, Macro, Preprocessor};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, MacroCall, Span};
 use crate::syntax::lexer::Lexer;
 use crate::syntax::names::Key;
 use crate::syntax::token::{Kind, Token};
@@ -50,7 +49,7 @@ impl<'a> Preprocessor<'a, '_> {
             }
         }
         if !name.expanded && self.nesting == 0 {
-            self.output.expansions.push(Expansion { call, name: name.name, definition: definition.span });
+            self.log.note_macro_call(MacroCall { call, name: name.name.0, definition: definition.span });
         }
         // A call that spans lines is on the line of its closing parenthesis.
         let line = || self.source.numbered_line(call.end.saturating_sub(1));

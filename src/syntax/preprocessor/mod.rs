@@ -79,7 +79,6 @@ pub(crate) fn preprocess<'a>(
             invariant_outputs: None,
             stage: None,
             kept_directives: Vec::new(),
-            expansions: Vec::new(),
         },
     };
     for (name, text) in &options.defines {

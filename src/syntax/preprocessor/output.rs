@@ -21,8 +21,6 @@ pub(crate) struct Preprocessed<'a> {
     /// What the first `#pragma shader_stage` says, and where.
     pub stage: Option<(Stage, Span)>,
     pub(super) kept_directives: Vec<KeptDirective<'a>>,
-    /// The outermost macro calls, in order.
-    pub(super) expansions: Vec<Expansion>,
 }
 
 /// A directive that still means something after preprocessing.
@@ -39,20 +37,9 @@ pub(super) enum Kept {
     Pragma,
 }
 
-/// One call of a macro in the source.
-pub(super) struct Expansion {
-    pub call: Span,
-    pub name: Name,
-    pub definition: Span,
-}
-
 impl Preprocessed<'_> {
     /// Points each diagnostic that lies in a macro's call at that macro too.
     pub fn label_macros(&self, log: &mut Log) {
-        log.label_each(|span| {
-            let before = self.expansions.partition_point(|expansion| expansion.call.start <= span.start);
-            let expansion = self.expansions[..before].last().filter(|last| span.end <= last.call.end)?;
-            Some((expansion.definition, format!("`{}` is this macro", self.names.text(expansion.name))))
-        });
+        log.label_macros(|name| self.names.text(Name(name)));
     }
 }

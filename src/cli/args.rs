@@ -1,23 +1,22 @@
 //! The command line's grammar: the commands, and the arguments of those that compile and link.
 
-use crate::back_ends::BackEndArgs;
 use crate::draw_args::{RenderArgs, TraceArgs};
-use crate::failure::{Failure, Result};
+use crate::settings::Settings;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
-use esslc::{CompilerPass, Options, Version};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use esslc::CompilerPass;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 pub const AFTER_HELP: &str = "\
 Examples:
   esslc blur.frag                              print a shader's IL
-  esslc compile shaders/*.frag -o il/          compile many files into a folder
+  esslc compile shaders/ -o il/                compile every shader under a folder
   esslc check --profile webgl sky.frag         only report errors and warnings
   esslc link sky.vert sky.frag --emit reflect  list a program's attributes and uniforms
   esslc render sky.frag -o sky.png             draw a fragment shader
 
-A file's stage comes from its name: .vert .vs .vsh .frag .fs .fsh, also before .glsl.
+A file's stage comes from `#pragma shader_stage`, or from a name such as sky.vert, sky.fs or sky_fragment.glsl.
 Exit status: 0 fine, 1 the shaders have errors, 2 anything else.";
 
 /// Compiles, links and runs GLSL ES 1.00 and 3.00 shaders, through an ARB-style vec4 intermediate language (IL).
@@ -60,8 +59,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Files {
-    /// GLSL source or IL text; `-` is standard input
-    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    /// GLSL source, IL text, or a folder of shaders; `-` is standard input
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
     /// How many threads to use [default: one for each processor]
     #[arg(short, long, value_name = "N")]
@@ -75,9 +74,12 @@ pub struct CompileArgs {
     /// Write to this file, or into this folder for several inputs [default: standard output]
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub output: Option<PathBuf>,
-    /// What to write
-    #[arg(long, value_name = "KIND", default_value = "il")]
-    pub emit: Emit,
+    /// What to write [default: il]
+    #[arg(long, value_name = "KIND")]
+    emit: Option<Emit>,
+    /// Only preprocess: the same as --emit preprocessed
+    #[arg(short = 'E', conflicts_with_all = ["emit", "annotate", "print_after"])]
+    preprocess: bool,
     /// Quote the source lines in the IL, as comments
     #[arg(long)]
     pub annotate: bool,
@@ -89,6 +91,17 @@ pub struct CompileArgs {
     pub check: bool,
 }
 
+impl CompileArgs {
+    pub fn emit(&self) -> Emit {
+        self.emit.unwrap_or(if self.preprocess { Emit::Preprocessed } else { Emit::Il })
+    }
+
+    /// Whether the result is IL only because nothing else was asked for.
+    pub fn is_il_by_default(&self) -> bool {
+        self.emit.is_none() && !self.preprocess && self.print_after.is_none()
+    }
+}
+
 #[derive(Args)]
 pub struct LinkArgs {
     /// A vertex and a fragment shader, each source or IL; or one linked program, IL or binary
@@ -97,9 +110,12 @@ pub struct LinkArgs {
     /// Write to this file, or for arb, spirv, glsl and graphs into this folder [default: standard output]
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub output: Option<PathBuf>,
-    /// What to write
-    #[arg(long, value_name = "KIND", default_value = "il")]
-    pub emit: Emit,
+    /// What to write [default: il]
+    #[arg(long, value_name = "KIND")]
+    pub emit: Option<Emit>,
+    /// Write nothing; show a diff and exit with 1 if the output would change
+    #[arg(long, requires = "output")]
+    pub check: bool,
     /// Give an attribute its location, as glBindAttribLocation does
     #[arg(long, value_name = "NAME=INDEX", value_parser = binding)]
     pub bind: Vec<(String, u32)>,
@@ -137,125 +153,9 @@ pub enum Emit {
     DotData,
 }
 
-/// The options that every command takes.
-#[derive(Args)]
-#[command(next_help_heading = "Options of every command")]
-pub struct Settings {
-    /// The dialect to accept [default: es or es3, by each shader's #version]
-    #[arg(long, global = true)]
-    profile: Option<Profile>,
-    /// Define a macro, as 1 unless a value is given
-    #[arg(short = 'D', long = "define", global = true, value_name = "NAME[=VALUE]", value_parser = define)]
-    defines: Vec<(String, String)>,
-    /// The stage of source files, whatever their names
-    #[arg(long, global = true)]
-    pub stage: Option<Stage>,
-    /// 0 keeps calls and loops as written; 1 optimises
-    #[arg(short = 'O', global = true, value_name = "LEVEL", default_value = "1", value_parser = ["0", "1"])]
-    level: String,
-    /// Generate straight-line code, with no calls, loops or branches
-    #[arg(long, global = true)]
-    flat: bool,
-    /// Refuse loops outside the form of the specification's Appendix A
-    #[arg(long, global = true)]
-    strict_loops: bool,
-    /// Stop a loop with no constant bound after this many trips [default: 65535]
-    #[arg(long, global = true, value_name = "N")]
-    max_loop_iterations: Option<u32>,
-    /// Set a limit of the device or the compiler, such as varying_vectors=8
-    #[arg(long = "limit", global = true, value_name = "NAME=N", value_parser = name_and_number)]
-    limits: Vec<(String, u32)>,
-    /// Set a switch of the profile, such as leniency.float_suffix=1 or extensions.frag_depth=0
-    #[arg(long = "set", global = true, value_name = "NAME=0|1", value_parser = name_and_number)]
-    switches: Vec<(String, u32)>,
-    #[command(flatten)]
-    pub back_ends: BackEndArgs,
-    /// How to print diagnostics
-    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
-    pub message_format: MessageFormat,
-    /// Fail on warnings too
-    #[arg(long, global = true)]
-    pub deny_warnings: bool,
-    /// When to colour diagnostics
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    pub color: ColorChoice,
-}
+pub type Parsed<T> = Result<T, &'static str>;
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Profile {
-    /// GLSL ES 1.00, as conformant drivers accept it
-    Es,
-    /// WebGL 1
-    Webgl,
-    /// `es`, and the mistakes that shipped apps contain
-    Lenient,
-    /// GLSL ES 1.00 and 3.00, as an OpenGL ES 3.0 phone accepts them
-    Es3,
-    /// WebGL 2
-    Webgl2,
-    /// `es3` and `lenient`, 32-bit ints in 1.00, and the mistakes of apps for such phones
-    Lenient3,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Stage {
-    #[value(alias = "vert")]
-    Vertex,
-    #[value(alias = "frag")]
-    Fragment,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum MessageFormat {
-    /// With the source quoted
-    Human,
-    /// One line each, starting `file:line:column:`
-    Short,
-    /// One JSON object a line
-    Json,
-}
-
-impl Settings {
-    /// The options for the shaders of one version.
-    pub fn options(&self, version: Version) -> Result<Options> {
-        let by_version = if version == Version::Es100 { Profile::Es } else { Profile::Es3 };
-        let mut options = Options::new(match self.profile.unwrap_or(by_version) {
-            Profile::Es => esslc::Profile::Es,
-            Profile::Webgl => esslc::Profile::WebGl,
-            Profile::Lenient => esslc::Profile::Lenient,
-            Profile::Es3 => esslc::Profile::Es3,
-            Profile::Webgl2 => esslc::Profile::WebGl2,
-            Profile::Lenient3 => esslc::Profile::Lenient3,
-        });
-        options.optimize = self.level == "1";
-        options.flat = self.flat;
-        options.strict_loops |= self.strict_loops;
-        options.defines = self.defines.clone();
-        options.limits.loop_iterations = self.max_loop_iterations.unwrap_or(options.limits.loop_iterations);
-        let limits = self
-            .limits
-            .iter()
-            .map(|(name, n)| (format!("limits.{}", name.trim_start_matches("limits.")), *n));
-        for (name, value) in limits.chain(self.switches.iter().cloned()) {
-            options.set(&name.replace('-', "_"), value).map_err(|error| Failure::Other(error.to_string()))?;
-        }
-        Ok(options)
-    }
-}
-
-type Parsed<T> = std::result::Result<T, &'static str>;
-
-fn define(text: &str) -> Parsed<(String, String)> {
-    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
-    let starts_well = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
-    if starts_well {
-        Ok((name.into(), value.into()))
-    } else {
-        Err("a macro's name starts with a letter or `_`")
-    }
-}
-
-fn name_and_number(text: &str) -> Parsed<(String, u32)> {
+pub fn name_and_number(text: &str) -> Parsed<(String, u32)> {
     let (name, number) = text.split_once('=').ok_or("expected a name, `=` and a number")?;
     Ok((name.into(), number.parse().map_err(|_| "expected a whole number from 0 to 4294967295 after `=`")?))
 }

@@ -1,12 +1,13 @@
 //! Does one job for each of many files, perhaps in parallel, and prints the results in their order.
 
-use crate::args::Files;
-use crate::failure::{Failure, Result};
-use crate::input::{Input, is_standard_stream};
+use crate::failure::Result;
+use crate::input::Input;
 use crate::session::Session;
 use crate::{output, threads};
 use rayon::prelude::*;
+use std::num::NonZeroUsize;
 use std::ops::Range;
+use std::path::PathBuf;
 
 /// Bytes of output that wait for one write.
 const BUFFERED: usize = 64 << 10;
@@ -15,28 +16,38 @@ const SHARE: usize = 8;
 /// Shares for each thread between writes. It bounds the output held in memory.
 const SHARES_PER_ROUND: usize = 32;
 
-/// Given a file's index and contents, appends what belongs on standard output.
-pub trait Job: Fn(usize, &Input, &mut Session, &mut Vec<u8>) -> Result<()> + Sync {}
-impl<F: Fn(usize, &Input, &mut Session, &mut Vec<u8>) -> Result<()> + Sync> Job for F {}
+/// Given a file's index and contents, `job` appends what belongs on standard output.
+pub fn read_each(
+    paths: &[PathBuf],
+    jobs: Option<NonZeroUsize>,
+    session: &mut Session,
+    job: impl Fn(usize, &Input, &mut Session, &mut Vec<u8>) -> Result<()> + Sync,
+) -> Result<()> {
+    each(paths.len(), jobs, session, |index, input: &mut Input, session, out| {
+        input.replace(&paths[index], session)?;
+        job(index, input, session, out)
+    })
+}
 
-pub fn run(files: &Files, session: &mut Session, job: impl Job) -> Result<()> {
-    let count = files.paths.len();
-    if files.paths.iter().filter(|path| is_standard_stream(path)).count() > 1 {
-        return Err(Failure::Other("standard input can be read only once".into()));
-    }
-    let one = |index: usize, input: &mut Input, session: &mut Session, out: &mut Vec<u8>| {
-        let result =
-            input.replace(&files.paths[index], session).and_then(|()| job(index, input, session, out));
+/// Does `job` for each index below `count`, with a `Scratch` that is reused from one to the next.
+pub fn each<Scratch: Default>(
+    count: usize,
+    jobs: Option<NonZeroUsize>,
+    session: &mut Session,
+    job: impl Fn(usize, &mut Scratch, &mut Session, &mut Vec<u8>) -> Result<()> + Sync,
+) -> Result<()> {
+    let one = |index: usize, scratch: &mut Scratch, session: &mut Session, out: &mut Vec<u8>| {
+        let result = job(index, scratch, session, out);
         session.settle(result);
     };
     // Once glibc has seen a large block freed, it stops returning the heap to the kernel after each file.
     // Over 800 small shaders, that halves the page faults (937 to 450) and saves 5% of the processor's time.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
     let mut out = Vec::with_capacity(2 * BUFFERED);
-    let Some(pool) = threads::pool(files.jobs, count) else {
-        let mut input = Input::default();
+    let Some(pool) = threads::pool(jobs, count) else {
+        let mut scratch = Scratch::default();
         for index in 0..count {
-            one(index, &mut input, session, &mut out);
+            one(index, &mut scratch, session, &mut out);
             drain(session, &mut out, BUFFERED)?;
         }
         return drain(session, &mut out, 0);
@@ -46,15 +57,15 @@ pub fn run(files: &Files, session: &mut Session, job: impl Job) -> Result<()> {
     let shares: Vec<Range<usize>> =
         (0..count).step_by(share).map(|first| first..count.min(first + share)).collect();
     for round in shares.chunks(SHARES_PER_ROUND * threads) {
-        let work = |input: &mut Input, indices: &Range<usize>| {
-            let (mut session, mut out) = (session.clone(), Vec::new());
-            indices.clone().for_each(|index| one(index, input, &mut session, &mut out));
+        let work = |scratch: &mut Scratch, indices: &Range<usize>| {
+            let (mut session, mut out) = (session.fork(), Vec::new());
+            indices.clone().for_each(|index| one(index, scratch, &mut session, &mut out));
             (session, out)
         };
         let results: Vec<_> =
-            pool.install(|| round.par_iter().with_max_len(1).map_init(Input::default, work).collect());
+            pool.install(|| round.par_iter().with_max_len(1).map_init(Scratch::default, work).collect());
         for (worker, bytes) in results {
-            session.absorb(&worker);
+            session.absorb(worker);
             out.extend(bytes);
             drain(session, &mut out, BUFFERED)?;
         }

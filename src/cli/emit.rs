@@ -3,11 +3,13 @@
 use crate::args::Emit;
 use crate::failure::{Failure, Result};
 use crate::input::{Input, Kind};
+use crate::naming;
 use crate::session::Session;
 use crate::stages::Stages;
 use clap::ValueEnum;
 use esslc::emit::{self, Graph};
 use esslc::{Diagnostic, Program, Shader, Stage};
+use std::path::Path;
 
 impl Emit {
     /// For the files made in a folder.
@@ -89,8 +91,13 @@ impl Emit {
                 )));
             }
             Emit::Preprocessed => {
+                // The stage can matter only to the choice of preludes.
+                let stage = match input.stage(session) {
+                    Err(_) if !session.includes.differ_by_stage() => Stage::Fragment,
+                    stage => stage?,
+                };
                 let outcome =
-                    esslc::preprocess(input.stage(session)?, &[&input.bytes], input.options(session));
+                    input.with_source(stage, session, |source, options| source.preprocess(stage, options));
                 out.extend(input.accept(outcome, session)?.as_bytes());
             }
             Emit::Bindings => {
@@ -126,6 +133,31 @@ impl Emit {
         stages.report(&errors, None, session)?;
         Ok(results.into_iter().flatten().collect())
     }
+}
+
+/// Warns if IL text is about to go to a file whose extension promises something else.
+pub fn warn_of_misnaming(target: &Path, session: &mut Session) -> Result<()> {
+    let extension = target.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let way = match &*extension {
+        "spv" | "spirv" => "--emit spirv",
+        "arb" | "vp" | "fp" => "--emit arb",
+        "dot" | "gv" => "--emit dot",
+        "json" => "--emit stats, bindings or reflect",
+        "bin" => "`esslc link --emit binary`",
+        "png" | "jpg" | "jpeg" => "`esslc render`",
+        _ if naming::is_glsl(target) => "--emit glsl or -E",
+        _ => return Ok(()),
+    };
+    session.warn(&format!(
+        "{} will hold IL text; for what its name suggests, use {way}, and for IL, --emit il",
+        target.display()
+    ))
+}
+
+/// The line of `stats` for one shader, with the name of its file.
+pub fn named_stats(name: &str, shader: &Shader) -> Vec<u8> {
+    let stats = serde_json::to_string(&shader.stats()).expect("plain data can be serialised");
+    format!("{{\"{}\":{stats},\"file\":{}}}\n", shader.stage(), serde_json::Value::from(name)).into_bytes()
 }
 
 fn stats(shaders: &[&Shader]) -> Vec<u8> {

@@ -1,9 +1,14 @@
 //! Reads a file, and makes of it a shader or a program.
 
 use crate::failure::{Failure, Result};
+use crate::includes::Search;
+use crate::naming::{self, Place};
 use crate::session::Session;
-use esslc::{Diagnostic, Options, Outcome, Program, Reporter, Shader, Stage, Version};
+use esslc::{
+    Diagnostic, Include, Options, Outcome, Program, Reporter, Shader, Source, SourceFile, Stage, Version,
+};
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -26,20 +31,14 @@ pub enum Kind {
 pub struct Input {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    /// Goes ahead of the preludes that `--include` gives.
+    pub prelude: Option<SourceFile>,
+    /// The stage if nothing else tells it.
+    pub default_stage: Option<Stage>,
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-pub fn stage_from_name(path: &Path) -> Option<Stage> {
-    let mut parts = path.as_os_str().as_encoded_bytes().rsplit(|&byte| byte == b'.').peekable();
-    parts.next_if(|part| part.eq_ignore_ascii_case(b"glsl"));
-    let extension = parts.next().filter(|_| parts.peek().is_some())?;
-    let is_among =
-        |names: [&str; 3]| names.iter().any(|name| extension.eq_ignore_ascii_case(name.as_bytes()));
-    let vertex = is_among(["vert", "vs", "vsh"]).then_some(Stage::Vertex);
-    vertex.or_else(|| is_among(["frag", "fs", "fsh"]).then_some(Stage::Fragment))
 }
 
 impl Input {
@@ -52,8 +51,7 @@ impl Input {
     /// Reads a file. Of source that is too long, it keeps just enough for the compiler to refuse.
     pub fn replace(&mut self, path: &Path, session: &Session) -> Result<()> {
         path.clone_into(&mut self.path);
-        let source_limit =
-            session.options.iter().fold(0, |most, options| options.limits.source_bytes.max(most)).into();
+        let source_limit = session.source_limit();
         let result = if is_standard_stream(path) {
             self.fill(&mut io::stdin().lock(), source_limit)
         } else {
@@ -96,19 +94,54 @@ impl Input {
         }
     }
 
-    /// The stage of a source file.
-    pub fn stage(&self, session: &Session) -> Result<Stage> {
-        session.stage.or_else(|| stage_from_name(&self.path)).ok_or_else(|| {
-            Failure::Other(format!(
-                "cannot tell the stage of {} from its name; give --stage vertex or --stage fragment",
-                self.name()
-            ))
-        })
+    /// The stage that `#pragma shader_stage` gives, or else a mention in the name that is at least this telling.
+    pub fn stated_stage(&self, least: Place, session: &Session) -> Option<Stage> {
+        let (stage, _) = self.gather(None, session, |source, options| source.stage(options));
+        stage.or_else(|| naming::stage_at(least, &self.path))
     }
 
-    /// The options for a source file.
-    pub fn options<'a>(&self, session: &'a Session) -> &'a Options {
-        session.options_for(Version::of_source(&[&self.bytes]))
+    /// The stage of a source file.
+    pub fn stage(&self, session: &Session) -> Result<Stage> {
+        session.stage.or_else(|| self.stated_stage(Place::Within, session)).or(self.default_stage).ok_or_else(
+            || {
+                Failure::Other(format!(
+                    "cannot tell the stage of {} from its name; give --stage vertex or --stage fragment",
+                    self.name()
+                ))
+            },
+        )
+    }
+
+    /// Gives `work` a source file with its preludes and its includes, and the options for its version.
+    pub fn with_source<T>(
+        &self,
+        stage: Stage,
+        session: &mut Session,
+        work: impl FnOnce(Source, &Options) -> T,
+    ) -> T {
+        let (result, included) = self.gather(Some(stage), session, work);
+        session.included.extend(included);
+        result
+    }
+
+    /// Also gives the files that were added to the source.
+    fn gather<T>(
+        &self,
+        stage: Option<Stage>,
+        session: &Session,
+        work: impl FnOnce(Source, &Options) -> T,
+    ) -> (T, Vec<PathBuf>) {
+        let name = self.name();
+        let preludes: Vec<_> = self.prelude.iter().cloned().chain(session.includes.preludes(stage)).collect();
+        let search = RefCell::new(Search::new(&session.includes, &self.path, stage));
+        let find = |include: &Include| search.borrow_mut().find(include);
+        let source = Source::new(&name, &self.bytes).with_preludes(&preludes).with_includes(&find);
+        let result = work(source, session.options_for(source.version()));
+        (result, search.into_inner().found)
+    }
+
+    pub fn reporter(&self) -> Reporter<'_> {
+        Reporter::new(&self.name(), std::slice::from_ref(&self.bytes))
     }
 
     /// Reports diagnostics about this file. Fails if any is an error, or a denied warning.
@@ -116,7 +149,7 @@ impl Input {
         if diagnostics.is_empty() {
             return Ok(());
         }
-        session.report(&Reporter::new(&self.name(), &[&self.bytes]), diagnostics)
+        session.report(&self.reporter(), diagnostics)
     }
 
     /// Reports an outcome's diagnostics, and gives its value.
@@ -135,7 +168,8 @@ impl Input {
         match self.kind() {
             Kind::Source => {
                 let stage = stage.map_or_else(|| self.stage(session), Ok)?;
-                let outcome = esslc::compile(stage, &[&self.bytes], self.options(session));
+                let outcome =
+                    self.with_source(stage, session, |source, options| source.compile(stage, options));
                 self.accept(outcome, session)
             }
             Kind::Il => Shader::from_text(&self.bytes).map_err(|error| self.reject(error, session)),

@@ -8,15 +8,19 @@ mod back_ends;
 mod batch;
 mod blame;
 mod compile;
+mod depfile;
 mod diff;
 mod draw_args;
 mod emit;
 mod failure;
 mod files;
+mod folders;
+mod includes;
 mod input;
 mod link;
 mod listing;
 mod manual;
+mod naming;
 mod output;
 mod parse;
 mod passes;
@@ -24,20 +28,25 @@ mod picture;
 mod render;
 mod scene;
 mod session;
+mod settings;
 mod stages;
+mod stored;
 mod threads;
 mod trace;
+mod walk;
 
 use args::{Cli, Command};
 use clap::CommandFactory;
-use failure::Result;
+use failure::{Failure, Result};
 use session::Session;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let Cli { command, settings } = parse::command_line();
+    let matches = parse::matches();
+    let Cli { command, settings } = parse::command_line(&matches);
     let mut session = Session::new(&settings);
-    let result = session.choose_options(&settings).and_then(|()| run(command, &mut session));
+    let result = session.prepare(&settings, &matches).and_then(|()| run(command, &mut session));
+    let result = result.and_then(|()| depfile::write(&mut session));
     session.settle(result);
     session.flush();
     ExitCode::from(session.status)
@@ -49,6 +58,9 @@ fn run(command: Command, session: &mut Session) -> Result<()> {
         Command::Check(args) => compile::check(&args, session),
         Command::Link(args) => link::link(&args, session),
         Command::Render(args) => render::render(&args, session),
+        Command::Trace(_) | Command::Completions { .. } | Command::Man if session.depfile.is_some() => {
+            Err(Failure::Other("--depfile goes only with compile, check, link and render".into()))
+        }
         Command::Trace(args) => trace::trace(&args, session),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,6 +1,7 @@
 //! What goes to standard output and standard error. A user's text never acts on a terminal.
 
 use crate::failure::{Failure, Result};
+use crate::session::Session;
 use esslc::escape_controls;
 use std::io::{self, IsTerminal, Write};
 
@@ -41,6 +42,18 @@ pub fn print(bytes: &[u8]) -> Result<()> {
 pub fn refuse_terminal() -> Result<()> {
     if io::stdout().is_terminal() {
         return Err(Failure::Other("this output is not text; give -o FILE, or redirect it".into()));
+    }
+    Ok(())
+}
+
+/// Refuses the options that mean nothing when results go to standard output.
+pub fn require_no_file(check: bool, session: &Session) -> Result<()> {
+    if check {
+        return Err(Failure::Other("--check needs -o to name the stored file or folder".into()));
+    } else if session.depfile.as_ref().is_some_and(|depfile| depfile.target.is_none()) {
+        return Err(Failure::Other(
+            "--depfile needs -o or --depfile-target to name what depends on the files".into(),
+        ));
     }
     Ok(())
 }

@@ -2,15 +2,18 @@
 
 use crate::args::Cli;
 use crate::output;
-use clap::{CommandFactory, FromArgMatches};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::ffi::OsString;
 
-pub fn command_line() -> Cli {
+pub fn matches() -> ArgMatches {
     let mut command = Cli::command();
     let mut words: Vec<OsString> = std::env::args_os().collect();
     put_subcommand_first(&command, &mut words);
-    let mut matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| exit(&error));
-    Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| exit(&error))
+    command.try_get_matches_from_mut(words).unwrap_or_else(|error| exit(&error))
+}
+
+pub fn command_line(matches: &ArgMatches) -> Cli {
+    Cli::from_arg_matches(matches).unwrap_or_else(|error| exit(&error))
 }
 
 /// Prints the help or the version that was asked for, or else the mistake, which may quote any argument.
@@ -26,11 +29,15 @@ fn is_option(word: &OsString) -> bool {
     matches!(word.as_encoded_bytes(), [b'-', _, ..])
 }
 
+fn takes_value(option: &clap::Arg) -> bool {
+    option.get_action().takes_values() && option.get_num_args().is_none_or(|count| count.takes_values())
+}
+
 /// The first operand names the command, or else is a file for `compile`.
 fn put_subcommand_first(command: &clap::Command, words: &mut Vec<OsString>) {
     let takes_next_word = |word: &OsString| {
         let options = command.get_subcommands().chain([command]).flat_map(clap::Command::get_arguments);
-        options.filter(|option| option.get_action().takes_values()).any(|option| {
+        options.filter(|option| takes_value(option)).any(|option| {
             option.get_long().is_some_and(|long| *word == *format!("--{long}"))
                 || option.get_short().is_some_and(|short| *word == *format!("-{short}"))
         })

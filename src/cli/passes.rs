@@ -1,7 +1,8 @@
 //! Makes a program of each fragment shader in a chain of filters.
 
 use crate::failure::{Failure, Result};
-use crate::input::{Input, stage_from_name};
+use crate::input::Input;
+use crate::naming::stage_from_name;
 use crate::session::Session;
 use crate::stages::{Stages, Unit};
 use esslc::render::full_screen_vertex_shader;

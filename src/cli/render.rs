@@ -26,7 +26,7 @@ pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
     let (mut workers, mut bytes, passes) = (None, Vec::new(), setup.passes.len());
     for pass in 0..passes {
         let mut draw = setup.draw(pass, if args.reference { Engine::Reference } else { Engine::Simd })?;
-        files::refuse_overwriting(target.as_slice(), &setup.files)?;
+        session.will_write(target.as_slice(), &setup.files)?;
         let mut image = draw.blank_image();
         let workers = workers.get_or_insert_with(|| Workers::new(args, passes, &image));
         let is_last = pass + 1 == passes;

@@ -1,7 +1,8 @@
 //! The way from file names to a program, for every command that needs one.
 
 use crate::failure::{Failure, Result};
-use crate::input::{Input, Kind, stage_from_name};
+use crate::input::{Input, Kind};
+use crate::naming::Place;
 use crate::session::Session;
 use esslc::{Diagnostic, FeedbackMode, Linker, Program, Reporter, Shader, Stage};
 use std::path::PathBuf;
@@ -30,10 +31,11 @@ pub struct LinkState<'a> {
 }
 
 impl Stages {
-    /// In a pair, a source file's stage comes from its name, or the other's name, or else their order.
     pub fn load(paths: &[PathBuf], session: &mut Session) -> Result<Stages> {
-        let inputs: Vec<Input> =
-            paths.iter().map(|path| Input::read(path, session)).collect::<Result<_>>()?;
+        Stages::of(paths.iter().map(|path| Input::read(path, session)).collect::<Result<_>>()?, session)
+    }
+
+    pub fn of(inputs: Vec<Input>, session: &mut Session) -> Result<Stages> {
         let name = inputs.iter().map(Input::name).collect::<Vec<_>>().join(" + ");
         let mut stages = Stages { name, ..Stages::default() };
         if let [only] = &inputs[..]
@@ -43,12 +45,7 @@ impl Stages {
             return Ok(stages);
         }
         let chosen = match &inputs[..] {
-            [first, second] => {
-                let named = [first, second].map(|input| stage_from_name(&input.path));
-                let opposite = |stage| if stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
-                let first = named[0].or(named[1].map(opposite)).unwrap_or(Stage::Vertex);
-                [Some(first), Some(named[1].unwrap_or(opposite(first)))]
-            }
+            [first, second] => stages_of_pair([first, second], session).map(Some),
             _ => [None; 2],
         };
         // Both are compiled before either fails, so that one run shows all the errors.
@@ -117,4 +114,21 @@ impl Stages {
         }
         result
     }
+}
+
+/// A file that does not state its stage gets the one that is left, and if neither does, the vertex shader is first.
+/// A weaker mention counts only where the stronger ones are silent, and one within a name only if both have one.
+fn stages_of_pair(pair: [&Input; 2], session: &Session) -> [Stage; 2] {
+    let opposite = |stage| if stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
+    for least in [Place::Extension, Place::Title, Place::Within] {
+        match pair.map(|input| input.stated_stage(least, session)) {
+            [Some(first), Some(second)] if first != second || least == Place::Extension => {
+                return [first, second];
+            }
+            [Some(first), None] if least > Place::Within => return [first, opposite(first)],
+            [None, Some(second)] if least > Place::Within => return [opposite(second), second],
+            _ => {}
+        }
+    }
+    [Stage::Vertex, Stage::Fragment]
 }

@@ -58,6 +58,7 @@ pub struct VertexFormat {
 
 /// Where one attribute location gets its values.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum VertexInput<'a> {
     /// Every vertex has this register.
     Constant([f32; 4]),

@@ -8,7 +8,6 @@ use std::ops::Range;
 /// A quad is four invocations: at (x, y), (x + 1, y), (x, y + 1) and (x + 1, y + 1). Those that are not covered may
 /// be outside the framebuffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C)]
 #[non_exhaustive]
 pub struct Span {
     /// The first invocation's column, which is even.

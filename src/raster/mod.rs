@@ -1,8 +1,9 @@
-//! GL ES's fixed functions around the fragment shader, for an emulator that draws on the CPU.
+//! GL ES's fixed functions around the shaders, for an emulator that draws on the CPU.
 //!
-//! A [`Rasteriser`] turns shaded vertices into batches of fragments, whose inputs it writes into an executor's rows.
+//! A [`VertexStage`] fetches and shades a [`DrawCall`]'s vertices.
+//! A [`Rasteriser`] turns them into batches of fragments, whose inputs it writes into an executor's rows.
 //! A [`Merger`] shades each batch, and takes it through the stencil test, the depth test and blending into a
-//! [`Framebuffer`] in the caller's memory. A caller may replace the second. `docs/rasteriser.md` has the rules.
+//! [`Framebuffer`] in the caller's memory. A caller may replace the first or the last. `docs/rasteriser.md` has the rules.
 
 /// An enum whose values are GL's.
 macro_rules! gl_enum {
@@ -33,6 +34,7 @@ mod batch;
 mod built_ins;
 mod clip;
 mod coverage;
+mod draw_call;
 pub(crate) mod geometry;
 mod interpolate;
 mod merge;
@@ -45,12 +47,13 @@ mod vertex_stage;
 
 pub use arrays::{ComponentType, Conversion, VertexFormat, VertexInput};
 pub use batch::{Batch, Span};
+pub use draw_call::{DrawCall, IndexType};
 pub use merge::{
     AttachError, Blend, Equation, Factor, Framebuffer, MAX_DRAW_BUFFERS, Merger, Operations, Stencil,
     StencilOp,
 };
 pub use state::{Face, MAX_LINE_WIDTH, MAX_POINT_SIZE, MAX_SIDE, Mode, RasterState, Rect, SUBPIXEL_BITS};
-pub use vertex_stage::{Elements, IndexType, ShadedVertices, VertexStage};
+pub use vertex_stage::VertexStage;
 
 use crate::Program;
 use crate::exec::{Executor, ShadeError};
@@ -78,8 +81,8 @@ impl Rasteriser {
 
     /// Rasterises one draw. Calls `shade` for each batch of fragments in turn, with their inputs in `fragment`'s rows.
     ///
-    /// `vertices` are the outputs of [`Executor::shade_vertices`]. Without `indices` all are drawn in order. A
-    /// primitive with an index past them is left out.
+    /// `vertices` are from a [`VertexStage`] or [`Executor::shade_vertices`]. Without `indices` all are drawn in order.
+    /// A primitive with an index past them is left out.
     ///
     /// It fails as soon as `shade` does, or with [`ShadeError::ShortBuffer`] if `fragment` has too few inputs to
     /// be this program's.

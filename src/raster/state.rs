@@ -35,7 +35,6 @@ gl_enum! {
 
 /// A rectangle of pixels, which may lie partly or wholly outside the framebuffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C)]
 pub struct Rect {
     /// Its leftmost column.
     pub x: i32,

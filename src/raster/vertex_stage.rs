@@ -1,56 +1,9 @@
 //! From a draw call's arrays and indices to shaded vertices.
 
-use super::VertexInput;
+use super::{DrawCall, Mode, VertexInput};
 use crate::exec::wide::first_invocations;
 use crate::exec::{BATCH_SIZE, Executor, ShadeError, Textures};
 use crate::{BuiltIn, Program};
-
-gl_enum! {
-    /// The type of the indices of `glDrawElements`. They have the processor's byte order, and need no alignment.
-    IndexType {
-        UnsignedByte = 0x1401 "GL_UNSIGNED_BYTE",
-        UnsignedShort = 0x1403 "GL_UNSIGNED_SHORT",
-        UnsignedInt = 0x1405 "GL_UNSIGNED_INT",
-    }
-}
-
-impl IndexType {
-    /// The size of one index.
-    pub fn bytes(self) -> usize {
-        match self {
-            IndexType::UnsignedByte => 1,
-            IndexType::UnsignedShort => 2,
-            IndexType::UnsignedInt => 4,
-        }
-    }
-}
-
-/// Which vertices a draw takes from its arrays.
-#[derive(Clone, Copy, Debug)]
-pub enum Elements<'a> {
-    /// Those of `glDrawArrays`.
-    Range {
-        /// The first vertex.
-        first: u32,
-        /// How many there are.
-        count: u32,
-    },
-    /// Those of `glDrawElements`: every whole index in these bytes.
-    Indices(IndexType, &'a [u8]),
-}
-
-impl Elements<'_> {
-    /// How many there are. No more vertices than this are shaded.
-    pub fn count(&self) -> usize {
-        match *self {
-            Elements::Range { count, .. } => count as usize,
-            Elements::Indices(ty, bytes) => bytes.len() / ty.bytes(),
-        }
-    }
-}
-
-/// Shaded vertices and any indices into them, as [`Rasteriser::draw`](super::Rasteriser::draw) takes them.
-pub type ShadedVertices<'a> = (&'a [[f32; 4]], Option<&'a [u32]>);
 
 /// Fetches and shades the vertices of one program's draws. It keeps its buffers, so only a draw larger than any before
 /// allocates.
@@ -60,7 +13,7 @@ pub struct VertexStage {
     ids: [Option<usize>; 2],
     /// The vertices to shade, as the arrays count them.
     vertices: Vec<u32>,
-    /// The draw's indices, as places in `vertices`.
+    /// A piece's indices, as places in `vertices`.
     indices: Vec<u32>,
     inputs_read: Vec<usize>,
     outputs: Vec<[f32; 4]>,
@@ -78,52 +31,41 @@ impl VertexStage {
         }
     }
 
-    /// Shades one instance of a draw. Its memory is in proportion to [`Elements::count`].
+    /// Shades a draw's vertices a piece at a time, so that no count takes much memory. Calls `draw` for each piece with
+    /// the mode, vertices and indices for [`Rasteriser::draw`](super::Rasteriser::draw), and fails as soon as that does.
     ///
-    /// `input` is given an attribute location that the shader may read, and a number above every vertex of the draw.
+    /// `input` is given an attribute location that the shader may read, and a number above every vertex of the piece.
     pub fn shade<'a>(
         &mut self,
-        elements: Elements,
-        instance: u32,
+        call: DrawCall<'_>,
         input: impl Fn(usize, usize) -> VertexInput<'a>,
         executor: &mut Executor,
         textures: &dyn Textures,
-    ) -> Result<ShadedVertices<'_>, ShadeError> {
-        let (end, is_indexed) = self.choose_vertices(elements);
-        self.shade_chosen(instance, &|location| input(location, end), executor, textures)?;
-        Ok((&self.outputs, is_indexed.then_some(&self.indices)))
+        mut draw: impl FnMut(Mode, &[[f32; 4]], Option<&[u32]>) -> Result<(), ShadeError>,
+    ) -> Result<(), ShadeError> {
+        for piece in 0..call.piece_count() {
+            let mode = call.read_piece(piece, &mut self.indices);
+            let (end, is_indexed) = self.choose_vertices();
+            self.shade_chosen(call.instance, &|location| input(location, end), executor, textures)?;
+            draw(mode, &self.outputs, is_indexed.then_some(&self.indices))?;
+        }
+        Ok(())
     }
 
-    /// Returns one more than the highest vertex, and whether the primitives go by `indices`.
-    fn choose_vertices(&mut self, elements: Elements) -> (usize, bool) {
+    /// Chooses each vertex from the lowest index to the highest, if that is less work than one for each index. Returns
+    /// one more than the highest, and whether the primitives still go by `indices`.
+    fn choose_vertices(&mut self) -> (usize, bool) {
         let VertexStage { vertices, indices, .. } = self;
-        vertices.clear();
-        indices.clear();
-        match elements {
-            Elements::Range { first, count } => {
-                vertices.extend(first..first.saturating_add(count));
-                return (first.saturating_add(count) as usize, false);
-            }
-            Elements::Indices(IndexType::UnsignedByte, bytes) => {
-                indices.extend(bytes.iter().map(|&it| u32::from(it)))
-            }
-            Elements::Indices(IndexType::UnsignedShort, bytes) => {
-                indices.extend(bytes.as_chunks().0.iter().map(|&it| u32::from(u16::from_ne_bytes(it))));
-            }
-            Elements::Indices(IndexType::UnsignedInt, bytes) => {
-                indices.extend(bytes.as_chunks().0.iter().map(|&it| u32::from_ne_bytes(it)));
-            }
-        }
         let (low, high) = indices.iter().fold((u32::MAX, 0), |(low, high), &it| (low.min(it), high.max(it)));
-        // Shade the whole range once, unless shading a vertex for each index is less work.
-        let is_dense = (high.saturating_sub(low) as usize) < indices.len();
+        let is_dense = ((high - low) as usize) < indices.len() - 1;
         if is_dense {
+            vertices.clear();
             vertices.extend(low..=high);
             indices.iter_mut().for_each(|index| *index -= low);
         } else {
             std::mem::swap(vertices, indices);
         }
-        (if vertices.is_empty() { 0 } else { (high as usize).saturating_add(1) }, is_dense)
+        ((high as usize).saturating_add(1), is_dense)
     }
 
     fn shade_chosen<'a>(

@@ -5,11 +5,8 @@ use crate::context::Context;
 use crate::enums::*;
 use crate::textures::{TARGETS, Texture};
 use esslc::exec::{Engine, Executor, TextureUnits};
-use esslc::raster::{Elements, IndexType, Merger, Mode, Rasteriser, VertexInput, VertexStage};
+use esslc::raster::{DrawCall, IndexType, Merger, Mode, Rasteriser, VertexInput, VertexStage};
 use esslc::{GlError, Program, Stage, UniformStore};
-
-/// All of a draw's vertices are shaded before any is rasterised, so their number bounds its memory.
-const MAX_VERTICES: usize = 1 << 24;
 
 /// A linked program, and the pipeline that runs it.
 pub struct Executable {
@@ -54,13 +51,12 @@ impl Executable {
     }
 }
 
-fn draw(gl: &Context, mode: Mode, elements: Elements) -> Result {
+fn draw(gl: &Context, call: DrawCall) -> Result {
     let framebuffer = gl.complete_framebuffer(&gl.draw_surface)?;
     let Some(program) = &gl.program else { return Ok(()) };
     let mut program = program.program()?;
     let Some(executable) = &mut program.executable else { return Ok(()) };
     executable.uniforms.validate().map_err(GlError::gl_enum)?;
-    require(elements.count() <= MAX_VERTICES, GL_OUT_OF_MEMORY)?;
 
     let (textures, mut units) = (executable.textures(gl), TextureUnits::default());
     for (unit, view) in textures.iter().filter_map(|(unit, texture)| Some((*unit, texture.view()?))) {
@@ -72,30 +68,29 @@ fn draw(gl: &Context, mode: Mode, elements: Elements) -> Result {
     vertex.set_uniforms_from(uniforms);
     fragment.set_uniforms_from(uniforms);
 
-    // A shader that overruns its budget ends the draw. GL has no nearer error for that.
-    let overrun = |_| GL_OUT_OF_MEMORY;
     let buffers: Vec<_> =
         gl.attributes.iter().map(|it| it.buffer.as_ref().map(|buffer| buffer.borrow())).collect();
     let input = |location: usize, vertices| match gl.attributes.get(location) {
         Some(attribute) => attribute.input(buffers[location].as_deref(), vertices),
         None => VertexInput::Constant([0.0; 4]),
     };
-    let (vertices, indices) = vertex_stage.shade(elements, 0, input, vertex, &units).map_err(overrun)?;
-
     let (state, operations) =
         (gl.state.raster_state(framebuffer.size(), framebuffer.bits()[4]), gl.state.operations());
     let drawn = framebuffer.draw(|target| {
-        rasteriser.draw(&state, mode, vertices, indices, fragment, &mut |batch, fragment| {
-            merger.shade(&operations, target, batch, fragment, &units)
+        vertex_stage.shade(call, input, vertex, &units, |mode, vertices, indices| {
+            rasteriser.draw(&state, mode, vertices, indices, fragment, &mut |batch, fragment| {
+                merger.shade(&operations, target, batch, fragment, &units)
+            })
         })
     });
-    drawn?.map_err(overrun)
+    // A shader that overruns its budget ends the draw. GL has no nearer error for that.
+    drawn?.map_err(|_| GL_OUT_OF_MEMORY)
 }
 
 entry_points! { with_context;
     fn glDrawArrays(gl, mode: u32, first: i32, count: i32) {
         let mode = Mode::from_gl(mode).ok_or(GL_INVALID_ENUM)?;
-        draw(gl, mode, Elements::Range { first: natural(first)?, count: natural(count)? })?
+        draw(gl, DrawCall::arrays(mode, natural(first)?, natural(count)?))?
     }
 
     fn glDrawElements(gl, mode: u32, count: i32, ty: u32, indices: In<u8>) {
@@ -106,7 +101,7 @@ entry_points! { with_context;
             Some(buffer) => buffer.bytes.get(indices.address()..).map(|rest| &rest[..length.min(rest.len())]),
             None => indices.slice(length),
         };
-        draw(gl, mode, Elements::Indices(ty, bytes.unwrap_or_default()))?
+        draw(gl, DrawCall::elements(mode, ty, bytes.unwrap_or_default()))?
     }
 
     fn glClear(gl, mask: u32) {

@@ -82,5 +82,4 @@ TEST(a_draw_that_would_never_end_is_an_error) {
     use_program(NULL, "precision highp float; uniform float one;"
         "void main() { float x = gl_FragCoord.x; while (one < 1.0) while (x < 99.0) x = sin(x); gl_FragColor = vec4(x); }");
     FAILS(GL_OUT_OF_MEMORY, cover(0));
-    FAILS(GL_OUT_OF_MEMORY, glDrawArrays(GL_POINTS, 0, 0x7FFFFFFF));
 }

@@ -163,10 +163,11 @@ pub fn text_room(text: &[u8]) -> usize {
     text.len() + usize::from(!text.is_empty())
 }
 
-/// Memory whose size the caller chose.
-pub fn zeroed(length: usize) -> Result<Vec<u8>> {
+/// Memory whose size the caller chose: these bytes, and then zeros.
+pub fn allocate(length: usize, start: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(length).map_err(|_| GL_OUT_OF_MEMORY)?;
+    bytes.extend_from_slice(start);
     bytes.resize(length, 0);
     Ok(bytes)
 }

@@ -1,6 +1,6 @@
 //! Buffer objects.
 
-use crate::boundary::{In, Out, Result, natural, one_of, require, zeroed};
+use crate::boundary::{In, Out, Result, allocate, natural, one_of, require};
 use crate::context::Context;
 use crate::enums::*;
 use crate::names::{Handle, unbind};
@@ -61,10 +61,7 @@ entry_points! { with_context;
     fn glBufferData(gl, target: u32, size: isize, data: In<u8>, usage: u32) {
         let usage = one_of(usage, &[GL_STREAM_DRAW, GL_STATIC_DRAW, GL_DYNAMIC_DRAW])?;
         let (size, mut buffer) = (natural(size)?, bound(gl, target)?);
-        *buffer = Buffer::new(zeroed(size)?, usage);
-        if let Some(data) = data.slice(size) {
-            buffer.bytes.copy_from_slice(data);
-        }
+        *buffer = Buffer::new(allocate(size, data.slice(size).unwrap_or_default())?, usage);
     }
 
     fn glBufferSubData(gl, target: u32, offset: isize, size: isize, data: In<u8>) {

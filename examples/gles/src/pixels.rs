@@ -1,6 +1,6 @@
 //! The table of pixel formats, and copying between blocks of pixels.
 
-use crate::boundary::{Result, require, zeroed};
+use crate::boundary::{Result, allocate, require};
 use crate::enums::*;
 use esslc::exec::{Format, TextureImage};
 
@@ -103,7 +103,7 @@ pub struct Image {
 impl Image {
     pub fn new(format: &'static PixelFormat, size: [u32; 3]) -> Result<Image> {
         let layout = Layout { format, size, alignment: 1 };
-        Ok(Image { layout, bytes: zeroed(layout.length())? })
+        Ok(Image { layout, bytes: allocate(layout.length(), &[])? })
     }
 
     /// `None` if it is empty.

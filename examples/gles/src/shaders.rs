@@ -5,6 +5,7 @@ use crate::enums::*;
 use crate::names::{Handle, Names, Object};
 use crate::programs::Program;
 use esslc::{Precision, ScalarKind, Stage};
+use rustc_hash::FxHashMap;
 use std::cell::{RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
@@ -42,7 +43,7 @@ impl Object<ShaderOrProgram> {
 #[derive(Default)]
 pub struct ShaderNames {
     names: Names<ShaderOrProgram>,
-    deleted: RefCell<Vec<Weak<Object<ShaderOrProgram>>>>,
+    deleted: RefCell<FxHashMap<u32, Weak<Object<ShaderOrProgram>>>>,
 }
 
 impl ShaderNames {
@@ -53,14 +54,19 @@ impl ShaderNames {
     }
 
     pub fn get(&self, name: u32) -> Result<Handle<ShaderOrProgram>> {
-        let lingering = || self.deleted.borrow().iter().filter_map(Weak::upgrade).find(|it| it.name == name);
+        let lingering = || self.deleted.borrow().get(&name)?.upgrade();
         self.names.get(name).or_else(lingering).ok_or(GL_INVALID_VALUE)
     }
 
     pub fn delete(&self, name: u32) {
         let mut deleted = self.deleted.borrow_mut();
-        deleted.extend(self.names.remove(name).as_ref().map(Rc::downgrade));
-        deleted.retain(|object| object.strong_count() > 0);
+        // Sweeping only a full table keeps the time linear.
+        if deleted.len() == deleted.capacity() {
+            deleted.retain(|_, object| object.strong_count() > 0);
+            let lingering = deleted.len();
+            deleted.reserve(lingering);
+        }
+        deleted.extend(self.names.remove(name).map(|object| (name, Rc::downgrade(&object))));
     }
 
     pub fn is_deleted(&self, name: u32) -> bool {

@@ -36,6 +36,7 @@ mod types;
 mod utf16;
 mod vocabulary;
 
+pub use builtins::DomainFault;
 pub use codegen::CompilerPass;
 pub use diagnostic::{
     Diagnostic, Label, Location, Outcome, Reporter, Severity, SourceFile, SourceLine, UnknownCode,

@@ -7,6 +7,7 @@
 mod comparison;
 mod construction;
 mod definitions;
+mod domains;
 mod fold;
 mod hyperbolic;
 mod integers;
@@ -22,6 +23,8 @@ mod variables;
 
 pub(crate) use comparison::compare;
 pub(crate) use definitions::apply;
+pub(crate) use domains::Domain;
+pub use domains::DomainFault;
 pub(crate) use fold::{are_equal, fold};
 pub(crate) use machine::{Machine, Value};
 pub(crate) use notation::{Action, Signature};

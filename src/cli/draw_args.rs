@@ -39,6 +39,9 @@ pub struct TraceArgs {
     /// The instance that the vertex is of
     #[arg(long, conflicts_with = "pixel", value_name = "N", default_value = "0")]
     pub instance: usize,
+    /// The fragment shader of a chain to trace, counted from 1; those before it are drawn first
+    #[arg(long, value_name = "N")]
+    pub pass: Option<NonZeroUsize>,
     /// Show at most this many steps; the rest still run
     #[arg(long, value_name = "N", default_value = "10000")]
     pub steps: usize,
@@ -49,6 +52,9 @@ pub struct SceneArgs {
     /// A vertex shader, unless a full-screen quad will do, and a fragment shader. Each is source or IL
     #[arg(required = true, value_name = "SHADER", value_hint = ValueHint::FilePath)]
     pub shaders: Vec<PathBuf>,
+    /// Fill the usual uniforms that are left unset, give samplers a test picture, and run a lone mainImage
+    #[arg(long)]
+    pub preview: bool,
     /// A JSON file with the size, vertices, uniforms and textures
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub scene: Option<PathBuf>,
@@ -58,10 +64,10 @@ pub struct SceneArgs {
     /// Set a uniform, such as tint=1,0.5,0
     #[arg(long = "uniform", value_name = "NAME=NUMBERS", value_parser = uniform)]
     pub uniforms: Vec<(String, Vec<f64>)>,
-    /// Give a sampler a PNG image
+    /// Give a sampler a PNG or JPEG image
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
     pub textures: Vec<(String, PathBuf)>,
-    /// A PNG image for the first sampler2D that has no other
+    /// A PNG or JPEG image for the first sampler2D that has no other
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub input: Option<PathBuf>,
     /// The filter of --texture and --input images, and of those between filters

@@ -2,13 +2,14 @@
 
 use crate::failure::{Failure, Result};
 use crate::includes::Search;
+use crate::main_image;
 use crate::naming::{self, Place};
 use crate::session::Session;
 use esslc::{
     Diagnostic, Include, Options, Outcome, Program, Reporter, Shader, Source, SourceFile, Stage, Version,
 };
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,8 @@ use std::path::{Path, PathBuf};
 const MAX_IL_BYTES: u64 = 64 << 20;
 /// Enough to read most files in one call, and to tell what kind a file is.
 const FIRST_READ: usize = 32 << 10;
+/// The code of the warning that there is no `main`.
+const MISSING_MAIN: &str = "L0009";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -35,6 +38,8 @@ pub struct Input {
     pub prelude: Option<SourceFile>,
     /// The stage if nothing else tells it.
     pub default_stage: Option<Stage>,
+    /// Whether a report has looked for a lone `mainImage` yet.
+    has_sought_hint: Cell<bool>,
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -51,6 +56,7 @@ impl Input {
     /// Reads a file. Of source that is too long, it keeps just enough for the compiler to refuse.
     pub fn replace(&mut self, path: &Path, session: &Session) -> Result<()> {
         path.clone_into(&mut self.path);
+        self.has_sought_hint.set(false);
         let source_limit = session.source_limit();
         let result = if is_standard_stream(path) {
             self.fill(&mut io::stdin().lock(), source_limit)
@@ -104,8 +110,9 @@ impl Input {
     pub fn stage(&self, session: &Session) -> Result<Stage> {
         session.stage.or_else(|| self.stated_stage(Place::Within, session)).or(self.default_stage).ok_or_else(
             || {
+                let hint = main_image::hint(self, session).map(|hint| format!(". {hint}")).unwrap_or_default();
                 Failure::Other(format!(
-                    "cannot tell the stage of {} from its name; give --stage vertex or --stage fragment",
+                    "cannot tell the stage of {} from its name; give --stage vertex or --stage fragment{hint}",
                     self.name()
                 ))
             },
@@ -122,6 +129,13 @@ impl Input {
         let (result, included) = self.gather(Some(stage), session, work);
         session.included.extend(included);
         result
+    }
+
+    /// The text of a fragment shader with another prelude, unless it has errors. Nothing is reported.
+    pub fn preprocess_after(&self, prelude: SourceFile, session: &Session) -> Option<String> {
+        let (path, bytes, stage) = (self.path.clone(), self.bytes.clone(), Stage::Fragment);
+        let copy = Input { path, bytes, prelude: Some(prelude), ..Input::default() };
+        copy.gather(Some(stage), session, |source, options| source.preprocess(stage, options)).0.value
     }
 
     /// Also gives the files that were added to the source.
@@ -149,7 +163,14 @@ impl Input {
         if diagnostics.is_empty() {
             return Ok(());
         }
-        session.report(&self.reporter(), diagnostics)
+        let result = session.report(&self.reporter(), diagnostics);
+        if (result.is_err() || diagnostics.iter().any(|diagnostic| diagnostic.code() == MISSING_MAIN))
+            && !self.has_sought_hint.replace(true)
+            && let Some(hint) = main_image::hint(self, session)
+        {
+            session.note(&hint);
+        }
+        result
     }
 
     /// Reports an outcome's diagnostics, and gives its value.

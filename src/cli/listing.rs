@@ -1,10 +1,10 @@
 //! The text of a trace: the inputs, each step with its source line and its effect, and the outputs.
 
-use crate::blame::components;
+use crate::dependence::components;
 use crate::stages::Unit;
 use esslc::exec::{Step, Stepper};
 use esslc::il::{Element, File, Nesting, Opcode, Storage, Type, Variable};
-use esslc::{BasicType, Reporter, ScalarKind, Shader, SourceLine};
+use esslc::{BasicType, Reporter, ScalarKind, Shader, SourceLine, escape_controls};
 use std::collections::HashMap;
 
 const MOST_INDENTS: usize = 16;
@@ -13,8 +13,8 @@ const EFFECT_COLUMN: usize = 44;
 pub struct Listing<'a> {
     shader: &'a Shader,
     source: Option<Reporter<'a>>,
-    /// The source lines quoted so far, by number.
-    quotes: HashMap<u32, String>,
+    /// The source lines quoted so far, by string and number.
+    quotes: HashMap<(u32, u32), String>,
     pub text: String,
     /// Where each step's line ends in the text.
     step_ends: Vec<usize>,
@@ -52,9 +52,13 @@ impl<'a> Listing<'a> {
     pub fn step(&mut self, number: usize, step: &Step) {
         if let Some(line) = self.shader.source_line(step.instruction).filter(|&line| Some(line) != self.line)
         {
-            let quote = || self.source.as_ref().and_then(|source| source.quote(line)).unwrap_or_default();
-            let quote = self.quotes.entry(line.line).or_insert_with(quote);
-            self.text += &format!("\nline {}: {quote}\n", line.line);
+            let quote = || match self.shader.source_file(line) {
+                Some(file) => file.quote(line.line),
+                None => self.source.as_ref()?.quote(line),
+            };
+            let quote =
+                self.quotes.entry((line.string, line.line)).or_insert_with(|| quote().unwrap_or_default());
+            self.text += &format!("\n{}: {quote}\n", line_name(self.shader, line));
             self.line = Some(line);
         }
         let mut effects = Vec::new();
@@ -101,6 +105,12 @@ impl<'a> Listing<'a> {
         };
         if taken { yes } else { no }.into()
     }
+}
+
+/// Such as `line 7`, or `line 7 of noise.glsl` if it is not in the shader's own file.
+pub fn line_name(shader: &Shader, line: SourceLine) -> String {
+    let file = shader.source_file(line).map(|file| format!(" of {}", escape_controls(file.name())));
+    format!("line {}{}", line.line, file.unwrap_or_default())
 }
 
 /// A line for each of its registers.

@@ -25,10 +25,6 @@ pub enum Place {
     Extension,
 }
 
-pub fn stage_from_name(path: &Path) -> Option<Stage> {
-    mention(path).map(|(stage, _)| stage)
-}
-
 /// The stage, if the name mentions it in a place that is at least this telling.
 pub fn stage_at(least: Place, path: &Path) -> Option<Stage> {
     mention(path).filter(|&(_, place)| place >= least).map(|(stage, _)| stage)

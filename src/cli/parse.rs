@@ -29,7 +29,7 @@ fn is_option(word: &OsString) -> bool {
     matches!(word.as_encoded_bytes(), [b'-', _, ..])
 }
 
-fn takes_value(option: &clap::Arg) -> bool {
+pub fn takes_value(option: &clap::Arg) -> bool {
     option.get_action().takes_values() && option.get_num_args().is_none_or(|count| count.takes_values())
 }
 

@@ -2,11 +2,13 @@
 
 use crate::failure::{Failure, Result};
 use crate::input::Input;
-use crate::naming::stage_from_name;
+use crate::main_image;
+use crate::naming::Place;
 use crate::session::Session;
 use crate::stages::{Stages, Unit};
-use esslc::render::full_screen_vertex_shader;
+use esslc::render::{full_screen_vertex_shader, preview_vertex_shader};
 use esslc::{Program, Stage};
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 /// One fragment shader, linked.
@@ -16,15 +18,26 @@ pub struct Pass {
     pub stages: Stages,
 }
 
+impl Pass {
+    pub fn name(&self) -> Cow<'_, str> {
+        self.stages.fragment.as_ref().map_or("the program".into(), |unit| unit.input.name())
+    }
+}
+
 /// Links each fragment shader with the one vertex shader, or else with a full-screen quad's.
-pub fn link_passes(paths: &[PathBuf], session: &mut Session) -> Result<Vec<Pass>> {
-    let may_filter = |path: &PathBuf| {
-        stage_from_name(path) == Some(Stage::Fragment)
-            || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("il"))
+pub fn link_passes(paths: &[PathBuf], is_preview: bool, session: &mut Session) -> Result<Vec<Pass>> {
+    let mut inputs = paths.iter().map(|path| Input::read(path, session)).collect::<Result<Vec<_>>>()?;
+    for input in inputs.iter_mut().filter(|_| is_preview) {
+        (input.prelude, input.default_stage) = (main_image::prelude(input, session), Some(Stage::Fragment));
+    }
+    let may_filter = |input: &Input| {
+        input.prelude.is_some()
+            || input.stated_stage(Place::Title, session) == Some(Stage::Fragment)
+            || input.path.extension().is_some_and(|end| end.eq_ignore_ascii_case("il"))
     };
-    let is_pair = paths.len() == 2 && session.stage.is_none() && !paths.iter().all(may_filter);
-    let loaded: Vec<_> =
-        paths.chunks(if is_pair { 2 } else { 1 }).map(|paths| Stages::load(paths, session)).collect();
+    let is_pair = paths.len() == 2 && session.stage.is_none() && !inputs.iter().all(may_filter);
+    let groups = if is_pair { vec![inputs] } else { inputs.into_iter().map(|input| vec![input]).collect() };
+    let loaded: Vec<_> = groups.into_iter().map(|inputs| Stages::of(inputs, session)).collect();
     let mut loaded = loaded.into_iter().collect::<Result<Vec<_>>>()?;
     let mut vertex: Option<Unit> = None;
     if loaded.iter().any(|stages| stages.fragment.is_some()) {
@@ -35,6 +48,7 @@ pub fn link_passes(paths: &[PathBuf], session: &mut Session) -> Result<Vec<Pass>
         }
     }
     let mut passes: Vec<Pass> = Vec::new();
+    let quad_shader = if is_preview { preview_vertex_shader } else { full_screen_vertex_shader };
     let has_vertex = vertex.is_some();
     for mut stages in loaded {
         match &stages.fragment {
@@ -43,10 +57,7 @@ pub fn link_passes(paths: &[PathBuf], session: &mut Session) -> Result<Vec<Pass>
                     vertex.take().or_else(|| passes.iter_mut().find_map(|pass| pass.stages.vertex.take()));
             }
             Some(fragment) if stages.vertex.is_none() => {
-                stages.vertex = Some(Unit {
-                    input: Input::default(),
-                    shader: full_screen_vertex_shader(&fragment.shader),
-                });
+                stages.vertex = Some(Unit { input: Input::default(), shader: quad_shader(&fragment.shader) });
             }
             _ => {}
         }

@@ -1,27 +1,23 @@
-//! Reads and writes PNG files.
+//! Reads PNG and JPEG files, and writes PNG files.
 
-use crate::failure;
+use crate::{failure, jpeg};
 use esslc::Limits;
 use esslc::render::Image;
 use std::fs::File;
-use std::io::{BufReader, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
-/// Any PNG, as 8-bit RGBA. `texels` counts those of the scene's images so far. The error is only the cause.
+/// Any PNG or JPEG, whatever its name, as 8-bit RGBA. `texels` counts those of the scene's images so far.
+/// The error is only the cause.
 pub fn read(path: &Path, limits: &Limits, texels: &mut u64) -> Result<Image, String> {
-    let file = File::open(path).map_err(|error| error.to_string())?;
-    let unreadable = |error| match error {
-        png::DecodingError::IoError(error) if error.kind() != std::io::ErrorKind::UnexpectedEof => {
-            error.to_string()
-        }
-        error => format!("it is not a PNG file, or is damaged ({error})"),
-    };
-    let mut decoder = png::Decoder::new(BufReader::new(file));
-    decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(unreadable)?.size();
+    let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
+    let is_jpeg = file.fill_buf().map_err(|error| error.to_string())?.starts_with(jpeg::SIGNATURE);
+    let admit = |size| admit(size, limits, texels);
+    if is_jpeg { jpeg::read(file, admit) } else { read_png(file, admit) }
+}
+
+fn admit([width, height]: [u32; 2], limits: &Limits, texels: &mut u64) -> Result<(), String> {
     if width.max(height) > limits.image_side {
         return Err(format!(
             "it is {width}x{height}, over the limit of {} a side (`image_side`)",
@@ -35,6 +31,24 @@ pub fn read(path: &Path, limits: &Limits, texels: &mut u64) -> Result<Image, Str
             limits.scene_texels
         ));
     }
+    Ok(())
+}
+
+fn read_png(
+    file: BufReader<File>,
+    admit: impl FnOnce([u32; 2]) -> Result<(), String>,
+) -> Result<Image, String> {
+    let unreadable = |error| match error {
+        png::DecodingError::IoError(error) if error.kind() != std::io::ErrorKind::UnexpectedEof => {
+            error.to_string()
+        }
+        error => format!("it is not a PNG file or a JPEG file, or is damaged ({error})"),
+    };
+    let mut decoder = png::Decoder::new(file);
+    decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    admit(decoder.read_header_info().map_err(unreadable)?.size().into())?;
     let mut reader = decoder.read_info().map_err(unreadable)?;
     let mut bytes = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
     let frame = reader.next_frame(&mut bytes).map_err(unreadable)?;
@@ -47,10 +61,10 @@ pub fn read(path: &Path, limits: &Limits, texels: &mut u64) -> Result<Image, Str
 
 /// Encodes the bands of rows that `paint` hands over, by their index from the top, in any order and from any
 /// thread. Encoding overlaps painting, and the compression is light, since it could take longer than the draw.
-pub fn encode<'i>(
+pub fn encode<'i, T>(
     [width, height]: [u32; 2],
-    paint: impl FnOnce(&(dyn Fn(usize, &'i [u8]) + Sync)) -> failure::Result<()>,
-) -> failure::Result<Vec<u8>> {
+    paint: impl FnOnce(&(dyn Fn(usize, &'i [u8]) + Sync)) -> failure::Result<T>,
+) -> failure::Result<(Vec<u8>, T)> {
     const IN_MEMORY: &str = "a picture of a valid size can be encoded in memory";
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
@@ -68,12 +82,12 @@ pub fn encode<'i>(
             *next += 1;
         }
     };
-    paint(&|index, band| {
+    let painted = paint(&|index, band| {
         bands[index].get_or_init(|| band);
         encode_ready_bands();
     })?;
     encode_ready_bands();
     stream.into_inner().expect("no thread panicked").0.finish().expect(IN_MEMORY);
     writer.finish().expect(IN_MEMORY);
-    Ok(bytes)
+    Ok((bytes, painted))
 }

@@ -4,9 +4,9 @@ use crate::draw_args::RenderArgs;
 use crate::failure::Result;
 use crate::scene::Setup;
 use crate::session::Session;
-use crate::{files, output, picture, threads};
+use crate::{files, notes, output, picture, threads};
 use esslc::exec::Engine;
-use esslc::render::{Draw, Image, Painter, RenderError};
+use esslc::render::{Draw, Image, NonFinitePixels, Painter, RenderError};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use std::sync::Once;
@@ -27,14 +27,21 @@ pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
     for pass in 0..passes {
         let mut draw = setup.draw(pass, if args.reference { Engine::Reference } else { Engine::Simd })?;
         session.will_write(target.as_slice(), &setup.files)?;
+        let name = if passes > 1 { format!("{}: ", setup.passes[pass].name()) } else { String::new() };
+        notes::unset(&draw, &name, args.scene.preview, session);
         let mut image = draw.blank_image();
         let workers = workers.get_or_insert_with(|| Workers::new(args, passes, &image));
         let is_last = pass + 1 == passes;
+        let mut non_finite = None;
         for _ in u32::from(is_last)..args.repeat.get() {
-            workers.paint(&mut draw, &mut image, &|_, _| {})?;
+            non_finite = workers.paint(&mut draw, &mut image, &|_, _| {})?;
         }
         if is_last {
-            bytes = picture::encode(image.size(), |painted| workers.paint(&mut draw, &mut image, painted))?;
+            (bytes, non_finite) =
+                picture::encode(image.size(), |painted| workers.paint(&mut draw, &mut image, painted))?;
+        }
+        if let Some(pixels) = non_finite {
+            notes::non_finite(pixels, &name, (passes > 1).then_some(pass + 1), session);
         }
         setup.input = Some(image);
     }
@@ -64,7 +71,7 @@ impl Workers {
         draw: &mut Draw,
         image: &'i mut Image,
         done: &(dyn Fn(usize, &'i [u8]) + Sync),
-    ) -> Result<()> {
+    ) -> Result<Option<NonFinitePixels>> {
         let frame = draw.start_frame()?;
         let mut bands = frame.bands(image).enumerate();
         let all_bands = self.frames * bands.len() as u64;
@@ -80,7 +87,8 @@ impl Workers {
                 bands.try_for_each(|band| paint(&mut painter, band))
             }
         };
-        Ok(painted?)
+        painted?;
+        Ok(frame.non_finite())
     }
 
     /// The bar appears once drawing has taken a while, and only on a terminal.

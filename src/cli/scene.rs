@@ -25,7 +25,7 @@ pub struct Setup<'a> {
 
 impl Setup<'_> {
     pub fn load<'a>(args: &'a SceneArgs, session: &mut Session) -> Result<Setup<'a>> {
-        let passes = link_passes(&args.shaders, session)?;
+        let passes = link_passes(&args.shaders, args.preview, session)?;
         let latest = passes.iter().map(|pass| pass.program.version()).max();
         let limits = session.options_for(latest.unwrap_or_default()).limits.clone();
         let mut scene =
@@ -52,22 +52,31 @@ impl Setup<'_> {
         Ok(Setup { args, scene, limits, passes, input, files })
     }
 
+    /// Drops all passes but one, which takes over the vertex shader's source.
+    pub fn keep_only(&mut self, pass: usize) {
+        let mut kept = self.passes.remove(pass);
+        kept.stages.vertex = kept.stages.vertex.or_else(|| self.passes.pop()?.stages.vertex);
+        self.passes = vec![kept];
+    }
+
     /// Binds the scene, and the input if there is one, to a pass.
     pub fn draw(&mut self, pass: usize, engine: Engine) -> Result<Draw> {
-        let (args, Pass { program, stages }) = (self.args, &self.passes[pass]);
+        let (args, pass) = (self.args, &self.passes[pass]);
         let engine = match args.precision {
             Precision::Full => engine,
             Precision::Minimum => Engine::MinimumPrecision,
         };
         let mut texels = self.input.as_ref().map_or(0, |input| input.rgba().len() as u64 / 4);
-        let mut draw = Draw::new(program, &self.scene, engine, &self.limits, |path| {
+        let mut draw = Draw::new(&pass.program, &self.scene, engine, &self.limits, |path| {
             self.files.push(path.into());
             picture::read(path, &self.limits, &mut texels)
         })?;
         if let Some(input) = self.input.take() {
-            let name = stages.fragment.as_ref().map_or("the program".into(), |unit| unit.input.name());
             let set = draw.set_input(&input, args.filter(), args.wrap(Wrap::Clamp));
-            set.map_err(|error| Failure::Other(format!("{name}: {error}")))?;
+            set.map_err(|error| Failure::Other(format!("{}: {error}", pass.name())))?;
+        }
+        if args.preview {
+            draw.fill_for_preview(args.filter(), args.wrap(Wrap::Repeat));
         }
         Ok(draw)
     }

@@ -66,6 +66,9 @@ pub struct Options {
     pub version_300: bool,
     /// An `int` has 32 bits in GLSL ES 1.00 too, as it always has in 3.00. If not it is a float, as ARB assembly needs.
     pub exact_ints: bool,
+    /// Unless `optimize` is on, show the arguments of `pow`, `sqrt` and their kin in the IL, for a trace to check with
+    /// [`DomainFault::at_probe`](crate::DomainFault::at_probe). The results stay the same.
+    pub probe_domains: bool,
     /// Macros defined before the source, as names and replacement text.
     pub defines: Vec<(String, String)>,
     /// The device's limits, and the compiler's own.
@@ -104,6 +107,7 @@ impl Options {
             fragment_highp: true,
             version_300,
             exact_ints: profile == Profile::Lenient3,
+            probe_domains: false,
             defines: Vec::new(),
             limits: Limits::default(),
             extensions: Extensions::new(!is_webgl, !is_webgl && version_300),

@@ -5,6 +5,7 @@ use super::blocks::Blocks;
 use super::color::drawn_output;
 use super::numbers::Numbers;
 use super::textures::{Loader, TextureUnits};
+use super::unset::{Unset, unset_uniforms};
 use super::vertices::Vertices;
 use crate::bits::Bits;
 use crate::il::File;
@@ -22,6 +23,7 @@ pub(super) struct Bindings {
     pub blocks: Blocks,
     pub units: TextureUnits,
     pub color: Option<ColorOutput>,
+    pub unset: Vec<Unset>,
 }
 
 impl Bindings {
@@ -34,15 +36,22 @@ impl Bindings {
         check_registers(program, limits)?;
         let mut uniforms = UniformStore::new(program);
         let units = TextureUnits::new(program, scene, limits, &mut uniforms, load)?;
-        let (vertices, mut blocks) = (Vertices::new(program, scene, limits)?, Blocks::new(program, scene));
+        let (vertices, blocks) = (Vertices::new(program, scene, limits)?, Blocks::new(program, scene));
+        let unset = unset_uniforms(program, scene);
+        let mut bindings = Bindings { vertices, uniforms, blocks, units, color: None, unset };
         for (name, numbers) in &scene.0.uniforms {
-            let bound = match program.uniform_location(name) {
-                Some(location) => set_uniform(program, &mut uniforms, location, numbers),
-                None => blocks.set_member(program, name, numbers),
-            };
-            bound.map_err(|error| format!("uniform `{name}`: {error}"))?;
+            bindings.set(program, name, numbers).map_err(|error| format!("uniform `{name}`: {error}"))?;
         }
-        Ok(Bindings { vertices, uniforms, blocks, units, color: drawn_output(program, scene)? })
+        bindings.color = drawn_output(program, scene)?;
+        Ok(bindings)
+    }
+
+    /// Sets a uniform or a block's member, if the program has one of this name.
+    pub fn set(&mut self, program: &Program, name: &str, numbers: &Numbers) -> Result<(), String> {
+        match program.uniform_location(name) {
+            Some(location) => set_uniform(program, &mut self.uniforms, location, numbers),
+            None => self.blocks.set_member(program, name, numbers),
+        }
     }
 }
 

@@ -20,26 +20,32 @@ pub(super) fn drawn_output(program: &Program, scene: &Scene) -> Result<Option<Co
     Ok(found)
 }
 
-/// Converts the colours of an executor's last batch.
-pub(super) fn convert(output: ColorOutput, executor: &Executor, colors: &mut Words) {
+/// Converts the colours of an executor's last batch. Gives true only if all of them are finite, which their sum shows
+/// for next to nothing.
+pub(super) fn convert(output: ColorOutput, executor: &Executor, colors: &mut Words) -> bool {
     let channels @ [red, green, blue, alpha] = output.channels(executor);
     if output.ty.kind() != ScalarKind::Float {
-        return convert_integers(output, channels, colors);
+        convert_integers(output, channels, colors);
+        return true;
     }
     executor.vectors.run(
         #[inline(always)]
         || {
+            let mut sums = [0.0; CHUNK];
             for chunk in 0..BATCH_SIZE / CHUNK {
                 let mut converted = [0; CHUNK];
                 for (invocation, color) in converted.iter_mut().enumerate() {
                     let byte = |row: &Row| to_whole(clamp(row.chunk(chunk)[invocation], 0.0, 1.0) * 255.0);
                     *color = byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(alpha) << 24;
+                    let value = |row: &Row| row.chunk(chunk)[invocation];
+                    sums[invocation] += (value(red) + value(green)) + (value(blue) + value(alpha));
                 }
                 *colors.chunk_mut(chunk) = converted;
                 keep_chunks_apart();
             }
+            sums.iter().fold(true, |all, sum: &f32| all & sum.is_finite())
         },
-    );
+    )
 }
 
 /// Gives the bytes that a texture of the format `rgba8i` or `rgba8ui` would read back.

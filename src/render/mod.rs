@@ -6,19 +6,26 @@
 mod bind;
 mod blocks;
 mod color;
+mod conventions;
 mod image;
+mod json_errors;
 mod last_colors;
+mod non_finite;
 mod numbers;
 mod paint;
+mod preview;
 mod quad;
 mod scene;
+mod test_picture;
 mod texture_files;
 mod textures;
+mod unset;
 mod vertices;
 
 pub use image::Image;
+pub use non_finite::NonFinitePixels;
 pub use paint::{Band, Painter};
-pub use quad::full_screen_vertex_shader;
+pub use quad::{full_screen_vertex_shader, preview_vertex_shader};
 pub use scene::Scene;
 
 use crate::diagnostic::printable;
@@ -29,6 +36,7 @@ use crate::{Limits, Program, Stage};
 use bind::Bindings;
 use std::fmt;
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 
 /// Why a scene cannot be read or drawn.
@@ -96,6 +104,25 @@ impl Draw {
         self.bindings.units.set_input(image, filter, wrap).map_err(RenderError::scene)
     }
 
+    /// Gives each sampler that has no texture a test picture, and the uniforms and attributes that the scene left unset
+    /// their conventional values, as `docs/previews.md` lists them. Any input must have been set first.
+    pub fn fill_for_preview(&mut self, filter: Filter, wrap: Wrap) {
+        preview::fill(&self.program, &mut self.bindings, self.size, filter, wrap);
+        self.bindings.blocks.give(&self.program, Stage::Vertex, &mut self.vertex);
+        self.bindings.blocks.give(&self.program, Stage::Fragment, &mut self.fragment);
+        self.vertex.set_uniforms_from(&self.bindings.uniforms);
+    }
+
+    /// The uniforms and blocks' members that are zero because nothing has set any part of them. Samplers are not among them.
+    pub fn unset_uniforms(&self) -> impl Iterator<Item = &str> {
+        self.bindings.unset.iter().map(|unset| &unset.name[..])
+    }
+
+    /// The samplers that can be read and have no texture.
+    pub fn unset_samplers(&self) -> impl Iterator<Item = &str> {
+        self.bindings.units.unset()
+    }
+
     /// An image of the picture's size, for a [`Frame`] to be painted on.
     pub fn blank_image(&self) -> Image {
         Image { size: self.size, rgba: vec![0; 4 * self.size[0] as usize * self.size[1] as usize] }
@@ -130,7 +157,13 @@ impl Draw {
                 )));
             }
         }
-        Ok(Frame { outputs, geometry, draw: self, spent_endlessly: AtomicU64::new(0) })
+        Ok(Frame {
+            outputs,
+            geometry,
+            draw: self,
+            spent_endlessly: AtomicU64::new(0),
+            non_finite: Mutex::default(),
+        })
     }
 
     /// Prepares to step through the vertex shader for one vertex of the first instance.
@@ -178,6 +211,7 @@ pub struct Frame<'a> {
     geometry: Geometry,
     /// The part of the budget that all painters share. A sum is the same in any order.
     spent_endlessly: AtomicU64,
+    non_finite: Mutex<Option<NonFinitePixels>>,
 }
 
 impl Frame<'_> {
@@ -196,5 +230,10 @@ impl Frame<'_> {
     /// What one thread needs for painting.
     pub fn painter(&self) -> Painter<'_> {
         Painter::new(self)
+    }
+
+    /// The pixels of the bands painted so far whose colour had a NaN or an infinity, if there are any.
+    pub fn non_finite(&self) -> Option<NonFinitePixels> {
+        *self.non_finite.lock().expect("no painter panicked")
     }
 }

@@ -2,7 +2,8 @@
 
 use super::color::convert;
 use super::last_colors::LastColors;
-use super::{Draw, Frame, Image, RenderError};
+use super::non_finite::Marks;
+use super::{Draw, Frame, Image, NonFinitePixels, RenderError};
 use crate::Stage;
 use crate::exec::{Executor, ShadeError};
 use crate::raster::Batch;
@@ -10,6 +11,7 @@ use crate::raster::geometry::{Primitive, View};
 use crate::raster::pixels::{Pixels, Words};
 use crate::raster::scan::{BAND_ROWS, Needs, Scanner};
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 
 /// Some rows of an image, which one thread paints.
@@ -40,23 +42,29 @@ pub struct Painter<'a> {
     draw: &'a Draw,
     triangles: View<'a>,
     spent_endlessly: &'a AtomicU64,
+    non_finite: &'a Mutex<Option<NonFinitePixels>>,
     executor: Executor,
     scanner: Scanner,
     colors: Words,
     last_colors: LastColors,
+    marks: Marks,
 }
 
 impl<'a> Painter<'a> {
-    pub(super) fn new(Frame { draw, outputs, geometry, spent_endlessly }: &'a Frame<'_>) -> Painter<'a> {
+    pub(super) fn new(
+        Frame { draw, outputs, geometry, spent_endlessly, non_finite }: &'a Frame<'_>,
+    ) -> Painter<'a> {
         let needs = Needs { depths: false, distinct_pixels: !draw.program.last_colors().is_empty() };
         Painter {
             draw,
             triangles: geometry.view(outputs),
             spent_endlessly,
+            non_finite,
             executor: draw.fragment.clone(),
             scanner: Scanner::new(&draw.program, &draw.fragment, needs),
             colors: Words::ZERO,
             last_colors: LastColors::new(&draw.program, draw.size[0]),
+            marks: Marks::default(),
         }
     }
 
@@ -68,23 +76,33 @@ impl<'a> Painter<'a> {
         assert_eq!(band.width, self.draw.size[0] as usize, "the band must be of this frame");
         band.pixels.fill([0; 4]);
         self.paint_until(None, &mut band).map_err(|error| RenderError::Shade(Stage::Fragment, error))?;
+        if let Some(found) = self.marks.count() {
+            let mut total = self.non_finite.lock().expect("no painter panicked");
+            *total = Some(total.map_or(found, |total| total.with(found)));
+        }
         Ok(band.pixels.as_flattened())
     }
 
     /// Paints the triangles before `end`, or all of them.
     fn paint_until(&mut self, end: Option<&Primitive>, band: &mut Band<'_>) -> Result<(), ShadeError> {
-        let Painter { draw, triangles, spent_endlessly, executor, scanner, colors, last_colors } = self;
+        let Painter {
+            draw, triangles, spent_endlessly, executor, scanner, colors, last_colors, marks, ..
+        } = self;
         let mut pixels =
             Pixels::downward(band.pixels.as_flattened_mut(), band.width, usize::from(band.rows.end - 1));
         last_colors.clear(band.rows.start);
+        marks.clear(band.width, band.rows.clone());
         let mut shade = |batch: &Batch, executor: &mut Executor| {
             last_colors.read(batch, executor, colors);
             let live = executor.shade_rows(batch.covered(), draw.textures())?;
             executor.pool_spending(spent_endlessly)?;
             last_colors.write(batch, live, executor, colors);
             if let Some(output) = draw.bindings.color.filter(|_| live != 0) {
-                convert(output, executor, colors);
+                let is_finite = convert(output, executor, colors);
                 pixels.store(executor.vectors, batch, colors, live);
+                if !(is_finite && marks.is_empty()) {
+                    marks.store(output, executor, batch, live, colors);
+                }
             }
             Ok(())
         };

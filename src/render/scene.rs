@@ -1,9 +1,8 @@
 //! Scene files. docs/rendering.md defines them.
 
-use super::RenderError;
 use super::numbers::{Hex, Numbers, Whole};
 use super::texture_files::TextureFiles;
-use crate::diagnostic::{Tolerance, did_you_mean};
+use super::{RenderError, json_errors};
 use crate::exec::{Filter, Wrap};
 use crate::{Limits, Program};
 use serde::Deserialize;
@@ -45,7 +44,9 @@ impl Contents {
         ];
         let mut textures = self.textures.iter();
         (keys.into_iter().find_map(|(is_used, key)| is_used.then(|| key.into()))).or_else(|| {
-            textures.find_map(|(name, files)| Some(format!("texture `{name}`: {}", files.novelty()?)))
+            textures.find_map(|(name, files)| {
+                Some(files.novelty()?.replacen('`', &format!("`textures.{name}."), 1))
+            })
         })
     }
 }
@@ -72,15 +73,18 @@ impl Scene {
                     version: Option<Whole>,
                 }
                 check_version(serde_json::from_str(&text).ok().and_then(|scene: Versioned| scene.version))?;
-                return Err(RenderError::scene(with_suggestion(error.to_string())));
+                return Err(RenderError::scene(json_errors::explain::<Contents>(&text, &error)));
             }
         };
-        contents.size.map(|size| check_size(size.map(|side| side.0), limits)).transpose()?;
+        let checked = contents.size.map(|size| check_size(size.map(|side| side.0), limits));
+        checked.transpose().map_err(|error| RenderError::scene(format!("in `size`: {error}")))?;
         if let Some(novelty) = (contents.version() == 1).then(|| contents.novelty()).flatten() {
             return Err(RenderError::scene(format!("{novelty} needs a scene with `\"version\": 2`")));
         }
         for (name, files) in &mut contents.textures {
-            files.resolve(folder).map_err(|error| RenderError::scene(format!("texture `{name}` {error}")))?;
+            files
+                .resolve(folder)
+                .map_err(|error| RenderError::scene(format!("`textures.{name}` {error}")))?;
         }
         Ok(Scene(contents))
     }
@@ -133,7 +137,7 @@ fn check_version(version: Option<Whole>) -> Result<(), RenderError> {
     match version.map(|version| version.0) {
         None | Some(1..=LATEST_VERSION) => Ok(()),
         Some(other) => Err(RenderError::scene(format!(
-            "the scene is of version {other}, and this release reads versions 1 to {LATEST_VERSION}"
+            "in `version`: the scene is of version {other}, and this release reads versions 1 to {LATEST_VERSION}"
         ))),
     }
 }
@@ -146,15 +150,4 @@ pub(super) fn check_size([width, height]: [u32; 2], limits: &Limits) -> Result<(
     Err(RenderError::scene(format!(
         "the size is {width}x{height}, but each side must be from 1 to {limit} (`image_side`)"
     )))
-}
-
-/// serde's complaint about a key or keyword quotes the unknown word, then those that it knows.
-fn with_suggestion(message: String) -> String {
-    let mut words = message.split('`').skip(1).step_by(2);
-    let Some(unknown) = words.next().filter(|_| message.starts_with("unknown ")) else {
-        return message;
-    };
-    let help = did_you_mean(unknown, words, Tolerance::Half).map(|it| format!("; {it}")).unwrap_or_default();
-    message.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1)
-        + &help
 }

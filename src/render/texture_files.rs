@@ -36,7 +36,7 @@ impl TextureFiles {
             (self.levels.is_some(), "`levels`"),
             (self.format.is_some(), "`format`"),
             (self.compare.is_some(), "`compare`"),
-            (self.filter.is_some_and(|filter| filter.has_gl_name), "that `filter`"),
+            (self.filter.is_some_and(|filter| filter.has_gl_name), "`filter` with one of GL's names"),
         ];
         uses.into_iter().find_map(|(is_used, name)| is_used.then_some(name))
     }

@@ -1,7 +1,7 @@
 //! Giving each sampler a texture unit and its images, within the limit on a scene's texels.
 
 use super::texture_files::TextureFiles;
-use super::{Image, Scene};
+use super::{Image, Scene, test_picture};
 use crate::exec::mipmaps::level_sizes;
 use crate::exec::{Filter, Texture, TextureOptions, Wrap};
 use crate::il::Target;
@@ -14,12 +14,22 @@ pub(super) type Loader<'a> = dyn FnMut(&Path) -> Result<Image, String> + 'a;
 pub(super) struct TextureUnits {
     /// By unit.
     pub textures: Vec<Option<Texture>>,
-    /// Whether each unit's sampler has no texture yet, and could read an input.
-    vacancies: Vec<bool>,
+    /// The sampler that each unit was made for.
+    samplers: Vec<Sampler>,
     /// A 2D sampler that nothing reads can take an input, and ignore it.
     has_idle_sampler: bool,
     texels: u64,
     most_texels: u32,
+}
+
+/// A sampler that can be read, or one element of an array of them.
+#[derive(Debug)]
+struct Sampler {
+    name: String,
+    ty: BasicType,
+    location: i32,
+    /// Its texture's width and height, once it has one.
+    size: Option<[u32; 2]>,
 }
 
 /// A texture whose images have been read.
@@ -41,13 +51,13 @@ impl TextureUnits {
         uniforms: &mut UniformStore,
         load: &mut Loader<'_>,
     ) -> Result<TextureUnits, String> {
-        let vacancies = assign_units(program, uniforms)?;
-        let textures = vec![None; vacancies.len()];
+        let samplers = assign_units(program, uniforms)?;
+        let textures = vec![None; samplers.len()];
         let has_idle_sampler =
             program.samplers().any(|sampler| reads_pictures(sampler.ty) && !program.reads_sampler(sampler));
         let mut units = TextureUnits {
             textures,
-            vacancies,
+            samplers,
             has_idle_sampler,
             texels: 0,
             most_texels: limits.scene_texels,
@@ -63,19 +73,19 @@ impl TextureUnits {
                 continue;
             }
             let mut values = uniforms.ints(location).expect("the program gave the location");
-            let mut unit = values.next().expect("a sampler has a value") as usize;
+            let own_unit = values.next().expect("a sampler has a value") as usize;
             drop(values);
-            units.vacancies[unit] = false;
             check_format(uniform.ty, files).map_err(|error| blame(name, error))?;
-            if let Some(same) = loaded.iter().find(|other| (other.files, other.target) == (files, target)) {
-                unit = same.unit;
-            } else {
+            let same = loaded.iter().position(|other| (other.files, other.target) == (files, target));
+            if same.is_none() {
                 let (key, paths) = files.paths(target);
                 let paths = paths.ok_or_else(|| blame(name, format!("a {} needs {key}", uniform.ty)))?;
                 let levels =
                     units.load(target, paths, files, limits, load).map_err(|error| blame(name, error))?;
-                loaded.push(Loaded { name, files, unit, target, levels });
+                loaded.push(Loaded { name, files, unit: own_unit, target, levels });
             }
+            let Loaded { unit, ref levels, .. } = loaded[same.unwrap_or(loaded.len() - 1)];
+            units.samplers[own_unit].size = Some(levels[0][0].size);
             uniforms.set_ints(location, 1, &[unit as i32]).expect("a sampler has had this unit");
         }
         for Loaded { name, files, unit, target, levels } in loaded {
@@ -87,7 +97,8 @@ impl TextureUnits {
 
     /// Gives an image to the first 2D sampler that has none.
     pub fn set_input(&mut self, image: &Image, filter: Filter, wrap: Wrap) -> Result<(), String> {
-        let unit = self.vacancies.iter().position(|&is_vacant| is_vacant);
+        let unit =
+            self.samplers.iter().position(|sampler| sampler.size.is_none() && reads_pictures(sampler.ty));
         if unit.is_none() && self.has_idle_sampler {
             return Ok(());
         }
@@ -96,8 +107,34 @@ impl TextureUnits {
         let sizes = level_sizes(Target::Texture2D, [image.size[0], image.size[1], 1]);
         self.count(sizes.take(if options.generates_levels() { usize::MAX } else { 1 }))?;
         self.textures[unit] = Some(texture(Target::Texture2D, vec![vec![image.clone()]], false, options)?);
-        self.vacancies[unit] = false;
+        self.samplers[unit].size = Some(image.size);
         Ok(())
+    }
+
+    /// The names of the samplers that can be read and have no texture.
+    pub fn unset(&self) -> impl Iterator<Item = &str> {
+        self.samplers.iter().filter(|sampler| sampler.size.is_none()).map(|sampler| &sampler.name[..])
+    }
+
+    /// Each sampler that has a texture, with its width and height.
+    pub fn sizes(&self) -> impl Iterator<Item = (&str, [u32; 2])> + Clone {
+        self.samplers.iter().filter_map(|sampler| Some((&sampler.name[..], sampler.size?)))
+    }
+
+    /// Gives the test picture to each sampler that has no texture. Those of one type share it.
+    pub fn fill(&mut self, picture: [u32; 2], filter: Filter, wrap: Wrap, uniforms: &mut UniformStore) {
+        let mut made: Vec<(BasicType, usize)> = Vec::new();
+        for (own_unit, sampler) in self.samplers.iter_mut().enumerate().filter(|(_, it)| it.size.is_none()) {
+            let target = Target::of(sampler.ty).expect("it is a sampler");
+            let size @ [width, height, _] = test_picture::size(target, picture);
+            let unit = made.iter().find(|&&(ty, _)| ty == sampler.ty).map_or(own_unit, |&(_, unit)| unit);
+            if unit == own_unit {
+                self.textures[unit] = Some(test_picture::texture(sampler.ty, size, filter, wrap));
+                made.push((sampler.ty, unit));
+            }
+            uniforms.set_ints(sampler.location, 1, &[unit as i32]).expect("a sampler has had this unit");
+            sampler.size = Some([width, height]);
+        }
     }
 
     /// Reads the layers of each of a texture's levels. `paths` are the base's, of which there is at least one.
@@ -160,17 +197,21 @@ impl TextureUnits {
     }
 }
 
-/// Gives each sampler that can be read a unit of its own, in order. Gives whether each unit could read an input.
-fn assign_units(program: &Program, uniforms: &mut UniformStore) -> Result<Vec<bool>, String> {
-    let mut vacancies = Vec::new();
+/// Gives each sampler that can be read a unit of its own, in order.
+fn assign_units(program: &Program, uniforms: &mut UniformStore) -> Result<Vec<Sampler>, String> {
+    let mut samplers = Vec::new();
     for sampler in program.samplers().filter(|sampler| program.reads_sampler(sampler)) {
         let location = sampler.location.expect("only the depth range has no location");
-        let units: Vec<i32> = (vacancies.len() as i32..).take(sampler.size as usize).collect();
+        let units: Vec<i32> = (samplers.len() as i32..).take(sampler.size as usize).collect();
         let no_unit = |_| format!("there is no texture unit left for `{}`", sampler.name);
         uniforms.set_ints(location, 1, &units).map_err(no_unit)?;
-        vacancies.extend(units.iter().map(|_| reads_pictures(sampler.ty)));
+        samplers.extend((0..sampler.size as i32).map(|element| {
+            let index = if sampler.is_array() { format!("[{element}]") } else { String::new() };
+            let name = sampler.base_name().to_owned() + &index;
+            Sampler { name, ty: sampler.ty, location: location + element, size: None }
+        }));
     }
-    Ok(vacancies)
+    Ok(samplers)
 }
 
 fn reads_pictures(sampler: BasicType) -> bool {

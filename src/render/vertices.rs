@@ -1,9 +1,10 @@
 //! The vertices of a draw: a scene's attributes in a program's input registers, once for each instance.
 
 use super::Scene;
+use super::conventions::VertexData;
 use super::numbers::encode;
 use crate::il::File;
-use crate::{Attribute, BuiltIn, Limits, Program, Stage};
+use crate::{Attribute, BuiltIn, Limits, Program, ScalarKind, Stage};
 
 const QUAD_CORNERS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
 const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 1, 3];
@@ -22,10 +23,13 @@ pub(super) struct Vertices {
     pub indices: Vec<u32>,
     /// How many vertices there may be after clipping.
     pub limit: usize,
+    origin: Origin,
+    /// The indices of the attributes that the scene leaves out.
+    unset: Vec<usize>,
 }
 
 /// Where a draw's vertices come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Origin {
     /// The scene's attributes list this many.
     Lists(usize),
@@ -59,7 +63,37 @@ impl Vertices {
         }
         let starts = (0..instances).map(|instance| (instance * ids.len()) as u32);
         let indices = starts.flat_map(|start| indices.iter().map(move |index| start + index)).collect();
-        Ok(Vertices { inputs, ids, instances, indices, limit })
+        let is_unset = |&index: &usize| !scene.0.attributes.contains_key(&program.attributes()[index].name);
+        let unset = (0..program.attributes().len()).filter(is_unset).collect();
+        Ok(Vertices { inputs, ids, instances, indices, limit, origin, unset })
+    }
+
+    /// Gives the matrices, normals, tangents and colours that the scene leaves out their values for a preview.
+    pub fn fill_for_preview(&mut self, program: &Program) {
+        let is_quad = self.origin == Origin::FullScreenQuad;
+        let position = is_quad.then(|| quad_position(program));
+        // Where a colour tints no texture it may be all that there is to see, so the quad keeps its gradient.
+        let keeps_colors = is_quad && program.samplers().next().is_none();
+        let stride = program.il(Stage::Vertex).register_count(File::Input);
+        for &index in self.unset.iter().filter(|&&index| Some(index) != position) {
+            let Attribute { name, ty, location, .. } = &program.attributes()[index];
+            let data = VertexData::named(name).filter(|_| ty.kind() == ScalarKind::Float);
+            for (vertex, registers) in self.inputs.chunks_exact_mut(stride).enumerate() {
+                let corner = if is_quad { QUAD_CORNERS[vertex % QUAD_CORNERS.len()] } else { [0.5; 2] };
+                for (column, register) in
+                    registers[*location as usize..][..ty.columns()].iter_mut().enumerate()
+                {
+                    *register = match data {
+                        _ if ty.is_matrix() => [0, 1, 2, 3].map(|row| f32::from(row == column)),
+                        Some(VertexData::Color) if keeps_colors => {
+                            [corner[0], corner[1], 0.0, 1.0].map(|it| it as f32)
+                        }
+                        Some(data) => data.at(corner).map(|number| number as f32),
+                        None => *register,
+                    };
+                }
+            }
+        }
     }
 
     /// In all instances together.

@@ -8,6 +8,8 @@ mod built_in_calls;
 mod cli;
 mod codegen;
 mod diagnostics;
+#[cfg(feature = "cli")]
+mod domains;
 mod emit;
 mod emit_es3;
 mod emit_glsl;
@@ -17,6 +19,8 @@ mod execution;
 mod harness;
 mod il_text;
 mod integers;
+#[cfg(feature = "cli")]
+mod jpeg;
 mod language;
 mod language_300;
 mod link;
@@ -32,9 +36,13 @@ mod opcodes;
 mod phones;
 mod pictures;
 mod preprocessor;
+#[cfg(feature = "cli")]
+mod previews;
 mod random;
 mod raster;
 mod render;
+#[cfg(feature = "cli")]
+mod render_notes;
 mod scenes;
 mod snapshots;
 mod source_limits;

@@ -145,6 +145,9 @@ impl Lowering<'_> {
         if only_concatenates {
             return self.stack.truncate(top + result_type.components());
         }
+        if self.options.probe_domains {
+            self.probe_domain(operation, top, &operand_types.clone().collect::<Vec<_>>());
+        }
         let mut operands = [Value { ty: result_type, scalars: &[][..] }; MAX_COMPONENTS];
         let (mut rest, mut count) = (&self.stack[top..], 0);
         for ty in operand_types {

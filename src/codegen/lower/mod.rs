@@ -23,6 +23,7 @@ mod lookup;
 mod loops;
 mod place;
 mod plan;
+mod probes;
 mod promotion;
 mod registers;
 mod slots;

@@ -243,6 +243,24 @@ typedef struct EsslcSlot {
   size_t initial_count;
 } EsslcSlot;
 
+// A shader, a prelude or an included file.
+typedef struct EsslcFile {
+  // What messages call it, in UTF-8. Files of one name are taken for the same file.
+  const char *name;
+  // Its bytes.
+  const char *text;
+  // How many there are.
+  size_t length;
+} EsslcFile;
+
+// Finds the file for `#include "name"`, or `<name>`, in the file called `from`. It fills in `found` and gives true,
+// or gives false. What `found` points to is copied before the next call. It must return normally.
+typedef bool (*EsslcResolver)(void *user,
+                              const char *name,
+                              bool is_angled,
+                              const char *from,
+                              struct EsslcFile *found);
+
 // One error or warning. Its strings last as long as its log.
 typedef struct EsslcDiagnostic {
   // False for a warning.
@@ -586,6 +604,17 @@ EsslcStatus esslc_glsl_options_set(struct EsslcGlslOptions *options, const char 
 
 // Reads one back.
 EsslcStatus esslc_glsl_options_get(const struct EsslcGlslOptions *options, const char *name, uint32_t *value);
+
+// As `esslc_compile`, with preludes, and with `#include` unless `resolve` is null. It is passed `user`.
+// In an `EsslcDiagnostic` the shader is string 0, and the other files follow in the order that they were first read.
+struct EsslcShader *esslc_compile_with_includes(uint32_t stage,
+                                                const struct EsslcFile *shader,
+                                                const struct EsslcFile *preludes,
+                                                size_t prelude_count,
+                                                EsslcResolver resolve,
+                                                void *user,
+                                                const struct EsslcOptions *options,
+                                                struct EsslcLog **log);
 
 // Makes the state of a new program object, for `esslc_link_with`.
 struct EsslcLinkState *esslc_link_state_new(void);

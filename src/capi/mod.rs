@@ -9,6 +9,7 @@ mod colors;
 mod compile;
 mod export;
 mod export_options;
+mod includes;
 mod link_state;
 mod log;
 mod options;

@@ -17,7 +17,7 @@ use super::uniforms::*;
 use super::*;
 use std::ptr::{null, null_mut};
 
-fn log_text(log: MaybeUninit<*mut EsslcLog>) -> String {
+pub(super) fn log_text(log: MaybeUninit<*mut EsslcLog>) -> String {
     let log = unsafe { Box::from_raw(log.assume_init()) };
     let mut buffer = [1; 256];
     unsafe { esslc_log_text(Some(&log), false, buffer.as_mut_ptr(), buffer.len()) };

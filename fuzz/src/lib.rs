@@ -11,6 +11,7 @@ pub fn options(mut options: Options) -> Options {
     (limits.macro_expansion, limits.constant_components, limits.variable_components) =
         (20_000, 20_000, 2_000);
     (limits.inlining, limits.generated_code, limits.executed_instructions) = (5_000, 100_000, 2_000);
+    (limits.include_depth, limits.includes, limits.included_bytes) = (8, 100, 50_000);
     (limits.image_side, limits.scene_vertices) = (64, 1_000);
     options
 }

@@ -98,7 +98,7 @@ macro_rules! extensions {
         }
 
         impl Extension {
-            const ALL: &[Extension] = &[$(Extension::$variant),*];
+            pub const ALL: &[Extension] = &[$(Extension::$variant),*];
 
             pub fn name(self) -> &'static str {
                 match self { $(Extension::$variant => $name,)* }

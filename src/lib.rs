@@ -161,7 +161,7 @@ fn checked<'a>(
     options: &Options,
     log: &mut Log,
 ) -> Option<Unit<'a>> {
-    let shader = syntax::parse(input, &options.limits, log)?;
+    let shader = syntax::parse(input, options, log)?;
     let unit = check::check(&shader, input, stage, options, log);
     (!log.has_errors()).then_some(unit)
 }
@@ -182,6 +182,10 @@ fn generated(unit: &Unit, input: &Preprocessed, options: &Options, log: &mut Log
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/includes.md")]
+struct IncludesGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/textures.md")]

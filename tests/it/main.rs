@@ -18,6 +18,7 @@ mod emit_phones;
 mod execution;
 mod harness;
 mod il_text;
+mod includes;
 mod integers;
 #[cfg(feature = "cli")]
 mod jpeg;
@@ -48,6 +49,7 @@ mod snapshots;
 mod source_limits;
 mod split_mix;
 mod switch;
+mod syntax_help;
 mod texture_views;
 mod textures;
 mod trip_counts;

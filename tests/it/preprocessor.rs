@@ -170,3 +170,26 @@ fn every_way_of_saving_a_file_gives_the_same_code() {
         "{unmarked:?}"
     );
 }
+
+#[test]
+fn a_pragma_sets_the_level_of_warnings_for_the_next_line() {
+    let (a, b) = ("lowp float a = 3.0;", "lowp float b = 3.0;");
+    for (source, expected) in [
+        (format!("#pragma esslc allow(C0012)\n\n// Why.\n{a}\n{b}"), "warning C0012 5"),
+        (format!("{a}\n#pragma esslc deny(C0001, C0012)\n{b}"), "warning C0012 1, error C0012 3"),
+        (format!("#pragma esslc allow(C0012)\n#pragma esslc deny(all)\n{a}"), ""),
+        (format!("#pragma esslc allow(C0001)\n#define A__\n{a}"), "warning C0012 3"),
+        (format!("#pragma esslc allow(C0012)\n#define A {a}\nA\n{b}"), "warning C0012 4"),
+        (format!("#if 0\n#pragma esslc allow(C0012)\n#endif\n{a}"), "warning C0012 4"),
+        ("#pragma esslc allow(all)\nfloat a = b;".to_owned(), "error L0002 2"),
+        (format!("#pragma esslc allow(C9999, C0012)\n{a}"), "warning P0001 1"),
+        (format!("#pragma esslc allow C0012\n{a}"), "warning P0001 1, warning C0012 2"),
+        ("#pragma esslc allow()\n#pragma esslc\nint a;".to_owned(), "warning P0001 1, warning P0001 2"),
+        ("#pragma esslc allow(all)\n".to_owned(), "warning P0001 1"),
+    ] {
+        let said = esslc::check(Stage::Vertex, &[&source], &Options::default()).diagnostics;
+        let said =
+            said.iter().map(|it| format!("{} {} {}", it.severity(), it.code(), it.location().unwrap().line));
+        assert_eq!(said.collect::<Vec<_>>().join(", "), expected, "{source}");
+    }
+}

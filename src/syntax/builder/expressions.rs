@@ -1,7 +1,7 @@
 //! Expressions, and the precedence of their operators.
 
 use super::{Builder, Node, Terminal};
-use crate::diagnostic::{Code, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::*;
 use crate::syntax::token::{Kind, Operator, Token};
 
@@ -76,7 +76,8 @@ impl<'a> Builder<'a, '_> {
                 self.expr(ExprKind::Method(base, name), span, base.depth)
             }
             _ => {
-                self.log.error(Code::Syntax, callee.span, "only a function or a type can be called");
+                let error = Diagnostic::error(Code::Syntax, "only a function or a type can be called");
+                self.log.report(error.at(callee.span).with_help("is a `*` missing after this?"));
                 callee
             }
         }

@@ -8,12 +8,13 @@ use crate::language::Version;
 use crate::syntax::keywords::reserved_word;
 use crate::syntax::names::Names;
 use crate::syntax::numbers::typed_integer;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::{Kind, Operator, Token};
 
 /// The error for the token with index `at`, or for the end of the shader if there is none there.
 /// `expected` is the parser's list of the terminals that it could have taken.
 pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &Names) -> Diagnostic {
     use Kind::*;
+    let is_after_operand = expected.iter().any(|terminal| terminal.trim_matches('"') == "infix");
     let expected = summarize(expected, &tokens[..at]).unwrap_or("something else");
     let Some(&token) = tokens.get(at) else {
         let message = format!("expected {expected}, but the shader ends here");
@@ -56,6 +57,15 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         (_, OpenParenthesis, Type(_), CloseParenthesis) => {
             "there are no casts; use a constructor, as in `float(x)`"
         }
+        (.., Infix(Operator::Times), Infix(Operator::Times)) => "there is no `**`; use `pow(x, y)`",
+        (.., Identifier) if is_after_operand && names.text(token.name) == "and" => "write `&&`",
+        (.., Identifier) if is_after_operand && names.text(token.name) == "or" => "write `||`",
+        (.., Identifier, Identifier) if text_before(1) == "not" => "write `!` for `not`",
+        (_, End | Semicolon | CloseBrace, Identifier, Equals | Compound(_) | Step(_) | Dot)
+            if !is_in_braces(&tokens[..at]) =>
+        {
+            "a statement must be inside a function; outside one, a variable gets its value where it is declared"
+        }
         (.., CloseBracket, OpenBracket) => "there are no arrays of arrays",
         (.., Equals, OpenBrace) if version >= Version::Es300 => {
             "there are no initialiser lists; use a constructor, as in `float[](1.0, 2.0)`"
@@ -75,6 +85,11 @@ pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &
         _ => return error,
     };
     error.with_help(help)
+}
+
+fn is_in_braces(before: &[Token]) -> bool {
+    let count = |kind| before.iter().filter(|token| token.kind == kind).count();
+    count(Kind::OpenBrace) != count(Kind::CloseBrace)
 }
 
 /// A reserved word that a name or a keyword follows is meant as a type or a qualifier, and no profile forgives that.
@@ -102,11 +117,10 @@ pub(super) fn is_at_foreign_label(tokens: &[Token], at: usize, names: &Names) ->
 /// too wide to print, because one of its states serves several contexts.
 fn summarize(expected: &[String], before: &[Token]) -> Option<&'static str> {
     let has = |terminal: &str| expected.iter().any(|each| each.trim_matches('"') == terminal);
-    let braces = |kind| before.iter().filter(|token| token.kind == kind).count();
     // If an operator could follow, an expression is complete, and what is missing is its end.
     if has("infix") {
         return Some(closer(before));
-    } else if has("precision") && braces(Kind::OpenBrace) == braces(Kind::CloseBrace) {
+    } else if has("precision") && !is_in_braces(before) {
         return Some("a declaration");
     }
     /// The first row whose terminals are all expected is taken.

@@ -1,5 +1,6 @@
 //! The integer expressions of `#if` and `#line`.
 
+use super::pasted;
 use super::state::Preprocessor;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::numbers::typed_integer;
@@ -39,8 +40,14 @@ impl Preprocessor<'_, '_> {
 
 impl Evaluator {
     fn expected<T>(&self, input: &mut Preprocessor, what: &str) -> Option<T> {
+        if let Some(error) = input.output.blame_semicolon(self.token) {
+            input.log.stop(error);
+            return None;
+        }
         let found = input.output.names.describe(self.token);
-        input.log.error(self.code, self.token.span, format!("expected {what}, found {found}"));
+        let error =
+            Diagnostic::error(self.code, format!("expected {what}, found {found}")).at(self.token.span);
+        input.log.report(error.with_optional_help(pasted::advice_in(found.as_bytes())));
         None
     }
 

@@ -13,7 +13,7 @@ impl Macro<'_> {
     fn is_same_as(&self, other: &Macro) -> bool {
         let (Body::Tokens(ours), Body::Tokens(theirs)) = (self.body, other.body) else { return false };
         let is_gap = |pair: &[Token]| pair[0].span.end < pair[1].span.start;
-        let spelling = |token: &Token| (token.kind, token.name);
+        let spelling = |token: &Token| (token.kind, token.kind.punctuation().is_none().then_some(token.name));
         self.parameters == other.parameters
             && ours.iter().map(spelling).eq(theirs.iter().map(spelling))
             && (self.span == Span::default() || ours.windows(2).map(is_gap).eq(theirs.windows(2).map(is_gap)))
@@ -127,6 +127,7 @@ impl<'a> Preprocessor<'a, '_> {
                 error(&format!("{} has no `##`", self.output.version)),
             );
         }
+        self.output.mark_final_semicolon(name.name, body);
         let new =
             Macro { span: name.span, parameters, body: Body::Tokens(body), is_active: Cell::new(false) };
         if let Some(old) =

@@ -1,6 +1,7 @@
 //! The lines that start with `#`, and the groups of lines that they skip.
 
 use super::output::{Kept, KeptDirective};
+use super::pasted;
 use super::state::{Branch, Group, Preprocessor};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::names::Key;
@@ -108,13 +109,19 @@ impl<'a> Preprocessor<'a, '_> {
             }
             _ => {
                 let message = format!("there is no directive `#{}`", String::from_utf8_lossy(name));
-                let error = Diagnostic::error(Code::Preprocessor, message).at(line.head);
+                let error = self.malformed(line.head, &message);
                 self.log.report(match name {
                     b"elseif" | b"elsif" => error.with_help("write `#elif`"),
                     _ => error,
                 });
             }
         }
+    }
+
+    /// The error for a part of the directive in hand that is not understood.
+    pub(super) fn malformed(&self, span: Span, message: &str) -> Diagnostic {
+        let error = Diagnostic::error(Code::Preprocessor, message).at(span);
+        error.with_optional_help(pasted::advice_in(self.lexer.text(span)))
     }
 
     fn name_tokens(&mut self, line: &mut Line) {
@@ -127,11 +134,8 @@ impl<'a> Preprocessor<'a, '_> {
         self.name_tokens(line);
         let name = line.tokens.first().copied();
         if name.is_none_or(|name| name.kind != Kind::Word) {
-            self.log.error(
-                Code::Preprocessor,
-                name.map_or(line.head, |name| name.span),
-                "expected a macro's name",
-            );
+            let span = name.map_or(line.head, |name| name.span);
+            self.log.report(self.malformed(span, "expected a macro's name"));
             return None;
         }
         name
@@ -140,11 +144,8 @@ impl<'a> Preprocessor<'a, '_> {
     fn only_macro_name(&mut self, line: &mut Line) -> Option<Token> {
         let name = self.macro_name(line)?;
         if let Some(extra) = line.tokens.get(1) {
-            self.log.error(
-                Code::Preprocessor,
-                extra.span.to(line.last()),
-                "nothing may follow the macro's name",
-            );
+            self.log
+                .report(self.malformed(extra.span.to(line.last()), "nothing may follow the macro's name"));
         }
         Some(name)
     }

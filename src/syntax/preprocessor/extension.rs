@@ -4,9 +4,25 @@ use super::directives::Line;
 use super::include;
 use super::output::Kept;
 use super::state::Preprocessor;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, Tolerance, did_you_mean};
 use crate::language::{Behavior, Extension, Version};
 use crate::syntax::token::Kind;
+
+/// Help with an extension that is not offered.
+fn how_to_get(name: &[u8], version: Version) -> Option<String> {
+    match Extension::named(name) {
+        Some(extension) if extension.is_in(version) => Some(extension.how_to_offer()),
+        Some(extension) if extension.is_part_of(version) => {
+            Some(format!("it is part of {version}; leave this line out"))
+        }
+        Some(_) => Some(format!("it does not extend {version}")),
+        None if include::EXTENSIONS.contains(&name) => Some(include::HOW_TO_INCLUDE.to_owned()),
+        None => {
+            let known = Extension::ALL.iter().filter(|it| it.is_in(version)).map(|it| it.name());
+            did_you_mean(&String::from_utf8_lossy(name), known, Tolerance::Slip)
+        }
+    }
+}
 
 impl Preprocessor<'_, '_> {
     pub(super) fn extension(&mut self, line: Line) {
@@ -18,10 +34,10 @@ impl Preprocessor<'_, '_> {
                 (name, behavior)
             }
             _ => {
-                let error = error(Code::Preprocessor, "expected `#extension NAME : BEHAVIOR`");
-                return self
-                    .log
-                    .report(error.with_help("the behaviours are `require`, `enable`, `warn` and `disable`"));
+                let error = self.malformed(line.span(), "expected `#extension NAME : BEHAVIOR`");
+                return self.log.report(
+                    error.with_remedy("the behaviours are `require`, `enable`, `warn` and `disable`"),
+                );
             }
         };
         if self.is_include_extension(name) {
@@ -60,10 +76,7 @@ impl Preprocessor<'_, '_> {
                     Code::Extension,
                     &format!("the extension `{}` is not supported", String::from_utf8_lossy(name)),
                 );
-                let known = Extension::named(name).filter(|extension| extension.is_in(version));
-                let for_includes =
-                    include::EXTENSIONS.contains(&name).then(|| include::HOW_TO_INCLUDE.to_owned());
-                let error = error.with_optional_help(known.map(Extension::how_to_offer).or(for_includes));
+                let error = error.with_optional_help(how_to_get(name, version));
                 self.log.report(if is_required { error } else { error.into_warning() });
             }
         }

@@ -117,6 +117,10 @@ impl<'a> Preprocessor<'a, '_> {
         let mut lexer = Lexer::new(file.text);
         lexer.shift = self.lexer.span().end + 1;
         self.source.enter(lexer.shift, file.index, included_at);
+        // The levels that a pragma set for an `#include` hold for all that it brings in.
+        if let Some(line) = included_at {
+            self.log.end_level(line.start, u32::MAX);
+        }
         self.files.open.push(OpenFile {
             name: file.name,
             included_at,
@@ -136,8 +140,9 @@ impl<'a> Preprocessor<'a, '_> {
         (self.lexer, self.utf8, self.groups) = (file.lexer, file.utf8, file.groups);
         self.lexer.shift += start - left;
         self.at_line_start = true;
-        if file.included_at.is_none() {
-            self.enter_next_prelude();
+        match file.included_at {
+            Some(line) => self.log.end_level(line.start, start),
+            None => self.enter_next_prelude(),
         }
     }
 }

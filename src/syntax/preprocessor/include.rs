@@ -83,7 +83,7 @@ impl<'a> Preprocessor<'a, '_> {
         let text = self.lexer.text(Span { start, end: line.end });
         let Some(name) = file_name(text).filter(|name| !name.is_empty()) else {
             let message = "expected `#include \"FILE\"` or `#include <FILE>`, with nothing after it";
-            self.log.stop(error(line.span(), message));
+            self.log.stop(self.malformed(line.span(), message));
             return None;
         };
         let span = Span { start: line.head.start, end: start + name.len() as u32 + 2 };

@@ -1,6 +1,7 @@
 //! Tokens that are no part of the language.
 
 use super::naming::NOT_UTF8;
+use super::pasted;
 use super::state::Preprocessor;
 use crate::Version;
 use crate::diagnostic::{Code, Diagnostic};
@@ -24,7 +25,7 @@ impl Preprocessor<'_, '_> {
                     error.with_help(format!("write `{digits}{point}`")),
                 );
             }
-            Kind::Unknown if text.starts_with(char::is_control) => {
+            Kind::Unknown if text.starts_with(|c: char| c.is_ascii_control()) => {
                 let error =
                     error(format!("this is not text: it holds the byte 0x{:02X}", text.as_bytes()[0]));
                 self.log.stop(error.with_optional_help(match text.as_str() {
@@ -37,8 +38,10 @@ impl Preprocessor<'_, '_> {
                 self.log.stop(error("these bytes are not text in UTF-8".to_owned()))
             }
             Kind::Unknown => {
-                let code = text.chars().next().map_or(0, u32::from);
-                self.log.report(error(format!("`{text}` (U+{code:04X}) is allowed only in comments")));
+                let first = text.chars().next().unwrap_or_default();
+                let error =
+                    error(format!("`{text}` (U+{:04X}) is allowed only in comments", u32::from(first)));
+                self.log.report(error.with_optional_help(pasted::advice(first)));
             }
             _ => {
                 self.log.report(error(format!("stray `{text}`")).with_help("a directive must start its line"))

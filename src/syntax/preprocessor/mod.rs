@@ -10,11 +10,14 @@ mod expansion;
 mod extension;
 mod files;
 mod include;
+mod levels;
 mod misfit;
 mod naming;
 mod output;
+mod pasted;
 mod pragma;
 mod reader;
+mod semicolon;
 mod splice;
 mod state;
 mod text;
@@ -33,6 +36,7 @@ use crate::source::Supply;
 use crate::{BasicType, Options};
 use bumpalo::Bump;
 use files::Files;
+use levels::PendingLevels;
 use rustc_hash::FxHashMap;
 use splice::splice_lines;
 use state::Preprocessor;
@@ -69,6 +73,7 @@ pub(crate) fn preprocess<'a>(
         budget: options.limits.macro_expansion,
         nesting: 0,
         files: Files::default(),
+        levels: PendingLevels::default(),
         output: Preprocessed {
             source,
             arena,
@@ -78,6 +83,7 @@ pub(crate) fn preprocess<'a>(
             extensions: Behaviors::default(),
             invariant_outputs: None,
             stage: None,
+            final_semicolons: Vec::new(),
             kept_directives: Vec::new(),
         },
     };

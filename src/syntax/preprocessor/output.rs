@@ -1,5 +1,6 @@
 //! What the preprocessor hands to the parser and the checker.
 
+use super::semicolon::FinalSemicolon;
 use crate::Stage;
 use crate::diagnostic::{Log, SourceText, Span};
 use crate::language::{Behaviors, Version};
@@ -20,6 +21,7 @@ pub(crate) struct Preprocessed<'a> {
     pub invariant_outputs: Option<Span>,
     /// What the first `#pragma shader_stage` says, and where.
     pub stage: Option<(Stage, Span)>,
+    pub(super) final_semicolons: Vec<FinalSemicolon>,
     pub(super) kept_directives: Vec<KeptDirective<'a>>,
 }
 

@@ -14,6 +14,7 @@ impl Preprocessor<'_, '_> {
             [b"shader_stage", ref words @ ..] if !self.files.is_in_include() => {
                 self.stage(words, line.span())
             }
+            [b"esslc", ..] => return self.level_pragma(&line),
             _ => {}
         }
         self.keep(&line, Kept::Pragma);

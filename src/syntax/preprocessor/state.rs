@@ -1,6 +1,7 @@
 //! What the preprocessor knows as it goes. The other files here add their methods to [`Preprocessor`].
 
 use super::files::Files;
+use super::levels::PendingLevels;
 use super::output::Preprocessed;
 use crate::Options;
 use crate::diagnostic::{Log, SourceText, Span};
@@ -36,6 +37,7 @@ pub(super) struct Preprocessor<'a, 'b> {
     /// How many calls of [`Preprocessor::nested`] are under way.
     pub nesting: u32,
     pub files: Files<'a>,
+    pub levels: PendingLevels,
     pub output: Preprocessed<'a>,
 }
 

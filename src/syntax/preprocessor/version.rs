@@ -72,13 +72,18 @@ impl Preprocessor<'_, '_> {
                 let message = format!("{language} version {number} is not supported: only {supported}");
                 let help = match version {
                     Some(_) => Some("the `es3`, `webgl2` and `lenient3` profiles accept it"),
-                    None => (number == "300").then_some("GLSL ES 3.00 is `#version 300 es`"),
+                    None if number == "300" => Some("GLSL ES 3.00 is `#version 300 es`"),
+                    None if matches!(profile, [b"es"]) => None,
+                    None if matches!(&*number, "110" | "120") => Some(
+                        "the nearest is `#version 100`, where a fragment shader needs `precision mediump float;`",
+                    ),
+                    None => Some(
+                        "the nearest is `#version 300 es`, where a fragment shader needs `precision mediump float;`",
+                    ),
                 };
                 self.log.stop(error(Code::UnsupportedVersion, &message).with_optional_help(help));
             }
-            _ => self
-                .log
-                .report(error(Code::Preprocessor, &format!("expected {known}, with nothing after it"))),
+            _ => self.log.report(self.malformed(span, &format!("expected {known}, with nothing after it"))),
         }
     }
 

@@ -99,8 +99,6 @@ impl Pattern {
 pub(crate) struct Signature {
     pub(super) result: Pattern,
     pub(super) parameters: &'static [Pattern],
-    /// The parameters as the specification writes them.
-    pub notation: &'static [&'static str],
     pub action: Action,
     pub availability: Availability,
 }
@@ -137,9 +135,26 @@ impl Signature {
         })
     }
 
-    /// Whether its first parameter takes this type.
-    pub fn starts_with(&self, argument: BasicType) -> bool {
-        self.parameters[0].admits(argument, &mut [None; 2])
+    /// Its parameters, with the sizes and the sampler that it leaves open taken from these arguments.
+    pub fn parameters_like(&self, arguments: &[BasicType]) -> Vec<BasicType> {
+        let mut sized = arguments.iter().filter(|argument| argument.rows() > 1);
+        let (first, last) = (sized.next().unwrap_or(&BasicType::Float), sized.next_back());
+        let columns = if first.is_matrix() { first.columns() } else { last.unwrap_or(first).rows() };
+        let size = |size: Size| [columns, first.rows()][size as usize].max(2);
+        let example = |&pattern: &Pattern| match pattern {
+            Pattern::Exactly(ty) => ty,
+            Pattern::Generic(kind) => BasicType::vector(kind, first.rows()),
+            Pattern::Vector(kind, rows) => BasicType::vector(kind, size(rows)),
+            Pattern::Matrix(columns, rows) if first.is_matrix() => {
+                BasicType::matrix(size(columns), size(rows))
+            }
+            Pattern::Matrix(..) => BasicType::matrix(size(Size::Rows), size(Size::Rows)),
+            Pattern::Sampler(_) | Pattern::Texel => {
+                let mut types = arguments.iter().chain(BasicType::ALL);
+                *types.find(|&&ty| pattern.admits(ty, &mut [None; 2])).expect("no parameter is a texel")
+            }
+        };
+        self.parameters.iter().map(example).collect()
     }
 }
 
@@ -154,7 +169,6 @@ macro_rules! functions {
                     &[$(Signature {
                         result: Pattern::named(stringify!($result)),
                         parameters: &const { [$(Pattern::named(stringify!($parameter))),*] },
-                        notation: &[$(stringify!($parameter)),*],
                         action: $action,
                         availability: $availability,
                     }),*]

@@ -48,11 +48,12 @@ impl<'a> Checker<'a, '_> {
             ty if ty.length > 0 && self.is_300() && self.names.text(name.name) == "length" => {
                 self.fail(Code::Field, name.span, "`length` is a method, so it needs `()`")
             }
-            ty => self.fail(
-                Code::Field,
-                name.span,
-                format!("`{}` has no fields or components to select", self.type_name(ty)),
-            ),
+            ty => {
+                let message = format!("`{}` has no fields or components to select", self.type_name(ty));
+                let can_index = ty.length > 0 || ty.basic().is_some_and(BasicType::is_matrix);
+                let help = can_index.then(|| "index it first, as with `[0]`".to_owned());
+                self.fail_with_help(Code::Field, name.span, message, help)
+            }
         }
     }
 
@@ -99,13 +100,7 @@ impl<'a> Checker<'a, '_> {
                 Some(_) if index == 4 => {
                     return self.fail(Code::Field, name.span, "a swizzle has at most four components");
                 }
-                _ => {
-                    return self.fail(
-                        Code::Field,
-                        name.span,
-                        format!("`{ty}` has no component `{}`", char::from(letter)),
-                    );
-                }
+                _ => return self.no_component(ty, letter, name),
             }
         }
         let kind = match base.constant() {
@@ -115,6 +110,19 @@ impl<'a> Checker<'a, '_> {
             None => ExprKind::Swizzle(base, components),
         };
         Expr { kind, ty: BasicType::vector(ty.kind(), text.len()).into(), precision: base.precision, span }
+    }
+
+    #[cold]
+    fn no_component(&mut self, ty: BasicType, letter: u8, swizzle: Identifier) -> Expr<'a> {
+        let help = match self.names.text(swizzle.name) {
+            "length" => "for its magnitude, call `length(...)`".to_owned(),
+            _ => {
+                let [position, color, texture] = ["xyzw", "rgba", "stpq"].map(|set| &set[..ty.rows()]);
+                format!("its components are `{position}`, `{color}` or `{texture}`")
+            }
+        };
+        let message = format!("`{ty}` has no component `{}`", char::from(letter));
+        self.fail_with_help(Code::Field, swizzle.span, message, Some(help))
     }
 
     pub(super) fn index(&mut self, base: &ast::Expr<'a>, index: &ast::Expr<'a>, span: Span) -> Expr<'a> {
@@ -148,11 +156,10 @@ impl<'a> Checker<'a, '_> {
             }
         };
         let Some(index_type @ (BasicType::Int | BasicType::Uint)) = index.ty.basic() else {
-            return self.fail(
-                Code::IndexType,
-                index.span,
-                format!("an index must be an {}, not `{}`", self.integer_types(), self.type_name(index.ty)),
-            );
+            let message =
+                format!("an index must be an {}, not `{}`", self.integer_types(), self.type_name(index.ty));
+            let help = self.conversion_help(index, BasicType::Int);
+            return self.fail_with_help(Code::IndexType, index.span, message, help);
         };
         let mut kind = ExprKind::Index(base, index);
         if let Some(&[bits]) = index.constant() {
@@ -161,7 +168,11 @@ impl<'a> Checker<'a, '_> {
             if !(0.0..f64::from(count)).contains(&number) {
                 let code = if number < 0.0 { Code::NegativeIndex } else { Code::IndexTooLarge };
                 let (number, ty) = (encoding.whole_text(bits), self.type_name(base.ty));
-                return self.fail(code, index.span, format!("the index {number} is outside `{ty}`"));
+                let (message, help) = (
+                    format!("the index {number} is outside `{ty}`"),
+                    format!("its indices are 0 to {}", count - 1),
+                );
+                return self.fail_with_help(code, index.span, message, Some(help));
             }
             if let Some(all) = base.constant() {
                 let size = all.len() / count as usize;

@@ -39,7 +39,9 @@ impl<'a> Checker<'a, '_> {
                 format!("an array's length must be a constant expression of type {}", self.integer_types()),
             ),
         };
-        self.log.error(code, length.span, message);
+        let help =
+            (code == Code::NotIntegralConstant).then_some("use a whole number, a `const int` or a `#define`");
+        self.log.report(Diagnostic::error(code, message).at(length.span).with_optional_help(help));
         Length::Error
     }
 
@@ -195,6 +197,10 @@ impl<'a> Checker<'a, '_> {
         let (base, text) = (self.kept_expr(base), self.names.text(name.name));
         if text != "length" {
             return self.fail(Code::Field, name.span, format!("there is no method `{text}`"));
+        } else if let Some(ty) = base.ty.basic().filter(|ty| ty.rows() > 1 && !ty.is_matrix()) {
+            let message = format!("only an array has `.length()`, and this is `{ty}`");
+            let help = format!("for its magnitude, write `length({})`", self.example_name(base));
+            return self.fail_with_help(Code::Field, name.span, message, Some(help));
         } else if !self.require_300("`.length()`", "name the length with a constant", name.span)
             || base.ty.is_error()
         {

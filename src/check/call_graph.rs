@@ -25,12 +25,15 @@ impl Checker<'_, '_> {
         for &call in &*roots {
             depth = depth.max(self.functions.initializer_depth + self.visit(call, visits, true));
         }
+        if let Some(call) = main {
+            depth = depth.max(self.visit(call, visits, true));
+        }
+        if !self.out_of_range.is_empty() {
+            self.report_out_of_range(|id| visits[id] != Visit::NotYet);
+        }
         // What `main` does not reach comes last. It must not recurse either, but it may lack a body.
-        let all = (0..visits.len() as u32).map(|index| (FunctionId(index), Span::default()));
-        for (call, is_reachable) in
-            main.map(|call| (call, true)).into_iter().chain(all.map(|call| (call, false)))
-        {
-            depth = depth.max(self.visit(call, visits, is_reachable));
+        for index in 0..visits.len() as u32 {
+            depth = depth.max(self.visit((FunctionId(index), Span::default()), visits, false));
         }
         depth
     }

@@ -1,6 +1,7 @@
 //! Constructors of basic types and of structs (section 5.4).
 
 use super::Checker;
+use super::advice::padding;
 use super::calls::Arguments;
 use super::tree::{Element, Expr, StructId, Type};
 use crate::BasicType;
@@ -40,20 +41,19 @@ impl<'a> Checker<'a, '_> {
                 }
                 given = wanted;
             } else if given >= wanted {
-                return self.fail(
-                    Code::UnusedArgument,
-                    argument.span,
-                    format!("the `{ty}` is complete without this argument"),
-                );
+                let message = format!("the `{ty}` is complete without this argument");
+                let help =
+                    format!("those before it make {given} components; remove it, or swizzle one of them");
+                return self.fail_with_help(Code::UnusedArgument, argument.span, message, Some(help));
             }
             given += from.components();
         }
         if given < wanted && given != 1 {
-            return self.fail(
-                Code::TooFewArguments,
-                span,
-                format!("`{ty}` needs {wanted} components, and these make {given}"),
-            );
+            let message = format!("`{ty}` needs {wanted} components, and these make {given}");
+            let name = if let [only] = arguments { self.example_name(only) } else { "..." };
+            let help = (given > 0 && !ty.is_matrix())
+                .then(|| format!("add what is missing, as in `{ty}({name}{})`", padding(ty, given)));
+            return self.fail_with_help(Code::TooFewArguments, span, message, help);
         }
         self.apply(Operation::Construct, ty, arguments, span)
     }

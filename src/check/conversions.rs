@@ -33,19 +33,9 @@ impl<'a> Checker<'a, '_> {
         let (expected, found) = (self.type_name(wanted), self.type_name(value.ty));
         let mut error =
             Diagnostic::error(code, format!("expected `{expected}`, found `{found}`")).at(value.span);
-        let help = match (wanted.basic(), value.ty.basic(), value.constant()) {
-            (Some(BasicType::Float), Some(BasicType::Int), Some(&[bits])) => {
-                Some(format!("write `{}.0`", self.encoding(BasicType::Int).whole_text(bits)))
-            }
-            (Some(BasicType::Uint), Some(BasicType::Int), Some(&[bits])) if i32::from(bits) >= 0 => {
-                Some(format!("write `{}u`", bits.0))
-            }
-            (Some(to), Some(from), _) if !to.is_sampler() && !from.is_sampler() => {
-                let has_constructor = from.components() == 1 || from.components() >= to.components();
-                has_constructor.then(|| format!("convert it with `{to}(...)`"))
-            }
-            _ if expected == found => Some("they are different structs with the same name".to_owned()),
-            _ => None,
+        let help = match wanted.basic() {
+            Some(to) => self.conversion_help(&value, to),
+            None => (expected == found).then(|| "they are different structs with the same name".to_owned()),
         };
         error = error.with_optional_help(help);
         let Some(ty) = wanted.basic().filter(|_| as_float(value.ty) == wanted) else {

@@ -61,6 +61,19 @@ impl<'a> Checker<'a, '_> {
         Expr::error(span)
     }
 
+    /// The same, with help.
+    #[cold]
+    pub(super) fn fail_with_help(
+        &mut self,
+        code: Code,
+        span: Span,
+        message: String,
+        help: Option<String>,
+    ) -> Expr<'a> {
+        self.log.report(Diagnostic::error(code, message).at(span).with_optional_help(help));
+        Expr::error(span)
+    }
+
     pub(super) fn name(&mut self, name: Identifier) -> Expr<'a> {
         match self.look_up(name) {
             Symbol::Variable(id) => self.variable(id, name.span),

@@ -33,13 +33,18 @@ impl Checker<'_, '_> {
         };
         match self.extensions[extension as usize] {
             _ if !extension.is_offered(self.options) => {
-                self.log.report(error(", which is not supported").with_help(extension.how_to_offer()))
+                let help = format!(
+                    "{}; the shader must also have `#extension {name} : enable`",
+                    extension.how_to_offer()
+                );
+                self.log.report(error(", which is not supported").with_help(help))
             }
             Behavior::Enable => {}
             Behavior::Warn => self.log.report(error("").into_warning()),
             Behavior::Disable => {
+                let start = if self.is_300() { "follow `#version` with" } else { "start with" };
                 let error = error(", which is not enabled")
-                    .with_help(format!("start with `#extension {name} : enable`"));
+                    .with_help(format!("{start} `#extension {name} : enable`"));
                 self.log.forgive(self.options.leniency.missing_extension_directive, error);
             }
         }

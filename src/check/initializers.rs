@@ -59,6 +59,7 @@ impl<'a> Checker<'a, '_> {
         };
         let error = Diagnostic::error(code, format!("{what} cannot have an initialiser")).at(value.span);
         if code == Code::UniformInitializer && value.constant().is_some() {
+            let error = error.with_help("have the app set it, or make it `const`");
             return self.log.forgive_as_phones_do(self.options.leniency.uniform_initializer, error);
         }
         self.log.report(error);
@@ -75,7 +76,7 @@ impl<'a> Checker<'a, '_> {
         if storage == Storage::Constant {
             return self.log.forgive_as_phones_do(
                 leniency.variable_const,
-                error(Code::ConstInitializer, "a constant's"),
+                error(Code::ConstInitializer, "a constant's").with_help("remove `const`"),
             );
         }
         let may_read_globals = leniency.global_initializer_reads_globals

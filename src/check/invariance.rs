@@ -51,7 +51,13 @@ impl Checker<'_, '_> {
             (Storage::Output, _) | (Storage::Input, Stage::Fragment) if self.facts[id].uses > 0 => {
                 "it has already been used"
             }
-            (Storage::Output, _) | (Storage::Input, Stage::Fragment) => return variable.invariant = true,
+            (Storage::Output, _) | (Storage::Input, Stage::Fragment) => {
+                // This is all the declaration that a built-in variable has, for the linker to point at.
+                if variable.span == Span::default() {
+                    variable.span = name.span;
+                }
+                return variable.invariant = true;
+            }
             _ => "it is neither a varying nor a built-in input or output",
         };
         let message = format!("`{}` cannot be made invariant: {why}", self.names.text(name.name));

@@ -6,10 +6,12 @@
 //! specification, unless they say otherwise.
 
 mod access;
+mod advice;
 mod arrays;
 mod blocks;
 mod call_graph;
 mod calls;
+mod candidates;
 mod constants;
 mod constructors;
 mod conversions;
@@ -28,6 +30,7 @@ mod lookups;
 mod loops;
 mod names;
 mod operators;
+mod out_of_sight;
 mod outputs;
 mod overloads;
 mod precision;
@@ -89,6 +92,8 @@ enum Dependence {
 
 struct Checker<'a, 'b> {
     arena: &'a Bump,
+    /// The whole of what is being checked, so that a message can look ahead.
+    shader: &'b ast::Shader<'a>,
     names: &'b Names<'a>,
     options: &'b Options,
     log: &'b mut Log,
@@ -128,6 +133,8 @@ struct Checker<'a, 'b> {
     /// Implicit conversions, or calls that were expanded, have made the tree deeper than the source.
     has_conversions: bool,
     reported: Reported,
+    /// Constants that wait to be reported until it is known which functions run.
+    out_of_range: Vec<precision::OutOfRange>,
 }
 
 /// Things that are said only once.
@@ -150,6 +157,7 @@ pub(crate) fn check<'a>(
     let (arena, count) = (input.arena, input.names.count());
     let mut checker = Checker {
         arena,
+        shader,
         names: &input.names,
         options,
         log,
@@ -177,6 +185,7 @@ pub(crate) fn check<'a>(
         loops: 0,
         has_conversions: false,
         reported: Reported::default(),
+        out_of_range: Vec::new(),
     };
     input.invariant_outputs.inspect(|&span| checker.check_invariant_pragma(span));
     stack::with_depth(shader.depth, || shader.items.iter().for_each(|item| checker.item(item)));

@@ -6,7 +6,7 @@ use super::{Checker, VariableFacts};
 use crate::builtins::{self, Meaning};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::Identifier;
-use crate::{BasicType, Precision, il};
+use crate::{BasicType, Precision, Stage, il};
 
 impl<'a> Checker<'a, '_> {
     /// What a name means. An undeclared one is reported the first time.
@@ -40,11 +40,12 @@ impl<'a> Checker<'a, '_> {
                     self.built_in(name, meaning)
                 }
                 Some(_) => {
-                    self.log.error(
+                    let error = Diagnostic::error(
                         Code::Undeclared,
-                        span,
                         format!("a {} shader has no `{text}`", self.stage),
                     );
+                    let other = if self.stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
+                    self.log.report(error.at(span).with_help(format!("only a {other} shader has it")));
                     Symbol::Error
                 }
                 None => match is_called && self.can_borrow(text) {
@@ -52,7 +53,7 @@ impl<'a> Checker<'a, '_> {
                     true if self.options.leniency.version_300_features => {
                         Symbol::Functions(Overloads { built_in, newest: None })
                     }
-                    is_borrowed => self.undeclared(text, span, is_borrowed),
+                    is_borrowed => self.undeclared(Identifier { name, span }, is_borrowed),
                 },
             }
         };

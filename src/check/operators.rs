@@ -100,24 +100,6 @@ fn reserved(operator: Operator, span: Span) -> Diagnostic {
     Diagnostic::error(Code::Operands, message).at(span).with_help(help)
 }
 
-/// What to do about the commonest wrong operands.
-fn operand_help(operator: Operator, operands: &[Expr]) -> Option<&'static str> {
-    let [left, right] = operands else { return None };
-    let (left, right) = (left.ty.basic()?, right.ty.basic()?);
-    match (operator, left.kind(), right.kind()) {
-        (Operator::Remainder, ScalarKind::Float, _) => Some("for floats, use `mod`"),
-        (Operator::BitAnd | Operator::BitOr | Operator::BitXor, ScalarKind::Bool, ScalarKind::Bool) => {
-            Some("for truth values, use `&&`, `||` or `^^`")
-        }
-        (_, ScalarKind::Int, ScalarKind::Uint) | (_, ScalarKind::Uint, ScalarKind::Int)
-            if !matches!(operator, Operator::ShiftLeft | Operator::ShiftRight) =>
-        {
-            Some("signed and unsigned do not mix; convert one with a constructor, or end a number in `u`")
-        }
-        _ => None,
-    }
-}
-
 impl<'a> Checker<'a, '_> {
     #[inline]
     fn is_reserved(&self, operator: Operator) -> bool {
@@ -136,20 +118,15 @@ impl<'a> Checker<'a, '_> {
     #[cold]
     fn bad_operands(&mut self, operator: Operator, operands: &[Expr<'a>], span: Span) -> Expr<'a> {
         let spelling = operator.spelling();
+        let help = self.operand_help(operator, operands);
         if self.is_reserved(operator) && !self.options.leniency.version_300_features {
-            self.log.report(reserved(operator, span));
+            // For integers, the trouble is the version.
+            let is_integer = operands[0].ty.basic().is_some_and(|ty| ty.kind().is_integer());
+            self.log.report(reserved(operator, span).with_optional_help(help.filter(|_| !is_integer)));
         } else if operands.iter().all(|operand| !operand.ty.is_error()) {
             let types: Vec<_> =
                 operands.iter().map(|operand| format!("`{}`", self.type_name(operand.ty))).collect();
-            let is_vector = operands[0].ty.basic().is_some_and(|ty| ty.rows() > 1 && !ty.is_matrix());
-            let help = match (operator, self.why_opaque(operands[0].ty)) {
-                (_, Some(why)) => Some(format!("{} {why}", types[0])),
-                (Operator::Not, _) if is_vector => Some("for a vector of truth values, use `not`".to_owned()),
-                _ if is_vector && operator.precedence() == Operator::Less.precedence() => {
-                    Some("for vectors, use `lessThan` and its kin".to_owned())
-                }
-                _ => operand_help(operator, operands).map(str::to_owned),
-            };
+            let help = self.why_opaque(operands[0].ty).map(|why| format!("{} {why}", types[0])).or(help);
             let error = Diagnostic::error(
                 Code::Operands,
                 format!("`{spelling}` does not take {}", types.join(" and ")),
@@ -326,12 +303,22 @@ impl<'a> Checker<'a, '_> {
         if self.is_reserved(operator) || target.is_error() || value.is_error() {
             return self.bad_operands(operator, operands, span);
         }
+        let is_plain = |ty: Type| ty.basic().is_some_and(|ty| is_number(ty) && !ty.is_matrix());
+        let is_arithmetic = !is_for_integers(operator) && is_plain(target) && is_plain(value);
+        // The target's type is fixed, so it is the value that has to change.
+        let help = match target.basic().filter(|_| is_arithmetic) {
+            Some(to) if value.basic().is_some_and(|from| from.rows() == 1) => {
+                self.conversion_help(&operands[1], BasicType::vector(to.kind(), 1))
+            }
+            Some(to) => self.conversion_help(&operands[1], to),
+            None => self.operand_help(operator, operands),
+        };
         let (spelling, target, value) = (operator.spelling(), self.type_name(target), self.type_name(value));
         let error = Diagnostic::error(
             Code::Operands,
             format!("`{spelling}=` does not take `{target}` and `{value}`"),
         );
-        self.log.report(error.at(span).with_optional_help(operand_help(operator, operands)));
+        self.log.report(error.at(span).with_optional_help(help));
         Expr::error(span)
     }
 }

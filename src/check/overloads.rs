@@ -1,4 +1,4 @@
-//! Calls that match no overload as they stand: what a switch can make of them, and what to say if none does.
+//! Calls that match no overload as they stand: what a switch can make of them.
 
 use super::Checker;
 use super::calls::find_signature;
@@ -6,7 +6,7 @@ use super::conversions::as_float;
 use super::scope::Overloads;
 use super::tree::{Expr, FunctionId, Storage, Type};
 use crate::builtins::{self, Action, Detail, Lookup, Signature};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Span};
 use crate::language::Version;
 use crate::syntax::ast::Identifier;
 use crate::{BasicType, ScalarKind, Stage};
@@ -28,7 +28,7 @@ fn converted_types(arguments: &[Expr], fit: impl Fn(&[Type]) -> bool) -> Option<
 }
 
 impl<'a> Checker<'a, '_> {
-    fn own_overloads(&self, overloads: Overloads) -> impl Iterator<Item = FunctionId> {
+    pub(super) fn own_overloads(&self, overloads: Overloads) -> impl Iterator<Item = FunctionId> {
         std::iter::successors(overloads.newest, |&id| self.functions.facts[id].older).take(INEXACT_CANDIDATES)
     }
 
@@ -86,16 +86,19 @@ impl<'a> Checker<'a, '_> {
                     return Expr::error(span);
                 }
                 None => {
-                    self.log.report(error);
+                    self.log.report(match self.overload_further_down(name, arguments) {
+                        Some(later) => later.explain(error),
+                        None => error,
+                    });
                     return Expr::error(span);
                 }
             }
         };
         for (argument, ty) in arguments.iter_mut().zip(types) {
-            let Some(converted) = self.convert(*argument, ty, Code::NoOverload) else {
-                return Expr::error(span);
-            };
-            *argument = converted;
+            *argument = self.convert(*argument, ty, Code::NoOverload).unwrap_or(Expr::error(span));
+        }
+        if arguments.iter().any(|argument| argument.ty.is_error()) {
+            return Expr::error(span);
         }
         self.call_overloaded(name, overloads, arguments, span)
     }
@@ -116,81 +119,5 @@ impl<'a> Checker<'a, '_> {
         (find(Version::Es300, self.stage).filter(|(signature, _)| !signature.needs_uint()))
             .or_else(|| find(Version::Es100, Stage::Vertex).filter(|(signature, _)| is_at_level(signature)))
             .filter(|_| !self.is_300())
-    }
-
-    fn type_list(&self, types: impl Iterator<Item = Type>) -> String {
-        types.take(32).map(|ty| self.type_name(ty)).collect::<Vec<_>>().join(", ")
-    }
-
-    fn call_text(&self, name: Identifier, arguments: &[Expr]) -> String {
-        format!(
-            "`{}({})`",
-            self.names.text(name.name),
-            self.type_list(arguments.iter().map(|argument| argument.ty))
-        )
-    }
-
-    /// What to say of a call whose signature is borrowed.
-    fn not_in_100(&self, name: Identifier, overloads: Overloads, arguments: &[Expr]) -> Diagnostic {
-        self.only_in_other_stage(name, overloads, arguments).unwrap_or_else(|| {
-            let message = format!("GLSL ES 1.00 has no function {}", self.call_text(name, arguments));
-            Diagnostic::error(Code::NoOverload, message).with_help("that is GLSL ES 3.00")
-        })
-    }
-
-    fn only_in_other_stage(
-        &self,
-        name: Identifier,
-        overloads: Overloads,
-        arguments: &[Expr],
-    ) -> Option<Diagnostic> {
-        let types: Vec<_> = arguments.iter().map(|argument| argument.ty).collect();
-        let other = if self.stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
-        find_signature(overloads.built_in, &types, self.version, other)?;
-        let (call, name) = (self.call_text(name, arguments), self.names.text(name.name));
-        let help = (name.ends_with("Lod") && !name.contains("3D"))
-            .then(|| format!("`GL_EXT_shader_texture_lod` gives fragment shaders `{name}EXT`"));
-        Some(
-            Diagnostic::error(Code::NoOverload, format!("only a {other} shader can call {call}"))
-                .with_optional_help(help),
-        )
-    }
-
-    fn no_overload(&self, name: Identifier, overloads: Overloads, arguments: &[Expr]) -> Diagnostic {
-        const LISTED: usize = 6;
-        if let Some(error) = self.only_in_other_stage(name, overloads, arguments) {
-            return error;
-        }
-        let call = self.call_text(name, arguments);
-        let own = (self.own_overloads(overloads)).map(|id| {
-            self.type_list(self.functions.facts[id].parameters.iter().map(|parameter| parameter.ty))
-        });
-        let mut known: Vec<_> = (own.chain(self.built_in_overloads(overloads.built_in, arguments)))
-            .take(LISTED + 1)
-            .map(|parameters| format!("`({parameters})`"))
-            .collect();
-        known.iter_mut().skip(LISTED).for_each(|unlisted| *unlisted = "others".to_owned());
-        let help = (!known.is_empty()).then(|| format!("it takes {}", known.join(" or ")));
-        let error = Diagnostic::error(Code::NoOverload, format!("there is no function {call}"))
-            .with_optional_help(help);
-        error.with_label(
-            overloads.newest.map_or(Span::default(), |id| self.functions.list[id].span),
-            "declared here",
-        )
-    }
-
-    /// The parameters of the signatures that this shader can use. A texture function has many, so if some are for the
-    /// sampler that was given, only those are listed.
-    fn built_in_overloads(&self, signatures: &[Signature], arguments: &[Expr]) -> Vec<String> {
-        let usable = signatures.iter().filter(|it| {
-            it.availability.includes(self.version, self.stage) && self.is_enabled(it.availability.extension)
-        });
-        let sampler = arguments.first().and_then(|first| first.ty.basic());
-        match sampler.filter(|&ty| ty.is_sampler() && usable.clone().any(|it| it.starts_with(ty))) {
-            Some(sampler) => (usable.filter(|it| it.starts_with(sampler)))
-                .map(|it| format!("{sampler}, {}", it.notation[1..].join(", ")))
-                .collect(),
-            None => usable.map(|it| it.notation.join(", ")).collect(),
-        }
     }
 }

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::qualifiers::{Qualified, Role};
 use super::scope::precision_source;
-use super::tree::{Element, Expr, ExprKind, Type};
+use super::tree::{Element, Expr, ExprKind, FunctionId, Type};
 use crate::bits::Bits;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast;
@@ -28,6 +28,15 @@ pub(super) fn highest(operands: &[Expr]) -> Option<Precision> {
     let has_precision =
         |operand: &&Expr| matches!(operand.ty.element, Element::Basic(ty) if ty.kind() != ScalarKind::Bool);
     operands.iter().filter(has_precision).fold(None, |highest, operand| highest.max(operand.precision))
+}
+
+/// A constant that a precision need not be able to hold.
+pub(super) struct OutOfRange {
+    value: Bits,
+    ty: BasicType,
+    precision: Precision,
+    span: Span,
+    function: Option<FunctionId>,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -131,13 +140,34 @@ impl<'a> Checker<'a, '_> {
                 (self.encoding(ty), range(self.version, ty.kind(), precision));
             let is_outside = |number: f64| number < least || number > greatest;
             if let Some(&outside) = components.iter().find(|&&bits| is_outside(encoding.number(bits))) {
-                self.out_of_range(outside, ty, precision, value.span);
+                let (span, function) = (value.span, self.function.filter(|_| !self.symbols.is_global()));
+                self.out_of_range.push(OutOfRange { value: outside, ty, precision, span, function });
             }
         }
     }
 
+    /// Warns of the constants that are out of range, but for those in functions that never run: a library brings many.
     #[cold]
-    fn out_of_range(&mut self, value: Bits, ty: BasicType, precision: Precision, span: Span) {
+    pub(super) fn report_out_of_range(&mut self, runs: impl Fn(FunctionId) -> bool) {
+        for constant in std::mem::take(&mut self.out_of_range) {
+            if self.functions.main.is_none() || constant.function.is_none_or(&runs) {
+                self.log.report(self.range_warning(constant));
+            }
+        }
+    }
+
+    fn range_warning(&self, OutOfRange { value, ty, precision, span, .. }: OutOfRange) -> Diagnostic {
+        let number = self.encoding(ty).number(value);
+        let holds = |&wider: &Precision| {
+            let (least, greatest) = range(self.version, ty.kind(), wider);
+            (least..=greatest).contains(&number)
+        };
+        let help = [Precision::Medium, Precision::High].into_iter().find(holds).map(|wider| {
+            format!(
+                "`{}` holds it; give that to the variable or sampler that it is used with",
+                wider.keyword()
+            )
+        });
         let (keyword, scalar) = (precision.keyword(), BasicType::vector(ty.kind(), 1));
         let bounds = match range(self.version, ty.kind(), precision) {
             (_, greatest) if greatest > u32::MAX.into() => {
@@ -151,6 +181,6 @@ impl<'a> Checker<'a, '_> {
             format!("{:?}", value.float())
         };
         let message = format!("{value} is outside the range that `{keyword} {scalar}` guarantees, {bounds}");
-        self.log.report(Diagnostic::warning(Code::OutOfRange, message).at(span));
+        Diagnostic::warning(Code::OutOfRange, message).at(span).with_optional_help(help)
     }
 }

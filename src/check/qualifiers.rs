@@ -133,7 +133,7 @@ impl<'a> Checker<'a, '_> {
             Role::Variable if !is_allowed => (
                 format!("only a parameter can be `{keyword}`"),
                 (!self.is_300()).then_some(
-                    "on a variable that is GLSL ES 3.00; use `attribute`, `varying` or `gl_FragColor`",
+                    "on a variable that is GLSL ES 3.00; start with `#version 300 es`, or use `attribute`, `varying` or `gl_FragColor`",
                 ),
             ),
             _ if !is_allowed && written.kind == Qualifier::Layout => {

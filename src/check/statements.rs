@@ -84,6 +84,9 @@ impl<'a> Checker<'a, '_> {
         if !is_bool && !condition.ty.is_error() {
             let message = format!("a condition must be a `bool`, not `{}`", self.type_name(condition.ty));
             let help = match condition.ty.basic() {
+                _ if matches!(condition.kind, ExprKind::Assign { operation: None, .. }) => {
+                    Some("`=` assigns; to compare, write `==`")
+                }
                 Some(BasicType::Int) => Some("compare it, as in `x != 0`"),
                 Some(BasicType::Uint) => Some("compare it, as in `x != 0u`"),
                 Some(BasicType::Float) => Some("compare it, as in `x != 0.0`"),
@@ -148,10 +151,15 @@ impl<'a> Checker<'a, '_> {
                 );
             }
             (Some(value), Element::Void) => {
-                return self.log.error(
-                    Code::ReturnWithValue,
-                    value.span,
-                    format!("`{name}` is `void`, so it cannot return a value"),
+                let help = match (name, self.stage) {
+                    ("main", Stage::Vertex) => "assign a position to `gl_Position`",
+                    ("main", Stage::Fragment) if self.is_300() => "assign a colour to an `out` variable",
+                    ("main", Stage::Fragment) => "assign a colour to `gl_FragColor`",
+                    _ => "declare it with the value's type",
+                };
+                let message = format!("`{name}` is `void`, so it cannot return a value");
+                return self.log.report(
+                    Diagnostic::error(Code::ReturnWithValue, message).at(value.span).with_help(help),
                 );
             }
             (Some(value), _) => self.convert(value, result, Code::TypeMismatch),

@@ -3,8 +3,9 @@
 use super::Checker;
 use super::scope::Symbol;
 use crate::builtins;
-use crate::diagnostic::{Code, Diagnostic, Span, Tolerance, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Tolerance, did_you_mean};
 use crate::language::{ALWAYS, Availability, ES_100, ES_300, Version};
+use crate::syntax::ast::Identifier;
 
 /// Only so many of the shader's own names are tried as suggestions, so that the built-in ones get their turn.
 const MOST_DECLARED: usize = 1_500;
@@ -59,14 +60,46 @@ const FOREIGN: &[(&str, Availability, &str)] = &[
         "that is desktop GLSL; declare a `uniform` of your own",
     ),
     ("shadow2D shadow2DProj", ES_300, "that is desktop GLSL; use `texture` or `textureProj`"),
-    ("gl_ClipVertex shadow2D shadow2DProj texture1D texture2DRect noise1", ALWAYS, "that is desktop GLSL"),
+    (
+        "shadow2D shadow2DProj",
+        ES_100,
+        "that is desktop GLSL; use `shadow2DEXT` or `shadow2DProjEXT`, with `#extension GL_EXT_shadow_samplers : enable`",
+    ),
+    ("shadow2DEXT shadow2DProjEXT", ES_300, "that is GLSL ES 1.00; use `texture` or `textureProj`"),
+    (
+        "gl_LastFragData",
+        ES_300,
+        "that is GLSL ES 1.00; declare the output `inout`, with `#extension GL_EXT_shader_framebuffer_fetch : enable`",
+    ),
+    (
+        "gl_SecondaryFragColorEXT gl_SecondaryFragDataEXT",
+        ES_300,
+        "that is GLSL ES 1.00; declare an output with `layout(location = 0, index = 1)`",
+    ),
+    ("gl_ClipVertex texture1D texture2DRect noise1", ALWAYS, "that is desktop GLSL"),
     (
         "textureGather textureGatherOffset bitCount findLSB findMSB bitfieldExtract bitfieldInsert bitfieldReverse \
          packUnorm4x8 unpackUnorm4x8 packSnorm4x8 unpackSnorm4x8 frexp ldexp imageLoad imageStore",
         ALWAYS,
         "that is GLSL ES 3.10",
     ),
-    ("float2 float3 float4 float4x4 lerp frac saturate tex2D", ALWAYS, "that is HLSL"),
+    ("float2 float3 float4 half2 half3 half4", ALWAYS, "that is HLSL; use `vec2`, `vec3` or `vec4`"),
+    ("float2x2 float3x3 float4x4", ALWAYS, "that is HLSL; use `mat2`, `mat3` or `mat4`"),
+    ("lerp", ALWAYS, "that is HLSL; use `mix`"),
+    ("frac", ALWAYS, "that is HLSL; use `fract`"),
+    ("saturate", ALWAYS, "that is HLSL; use `clamp(x, 0.0, 1.0)`"),
+    ("mul", ALWAYS, "that is HLSL; use `*`"),
+    ("rsqrt", ALWAYS, "that is HLSL; use `inversesqrt`"),
+    ("ddx ddy", ALWAYS, "that is HLSL; use `dFdx` or `dFdy`"),
+    ("tex2D", ES_100, "that is HLSL; use `texture2D`"),
+    ("tex2D", ES_300, "that is HLSL; use `texture`"),
+    ("atan2", ALWAYS, "use `atan(y, x)`"),
+    ("PI M_PI", ALWAYS, "GLSL has no such constant; declare it as a `const float` of 3.14159265"),
+    (
+        "iResolution iTime iTimeDelta iFrame iMouse iDate iChannel0 iChannel1 iChannel2 iChannel3 iChannelResolution",
+        ALWAYS,
+        "Shadertoy declares that for its shaders; here, declare it as a `uniform`",
+    ),
 ];
 
 const DESKTOP_ATTRIBUTES: &str =
@@ -91,21 +124,29 @@ impl Checker<'_, '_> {
     /// Reports a name that means nothing, and gives the symbol that silences its later uses.
     /// `is_borrowed` says that it calls a function which phones lend to 1.00.
     #[cold]
-    pub(super) fn undeclared(&mut self, name: &str, span: Span, is_borrowed: bool) -> Symbol {
+    pub(super) fn undeclared(&mut self, used: Identifier, is_borrowed: bool) -> Symbol {
         if self.log.is_stopped() {
             return Symbol::Error;
         }
-        let built_in = builtins::function_names(self.version).chain(builtins::variable_names(self.version));
-        let declared = self.symbols.declared_names().map(|name| self.names.text(name));
-        let error = Diagnostic::error(Code::Undeclared, format!("`{name}` is not declared")).at(span);
-        let help = origin(name, self.version)
-            .or_else(|| did_you_mean(name, declared.take(MOST_DECLARED).chain(built_in), Tolerance::Slip));
-        let error = error.with_optional_help(help);
+        let name = self.names.text(used.name);
+        let error = Diagnostic::error(Code::Undeclared, format!("`{name}` is not declared")).at(used.span);
+        let error = match self.declared_in_ended_scope(name).or_else(|| self.declared_further_down(used)) {
+            Some(declaration) => declaration.explain(error),
+            None => error.with_optional_help(self.other_name(name)),
+        };
         if is_borrowed {
             self.allow_from_300(error);
         } else {
             self.log.report(error);
         }
         Symbol::Error
+    }
+
+    /// What was probably meant by a name that the shader declares nowhere.
+    fn other_name(&self, name: &str) -> Option<String> {
+        let built_in = builtins::function_names(self.version).chain(builtins::variable_names(self.version));
+        let declared = || self.symbols.declared_names().map(|name| self.names.text(name)).take(MOST_DECLARED);
+        (origin(name, self.version).filter(|_| !declared().any(|own| own.eq_ignore_ascii_case(name))))
+            .or_else(|| did_you_mean(name, declared().chain(built_in), Tolerance::Slip))
     }
 }

@@ -51,6 +51,11 @@ impl<'a> Checker<'a, '_> {
             Code::NotAnLValue,
             format!("`{}` is {what}, so it cannot be written", variable.name),
         );
-        self.log.report(error.at(span).with_label(variable.span, "declared here"));
+        let help = if self.facts[id].is_read_only {
+            "remove `const`"
+        } else {
+            "copy it to a variable, and change that"
+        };
+        self.log.report(error.at(span).with_label(variable.span, "declared here").with_help(help));
     }
 }

@@ -20,7 +20,9 @@ impl Tolerance {
         // An edit adds, removes or changes a character, or swaps two neighbours.
         match self {
             Tolerance::Slip => {
-                let allowed = match name.len() {
+                // A prefix such as `v_` is on many names, so it makes none of them alike.
+                let prefix = if name.as_bytes().get(1) == Some(&b'_') { 2 } else { 0 };
+                let allowed = match name.len() - prefix {
                     0..3 => 0,
                     3..6 => 1,
                     6..12 => 2,
@@ -80,6 +82,7 @@ mod tests {
         let suggest = |name| nearest(name, names.into_iter(), Tolerance::Slip);
         assert_eq!(suggest("I"), Some("i"));
         assert_eq!(suggest("j"), None);
+        assert_eq!(nearest("v_p", ["v_n"].into_iter(), Tolerance::Slip), None);
         assert_eq!(suggest("tnit"), Some("tint"));
         assert_eq!(suggest("tift"), Some("tint"));
         assert_eq!(suggest("u_lightColr"), Some("u_lightColor"));

@@ -176,6 +176,7 @@ fn generated(unit: &Unit, input: &Preprocessed, options: &Options, log: &mut Log
     let line_of = |offset| input.source.stored_line(offset);
     let mut shader = codegen::generate(unit, options, &line_of).map_err(|error| log.report(error)).ok()?;
     shader.lines.1 = input.source.files();
+    shader.declarations.keep_source(input.source, log);
     Some(shader)
 }
 

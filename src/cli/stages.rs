@@ -107,7 +107,13 @@ impl Stages {
         let mut result = Ok(());
         for group in diagnostics.chunk_by(|first, second| first.stage() == second.stage()) {
             let reported = match group[0].stage().or(stage).and_then(|stage| self.unit(stage)) {
-                Some(unit) => unit.input.report(group, session),
+                Some(unit) => {
+                    let other = self.unit(opposite(unit.shader.stage())).map(|other| other.input.reporter());
+                    session.report(
+                        &other.into_iter().fold(unit.input.reporter(), Reporter::with_other_stage),
+                        group,
+                    )
+                }
                 None => session.report(&Reporter::without_source(&self.name), group),
             };
             result = result.and(reported);
@@ -116,10 +122,13 @@ impl Stages {
     }
 }
 
+fn opposite(stage: Stage) -> Stage {
+    if stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex }
+}
+
 /// A file that does not state its stage gets the one that is left, and if neither does, the vertex shader is first.
 /// A weaker mention counts only where the stronger ones are silent, and one within a name only if both have one.
 fn stages_of_pair(pair: [&Input; 2], session: &Session) -> [Stage; 2] {
-    let opposite = |stage| if stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
     for least in [Place::Extension, Place::Title, Place::Within] {
         match pair.map(|input| input.stated_stage(least, session)) {
             [Some(first), Some(second)] if first != second || least == Place::Extension => {

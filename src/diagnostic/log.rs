@@ -21,7 +21,7 @@ pub(crate) struct Log {
     has_errors: bool,
     stopped: bool,
     levels: Warnings,
-    regions: Regions,
+    pub(super) regions: Regions,
     macros: Macros,
     /// The version of the shader, which decides the profile that would forgive a mistake.
     pub version: Version,
@@ -79,7 +79,11 @@ impl Log {
         let mut levels = (warning.span().into_iter().chain(definition))
             .flat_map(|place| self.regions.around(place.start))
             .chain([&self.levels]);
-        levels.find_map(|levels| levels.chosen(warning.0.code)).unwrap_or_default()
+        warning
+            .0
+            .level
+            .or_else(|| levels.find_map(|levels| levels.chosen(warning.0.code)))
+            .unwrap_or_default()
     }
 
     fn keep(&mut self, diagnostic: Diagnostic) {
@@ -174,10 +178,14 @@ impl Log {
         self.stopped
     }
 
-    /// Drops the value if there were errors, and gives each diagnostic its lines and columns.
+    /// Drops the value if there were errors.
+    pub fn into_outcome<T>(self, value: Option<T>) -> Outcome<T> {
+        Outcome { value: value.filter(|_| self.errors == 0), diagnostics: self.diagnostics }
+    }
+
+    /// The same, for diagnostics that have spans: it puts them in order, and gives each its lines and columns.
     pub fn finish<T>(self, value: Option<T>, source: &SourceText) -> Outcome<T> {
-        let value = value.filter(|_| self.errors == 0);
-        let mut diagnostics = self.diagnostics;
+        let Outcome { value, mut diagnostics } = self.into_outcome(value);
         let start = |diagnostic: &Diagnostic| Some(diagnostic.location()?.range.as_ref()?.start);
         diagnostics.sort_by_key(|diagnostic| start(diagnostic).unwrap_or(usize::MAX));
         for diagnostic in &mut diagnostics {

@@ -1,6 +1,7 @@
 //! Coded messages about a shader, and the locations that they point to.
 
 mod codes;
+mod declarations;
 mod escape;
 mod excerpt;
 mod file;
@@ -14,6 +15,7 @@ mod text;
 mod warnings;
 
 pub(crate) use codes::Code;
+pub(crate) use declarations::{Declaration, Declarations};
 pub use escape::escape_controls;
 pub(crate) use escape::printable;
 pub use file::SourceFile;
@@ -97,6 +99,8 @@ pub struct Label {
     pub message: String,
     /// Where it is.
     pub location: Location,
+    /// For a message about a program, which of its two shaders the location is in.
+    pub stage: Option<Stage>,
 }
 
 /// Whether a diagnostic stops the build.
@@ -132,6 +136,8 @@ struct Details {
     included_from: Vec<Location>,
     related: Vec<Label>,
     help: Option<String>,
+    /// What a pragma at one of its declarations says of it, if it is the linker's.
+    level: Option<WarningLevel>,
 }
 
 impl Diagnostic {
@@ -146,6 +152,7 @@ impl Diagnostic {
             included_from: Vec::new(),
             related: Vec::new(),
             help: None,
+            level: None,
         }))
     }
 
@@ -198,7 +205,11 @@ impl Diagnostic {
     /// Adds a related location, unless the span is empty, as those of built-in things are.
     pub(crate) fn with_label(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
         if span.start < span.end {
-            self.0.related.push(Label { message: printable(&message.into()), location: span.into() });
+            self.0.related.push(Label {
+                message: printable(&message.into()),
+                location: span.into(),
+                stage: None,
+            });
         }
         self
     }

@@ -2,7 +2,7 @@
 
 use super::escape::{is_unprintable, printable};
 use super::excerpt::Excerpts;
-use super::{Diagnostic, Location, Severity, SourceFile, SourceLine, SourceText};
+use super::{Diagnostic, Label, Location, Severity, SourceFile, SourceLine, SourceText};
 use codespan_reporting::diagnostic as codespan;
 use codespan_reporting::term::{self, termcolor::Buffer};
 use serde::Serialize;
@@ -19,12 +19,18 @@ use std::ops::Range;
 pub struct Reporter<'s> {
     name: String,
     source: SourceText<'s>,
+    other_stage: Option<Box<Reporter<'s>>>,
 }
 
 impl<'s> Reporter<'s> {
     /// For the file called `name`, whose source strings or IL text the diagnostics are about.
     pub fn new(name: &str, sources: &'s [impl AsRef<[u8]>]) -> Reporter<'s> {
-        Reporter { name: name.to_owned(), source: SourceText::new(sources) }
+        Reporter { name: name.to_owned(), source: SourceText::new(sources), other_stage: None }
+    }
+
+    /// Adds the reporter of a program's other shader, so that a link's message can show the declaration there too.
+    pub fn with_other_stage(self, other: Reporter<'s>) -> Reporter<'s> {
+        Reporter { other_stage: Some(Box::new(other)), ..self }
     }
 
     /// For something with a name and no text to quote, such as a program.
@@ -43,6 +49,17 @@ impl<'s> Reporter<'s> {
         location.and_then(|location| location.file.as_ref()).map_or(&self.name, SourceFile::name)
     }
 
+    /// A diagnostic's labels, each with the reporter of its shader. Those in one that it was not given are left out.
+    fn labels<'d>(
+        &'d self,
+        diagnostic: &'d Diagnostic,
+    ) -> impl Iterator<Item = (&'d Reporter<'s>, &'d Label)> {
+        diagnostic.related().iter().filter_map(|label| match is_in_other_stage(label, diagnostic) {
+            true => Some((self.other_stage.as_deref()?, label)),
+            false => Some((self, label)),
+        })
+    }
+
     /// `name:line:column`, as far as those are known. It names a file, so `#line` does not count.
     fn position(&self, location: Option<&Location>) -> String {
         let name = printable(self.file(location));
@@ -55,33 +72,38 @@ impl<'s> Reporter<'s> {
         }
     }
 
-    /// One line: `name:line:column: error[code]: message`.
+    /// One line: `name:line:column: error[code]: message`, then any place in the other shader, and `; help: ...`.
     pub fn short(&self, diagnostic: &Diagnostic) -> String {
         let (position, severity) = (self.position(diagnostic.location()), diagnostic.severity());
-        format!("{position}: {severity}[{}]: {}\n", diagnostic.code(), diagnostic.message())
+        let others: String =
+            (self.labels(diagnostic).filter(|(_, label)| is_in_other_stage(label, diagnostic)))
+                .map(|(reporter, label)| format!(" (see {})", reporter.position(Some(&label.location))))
+                .collect();
+        let help = diagnostic.help().map(|help| format!("; help: {help}")).unwrap_or_default();
+        format!("{position}: {severity}[{}]: {}{others}{help}\n", diagnostic.code(), diagnostic.message())
     }
 
     /// One line of JSON, as `docs/diagnostics.md` describes it.
     pub fn json(&self, diagnostic: &Diagnostic) -> String {
-        let related =
-            diagnostic.related().iter().map(|label| self.json_note(&label.message, &label.location));
-        let included_from =
-            diagnostic.included_from().iter().map(|at| self.json_note("included from here", at));
+        let file = self.file(diagnostic.location());
+        let labels =
+            self.labels(diagnostic).map(|(reporter, label)| (reporter, &*label.message, &label.location));
+        let included_from = diagnostic.included_from().iter().map(|at| (self, "included from here", at));
+        let related = labels.chain(included_from).map(|(reporter, message, location)| JsonRelated {
+            note: JsonNote::new(message, Some(location)),
+            file: Some(reporter.file(Some(location))).filter(|&other| other != file),
+        });
         let json = Json {
-            file: self.file(diagnostic.location()),
+            file,
             severity: diagnostic.severity().to_string(),
             code: diagnostic.code(),
             note: JsonNote::new(diagnostic.message(), diagnostic.location()),
-            related: related.chain(included_from).collect(),
+            related: related.collect(),
             help: diagnostic.help(),
         };
         let text = serde_json::to_string(&json).expect("strings and numbers can be serialised");
         let escaped = |c| if is_unprintable(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
         text.chars().map(escaped).chain(["\n".to_owned()]).collect()
-    }
-
-    fn json_note<'d>(&'d self, message: &'d str, location: &'d Location) -> JsonRelated<'d> {
-        JsonRelated { note: JsonNote::new(message, Some(location)), file: self.file(Some(location)) }
     }
 
     /// Several lines that quote the source, in ANSI colours if asked.
@@ -90,24 +112,26 @@ impl<'s> Reporter<'s> {
             Severity::Error => codespan::Diagnostic::error(),
             Severity::Warning => codespan::Diagnostic::warning(),
         };
-        let primary = diagnostic.location().map(|location| (location, None));
-        let related = diagnostic.related().iter().map(|label| (&label.location, Some(&label.message)));
+        let primary = diagnostic.location().map(|location| (self, location, None));
+        let related = self
+            .labels(diagnostic)
+            .map(|(reporter, label)| (reporter, &label.location, Some(&label.message)));
         let mut locations: Vec<_> = primary.into_iter().chain(related).collect();
         // Files are shown in the order of their first labels.
-        locations.sort_by_key(|&(location, _)| {
-            let is_elsewhere = self.file(Some(location)) != self.file(diagnostic.location());
+        locations.sort_by_key(|&(reporter, location, _)| {
+            let is_elsewhere = reporter.file(Some(location)) != self.file(diagnostic.location());
             (is_elsewhere, location.range.as_ref().map(|range| range.start))
         });
 
         let mut excerpts = Excerpts::default();
-        for (location, message) in locations {
-            let quoted = excerpts.quote(&self.name, &self.source, location, message.is_none());
+        for (reporter, location, message) in locations {
+            let quoted = excerpts.quote(&reporter.name, &reporter.source, location, message.is_none());
             report.labels.extend(quoted.map(|(file, range)| match message {
                 Some(message) => codespan::Label::secondary(file, range).with_message(message),
                 None => codespan::Label::primary(file, range),
             }));
         }
-        if report.labels.is_empty() {
+        if report.labels.iter().all(|label| label.style != codespan::LabelStyle::Primary) {
             report.notes.push(format!("in {}", self.position(diagnostic.location())));
         }
         if let Some(Location { string, line, stored_line, .. }) = diagnostic.location()
@@ -128,6 +152,10 @@ impl<'s> Reporter<'s> {
     }
 }
 
+fn is_in_other_stage(label: &Label, diagnostic: &Diagnostic) -> bool {
+    label.stage.is_some_and(|stage| Some(stage) != diagnostic.stage())
+}
+
 #[derive(Serialize)]
 struct Json<'d> {
     file: &'d str,
@@ -143,7 +171,8 @@ struct Json<'d> {
 struct JsonRelated<'d> {
     #[serde(flatten)]
     note: JsonNote<'d>,
-    file: &'d str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'d str>,
 }
 
 #[derive(Serialize)]

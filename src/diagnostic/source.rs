@@ -58,6 +58,15 @@ impl<'s> SourceText<'s> {
         &self.own.bytes
     }
 
+    /// A copy that can locate any span up to an offset.
+    pub fn kept_up_to(&self, end: u32) -> SourceText<'static> {
+        SourceText {
+            own: self.own.kept_up_to(end),
+            files: self.files.clone(),
+            stretches: self.stretches.clone(),
+        }
+    }
+
     pub fn files(&self) -> Vec<SourceFile> {
         self.files.borrow().clone()
     }

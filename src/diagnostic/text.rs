@@ -72,6 +72,13 @@ impl<'s> Text<'s> {
         Text { bytes: bytes.into_owned().into(), string_starts, lines, recent }
     }
 
+    /// A copy of the first bytes.
+    pub fn kept_up_to(&self, end: u32) -> Text<'static> {
+        let bytes = self.bytes[..self.bytes.len().min(end as usize)].to_vec().into();
+        let string_starts = self.string_starts.iter().copied().take_while(|&start| start < end).collect();
+        Text { bytes, string_starts, lines: OnceLock::new(), recent: AtomicUsize::new(0) }
+    }
+
     fn lines(&self) -> &[Line] {
         self.lines.get_or_init(|| {
             let mut lines = Vec::with_capacity(self.bytes.len() / 16 + 1);

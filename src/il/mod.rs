@@ -41,6 +41,7 @@ pub(crate) use uniform_block::{BlockLeaf, COMPONENT_BYTES, REGISTER_BYTES, Std14
 pub use uniform_block::{Packing, UniformBlock};
 pub(crate) use usage::Runs;
 
+use crate::diagnostic::{Declaration, Declarations};
 use crate::language::Dialect;
 use crate::{Location, SourceFile, SourceLine, Stage, Version};
 use std::ops::Range;
@@ -85,6 +86,7 @@ pub struct Shader {
     pub(crate) routines: Vec<Routine>,
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) lines: LineTable,
+    pub(crate) declarations: Declarations,
 }
 
 impl Shader {
@@ -105,7 +107,13 @@ impl Shader {
             routines: Vec::new(),
             instructions: Vec::new(),
             lines: LineTable::default(),
+            declarations: Declarations::default(),
         }
+    }
+
+    /// Where the source declares one of its variables. The uniform blocks are numbered after them.
+    pub(crate) fn declaration(&self, index: usize) -> Declaration<'_> {
+        Declaration { stage: self.stage, all: &self.declarations, index }
     }
 
     /// The stage that it runs in.

@@ -13,6 +13,7 @@ use std::ops::Range;
 
 #[derive(Clone, Copy)]
 struct Attribute<'a> {
+    shader: &'a Shader,
     /// Among the shader's variables.
     index: usize,
     name: &'a str,
@@ -21,31 +22,31 @@ struct Attribute<'a> {
 }
 
 #[derive(Clone)]
-struct Locations<'a> {
-    /// The name of an attribute at each.
-    taken: Vec<Option<&'a str>>,
+struct Locations {
+    /// The index of an attribute at each.
+    taken: Vec<Option<usize>>,
     /// For attributes of one to four columns, where the search for a gap goes on.
     searched: [usize; 4],
 }
 
-impl<'a> Locations<'a> {
+impl Locations {
     /// The locations that an attribute is bound to, if they exist.
     fn bound(&self, attribute: Attribute) -> Option<Range<usize>> {
         let first = attribute.binding? as usize;
         Some(first..first.checked_add(attribute.columns)?).filter(|run| run.end <= self.taken.len())
     }
 
-    fn holder(&self, run: Range<usize>) -> Option<&'a str> {
-        self.taken[run].iter().find_map(|name| *name)
+    fn holder(&self, run: Range<usize>) -> Option<usize> {
+        self.taken[run].iter().find_map(|index| *index)
     }
 
-    fn take(&mut self, attribute: Attribute<'a>, first: usize, homes: &mut [Home]) {
-        self.taken[first..][..attribute.columns].fill(Some(attribute.name));
+    fn take(&mut self, attribute: Attribute, first: usize, homes: &mut [Home]) {
+        self.taken[first..][..attribute.columns].fill(Some(attribute.index));
         homes[attribute.index] = Home::At(first as u32, 0);
     }
 
     /// Gives each attribute the lowest free locations, or fails with the first that finds none.
-    fn fill(&mut self, attributes: &[Attribute<'a>], homes: &mut [Home]) -> Result<(), Attribute<'a>> {
+    fn fill<'a>(&mut self, attributes: &[Attribute<'a>], homes: &mut [Home]) -> Result<(), Attribute<'a>> {
         for &attribute in attributes {
             let first = &mut self.searched[attribute.columns - 1];
             let mut runs = self.taken[*first..].windows(attribute.columns);
@@ -57,17 +58,22 @@ impl<'a> Locations<'a> {
     }
 }
 
-fn error(code: Code, message: String) -> Diagnostic {
-    Diagnostic::error(code, message).in_stage(Stage::Vertex)
+impl Attribute<'_> {
+    fn error(self, code: Code, message: String) -> Diagnostic {
+        Diagnostic::error(code, message).at_declaration(self.shader.declaration(self.index))
+    }
 }
 
-fn no_gap(Attribute { name, columns, .. }: Attribute) -> Diagnostic {
+fn no_gap(attribute @ Attribute { name, columns, .. }: Attribute) -> Diagnostic {
     let message = format!("`{name}` needs {columns} locations in a row, and the bindings leave no such gap");
-    error(Code::TooManyAttributes, message)
+    attribute.error(Code::TooManyAttributes, message)
 }
 
-fn aliased(first: &str, second: &str) -> Diagnostic {
-    error(Code::AliasedAttributes, format!("`{first}` and `{second}` are bound to one location"))
+fn aliased(first: usize, second @ Attribute { shader, name, .. }: Attribute) -> Diagnostic {
+    let message = format!("`{}` and `{name}` are bound to one location", shader.variables[first].name);
+    second
+        .error(Code::AliasedAttributes, message)
+        .with_declaration(shader.declaration(first), "the other attribute")
 }
 
 pub(super) fn locate<'a>(
@@ -85,6 +91,7 @@ pub(super) fn locate<'a>(
         bindings.iter().copied().collect()
     };
     let attribute = |(index, input): (usize, &'a Variable)| Attribute {
+        shader: vertex,
         index,
         name: &input.name,
         columns: layout.size(input.ty).registers as usize,
@@ -114,10 +121,10 @@ pub(super) fn locate<'a>(
 
 fn refuse_aliases<'a>(attributes: impl Iterator<Item = Attribute<'a>>) -> Result<(), Diagnostic> {
     let mut holders = FxHashMap::default();
-    for Attribute { name, columns, binding, .. } in attributes {
+    for attribute @ Attribute { index, columns, binding, .. } in attributes {
         for location in binding.into_iter().flat_map(|first| (u64::from(first)..).take(columns)) {
-            if let Some(other) = holders.insert(location, name) {
-                return Err(aliased(other, name));
+            if let Some(other) = holders.insert(location, index) {
+                return Err(aliased(other, attribute));
             }
         }
     }
@@ -153,7 +160,7 @@ fn within_limit<'a>(
     attributes: &[Attribute<'a>],
     options: &Options,
     homes: &mut [Home],
-) -> Result<Locations<'a>, Diagnostic> {
+) -> Result<Locations, Diagnostic> {
     let limit = options.limits.vertex_attribs.min(MAX_REGISTERS);
     let mut locations = Locations { taken: vec![None; limit as usize], searched: [0; 4] };
     let mut unbound = Vec::new();
@@ -167,12 +174,12 @@ fn within_limit<'a>(
             let message = format!(
                 "`{name}` is bound to location {first}, so it needs {needed} locations, and the limit is {limit}"
             );
-            return Err(error(Code::TooManyAttributes, message));
+            return Err(attribute.error(Code::TooManyAttributes, message));
         };
         if let Some(other) = locations.holder(run.clone())
             && options.restrictions.distinct_attribute_locations
         {
-            return Err(aliased(other, name));
+            return Err(aliased(other, attribute));
         }
         locations.take(attribute, run.start, homes);
     }

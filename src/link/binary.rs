@@ -84,7 +84,7 @@ fn load(text: &[u8], texture_units: u32, fingerprint: u32) -> Result<Program, Di
     let mut log = Log::new(&Options::default());
     matching::check(&vertex, &fragment, &Leniency::all(true), &Restrictions::all(false), &mut log);
     if log.has_errors() {
-        let mut diagnostics = log.finish(None::<()>, &SourceText::new(&[text])).diagnostics.into_iter();
+        let mut diagnostics = log.into_outcome(None::<()>).diagnostics.into_iter();
         return Err(diagnostics.find(|each| each.severity() == Severity::Error).expect("there is an error"));
     }
     let program = Program::new([vertex, fragment], texture_units, fingerprint)?;

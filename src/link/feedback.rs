@@ -2,7 +2,7 @@
 
 use super::Placement;
 use super::limits::within;
-use super::matching::near_output;
+use super::misspelling::meant_output;
 use super::reflect::precision_name;
 use crate::diagnostic::Code;
 use crate::il::{BuiltIn, COMPONENT_BYTES, Capture, FeedbackMode, Shader, components_from, serialize_type};
@@ -46,7 +46,8 @@ pub(super) fn check(vertex: &Shader, limits: &Limits) -> Result<Vec<Capture>, Di
     let captures = vertex.feedback.captures(vertex).map_err(|refusal| {
         let help = refusal.undeclared.and_then(|name| match BuiltIn::from_name(name) {
             Some(BuiltIn::Position | BuiltIn::PointSize) => Some("the shader must assign to it".to_owned()),
-            _ => near_output(vertex, name),
+            _ => meant_output(vertex, name, |_| true, |_| true)
+                .map(|index| format!("the vertex shader declares `{}`", vertex.variables[index].name)),
         });
         Diagnostic::error(Code::Feedback, refusal.message).with_optional_help(help)
     });

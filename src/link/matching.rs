@@ -2,12 +2,13 @@
 //! sections 4.2.5, 4.3.7, 4.3.9 and 4.3.10).
 
 use super::compare::{Comparer, Difference};
-use crate::diagnostic::{Code, Log, Tolerance, nearest};
-use crate::il::{BuiltIn, Instruction, Layout, Packing, Register, Shader, Storage, UniformBlock, Variable};
-use crate::{Diagnostic, Leniency, Restrictions, SourceLine, Stage, Version};
+use super::misspelling::meant_output;
+use crate::diagnostic::{Code, Log};
+use crate::il::{BuiltIn, Packing, Shader, Storage, UniformBlock, Variable};
+use crate::{Diagnostic, Leniency, Restrictions, Stage, Version};
 use rustc_hash::FxHashMap;
 
-/// A varying that the fragment shader uses, by its index among each stage's variables.
+/// Something that both shaders declare, by its index among each stage's variables or blocks.
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
     pub vertex: usize,
@@ -51,31 +52,32 @@ pub(super) fn check(
         return log.report(error);
     }
     let comparer = Comparer::new(vertex, fragment, restrictions.identical_blocks);
-    let mut matcher = Matcher { vertex, fragment, comparer, log, searches_left: 100 };
+    let mut matcher = Matcher { vertex, fragment, comparer, log, searches_left: 1_000 };
     let [outputs, uniforms] = [Storage::Output, Storage::Uniform].map(|it| vertex.indices_by_name(it));
-    let find =
-        |indices: &FxHashMap<&str, usize>, name| indices.get(name).map(|&index| &vertex.variables[index]);
-    for variable in &fragment.variables {
+    for (fragment, variable) in fragment.variables.iter().enumerate() {
         let name = variable.name.as_str();
+        let pair =
+            |indices: &FxHashMap<&str, usize>| indices.get(name).map(|&vertex| Pair { vertex, fragment });
         match variable.storage {
             _ if variable.is_built_in() => {
                 if let Some(output) = variable.built_in().and_then(BuiltIn::made_from) {
-                    matcher.built_in(variable, output.name(), find(&outputs, output.name()));
+                    matcher.built_in(fragment, output.name(), outputs.get(output.name()).copied());
                 }
             }
-            Storage::Input if !variable.fetched => matcher.varying(find(&outputs, name), variable),
-            Storage::Uniform => {
-                if let Some(other) = find(&uniforms, name) {
-                    matcher.uniform(other, variable, leniency);
-                }
-            }
+            Storage::Input if !variable.fetched => match pair(&outputs) {
+                Some(pair) => matcher.varying(pair),
+                None if variable.used => matcher.undeclared_varying(fragment),
+                None => {}
+            },
+            Storage::Uniform => pair(&uniforms).into_iter().for_each(|pair| matcher.uniform(pair, leniency)),
             Storage::Input | Storage::Output => {}
         }
     }
-    let blocks: FxHashMap<&str, _> = vertex.uniform_blocks.iter().map(|it| (it.name.as_str(), it)).collect();
-    for block in &fragment.uniform_blocks {
-        if let Some(other) = blocks.get(block.name.as_str()) {
-            matcher.block(other, block, restrictions.identical_blocks);
+    let blocks: FxHashMap<&str, _> =
+        vertex.uniform_blocks.iter().map(|it| it.name.as_str()).zip(0..).collect();
+    for (fragment, block) in fragment.uniform_blocks.iter().enumerate() {
+        if let Some(&vertex) = blocks.get(block.name.as_str()) {
+            matcher.block(Pair { vertex, fragment }, restrictions.identical_blocks);
         }
     }
 }
@@ -85,19 +87,12 @@ struct Matcher<'a> {
     fragment: &'a Shader,
     comparer: Comparer<'a>,
     log: &'a mut Log,
-    /// Finding a variable's line, or a name like its own, reads a whole shader. Only so many messages do.
+    /// Finding a declaration's column, or a name like its own, can read a whole shader. Only so many messages do.
     searches_left: u32,
 }
 
 fn mismatch(kind: &str, name: &str, Difference { path, found: [first, second], .. }: Difference) -> String {
     format!("the {kind} `{name}{path}` is {first} in the vertex shader and {second} in the fragment shader")
-}
-
-/// Help for one who names an output that the vertex shader lacks.
-pub(super) fn near_output(vertex: &Shader, name: &str) -> Option<String> {
-    let outputs = vertex.variables.iter().filter(|it| it.storage == Storage::Output && !it.is_built_in());
-    let nearest = nearest(name, outputs.take(64).map(|output| output.name.as_str()), Tolerance::Slip)?;
-    Some(format!("the vertex shader declares `{nearest}`"))
 }
 
 /// Why the two cannot link, if they are written in different languages.
@@ -115,48 +110,69 @@ fn dialect_mismatch(vertex: &Shader, fragment: &Shader) -> Option<Diagnostic> {
     Some(Diagnostic::error(Code::VersionMismatch, message).with_help(help))
 }
 
-/// The line of the first instruction that reads a variable's registers.
-fn first_read(shader: &Shader, variable: &Variable) -> Option<SourceLine> {
-    let (file, registers) = (variable.storage.file(), Layout::new(&shader.structs).registers(variable));
-    let is_in_variable =
-        |register: Register| register.file == file && registers.contains(&register.index.into());
-    let reads = |instruction: &Instruction| variable.used && instruction.registers().any(is_in_variable);
-    shader.source_line(shader.instructions.iter().position(reads)?)
-}
-
 impl Matcher<'_> {
-    /// An error about one of the fragment shader's variables.
-    fn error(&mut self, code: Code, variable: &Variable, message: String) -> Diagnostic {
+    fn may_search(&mut self) -> bool {
         self.searches_left = self.searches_left.saturating_sub(1);
-        let line = (self.searches_left > 0).then(|| first_read(self.fragment, variable)).flatten();
-        Diagnostic::error(code, message).in_stage(Stage::Fragment).on_line(line)
+        self.searches_left > 0
     }
 
-    fn is_invariant(&self, output: Option<&Variable>) -> bool {
-        self.vertex.invariant_outputs || output.is_some_and(|output| output.invariant)
+    /// An error at one of the fragment shader's declarations.
+    fn error_at(&mut self, code: Code, index: usize, message: String) -> Diagnostic {
+        let error = Diagnostic::error(code, message).in_stage(Stage::Fragment);
+        if self.may_search() { error.at_declaration(self.fragment.declaration(index)) } else { error }
     }
 
-    fn built_in(&mut self, input: &Variable, output_name: &str, output: Option<&Variable>) {
+    /// The same, with a label on the vertex shader's.
+    fn error(&mut self, code: Code, pair: Pair, message: String) -> Diagnostic {
+        let (error, other) =
+            (self.error_at(code, pair.fragment, message), self.vertex.declaration(pair.vertex));
+        if self.searches_left > 0 {
+            error.with_declaration(other, "the vertex shader's declaration")
+        } else {
+            error
+        }
+    }
+
+    fn is_invariant(&self, output: Option<usize>) -> bool {
+        self.vertex.invariant_outputs || output.is_some_and(|output| self.vertex.variables[output].invariant)
+    }
+
+    fn built_in(&mut self, index: usize, output_name: &str, output: Option<usize>) {
+        let input = &self.fragment.variables[index];
         if input.invariant && !self.is_invariant(output) {
             let message =
                 format!("`{}` is invariant, and the vertex shader's `{output_name}` is not", input.name);
-            let error = self.error(Code::InvarianceMismatch, input, message);
+            let error = self.error_at(Code::InvarianceMismatch, index, message);
             self.log.report(error.with_help(format!("add `invariant {output_name};` to the vertex shader")));
         }
     }
 
-    fn varying(&mut self, output: Option<&Variable>, input: &Variable) {
+    fn undeclared_varying(&mut self, index: usize) {
+        let Variable { name, ty, .. } = &self.fragment.variables[index];
+        let message = format!(
+            "the varying `{name}` is used in the fragment shader, and the vertex shader does not declare it"
+        );
+        let error = self.error_at(Code::UndeclaredVarying, index, message);
+        let meant = (self.searches_left > 0 && !self.log.is_stopped()).then(|| {
+            // An output that the fragment shader reads under its right name was not meant by another.
+            let inputs = self.fragment.indices_by_name(Storage::Input);
+            let is_free = |output: &Variable| {
+                inputs.get(&*output.name).is_none_or(|&it| !self.fragment.variables[it].used)
+            };
+            let is_wanted = |output| self.comparer.types(output, *ty).is_none_or(|it| it.only_precision);
+            meant_output(self.vertex, name, is_free, is_wanted)
+        });
+        self.log.report(match meant.flatten() {
+            Some(output) => error
+                .with_declaration(self.vertex.declaration(output), "a varying with a similar name")
+                .with_help(format!("the vertex shader declares `{}`", self.vertex.variables[output].name)),
+            None => error.with_help("declare it in the vertex shader too, and write it there"),
+        });
+    }
+
+    fn varying(&mut self, pair: Pair) {
+        let (output, input) = (&self.vertex.variables[pair.vertex], &self.fragment.variables[pair.fragment]);
         let name = &input.name;
-        let Some(output) = output else {
-            if input.used {
-                let message =
-                    format!("the varying `{name}` is used here, and the vertex shader does not declare it");
-                let error = self.error(Code::UndeclaredVarying, input, message);
-                let help = (self.searches_left > 0).then(|| near_output(self.vertex, name)).flatten();
-                self.log.report(error.with_optional_help(help));
-            }
-            return;
-        };
         // `centroid` need not match: the conformance tests overrule section 4.3.9 there.
         let interpolations = || [output, input].map(|it| format!("`{:?}`", it.interpolation).to_lowercase());
         let difference = (self.comparer.types(output.ty, input.ty).filter(|found| !found.only_precision))
@@ -166,17 +182,18 @@ impl Matcher<'_> {
         // From 3.00 on, only an output is invariant.
         let invariance_matters = self.vertex.version() == Version::Es100;
         if let Some(difference) = difference {
-            let error = self.error(Code::VaryingMismatch, input, mismatch("varying", name, difference));
-            self.log.report(error);
-        } else if invariance_matters && input.invariant != self.is_invariant(Some(output)) {
+            let error = self.error(Code::VaryingMismatch, pair, mismatch("varying", name, difference));
+            self.log.report(error.with_help("declare it alike in both shaders"));
+        } else if invariance_matters && input.invariant != self.is_invariant(Some(pair.vertex)) {
             let stage = if input.invariant { Stage::Fragment } else { Stage::Vertex };
             let message = format!("the varying `{name}` is invariant only in the {stage} shader");
-            let error = self.error(Code::InvarianceMismatch, input, message);
+            let error = self.error(Code::InvarianceMismatch, pair, message);
             self.log.report(error.with_help("declare it `invariant` in both shaders, or in neither"));
         }
     }
 
-    fn uniform(&mut self, first: &Variable, second: &Variable, leniency: &Leniency) {
+    fn uniform(&mut self, pair: Pair, leniency: &Leniency) {
+        let (first, second) = (&self.vertex.variables[pair.vertex], &self.fragment.variables[pair.fragment]);
         let difference = self.comparer.types(first.ty, second.ty);
         if let (Some(value), Some(other)) = (&first.initial_value, &second.initial_value)
             && value != other
@@ -184,23 +201,25 @@ impl Matcher<'_> {
         {
             let message =
                 format!("the uniform `{}` has a different initial value in each shader", second.name);
-            let error = self.error(Code::UniformMismatch, second, message);
+            let error = self.error(Code::UniformMismatch, pair, message);
             self.log.report(error.with_help("give it the same value in both, or a value in only one"));
         }
         let Some(difference) = difference else { return };
         let only_precision = difference.only_precision;
-        let error = self.error(Code::UniformMismatch, second, mismatch("uniform", &second.name, difference));
+        let error = self.error(Code::UniformMismatch, pair, mismatch("uniform", &second.name, difference));
         if only_precision {
             let forgiven = leniency.uniform_precision_mismatch
                 || (leniency.unused_uniform_precision_mismatch && !(first.used && second.used));
             self.log.forgive(forgiven, error.with_help("declare it with the same precision in both"));
         } else {
-            self.log.report(error);
+            self.log.report(error.with_help("declare it alike in both shaders, or give one another name"));
         }
     }
 
     /// Section 4.3.7 of GLSL ES 3.00. Precision changes nothing in a block's layout, and phones let it differ.
-    fn block(&mut self, first: &UniformBlock, second: &UniformBlock, identical: bool) {
+    fn block(&mut self, pair: Pair, identical: bool) {
+        let (first, second) =
+            (&self.vertex.uniform_blocks[pair.vertex], &self.fragment.uniform_blocks[pair.fragment]);
         let differ = |describe: fn(&UniformBlock) -> String| {
             Some([first, second].map(describe)).filter(|[first, second]| first != second).map(Difference::of)
         };
@@ -220,8 +239,12 @@ impl Matcher<'_> {
         let Some(difference) = difference else { return };
         let is_forgiven = difference.only_precision && !identical;
         let kind = if difference.path.is_empty() { "uniform block" } else { "block's member" };
-        let error = Diagnostic::error(Code::BlockMismatch, mismatch(kind, &second.name, difference))
-            .in_stage(Stage::Fragment)
+        let declarations = Pair {
+            vertex: self.vertex.variables.len() + pair.vertex,
+            fragment: self.fragment.variables.len() + pair.fragment,
+        };
+        let error = self
+            .error(Code::BlockMismatch, declarations, mismatch(kind, &second.name, difference))
             .with_help("declare the block alike in both shaders");
         self.log.report(if is_forgiven { error.into_warning() } else { error });
     }

@@ -10,6 +10,7 @@ mod fingerprint;
 mod json;
 mod limits;
 mod matching;
+mod misspelling;
 mod outputs;
 mod pack;
 mod program;
@@ -27,7 +28,7 @@ pub use program::Program;
 pub use reflect::{Attribute, Flags, Placement, Uniform, Varying};
 pub use uniforms::{GlError, UniformStore};
 
-use crate::diagnostic::{Log, SourceText};
+use crate::diagnostic::Log;
 use crate::il::{Feedback, FeedbackMode, Storage};
 use crate::{Options, Outcome, Shader};
 use varyings::Passed;
@@ -87,7 +88,7 @@ impl<'a> Linker<'a> {
         let mut log = Log::new(self.options);
         matching::check(self.vertex, self.fragment, leniency, restrictions, &mut log);
         let program = if log.has_errors() { None } else { self.build(&mut log) };
-        log.finish(program, &SourceText::new(&[] as &[&[u8]]))
+        log.into_outcome(program)
     }
 
     /// Gives nothing if the shaders do not fit the device, and says why in the log.

@@ -86,10 +86,10 @@ pub(super) fn assign(
     // `gl_FragData` has all the draw buffers, whichever it writes.
     let mut counted =
         active(fragment, Storage::Output).filter(|(_, it)| !it.is_built_in() || it.is_second_color());
-    counted.try_for_each(|(_, output)| {
+    counted.try_for_each(|(index, output)| {
         let subject = format!("the outputs up to `{}`", output.name);
         within(locations(output).end, limit, Code::OutputLocation, &subject, "draw buffers")
-            .map_err(|error| error.in_stage(Stage::Fragment))
+            .map_err(|error| error.at_declaration(fragment.declaration(index)))
     })
 }
 
@@ -123,19 +123,20 @@ fn bind(fragment: &mut Shader, bindings: &[(&str, u32, u8)]) -> Result<(), Diagn
 
 /// Each output that still has no location takes the lowest free ones.
 fn fill_gaps(fragment: &mut Shader, draw_buffers: u32) -> Result<(), Diagnostic> {
-    let (placed, open): (Vec<_>, Vec<_>) =
-        declared(fragment).map(|(_, it)| it).partition(|it| it.location.is_some());
+    let (placed, open): (Vec<_>, Vec<_>) = declared(fragment).partition(|(_, it)| it.location.is_some());
     let mut is_free = vec![true; draw_buffers.min(MAX_REGISTERS) as usize];
-    for location in placed.into_iter().filter(|it| !it.is_second_color()).flat_map(locations) {
+    for location in
+        placed.into_iter().map(|(_, it)| it).filter(|it| !it.is_second_color()).flat_map(locations)
+    {
         is_free.get_mut(location as usize).into_iter().for_each(|is_free| *is_free = false);
     }
     let mut chosen = FxHashMap::default();
-    for output in open {
+    for (index, output) in open {
         let (name, length) = (&output.name, locations(output).len());
         let Some(first) = is_free.windows(length).position(|run| !run.contains(&false)) else {
             let message =
                 format!("the other outputs leave `{name}` no room among the {draw_buffers} draw buffers");
-            return Err(error(message));
+            return Err(error(message).at_declaration(fragment.declaration(index)));
         };
         is_free[first..][..length].fill(false);
         chosen.insert(name.clone(), (first as u32, 0));
@@ -150,19 +151,20 @@ pub(super) fn locate(fragment: &Shader, homes: &mut [Home]) -> Result<(), Diagno
     }
     let mut outputs: Vec<_> = declared(fragment).collect();
     outputs.sort_by_key(|(_, output)| (output.blend_index, output.location));
-    let (mut end, mut previous) = (0, "");
+    let (mut end, mut previous) = (0, 0);
     for group in outputs.chunk_by(|(_, first), (_, second)| first.blend_index == second.blend_index) {
         let first = end;
         for &(index, output) in group {
             let run = locations(output);
             if first + run.start < end {
-                return Err(error(format!(
-                    "`{previous}` and `{}` both take location {}",
-                    output.name, run.start
-                )));
+                let other = &fragment.variables[previous].name;
+                let error =
+                    error(format!("`{other}` and `{}` both take location {}", output.name, run.start));
+                let error = error.at_declaration(fragment.declaration(index));
+                return Err(error.with_declaration(fragment.declaration(previous), "the other output"));
             }
             homes[index] = Home::At(first + run.start, 0);
-            (end, previous) = (first + run.end, &output.name);
+            (end, previous) = (first + run.end, index);
         }
     }
     for (index, _) in active(fragment, Storage::Output).filter(|(_, output)| output.is_built_in()) {

@@ -86,7 +86,7 @@ fn shaders_that_disagree_are_refused() {
     for (vertex, fragment, code, message) in [
         ("void other() {}", "|", "L0009", "the vertex shader has no `main`"),
         ("|", "void other() {}", "L0009", "the fragment shader has no `main`"),
-        ("|", "varying vec4 v; | if (false) v;", "L0007", "`v` is used here"),
+        ("|", "varying vec4 v; | if (false) v;", "L0007", "`v` is used in the fragment shader"),
         ("varying vec3 v; |", "varying vec4 v; |", "L0008", "`vec3` in the vertex shader and `vec4` in the"),
         ("varying float v[2]; |", "varying float v[3]; |", "L0008", "`float[2]`"),
         ("varying float v[1]; |", "varying float v; |", "L0008", "`float[1]`"),
@@ -165,10 +165,11 @@ fn a_difference_in_precision_can_be_forgiven() {
 }
 
 #[test]
-fn an_undeclared_varying_is_shown_where_it_is_read() {
+fn an_undeclared_varying_is_shown_where_it_is_declared() {
     let fragment = "varying vec4 v_colour; |\n\n gl_FragColor = v_colour * 2.0;";
     let error = &bind("varying vec4 v_color; |", fragment, &[], &Options::default()).diagnostics[0];
-    assert_eq!((error.stage(), error.location().unwrap().line), (Some(Stage::Fragment), 3));
+    assert_eq!((error.stage(), error.location().unwrap().line), (Some(Stage::Fragment), 1));
+    assert_eq!(error.related()[0].stage, Some(Stage::Vertex));
     assert_eq!(error.help(), Some("the vertex shader declares `v_color`"));
 }
 

@@ -32,6 +32,7 @@ mod link_ports;
 mod link_random;
 mod lookups;
 mod merge;
+mod messages;
 mod opcodes;
 #[cfg(feature = "cli")]
 mod phones;

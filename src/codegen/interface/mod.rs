@@ -31,10 +31,12 @@ impl<'a> Interface<'a> {
     /// Fills in the shader's structs and variables. Each file's registers go to them in the order of declaration.
     pub fn declare(unit: &Unit, shader: &'a mut il::Shader) -> Result<Interface<'a>, Diagnostic> {
         let il::Shader { structs, variables: declarations, uniform_blocks: blocks, .. } = shader;
+        let spans = &mut shader.declarations.spans;
         let struct_indices = declare_structs(unit, structs);
         let layout = Layout::new(structs);
         // Enough for most shaders.
         declarations.reserve(unit.variables.len().min(24));
+        spans.reserve(declarations.capacity());
         let mut declaration_indices = vec![None; unit.variables.len()];
         // By storage.
         let mut taken = [Size::default(); 3];
@@ -51,6 +53,7 @@ impl<'a> Interface<'a> {
             }
             taken[storage as usize] = end;
             let fetched = variable.is_inout && storage == il::Storage::Input;
+            spans.push(variable.span);
             declarations.push(il::Variable {
                 name: variable.name.into(),
                 storage,
@@ -81,6 +84,7 @@ impl<'a> Interface<'a> {
                 declare(variable, il::Storage::Input)?;
             }
         }
+        spans.extend(unit.uniform_blocks.iter().map(|block| unit.variables[block.variable].span));
         let blocks = Blocks::declare(unit, structs, &struct_indices, blocks)?;
         Ok(Interface { layout, declarations, declaration_indices, blocks })
     }

@@ -332,14 +332,14 @@ impl<'a> View<'a> {
         match self.geometry.shape() {
             Shape::Point => Outline::Square(self.square(first)[0].clone()),
             Shape::Line => Outline::Line(self.geometry.line([first, second])),
-            Shape::Triangle => Outline::Triangle(self.snapped_corners(primitive)),
+            Shape::Triangle => Outline::Triangle(self.snapped_corners(primitive.vertices)),
         }
     }
 
     #[inline(always)]
-    pub(super) fn snapped_corners(self, triangle: &Primitive) -> [[f64; 2]; 3] {
+    pub(super) fn snapped_corners(self, vertices: [u32; 3]) -> [[f64; 2]; 3] {
         let corner = |index: usize| {
-            let [x, y] = self.geometry.snapped(triangle.vertices[index]);
+            let [x, y] = self.geometry.snapped(vertices[index]);
             [f64::from(x), f64::from(y)]
         };
         [corner(0), corner(1), corner(2)]

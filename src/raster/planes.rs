@@ -23,8 +23,12 @@ pub(super) struct Planes<'a> {
 impl<'a> Planes<'a> {
     #[inline(always)]
     pub fn new(view: View<'a>, primitive: &Primitive) -> Planes<'a> {
-        let (geometry, [first, second, third]) = (view.geometry, primitive.vertices);
+        let geometry = view.geometry;
         let position = |vertex: u32| geometry.vertices[vertex as usize].position;
+        let vertices @ [first, second, third] = match geometry.shape() {
+            Shape::Triangle => with_distant_first(primitive.vertices, |vertex| position(vertex)[3]),
+            Shape::Point | Shape::Line => primitive.vertices,
+        };
         let [a, b, c] = [position(first), position(second), position(third)];
         let outputs = |vertex: u32| view.outputs(vertex).as_flattened();
         let mut planes = Planes {
@@ -59,7 +63,7 @@ impl<'a> Planes<'a> {
             Shape::Triangle => {
                 let exact = |[x, y, ..]: [f32; 4]| [f64::from(x), f64::from(y)];
                 let corners @ [a, b, c] =
-                    corners([exact(a), exact(b), exact(c)], view.snapped_corners(primitive));
+                    corners([exact(a), exact(b), exact(c)], view.snapped_corners(vertices));
                 let scale = 1.0 / doubled_area(corners);
                 let slope = |change: f64| (change * scale) as f32;
                 planes.origin = [a[0] as f32, a[1] as f32];
@@ -71,6 +75,19 @@ impl<'a> Planes<'a> {
             }
         }
         planes
+    }
+}
+
+/// The first corner's weight is what the other two leave, so it has their rounding errors, and perspective multiplies
+/// those by its 1/w. So the first is never much nearer the eye than another, as one on the near plane may be.
+#[inline(always)]
+fn with_distant_first([a, b, c]: [u32; 3], inverse_w: impl Fn(u32) -> f32) -> [u32; 3] {
+    if inverse_w(a) <= 2.0 * inverse_w(b) && inverse_w(a) <= 2.0 * inverse_w(c) {
+        [a, b, c]
+    } else if inverse_w(b) < inverse_w(c) {
+        [b, c, a]
+    } else {
+        [c, a, b]
     }
 }
 

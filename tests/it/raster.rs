@@ -291,6 +291,36 @@ fn only_the_part_in_front_of_the_eye_is_drawn() {
     }
 }
 
+/// The weights of a triangle's corners at a pixel, with perspective, from its clip positions alone.
+fn exact_weights(corners: [[f32; 4]; 3], pixel: [u32; 2]) -> [f64; 3] {
+    let [x, y] = pixel.map(|it| f64::from(2 * it + 1) / f64::from(SIDE) - 1.0);
+    let seen = corners.map(|it| it.map(f64::from)).map(|it| [it[0] - x * it[3], it[1] - y * it[3]]);
+    let areas = [[1, 2], [2, 0], [0, 1]].map(|[a, b]| seen[a][0] * seen[b][1] - seen[a][1] * seen[b][0]);
+    areas.map(|area| area / areas.iter().sum::<f64>())
+}
+
+#[test]
+fn a_triangle_that_passes_the_eye_has_accurate_varyings_and_depths() {
+    let (mut pipeline, mut random, mut drawn) = (Pipeline::showing("smooth_value"), Random(4), 0);
+    for _ in 0..200 {
+        // The near plane is at a distance of 0.01.
+        let corners = [-20.0, 0.0, 30.0].map(|least| {
+            let [x, y, w] = [0; 3].map(|_| random.below(4000) as f32 / 100.0);
+            [x - 20.0, y - 20.0, 1.0002 * (least + w) - 0.02, least + w]
+        });
+        let vertices = [0, 1, 2].map(|i| [corners[i], [0, 1, 2, 3].map(|it| f32::from(it == i))]);
+        for Fragment { pixel, depth, color, .. } in pipeline.fragments(&window(), Mode::Triangles, &vertices)
+        {
+            let weights = exact_weights(corners, pixel);
+            let [z, w] = [2, 3].map(|c| (0..3).map(|i| weights[i] * f64::from(corners[i][c])).sum::<f64>());
+            assert!((0..3).all(|i| (f64::from(color[i]) - weights[i]).abs() < 0.01), "{corners:?} {pixel:?}");
+            assert!((f64::from(depth) - (z / w + 1.0) / 2.0).abs() < 1e-5, "{corners:?} {pixel:?}");
+            drawn += 1;
+        }
+    }
+    assert!(drawn > 10_000, "{drawn}");
+}
+
 #[test]
 fn depths_follow_the_range_and_the_polygon_offset() {
     let mut pipeline = Pipeline::showing("gl_FragCoord");

@@ -65,6 +65,14 @@ TEST(shaders_and_programs_last_while_in_use) {
     CHECK(!glIsProgram(program) && !glIsShader(shaders[1]));
 }
 
+TEST(an_attached_shader_outlasts_the_deletion_of_many_others) {
+    GLuint attached = glCreateShader(GL_VERTEX_SHADER), other;
+    glAttachShader(glCreateProgram(), attached);
+    glDeleteShader(attached);
+    for (int i = 0; i < 100; i++) glDeleteShader(other = glCreateShader(GL_VERTEX_SHADER));
+    CHECK(glIsShader(attached) && !glIsShader(other));
+}
+
 TEST(a_failed_link_keeps_the_current_executable) {
     GLuint program = use_program(NULL, "uniform lowp float u; void main() { gl_FragColor = vec4(u); }"), shader;
     GLint u = glGetUniformLocation(program, "u");

@@ -4,7 +4,7 @@
 
 use crate::input::{Input, Kind};
 use crate::session::Session;
-use esslc::{SourceFile, Version};
+use esslc::SourceFile;
 
 /// The type, name and any length of each uniform that Shadertoy declares.
 const UNIFORMS: &[(&str, &str, &str)] = &[
@@ -30,10 +30,12 @@ pub fn prelude(input: &Input, session: &Session) -> Option<SourceFile> {
     if input.kind() != Kind::Source {
         return None;
     }
-    let version = if session.options_for(Version::Es300).version_300 { "#version 300 es\n" } else { "" };
-    let directives = format!("{version}#ifndef HW_PERFORMANCE\n#define HW_PERFORMANCE 1\n#endif\n");
     let file = |text: &str| SourceFile::new("<preview>", text);
-    let text = input.preprocess_after(file(&directives), session)?;
+    // The file's own `#version`, or the profile, may rule the first out.
+    let (directives, text) = ["#version 300 es\n", ""].into_iter().find_map(|version| {
+        let directives = format!("{version}#ifndef HW_PERFORMANCE\n#define HW_PERFORMANCE 1\n#endif\n");
+        input.preprocess_after(file(&directives), session).map(|text| (directives, text))
+    })?;
     Some(file(&(directives + &Globals::of(&text).completion()?)))
 }
 

@@ -15,6 +15,8 @@ pub(super) enum Value {
     TextureSize,
     /// The reciprocals of a texture's width and height, then the two themselves.
     TexelSize,
+    /// The picture's width and height, 1 and 0. To PixiJS the 1 says which way is up.
+    UprightTarget,
     /// 0, 0, and the picture's width and height.
     Viewport,
     /// The texture coordinates of the centres of the first texel and of the last.
@@ -37,11 +39,12 @@ const fn grey(level: f64) -> Value {
 #[rustfmt::skip]
 const UNIFORMS: &[(&str, Value)] = &[
     ("*texelSize *pixelSize *invSize *inverseSize *invResolution *texel *pixelStep", TexelSize),
-    ("*channelResolution *texResolution *textureResolution *texSize *textureSize *imageSize *mapSize inputSize sourceSize \
+    ("*channelResolution *texResolution *textureResolution *texSize *textureSize *imageSize *mapSize *inputSize *sourceSize \
       originalSize videoSize inputPixel", TextureSize),
-    ("*resolution res *screenSize *viewportSize *windowSize *canvasSize *renderSize *viewSize outputSize outputTexture \
+    ("*resolution res *screenSize *viewportSize *windowSize *canvasSize *renderSize *viewSize *outputSize \
       dimensions screen screenParams *screenWidth renderWidth", PictureSize),
     ("*screenHeight renderHeight", PictureHeight),
+    ("outputTexture filterArea", UprightTarget),
     ("viewport outputFrame globalFrame", Viewport),
     ("inputClamp filterClamp", TexelCentres),
     ("aspect *aspectRatio", Aspect),
@@ -55,15 +58,16 @@ const UNIFORMS: &[(&str, Value)] = &[
     ("*sampleRate", All(44_100.0)),
     ("*ST", Fixed([1.0, 1.0, 0.0, 0.0])),
     ("camera *cameraPos *cameraPosition viewPos viewPosition *eyePos *eyePosition", Fixed([0.0, 0.0, 3.0, 1.0])),
-    ("light *lightPos *lightPosition", Fixed([1.0, 1.0, 2.0, 1.0])),
+    ("light *lightPos *lightPosition *lightsPosition", Fixed([1.0, 1.0, 2.0, 1.0])),
     ("*lightDir *lightDirection *lightsDirection *sunDirection", Fixed([0.48, 0.6, 0.64, 0.0])),
     ("near *cameraNear *nearClip zNear", All(0.1)),
     ("fogNear fogStart", All(10.0)),
     ("far *cameraFar *farClip zFar fogFar fogEnd", All(100.0)),
     ("*shininess *specularPower", All(32.0)),
     ("*roughness", All(0.5)),
+    ("size *pointSize", All(8.0)),
     ("*alpha *opacity *scale *zoom *intensity *strength *brightness *contrast *saturation *exposure *gain *speed *gamma \
-      *pixelRatio frameDirection", All(1.0)),
+      *repeat *tiling *pixelRatio *baseInfluence frameDirection", All(1.0)),
     ("*emissive *emissiveColor *emissionColor", grey(0.0)),
     ("*ambient *ambientColor *ambientCol *ambientLightColor *specular *specularColor *specColor *background \
       *backgroundColor bgColor *shadowColor color2", grey(0.2)),
@@ -82,6 +86,7 @@ impl Value {
             PictureHeight => [height; 4],
             TextureSize => size(across, up),
             TexelSize => [1.0 / across, 1.0 / up, across, up],
+            UprightTarget => [width, height, 1.0, 0.0],
             Viewport if rows == 4 => [0.0, 0.0, width, height],
             Viewport => size(width, height),
             TexelCentres => [0.5 / across, 0.5 / up, 1.0 - 0.5 / across, 1.0 - 0.5 / up],
@@ -185,6 +190,7 @@ mod tests {
             PictureHeight => "the picture's height",
             TextureSize => "a texture's size",
             TexelSize => "(1 / w, 1 / h, w, h) of a texture",
+            UprightTarget => "(w, h, 1, 0) of the picture",
             Viewport => "(0, 0, w, h) of the picture, or its size if shorter",
             TexelCentres => "the centres of a texture's first and last texels",
             Aspect => "(w / h, 1, 1, 1) of the picture",

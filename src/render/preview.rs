@@ -6,7 +6,7 @@ use super::numbers::Numbers;
 use super::textures::TextureUnits;
 use super::unset::Unset;
 use crate::exec::{Filter, Wrap};
-use crate::{Program, ScalarKind};
+use crate::{BasicType, Program, ScalarKind};
 
 pub(super) fn fill(
     program: &Program,
@@ -17,8 +17,10 @@ pub(super) fn fill(
 ) {
     bindings.units.fill(picture, filter, wrap, &mut bindings.uniforms);
     bindings.vertices.fill_for_preview(program);
+    // A PixiJS filter's vertex shader takes its quad to the pixels of this rectangle, and projects those.
+    let is_in_pixels = program.uniforms().iter().any(|uniform| Name::new(&uniform.name).fits("outputFrame"));
     for unset in std::mem::take(&mut bindings.unset) {
-        match conventional_numbers(&unset, picture, &bindings.units) {
+        match conventional_numbers(&unset, picture, &bindings.units, is_in_pixels) {
             Some(numbers) => bindings
                 .set(program, &unset.name, &Numbers::flat(&numbers))
                 .expect("the numbers were made for its type"),
@@ -28,14 +30,23 @@ pub(super) fn fill(
 }
 
 /// Those of all of its elements.
-fn conventional_numbers(unset: &Unset, picture: [u32; 2], units: &TextureUnits) -> Option<Vec<f64>> {
+fn conventional_numbers(
+    unset: &Unset,
+    picture: [u32; 2],
+    units: &TextureUnits,
+    is_in_pixels: bool,
+) -> Option<Vec<f64>> {
     let (ty, rows) = (unset.ty, unset.ty.rows());
-    if ty.is_matrix() {
+    let name = Name::new(&unset.name);
+    if is_in_pixels && ty == BasicType::Mat3 && name.fits("projectionMatrix") {
+        let [across, up] = picture.map(|side| 2.0 / f64::from(side));
+        return Some(vec![across, 0.0, 0.0, 0.0, up, 0.0, -1.0, -1.0, 1.0]);
+    } else if ty.is_matrix() {
         let identity: Vec<_> =
             (0..ty.components()).map(|index| f64::from(index / rows == index % rows)).collect();
         return Some(identity.repeat(unset.elements as usize));
     }
-    let value = Name::new(&unset.name).uniform_value()?;
+    let value = name.uniform_value()?;
     let convert = match ty.kind() {
         ScalarKind::Float => |number| number,
         ScalarKind::Int => f64::trunc,

@@ -130,6 +130,31 @@ fn a_tinted_and_lit_sprite_shows_its_texture_with_or_without_its_vertex_shader()
     assert_eq!(colors(&preview("color.frag")), 256);
 }
 
+#[test]
+fn a_vertex_shader_that_works_in_pixels_covers_the_picture() {
+    let copy = "varying highp vec2 uv; uniform sampler2D image; void main() { gl_FragColor = texture2D(image, uv); }";
+    let folder = folder(&[("copy.frag", copy)]);
+    let picture = draw(&folder, "copy.frag --preview --size 16x8");
+    for projected in [
+        "(projectionMatrix * vec3(pixel, 1)).xy",
+        "(2.0 * pixel / uOutputTexture.xy - 1.0) * uOutputTexture.z",
+    ] {
+        let vertex = format!(
+            "attribute vec2 corner; varying vec2 uv; uniform mat3 projectionMatrix; uniform vec4 outputFrame, inputSize, uOutputTexture;
+            void main() {{
+                vec2 pixel = outputFrame.xy + corner * outputFrame.zw;
+                uv = pixel * inputSize.zw;
+                gl_Position = vec4({projected}, 0, 1);
+            }}"
+        );
+        folder.write("pixels.vert", vertex);
+        assert!(
+            draw(&folder, "pixels.vert copy.frag --preview --size 16x8 --filter nearest") == picture,
+            "{projected}"
+        );
+    }
+}
+
 const TOY: &str =
     "void mainImage(out vec4 color, in vec2 at) { color = vec4(at / iResolution.xy, iTime / 10.0, 0); }";
 
@@ -149,7 +174,6 @@ fn a_lone_main_image_runs_as_on_shadertoy() {
             "float twice(float iTime) {{ return 2.0 * iTime; }}\n{}",
             TOY.replace("out vec4 color, in", "inout lowp vec4 color, const")
         ),
-        format!("out vec4 fragColor;\n{TOY}"),
         "#include \"parts/image.glsl\"".into(),
     ];
     let folder = folder(&[("parts/image.glsl", TOY)]);

@@ -48,7 +48,7 @@ fn pixels_that_are_not_finite_are_counted_as_the_picture_ends_up() {
             "attribute vec3 position; varying float z; void main() { z = position.z; gl_Position = vec4(position.xy, 0, 1); }",
         ),
         ("root.frag", "varying highp float z; void main() { gl_FragColor = vec4(0, 0, 0, sqrt(z)); }"),
-        ("large.frag", "void main() { highp vec4 large = vec4(3e38); gl_FragColor = large; }"),
+        ("large.frag", "uniform highp float x; void main() { gl_FragColor = vec4(x); }"),
         (
             "corner.frag",
             "void main() {
@@ -62,7 +62,7 @@ fn pixels_that_are_not_finite_are_counted_as_the_picture_ends_up() {
         assert!(said.starts_with(&format!("note: {} pixels were NaN or infinite;", 29 * 61)), "{said}");
         assert!(said.ends_with(" trace corner.frag --size 101x131 --pixel 70,70\n"), "{said}");
     }
-    assert_eq!(messages(&folder, "render large.frag --size 9x9 -o out.png"), "");
+    assert_eq!(messages(&folder, "render large.frag --uniform x=3e38 --size 9x9 -o out.png"), "");
     // The second triangle paints over the left half of the first.
     let positions = "[-1, -1, -1], [9, -1, -1], [-1, 9, -1], [0, -1, 1], [0, 9, 1], [-9, -1, 1]";
     for (indices, count, first) in [("0, 1, 2, 3, 4, 5", 8, "2,0"), ("0, 1, 2, 3, 4, 5, 0, 1, 2", 16, "0,0")]

@@ -164,13 +164,19 @@ impl Input {
             return Ok(());
         }
         let result = session.report(&self.reporter(), diagnostics);
-        if (result.is_err() || diagnostics.iter().any(|diagnostic| diagnostic.code() == MISSING_MAIN))
-            && !self.has_sought_hint.replace(true)
+        if result.is_err() || diagnostics.iter().any(|diagnostic| diagnostic.code() == MISSING_MAIN) {
+            self.hint_at_preview(session);
+        }
+        result
+    }
+
+    /// Notes, at most once, that this is a lone `mainImage`, if it is.
+    pub fn hint_at_preview(&self, session: &mut Session) {
+        if !self.has_sought_hint.replace(true)
             && let Some(hint) = main_image::hint(self, session)
         {
             session.note(&hint);
         }
-        result
     }
 
     /// Reports an outcome's diagnostics, and gives its value.

@@ -25,14 +25,15 @@ pub fn read(
         .set_strict_mode(true)
         .set_max_width(u16::MAX.into())
         .set_max_height(u16::MAX.into())
-        .jpeg_set_out_colorspace(ColorSpace::RGBA);
+        .jpeg_set_out_colorspace(ColorSpace::RGB);
     let mut decoder = JpegDecoder::new_with_options(file, options);
     decoder.decode_headers().map_err(damaged)?;
     let info = decoder.info().expect("the headers have been read");
     let size = [info.width, info.height].map(u32::from);
     admit(size)?;
-    let image =
-        Image::new(size, decoder.decode().map_err(damaged)?).ok_or("its kind of pixel is not supported")?;
+    let rgb = decoder.decode().map_err(damaged)?;
+    let rgba = rgb.as_chunks().0.iter().flat_map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+    let image = Image::new(size, rgba).ok_or("its kind of pixel is not supported")?;
     Ok(match decoder.exif().and_then(|exif| orientation(exif)) {
         Some(orientation @ 2..=8) => upright(&image, orientation),
         _ => image,

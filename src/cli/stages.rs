@@ -88,7 +88,8 @@ impl Stages {
             linker = linker.feedback(mode, names);
         }
         let outcome = linker.link();
-        self.report(&outcome.diagnostics, None, session)?;
+        self.report(&outcome.diagnostics, None, session)
+            .inspect_err(|_| fragment.input.hint_at_preview(session))?;
         session.flush();
         outcome.value.ok_or(Failure::Shaders)
     }

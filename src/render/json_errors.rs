@@ -8,6 +8,10 @@ use serde_path_to_error::Segment;
 pub(super) fn explain<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> String {
     let message = match not_json(text, error) {
         Some(cause) => format!("{cause}, at line {} column {}", error.line(), error.column()),
+        None if text.trim().is_empty() => "the scene is empty; the least is `{}`".into(),
+        None if error.is_syntax() && !text.trim_start().starts_with('{') => {
+            "a scene is a JSON object, and must start with `{`".into()
+        }
         None => with_suggestion(error.to_string()),
     };
     match path_of_error::<T>(text) {

@@ -1,7 +1,7 @@
 //! The texture that a preview gives a sampler which has none.
 //!
-//! It has what filters act on: every hue, light and dark, hard edges and soft ones, and a grain for shaders that
-//! expect noise. No two corners are alike, so a flip shows.
+//! It has what filters act on: every hue, light and dark, hard edges and soft ones, a clear spot, and a grain for
+//! shaders that expect noise. No two corners are alike, so a flip shows.
 
 use crate::exec::form::{Form, Layers};
 use crate::exec::{Compare, Filter, Format, Texture, TextureOptions, Wrap};
@@ -42,6 +42,7 @@ pub(super) fn texture(sampler: BasicType, size: [u32; 3], filter: Filter, wrap: 
         let [red, green, blue] = color(s, t, (texel / width / height) as f32 / layers as f32);
         let [red, green, blue] = [(red, 0), (green, 1), (blue, 2)]
             .map(|(it, channel)| 0.9 * it + 0.1 * grain(3 * texel + channel));
+        let greatest = greatest * opacity(s, t);
         [red, green, blue, 1.0].map(|channel| (channel * greatest) as u8)
     });
     Texture::with(target, size, &bytes.collect::<Vec<_>>(), None, options)
@@ -60,6 +61,12 @@ fn color(s: f32, t: f32, turn: f32) -> [f32; 3] {
         let hue = (((5.0 * s + 6.0 * turn + phase) % 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
         brightness * (0.2 + 0.8 * hue)
     })
+}
+
+/// It falls in a spot at the upper left. It stops short of 0, because shaders divide by it.
+fn opacity(s: f32, t: f32) -> f32 {
+    let squared_distance = (s - 0.125) * (s - 0.125) + (t - 0.875) * (t - 0.875);
+    (squared_distance * 200.0 - 0.5).clamp(0.02, 1.0)
 }
 
 /// A number from 0 to 1 that seems random.

@@ -124,7 +124,7 @@ fn a_tinted_and_lit_sprite_shows_its_texture_with_or_without_its_vertex_shader()
     }
     let preview = |shaders| draw(&folder, &format!("{shaders} --preview --size 16x16"));
     let picture = preview("copy.frag");
-    assert!(colors(&picture) > 200);
+    assert!(colors(&picture) > 200 && picture[2 * 16 + 2][3] < 10 && picture[8 * 16 + 8][3] == 255);
     assert!(preview("sprite.vert sprite.frag") == picture && preview("sprite.frag") == picture);
     folder.write("color.frag", format!("{varyings} void main() {{ gl_FragColor = vColor; }}"));
     assert_eq!(colors(&preview("color.frag")), 256);

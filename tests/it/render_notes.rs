@@ -142,6 +142,8 @@ fn a_scenes_error_names_its_key_and_what_json_lacks() {
             "in `uniforms`: JSON allows no comments, at line 1 column 22",
         ),
         ("{\"size\": /* wide */ [2, 1]}", "in `size`: JSON allows no comments"),
+        ("```json\n{}\n```", "scene.json: a scene is a JSON object, and must start with `{`"),
+        ("\n", "scene.json: the scene is empty"),
         ("# lake\n{}", "scene.json: JSON allows no comments, at line 1 column 1"),
         ("{}\n// lake", "scene.json: JSON allows no comments, at line 2 column 1"),
     ] {

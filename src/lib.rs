@@ -24,6 +24,7 @@ mod ids;
 pub mod il;
 mod language;
 mod link;
+mod lint;
 #[cfg(test)]
 mod manual;
 mod options;
@@ -163,6 +164,9 @@ fn checked<'a>(
 ) -> Option<Unit<'a>> {
     let shader = syntax::parse(input, options, log)?;
     let unit = check::check(&shader, input, stage, options, log);
+    if options.lint && !log.has_errors() {
+        lint::lint(&unit, log);
+    }
     (!log.has_errors()).then_some(unit)
 }
 

@@ -72,6 +72,10 @@ impl<'a> Checker<'a, '_> {
             }));
             let result = self.arena.alloc_slice_fill_copy(ty.components(), Bits::ZERO);
             builtins::fold(self.dialect(), operation, ty, values, result);
+            if self.options.lint && matches!(operation, Operation::Pow | Operation::SmoothStep) {
+                let kind = ExprKind::Apply(operation, operands);
+                self.folded_calls.push(Expr { kind, ty: ty.into(), precision, span });
+            }
             ExprKind::Constant(result)
         } else {
             operands.iter().for_each(|operand| self.check_range(operand, precision));

@@ -122,6 +122,7 @@ struct Checker<'a, 'b> {
     colors: outputs::Colors,
     locations: locations::Locations,
     uniform_blocks: ArenaVec<'a, UniformBlock<'a>>,
+    folded_calls: ArenaVec<'a, tree::Expr<'a>>,
     /// What the next uniform block inherits.
     default_layout: layout::BlockLayout,
     /// What is left of `limits.constant_components`.
@@ -179,6 +180,7 @@ pub(crate) fn check<'a>(
         colors: outputs::Colors::default(),
         locations: locations::Locations::default(),
         uniform_blocks: ArenaVec::new_in(arena),
+        folded_calls: ArenaVec::new_in(arena),
         default_layout: layout::BlockLayout::initial(options),
         constant_budget: options.limits.constant_components,
         trip_fuel: induction::TRIP_FUEL,
@@ -199,6 +201,7 @@ pub(crate) fn check<'a>(
         structs: checker.structs.into_bump_slice(),
         variables: checker.variables.into_bump_slice(),
         main: checker.functions.main,
+        folded_calls: checker.folded_calls.into_bump_slice(),
         loops: checker.loops,
         functions: checker.functions.finish(),
         initializers: checker.statements.into_bump_slice(),

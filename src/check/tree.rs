@@ -315,6 +315,8 @@ pub(crate) struct Unit<'a> {
     /// A `Declare` for each global with an initialiser, in order. They run before `main`.
     pub initializers: &'a [Stmt<'a>],
     pub main: Option<FunctionId>,
+    /// The calls of `pow` and `smoothstep` that were folded, as they were written. They are kept only for the lints.
+    pub folded_calls: &'a [Expr<'a>],
     /// How many loops there are.
     pub loops: u32,
     /// `#pragma STDGL invariant(all)` was given.

@@ -63,6 +63,9 @@ pub struct Settings {
     #[arg(help_heading = PREPROCESSOR)]
     pub preludes: Vec<PathBuf>,
 
+    /// Also warn of what is legal, but differs between devices
+    #[arg(long, global = true, help_heading = MESSAGES)]
+    lint: bool,
     /// Turn off the warning with this code, or `all`
     #[arg(long, global = true, value_name = "CODE", value_delimiter = ',', help_heading = MESSAGES)]
     #[arg(value_parser = |code: &str| verdict(code, WarningLevel::Allow))]
@@ -156,6 +159,7 @@ impl Settings {
         });
         options.optimize = self.level == "1";
         options.flat = self.flat;
+        options.lint = self.lint;
         options.strict_loops |= self.strict_loops;
         for Macro { name, value } in in_order(matches, &["defines", "undefines"]) {
             match value {

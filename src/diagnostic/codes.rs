@@ -110,6 +110,16 @@ codes! {
     LoopBound "X0007" "A loop's limit or step is not constant.";
     EndlessLoop "X0008" "A counted loop never ends, or makes too many trips to count.";
 
+    // Lints, which are warnings, and are given only on request.
+    UnsetRead "W0001" "A variable is read before it is set.";
+    UnsetOutParameter "W0002" "A function leaves an `out` parameter unset.";
+    UnwrittenOutput "W0003" "A colour, `gl_Position` or a varying is not written.";
+    DivergentDerivative "W0004" "A derivative is taken where neighbouring pixels may not all arrive.";
+    DivergentLookup "W0005" "A lookup chooses its mipmap where neighbouring pixels may not all arrive.";
+    DerivativeAfterDiscard "W0006" "A derivative, or a choice of mipmap, comes after some pixels are discarded.";
+    NegativeBase "W0007" "The base of `pow` is negative.";
+    ReversedEdges "W0008" "The edges of `smoothstep` are reversed or equal.";
+
     // Code generator.
     LimitExceeded "E0001" "The input is past one of the compiler's own limits.";
     CannotFlatten "E0002" "Straight-line code was asked for, and a loop has no small constant bound.";

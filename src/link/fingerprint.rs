@@ -11,7 +11,7 @@ pub(super) fn fingerprint(options: &Options) -> u32 {
 /// an option makes no binary stale.
 fn of_release(release: &str, options: &Options) -> u32 {
     // What is said of a program makes no difference to it.
-    let options = &Options { warnings: Warnings::default(), ..options.clone() };
+    let options = &Options { warnings: Warnings::default(), lint: false, ..options.clone() };
     let nearest = match options {
         _ if options.restrictions.simple_loops => Profile::WebGl,
         _ if options.leniency.missing_precision => Profile::Lenient,
@@ -84,7 +84,7 @@ fn the_first_release_is_recognised_and_every_option_counts() {
     {
         let options = Options::new(profile);
         assert_eq!(of_release("0.1.0", &options), written, "{profile:?}");
-        for name in Options::names() {
+        for name in Options::names().filter(|&name| name != "lint") {
             let mut changed = options.clone();
             changed.set(name, options.get(name).unwrap() ^ 1).unwrap();
             assert_ne!(fingerprint(&changed), fingerprint(&options), "{name}");

@@ -69,6 +69,8 @@ pub struct Options {
     /// Unless `optimize` is on, show the arguments of `pow`, `sqrt` and their kin in the IL, for a trace to check with
     /// [`DomainFault::at_probe`](crate::DomainFault::at_probe). The results stay the same.
     pub probe_domains: bool,
+    /// Also warn of what is legal, but differs between devices. `docs/lint.md` has the rules.
+    pub lint: bool,
     /// Macros defined before the source, as names and replacement text.
     pub defines: Vec<(String, String)>,
     /// The device's limits, and the compiler's own.
@@ -93,7 +95,7 @@ macro_rules! own_switches {
 }
 
 impl Options {
-    own_switches!(optimize flat strict_loops fragment_highp version_300 exact_ints);
+    own_switches!(optimize flat strict_loops fragment_highp version_300 exact_ints lint);
 
     /// The settings of a profile.
     pub fn new(profile: Profile) -> Options {
@@ -108,6 +110,7 @@ impl Options {
             version_300,
             exact_ints: profile == Profile::Lenient3,
             probe_domains: false,
+            lint: false,
             defines: Vec::new(),
             limits: Limits::default(),
             extensions: Extensions::new(!is_webgl, !is_webgl && version_300),

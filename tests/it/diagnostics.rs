@@ -38,8 +38,8 @@ fn each_code_of_the_front_end_has_a_case() {
     let codes = rows.lines().skip(2).map(|row| row.split('|').nth(1).unwrap().trim());
     let cases = shader_files(&["diagnostics"]);
     let has_case = |code: &&str| cases.iter().any(|case| case.name.contains(code));
-    // The codes of the linker, the IL and the back ends need more than a source file.
-    let without: Vec<_> = codes.filter(|code| !has_case(code) && !code.starts_with('E')).collect();
+    // The codes of the linker, the IL and the back ends need more than a source file, and lints have their own cases.
+    let without: Vec<_> = codes.filter(|code| !has_case(code) && !code.starts_with(['E', 'W'])).collect();
     assert_eq!(without, ["L0004", "L0005", "L0006", "L0007", "L0008"]);
 }
 

@@ -30,6 +30,8 @@ mod link_extensions;
 mod link_feedback;
 mod link_ports;
 mod link_random;
+#[cfg(feature = "cli")]
+mod lint;
 mod lookups;
 mod merge;
 mod messages;

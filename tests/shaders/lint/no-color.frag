@@ -1,0 +1,1 @@
+void main() {} // W0003 `gl_FragColor` is never written

@@ -131,6 +131,8 @@ pub struct LinkArgs {
 pub enum Emit {
     /// IL text
     Il,
+    /// IL with names in place of register numbers, to keep and compare; it cannot be read back
+    Review,
     /// The source after preprocessing (`compile` only)
     Preprocessed,
     /// Attributes, uniforms, varyings and flags, as JSON (`link` only)

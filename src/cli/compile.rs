@@ -30,8 +30,8 @@ pub fn compile(args: &CompileArgs, session: &mut Session) -> Result<()> {
     let emit = args.emit();
     emit.require_single_shaders()?;
     emit.prepare(session);
-    if args.annotate && emit != Emit::Il {
-        return Err(Failure::Other("--annotate goes only with --emit il".into()));
+    if args.annotate && !matches!(emit, Emit::Il | Emit::Review) {
+        return Err(Failure::Other("--annotate goes only with --emit il or review".into()));
     }
     let target = files::named(args.output.as_deref());
     let shaders = Shaders::find(&args.files.paths, target, session)?;
@@ -121,7 +121,12 @@ fn produce(args: &CompileArgs, input: &Input, session: &mut Session, out: &mut V
     if let Some(pass) = args.print_after {
         out.extend(print_after(pass, input, session)?.as_bytes());
     } else if args.annotate {
-        out.extend(input.shader(None, session)?.annotated_text(&[&input.bytes]).as_bytes());
+        let (shader, sources) = (input.shader(None, session)?, [&input.bytes]);
+        let text = match args.emit() {
+            Emit::Review => shader.annotated_review_text(&sources),
+            _ => shader.annotated_text(&sources),
+        };
+        out.extend(text.as_bytes());
     } else {
         args.emit().shader(input, session, out)?;
     }

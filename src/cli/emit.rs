@@ -16,6 +16,7 @@ impl Emit {
     pub fn extension(self) -> &'static str {
         match self {
             Emit::Il => "il",
+            Emit::Review => "review",
             Emit::Preprocessed | Emit::Glsl => "glsl",
             Emit::Reflect | Emit::Stats | Emit::Bindings => "json",
             Emit::Binary => "bin",
@@ -83,6 +84,7 @@ impl Emit {
     pub fn shader(self, input: &Input, session: &mut Session, out: &mut Vec<u8>) -> Result<()> {
         match self {
             Emit::Il => input.shader(None, session)?.write_text(out),
+            Emit::Review => out.extend(input.shader(None, session)?.review_text().as_bytes()),
             Emit::Stats => out.extend(stats(&[&input.shader(None, session)?])),
             Emit::Preprocessed if input.kind() != Kind::Source => {
                 return Err(Failure::Other(format!(
@@ -120,6 +122,7 @@ impl Emit {
         let shaders = [Stage::Vertex, Stage::Fragment].map(|stage| program.il(stage));
         let results = match self {
             Emit::Il => vec![Ok(program.to_string().into_bytes())],
+            Emit::Review => vec![Ok(program.review_text().into_bytes())],
             Emit::Reflect => vec![Ok((program.reflection_json() + "\n").into_bytes())],
             Emit::Stats => vec![Ok(stats(&shaders))],
             Emit::Binary => vec![Ok(program.to_bytes())],

@@ -69,6 +69,11 @@ impl Program {
     pub fn from_text(text: &[u8], options: &Options) -> Result<Program, Diagnostic> {
         load(SourceText::new(&[text]).text(), options.limits.combined_texture_image_units, 0)
     }
+
+    /// The [review text](crate::Shader::review_text) of the vertex shader, then of the fragment shader.
+    pub fn review_text(&self) -> String {
+        self.il(Stage::Vertex).review_text() + &self.il(Stage::Fragment).review_text()
+    }
 }
 
 /// The linked IL of the vertex shader, then of the fragment shader.

@@ -47,6 +47,8 @@ mod raster;
 mod render;
 #[cfg(feature = "cli")]
 mod render_notes;
+#[cfg(feature = "cli")]
+mod review;
 mod scenes;
 mod snapshots;
 mod source_limits;

@@ -11,6 +11,7 @@ use super::{File, Shader, Storage, Target, Test};
 use crate::diagnostic::SourceText;
 use crate::{Diagnostic, Precision, Stage};
 use std::{fmt, str::FromStr};
+use write::Quotes;
 
 /// How every IL text starts. The stage and the version follow.
 const MAGIC: &str = "!!ESSL";
@@ -90,7 +91,25 @@ impl Shader {
 
     /// The IL text with comments that quote the lines of `sources` from which it was compiled.
     pub fn annotated_text(&self, sources: &[impl AsRef<[u8]>]) -> String {
-        into_string(write::annotated(self, &SourceText::new(sources), sources.len() > 1))
+        into_string(write::annotated(self, Quotes::numbered(sources)))
+    }
+
+    /// The IL with names in place of register numbers, so that a diff shows only what changed. It cannot be read back.
+    /// `docs/snapshots.md` describes it.
+    ///
+    /// ```
+    /// let source = "uniform lowp vec4 tint; void main() { gl_FragColor = tint * 0.5; }";
+    /// let shader = esslc::compile(esslc::Stage::Fragment, &[source], &Default::default()).into_result()?;
+    /// assert!(shader.review_text().contains("MUL.L gl_FragColor, tint, {0.5};"));
+    /// # Ok::<(), esslc::Diagnostic>(())
+    /// ```
+    pub fn review_text(&self) -> String {
+        into_string(write::review::shader(self, None))
+    }
+
+    /// [`Shader::review_text`], with comments that quote the lines of `sources` but do not number them.
+    pub fn annotated_review_text(&self, sources: &[impl AsRef<[u8]>]) -> String {
+        into_string(write::review::shader(self, Some(Quotes::unnumbered(sources))))
     }
 
     /// One instruction as the text spells it, without indentation or a line end.

@@ -1,12 +1,14 @@
 //! Writes IL text. Every compile ends here, so it appends bytes and avoids `fmt`.
 
 mod declarations;
+mod quotes;
+pub(super) mod review;
+
+pub(super) use quotes::Quotes;
 
 use super::format::Format;
 use super::{MAGIC, SELECTORS, STAGES, precision_suffix, target_name, test_name};
 use crate::il::{Class, Condition, Instruction, Opcode, Register, Selector, Shader, Shape, Source, lanes};
-use crate::{SourceLine, diagnostic};
-use rustc_hash::FxHashMap;
 
 /// Deeper code is indented no further, so that the text stays linear in size.
 const MAX_INDENT: usize = 16;
@@ -52,29 +54,9 @@ pub(super) fn instruction(shader: &Shader, instruction: &Instruction) -> Vec<u8>
     out.0
 }
 
-pub(super) fn annotated(
-    annotated: &Shader,
-    source: &diagnostic::SourceText,
-    several_strings: bool,
-) -> Vec<u8> {
-    let mut quotes = FxHashMap::default();
-    let mut previous = None;
+pub(super) fn annotated(annotated: &Shader, mut quotes: Quotes) -> Vec<u8> {
     let mut buffer = Vec::new();
-    shader(annotated, &mut buffer, |index, out| {
-        let Some(origin) = annotated.source_line(index).filter(|&origin| Some(origin) != previous) else {
-            return;
-        };
-        previous = Some(origin);
-        let SourceLine { string, line } = origin;
-        let Some(quote) = quotes.entry((string, line)).or_insert_with(|| source.quote(origin)) else {
-            return;
-        };
-        out.text("# ");
-        if several_strings {
-            out.number(string as usize).byte(b':');
-        }
-        out.number(line as usize).text(": ").text(quote).byte(b'\n');
-    });
+    shader(annotated, &mut buffer, |index, out| quotes.write(annotated, index, out));
     buffer
 }
 
@@ -115,9 +97,10 @@ impl Writer {
         self.text(if number < 0 { "-" } else { "" }).number(number.unsigned_abs() as usize)
     }
 
-    fn instruction(&mut self, shader: &Shader, instruction: &Instruction) -> &mut Self {
-        let opcode = instruction.opcode;
-        self.text(opcode.mnemonic());
+    /// The opcode and its suffixes.
+    #[inline(always)]
+    fn operation(&mut self, instruction: &Instruction) -> &mut Self {
+        self.text(instruction.opcode.mnemonic());
         if instruction.sets_condition {
             self.byte(b'C');
         }
@@ -127,7 +110,12 @@ impl Writer {
         if let Some(precision) = instruction.precision {
             self.bytes(&[b'.', precision_suffix(precision).as_bytes()[0]]);
         }
-        match opcode.shape() {
+        self
+    }
+
+    fn instruction(&mut self, shader: &Shader, instruction: &Instruction) -> &mut Self {
+        self.operation(instruction);
+        match instruction.opcode.shape() {
             Shape::Bare => self,
             Shape::Conditional => self.branch(shader, instruction),
             Shape::Source(_) => self.byte(b' ').source(&instruction.sources[0]),
@@ -154,15 +142,21 @@ impl Writer {
             self.text(", ").source(source);
         }
         if instruction.opcode.class() == Class::Texture {
-            self.text(", ").register(&instruction.sampler).text(", ").text(target_name(instruction.target));
-            if instruction.offset != [0; 3] {
-                for (axis, &texels) in instruction.offset[..instruction.target.axes()].iter().enumerate() {
-                    self.text(if axis == 0 { ", (" } else { ", " }).signed(texels.into());
-                }
-                self.byte(b')');
-            }
+            self.text(", ").register(&instruction.sampler).target(instruction);
         }
         self
+    }
+
+    /// What follows a lookup's sampler.
+    #[inline(always)]
+    fn target(&mut self, lookup: &Instruction) {
+        self.text(", ").text(target_name(lookup.target));
+        if lookup.offset != [0; 3] {
+            for (axis, &texels) in lookup.offset[..lookup.target.axes()].iter().enumerate() {
+                self.text(if axis == 0 { ", (" } else { ", " }).signed(texels.into());
+            }
+            self.byte(b')');
+        }
     }
 
     fn branch(&mut self, shader: &Shader, instruction: &Instruction) -> &mut Self {

@@ -27,7 +27,7 @@ impl NonFinitePixels {
 /// Which pixels of one band are not finite. A later triangle may paint over them.
 #[derive(Debug, Default)]
 pub(super) struct Marks {
-    /// Laid out as the band is, with 1 for such a pixel. Empty until there may be one, so most bands pay nothing.
+    /// Laid out as the band is, with 1 for such a pixel. Empty until there is one, so most bands pay nothing.
     pixels: Vec<[u8; 4]>,
     width: usize,
     rows: Range<u16>,
@@ -64,6 +64,11 @@ impl Marks {
                 }
             },
         );
+        // An invocation that is not stored, such as one outside its triangle, may be all that was not finite.
+        let is_marked = |invocation: usize| words.0[invocation] != 0 && live >> invocation & 1 != 0;
+        if self.is_empty() && !(0..BATCH_SIZE).any(is_marked) {
+            return;
+        }
         self.pixels.resize(self.width * self.rows.len(), [0; 4]);
         let mut pixels =
             Pixels::downward(self.pixels.as_flattened_mut(), self.width, usize::from(self.rows.end - 1));

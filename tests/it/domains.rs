@@ -1,6 +1,9 @@
 //! The calls outside their domains that `esslc trace` flags.
 
 use crate::cli::Folder;
+use esslc::exec::Engine;
+use esslc::render::{Draw, Scene, full_screen_vertex_shader};
+use esslc::{Options, Profile, Stage};
 
 /// The flags of a shader in which `v` is (-2, 0, 1, 3), and which has these statements on line 4.
 fn flags(folder: &Folder, statements: &str) -> Vec<String> {
@@ -84,4 +87,28 @@ fn il_is_flagged_by_its_opcodes() {
         flags_of(&folder, "call.il"),
         ["at step 1, pow(-2, 3) is outside its domain: the base is negative"]
     );
+}
+
+#[test]
+fn probes_change_no_result() {
+    let source = "#version 300 es
+        precision mediump float; in vec2 uv; out vec4 color;
+        void main() {
+            ivec2 cell = ivec2(uv * 9.0) - 4;
+            color.rg = mod(normalize(uv - 0.5), uv.x) + smoothstep(uv.y, uv.x, pow(uv, -uv.yx) / 9.0);
+            color.ba = vec2(clamp(7 / cell, cell.yx, ivec2(3)) + 9 % abs(cell)) / 8.0;
+        }";
+    let [(plain_il, plain), (probed_il, probed)] = [false, true].map(|probe_domains| {
+        let mut options = Options::new(Profile::Es3);
+        (options.optimize, options.probe_domains) = (false, probe_domains);
+        let shader = esslc::compile(Stage::Fragment, &[source], &options).value.unwrap();
+        let program = esslc::link(&full_screen_vertex_shader(&shader), &shader, &[], &options).value.unwrap();
+        let mut scene = Scene::default();
+        scene.set_size([9, 9]);
+        let draw =
+            Draw::new(&program, &scene, Engine::MinimumPrecision, &options.limits, |_| Err(String::new()));
+        (shader.to_string(), draw.unwrap().render().unwrap())
+    });
+    assert!(!plain_il.contains("CMP") && probed_il.contains("CMP"));
+    assert_eq!(plain, probed);
 }

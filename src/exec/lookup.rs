@@ -157,12 +157,15 @@ impl<'a> Lookup<'a> {
 
     #[inline(always)]
     fn fold_lengths(&self, start: usize, fold: impl Fn(usize, usize) -> usize) -> usize {
-        let details = match &self.detail {
-            Detail::Quads(bias) => bias.as_slice(),
-            Detail::Level(levels) => std::slice::from_ref(levels),
-            Detail::Gradients(gradients) => gradients.as_flattened(),
-        };
-        let rows = self.coordinates.iter().chain(&self.reference).chain(details);
-        rows.fold(start, |result, row| fold(result, row.len()))
+        let [s, t, r] = self.coordinates;
+        let result = fold(fold(fold(start, s.len()), t.len()), r.len());
+        let result = fold(result, self.reference.unwrap_or(s).len());
+        match &self.detail {
+            Detail::Quads(None) => result,
+            Detail::Quads(Some(row)) | Detail::Level(row) => fold(result, row.len()),
+            Detail::Gradients(rows) => {
+                rows.as_flattened().iter().fold(result, |result, row| fold(result, row.len()))
+            }
+        }
     }
 }

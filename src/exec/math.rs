@@ -17,13 +17,14 @@ const EXP2: [f32; 6] =
 /// `log2((1 + s) / (1 - s)) / s` in `s * s`, for `s` up to 0.172.
 const LOG2: [f32; 4] = [0.431_759_74, 0.576_713_4, 0.961_798_85, 2.885_39];
 
+/// The even and the odd powers are summed apart, so that neither sum waits for the other.
 #[inline(always)]
 fn polynomial<const N: usize>(coefficients: &[f32; N], x: f32) -> f32 {
-    let mut sum = coefficients[0];
-    for coefficient in &coefficients[1..] {
-        sum = sum * x + coefficient;
+    let (square, mut sums) = (x * x, [coefficients[0], coefficients[1]]);
+    for index in 2..N - 1 {
+        sums[index % 2] = sums[index % 2] * square + coefficients[index];
     }
-    sum
+    (sums[(N - 1) % 2] * x + sums[N % 2]) * x + coefficients[N - 1]
 }
 
 /// The nearest whole number to a value in 0..2^22. Unlike `as`, it is two vector instructions.
@@ -85,16 +86,14 @@ pub(super) fn log2(x: f32) -> f32 {
     let exponent = (bits as i32 >> 23) as f32 - if subnormal { 149.0 } else { 0.0 };
     let mantissa = f32::from_bits((bits & 0x7F_FFFF) + ROOT_OF_HALF);
     let s = (mantissa - 1.0) / (mantissa + 1.0);
-    let logarithm = exponent + s * polynomial(&LOG2, s * s);
-    let logarithm = if x < f32::INFINITY { logarithm } else { x };
     let outside = if x == 0.0 { f32::NEG_INFINITY } else { f32::NAN };
-    if x > 0.0 { logarithm } else { outside }
+    let whole = if x < f32::INFINITY { exponent } else { x };
+    (if x > 0.0 { whole } else { outside }) + s * polynomial(&LOG2, s * s)
 }
 
-/// With the special cases of C's `powf`.
+/// A power with the special cases of C's `powf`, given `exp2(exponent * log2(base.abs()))`.
 #[inline(always)]
-pub(super) fn pow(base: f32, exponent: f32) -> f32 {
-    let magnitude = exp2(exponent * log2(base.abs()));
+pub(super) fn finish_power(base: f32, exponent: f32, magnitude: f32) -> f32 {
     let magnitude = if (exponent == 0.0) | (base.abs() == 1.0) { 1.0 } else { magnitude };
     let (whole, half) = (exponent.floor() == exponent, exponent * 0.5);
     let sign = if whole & (half.floor() != half) { base.to_bits() & SIGN } else { 0 };

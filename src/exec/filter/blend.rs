@@ -1,10 +1,11 @@
 //! Reads the texels that have been found, and weighs them.
 
+use super::bytes::{ByteOrder, put_blends, put_texels};
 use super::decode::{channels, normalised};
 use super::locate::Footprints;
-use super::places::{ONE, dot_of_halves};
+use super::places::ONE;
 use super::read::{Source, shuffled};
-use super::{Choice, Texels, load, store, vectors_in};
+use super::{Choice, Texels, load, of_one_length, store, vectors_in};
 use crate::exec::format::{Field, Layout, Number};
 use crate::exec::image::Image;
 use crate::exec::wide::{CHUNK, Row};
@@ -12,14 +13,14 @@ use crate::exec::{Compare, TextureView};
 use fearless_simd::prelude::*;
 
 /// What a pass needs, copied so that the optimiser knows that writing texels leaves it alone.
-pub(super) struct Blender<'a, S, const PLAIN: bool> {
+pub(super) struct Blender<'a, S> {
     simd: S,
     images: &'a [Image<'a>],
     choice: Choice<'a>,
-    /// Of a plain pass's image.
+    /// Those of the image, if all read the same.
     bytes: &'a [u8],
     layout: &'static Layout,
-    byte_order: i32,
+    order: ByteOrder,
     texel_bytes: i32,
     /// Those that are both read and stored.
     channels: u8,
@@ -27,7 +28,7 @@ pub(super) struct Blender<'a, S, const PLAIN: bool> {
     reference: Option<&'a [f32]>,
 }
 
-impl<'a, S: Simd, const PLAIN: bool> Blender<'a, S, PLAIN> {
+impl<'a, S: Simd> Blender<'a, S> {
     #[inline(always)]
     pub fn new(
         simd: S,
@@ -42,7 +43,7 @@ impl<'a, S: Simd, const PLAIN: bool> Blender<'a, S, PLAIN> {
             choice,
             bytes: &view.images[if let Choice::All(index) = choice { index } else { 0 }].bytes,
             layout: view.layout,
-            byte_order: i32::from_le_bytes(view.layout.byte_order),
+            order: ByteOrder::of(view.layout),
             texel_bytes: view.layout.bytes.into(),
             channels: read & view.stored_channels,
             compare: view.state.compare,
@@ -56,12 +57,11 @@ impl<'a, S: Simd, const PLAIN: bool> Blender<'a, S, PLAIN> {
         for at in vectors_in::<S>(texels[0].len()) {
             let (source, offsets) = (self.source(at), &offsets[at..at + S::i32s::LEN]);
             if BYTES {
-                let words = source.shuffled_words(simd, offsets, self.byte_order);
-                self.put_bytes(
+                put_texels::<S>(
+                    shuffled(simd, source.words(simd, offsets, 0), self.order.texel),
+                    self.channels,
                     &mut texels,
                     at,
-                    #[inline(always)]
-                    |start| ((words >> start) & 255).to_float::<S::f32s>() * (1.0 / 255.0),
                 );
                 continue;
             }
@@ -103,52 +103,21 @@ impl<'a, S: Simd, const PLAIN: bool> Blender<'a, S, PLAIN> {
         texels: &mut Texels<'_>,
         at: usize,
     ) {
-        // For each row: red and green of the left texel and of the right, then their blue and alpha.
-        let order = self.byte_order;
-        let both = |half: i32| half * 0x0001_0001 + self.texel_bytes * 0x0101_0000;
-        let [lower, upper] = match self.pairs(footprints, at, [both(order & 0xFFFF), both(order >> 16)]) {
+        let pairs = match self.pairs(footprints, at, self.order.pair) {
             Some(pairs) => pairs,
             None => {
                 let [a, b, c, d] = self.corners(footprints, at, 0);
                 [self.paired(a, b), self.paired(c, d)]
             }
         };
-        self.put_bytes(
-            texels,
-            at,
-            #[inline(always)]
-            |start| {
-                let (lower, upper) = if start < 16 { (lower[0], upper[0]) } else { (lower[1], upper[1]) };
-                let sums = dot_of_halves::<S>((lower >> (start % 16)) & 0xFF_00FF, weights[0])
-                    + dot_of_halves::<S>((upper >> (start % 16)) & 0xFF_00FF, weights[1]);
-                sums.to_float::<S::f32s>() * (1.0 / (255 * ONE) as f32)
-            },
-        );
+        put_blends::<S>(pairs, weights, self.channels, texels, at);
     }
 
     #[inline(always)]
     fn paired(&self, left: S::i32s, right: S::i32s) -> [S::i32s; 2] {
         let (left, right) =
-            (shuffled(self.simd, left, self.byte_order), shuffled(self.simd, right, self.byte_order));
+            (shuffled(self.simd, left, self.order.texel), shuffled(self.simd, right, self.order.texel));
         [(left & 0xFFFF) | (right << 16), ((left >> 16) & 0xFFFF) | (right & !0xFFFF)]
-    }
-
-    /// Stores each channel, which `values` makes from its first bit in a word of red, green, blue and alpha.
-    #[inline(always)]
-    fn put_bytes(
-        &self,
-        [red, green, blue, alpha]: &mut Texels<'_>,
-        at: usize,
-        values: impl Fn(u32) -> S::f32s,
-    ) {
-        macro_rules! put {
-            ($($channel:literal $texels:ident)*) => {$(
-                if self.channels >> $channel & 1 != 0 {
-                    store::<S, _>(values(8 * $channel), $texels, at);
-                }
-            )*};
-        }
-        put!(0 red 1 green 2 blue 3 alpha);
     }
 
     #[inline(always)]
@@ -213,8 +182,7 @@ impl<'a, S: Simd, const PLAIN: bool> Blender<'a, S, PLAIN> {
     #[inline(always)]
     fn corners(&self, footprints: &Footprints<'_>, at: usize, word: usize) -> [S::i32s; 4] {
         let (simd, source, vector) = (self.simd, self.source(at), at..at + S::i32s::LEN);
-        let seams =
-            footprints.seams.as_ref().filter(|_| !PLAIN && footprints.apart >> (at / S::i32s::LEN) & 1 != 0);
+        let seams = footprints.seams.as_ref().filter(|_| footprints.apart >> (at / S::i32s::LEN) & 1 != 0);
         let (steps, mut rights): (S::i32s, _) = (load(simd, &footprints.steps[..], at), [0; CHUNK]);
         let mut words = [steps; 4];
         for (corner, words) in words.iter_mut().enumerate() {
@@ -238,7 +206,7 @@ impl<'a, S: Simd, const PLAIN: bool> Blender<'a, S, PLAIN> {
 
     #[inline(always)]
     fn source(&self, at: usize) -> Source<'a> {
-        let (Choice::Each(indices), false) = (self.choice, PLAIN) else { return Source::One(self.bytes) };
+        let Choice::Each(indices) = self.choice else { return Source::One(self.bytes) };
         let indices = &indices[at..at + S::i32s::LEN];
         match S::i32s::from_slice(self.simd, indices).simd_eq(indices[0]).all_true() {
             true => Source::One(&self.images[indices[0] as usize].bytes),
@@ -284,11 +252,4 @@ impl<'a, S: Simd, const PLAIN: bool> Blender<'a, S, PLAIN> {
         }
         depths
     }
-}
-
-/// The same rows, so that the optimiser can see that they have one length.
-#[inline(always)]
-fn of_one_length<'a>([red, green, blue, alpha]: &'a mut Texels<'_>) -> Texels<'a> {
-    let count = red.len();
-    [red, &mut green[..count], &mut blue[..count], &mut alpha[..count]]
 }

@@ -31,11 +31,11 @@ pub(super) struct Seams {
 }
 
 /// What a pass needs, copied so that the optimiser knows that writing rows leaves it alone.
-pub(super) struct Locator<'a, S: Simd, const PLAIN: bool> {
+pub(super) struct Locator<'a, S: Simd> {
     simd: S,
     pass: Pass<'a>,
     images: &'a [Image<'a>],
-    /// Those of a plain pass's image.
+    /// Those of the image, if all read the same.
     shapes: Shapes<S>,
     wrap: [Wrap; 3],
     offset: [i8; 3],
@@ -43,10 +43,10 @@ pub(super) struct Locator<'a, S: Simd, const PLAIN: bool> {
     texel_bytes: i32,
 }
 
-impl<'a, S: Simd, const PLAIN: bool> Locator<'a, S, PLAIN> {
+impl<'a, S: Simd> Locator<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, &pass @ Pass { view, lookup, .. }: &Pass<'a>) -> Self {
-        let is_cube = !PLAIN && view.form.layers == Layers::Faces;
+        let is_cube = view.form.layers == Layers::Faces;
         Locator {
             simd,
             pass,
@@ -56,7 +56,7 @@ impl<'a, S: Simd, const PLAIN: bool> Locator<'a, S, PLAIN> {
                 &view.images[if let Choice::All(index) = pass.images { index } else { 0 }],
             ),
             wrap: view.state.wrap,
-            offset: if PLAIN || is_cube { [0; 3] } else { lookup.offset },
+            offset: if is_cube { [0; 3] } else { lookup.offset },
             is_cube,
             texel_bytes: view.layout.bytes.into(),
         }
@@ -64,7 +64,7 @@ impl<'a, S: Simd, const PLAIN: bool> Locator<'a, S, PLAIN> {
 
     #[inline(always)]
     pub fn nearest(&self, offsets: &mut Row<i32>) {
-        let (simd, [s, t]) = (self.simd, self.pass.coordinates);
+        let (simd, [s, t]) = (self.simd, *self.pass.coordinates);
         let t = &t[..s.len()];
         for at in vectors_in::<S>(s.len()) {
             let (shapes, starts) = self.shapes_at(at);
@@ -76,14 +76,14 @@ impl<'a, S: Simd, const PLAIN: bool> Locator<'a, S, PLAIN> {
 
     #[inline(always)]
     pub fn linear(&self, footprints: &mut Footprints<'_>) {
-        let (simd, [s, t]) = (self.simd, self.pass.coordinates);
+        let (simd, [s, t]) = (self.simd, *self.pass.coordinates);
         let t = &t[..s.len()];
         for at in vectors_in::<S>(s.len()) {
             let (s, t, (shapes, starts)) = (load(simd, s, at), load(simd, t, at), self.shapes_at(at));
             let (across, up) = (self.axis(&shapes, 0), self.axis(&shapes, 1));
             let (x, y) = match self.is_cube {
-                true => (across.linear_on_face(s), up.linear_on_face(t)),
-                false => (across.linear(s), up.linear(t)),
+                true => (across.span_on_face(s), up.span_on_face(t)),
+                false => (across.span(across.positions(s)), up.span(up.positions(t))),
             };
             let (lefts, weights) =
                 (starts + x.first * self.texel_bytes, corner_weights::<S>(x.weight, y.weight));
@@ -114,7 +114,7 @@ impl<'a, S: Simd, const PLAIN: bool> Locator<'a, S, PLAIN> {
             if blend == Blend::Nearest {
                 store::<S, _>(axis.nearest(r), firsts, at);
             } else {
-                let span = axis.linear(r);
+                let span = axis.span(axis.positions(r));
                 store::<S, _>(span.first, firsts, at);
                 store::<S, _>(span.second, seconds, at);
                 store::<S, _>(span.weight.to_float::<S::f32s>() * (1.0 / ONE as f32), weights, at);
@@ -126,20 +126,18 @@ impl<'a, S: Simd, const PLAIN: bool> Locator<'a, S, PLAIN> {
     #[inline(always)]
     fn shapes_at(&self, at: usize) -> (Shapes<S>, S::i32s) {
         let shapes = match self.pass.images {
-            Choice::Each(indices) if !PLAIN => {
-                Shapes::each(self.simd, self.images, &indices[at..at + S::i32s::LEN])
-            }
-            _ => self.shapes,
+            Choice::Each(indices) => Shapes::each(self.simd, self.images, &indices[at..at + S::i32s::LEN]),
+            Choice::All(_) => self.shapes,
         };
         match self.pass.layers {
-            Some(layers) if !PLAIN => (shapes, shapes.strides[1] * load::<S, S::i32s>(self.simd, layers, at)),
-            _ => (shapes, S::i32s::splat(self.simd, 0)),
+            Some(layers) => (shapes, shapes.strides[1] * load::<S, S::i32s>(self.simd, layers, at)),
+            None => (shapes, S::i32s::splat(self.simd, 0)),
         }
     }
 
     #[inline(always)]
     fn axis(&self, shapes: &Shapes<S>, axis: usize) -> Axis<S> {
-        Axis { simd: self.simd, lengths: shapes.size[axis], wrap: self.wrap[axis], offset: self.offset[axis] }
+        Axis { lengths: shapes.size[axis], wrap: self.wrap[axis], offset: self.offset[axis] }
     }
 }
 

@@ -3,10 +3,12 @@
 //! This file chooses each invocation's faces, levels and slices. Filtering within them is one [`Pass`] for each.
 
 mod blend;
+mod bytes;
 mod decode;
 mod locate;
 mod pass;
 mod places;
+mod plain;
 mod read;
 
 use super::cube::onto_face;
@@ -121,18 +123,18 @@ struct Batch<'a> {
 /// Where each invocation is in whichever level it reads: s and t, and for a cube the face.
 #[derive(Clone, Copy)]
 struct Points<'a> {
-    coordinates: [&'a [f32]; 2],
+    coordinates: &'a [&'a [f32]; 2],
     faces: Option<&'a [i32]>,
 }
 
 impl Batch<'_> {
-    #[inline]
+    #[inline(always)]
     fn sample(self, texels: &mut Texels<'_>) {
-        let ([s, t, _], layout) = (self.lookup.coordinates, self.view.layout);
+        let ([coordinates @ .., _], layout) = (&self.lookup.coordinates, self.view.layout);
         if self.view.form.layers == Layers::Faces {
             self.on_faces(texels);
         } else {
-            self.at_detail(Points { coordinates: [s, t], faces: None }, texels);
+            self.at_detail(Points { coordinates, faces: None }, texels);
         }
         for channel in channels(self.lookup.channels & !self.view.stored_channels) {
             texels[channel].fill(absent_channel(channel, layout.texel_kind));
@@ -151,12 +153,12 @@ impl Batch<'_> {
             }
         });
         self.at_detail(
-            Points { coordinates: [&s[..count], &t[..count]], faces: Some(&faces[..count]) },
+            Points { coordinates: &[&s[..count], &t[..count]], faces: Some(&faces[..count]) },
             texels,
         );
     }
 
-    #[inline]
+    #[inline(always)]
     fn at_detail(self, points: Points<'_>, texels: &mut Texels<'_>) {
         let view = self.view;
         if !view.needs_detail || (view.state.min_lod <= 0.0 && self.lookup.is_magnified(view.base_size())) {
@@ -209,7 +211,7 @@ impl Batch<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_level(self, points: Points<'_>, levels: Choice<'_>, blend: Blend, texels: &mut Texels<'_>) {
         if self.view.form.layers == Layers::One {
             self.pass(points, levels, None).run(blend, texels);
@@ -314,4 +316,11 @@ fn load<S: Simd, V: SimdBase<S>>(simd: S, row: &[V::Element], at: usize) -> V {
 #[inline(always)]
 fn store<S: Simd, V: SimdBase<S>>(values: V, row: &mut [V::Element], at: usize) {
     values.store_slice(&mut row[at..at + V::LEN]);
+}
+
+/// The same rows, so that the optimiser can see that they have one length.
+#[inline(always)]
+fn of_one_length<'a>([red, green, blue, alpha]: &'a mut Texels<'_>) -> Texels<'a> {
+    let count = red.len();
+    [red, &mut green[..count], &mut blue[..count], &mut alpha[..count]]
 }

@@ -6,11 +6,11 @@ use fearless_simd::prelude::*;
 /// Positions and weights have this many bits after the point. Two weights then fit in one word.
 const FRACTION_BITS: u32 = 14;
 pub(super) const ONE: i32 = 1 << FRACTION_BITS;
+const HALF: f32 = (ONE / 2) as f32;
 
 /// One axis of the image that each invocation reads.
 #[derive(Clone, Copy)]
 pub(super) struct Axis<S: Simd> {
-    pub simd: S,
     pub lengths: S::i32s,
     pub wrap: Wrap,
     pub offset: i8,
@@ -25,6 +25,14 @@ pub(super) struct Span<S: Simd> {
     pub weight: S::i32s,
 }
 
+impl<S: Simd> Span<S> {
+    #[inline(always)]
+    fn at(positions: S::i32s) -> Self {
+        let second = positions >> FRACTION_BITS;
+        Span { first: second - 1, second, weight: positions & (ONE - 1) }
+    }
+}
+
 impl<S: Simd> Axis<S> {
     #[inline(always)]
     pub fn nearest(self, coordinates: S::f32s) -> S::i32s {
@@ -36,38 +44,52 @@ impl<S: Simd> Axis<S> {
         self.clamp(positions, 0.0, lengths - 1.0).to_int()
     }
 
+    /// Where the second of the two texels is, in fixed point. The fraction is its weight.
     #[inline(always)]
-    pub fn linear(self, coordinates: S::f32s) -> Span<S> {
+    pub fn positions(self, coordinates: S::f32s) -> S::i32s {
         let lengths: S::f32s = self.lengths.to_float();
         let positions = match self.offset {
             0 => self.wrapped(coordinates) * (lengths * ONE as f32),
             _ => self.offset_and_wrapped(coordinates * lengths, lengths) * ONE as f32,
         };
-        let last = self.lengths - 1;
-        if self.wrap == Wrap::Repeat {
-            let Span { first, second, weight } = self.past_edges(positions);
-            let second = second.simd_gt(last).select(S::i32s::splat(self.simd, 0), second);
-            return Span { first: first.simd_lt(0).select(last, first), second, weight };
+        match self.wrap {
+            Wrap::Repeat => self.past_edges(positions),
+            Wrap::Clamp | Wrap::Mirror => {
+                self.clamp(positions + (HALF + 0.5), ONE as f32, lengths * ONE as f32).to_int()
+            }
         }
-        let most = (lengths - 1.0) * ONE as f32;
-        let positions: S::i32s = self.clamp(positions + (0.5 - (ONE / 2) as f32), 0.0, most).to_int();
-        let first = positions >> FRACTION_BITS;
-        Span { first, second: (first + 1).min(last), weight: positions & (ONE - 1) }
+    }
+
+    /// The texels at these [`positions`](Axis::positions).
+    #[inline(always)]
+    pub fn span(self, positions: S::i32s) -> Span<S> {
+        let (Span { first, second, weight }, last) = (Span::<S>::at(positions), self.lengths - 1);
+        // Without a sign, the texel before the first is past the last.
+        let first = first.bitcast::<S::u32s>().min(last.bitcast::<S::u32s>()).bitcast();
+        let after_last = last & -i32::from(self.wrap != Wrap::Repeat);
+        Span { first, second: second.simd_gt(last).select(after_last, second), weight }
+    }
+
+    /// The first texel of two that are side by side in the image, and the second's weight. Across an edge that is not from
+    /// 0 to [`ONE`]. The image has at least two.
+    #[inline(always)]
+    pub fn inner_span(self, positions: S::i32s) -> (S::i32s, S::i32s) {
+        let positions = positions - ONE;
+        let first: S::u32s = (positions >> FRACTION_BITS).bitcast();
+        let first: S::i32s = first.min((self.lengths - 2).bitcast::<S::u32s>()).bitcast();
+        (first, positions - (first << FRACTION_BITS))
     }
 
     /// On a cube's face, where either texel may be one past an edge.
     #[inline(always)]
-    pub fn linear_on_face(self, coordinates: S::f32s) -> Span<S> {
-        self.past_edges(coordinates * (self.lengths.to_float::<S::f32s>() * ONE as f32))
+    pub fn span_on_face(self, coordinates: S::f32s) -> Span<S> {
+        Span::at(self.past_edges(coordinates * (self.lengths.to_float::<S::f32s>() * ONE as f32)))
     }
 
     #[inline(always)]
-    fn past_edges(self, positions: S::f32s) -> Span<S> {
-        let half = (ONE / 2) as f32;
-        let most = self.lengths.to_float::<S::f32s>() * ONE as f32 + half;
-        let positions: S::i32s = self.clamp(positions + (half + 0.5), half, most).to_int();
-        let second = positions >> FRACTION_BITS;
-        Span { first: second - 1, second, weight: positions & (ONE - 1) }
+    fn past_edges(self, positions: S::f32s) -> S::i32s {
+        let most = self.lengths.to_float::<S::f32s>() * ONE as f32 + HALF;
+        self.clamp(positions + (HALF + 0.5), HALF, most).to_int()
     }
 
     /// Brings coordinates into 0..=1, unless they are only to be clamped.
@@ -94,7 +116,8 @@ impl<S: Simd> Axis<S> {
     /// NaN gives `low`. This keeps every texel within its image, whatever the coordinates.
     #[inline(always)]
     fn clamp(self, values: S::f32s, low: f32, high: S::f32s) -> S::f32s {
-        values.simd_gt(low).select(values, S::f32s::splat(self.simd, low)).min(high)
+        // On x86 the quick maximum already prefers its second operand to a NaN.
+        if cfg!(target_arch = "x86_64") { values.max(low) } else { values.max_precise(low) }.min(high)
     }
 }
 

@@ -19,61 +19,22 @@ impl Source<'_> {
     #[inline(always)]
     pub fn words<S: Simd>(self, simd: S, offsets: &[i32], skip: usize) -> S::i32s {
         if let Source::One(bytes) = self
-            && let Some((windows, places)) = windows(simd, &bytes[skip..], offsets, 4)
+            && let Some(words) = shuffled_words(simd, &bytes[skip..], offsets, 0x0302_0100)
         {
-            return pick::<S>(windows, places + 0x0302_0100);
+            return words;
         }
-        self.scattered_words(simd, offsets, skip)
-    }
-
-    /// The four bytes at each offset, in this order.
-    #[inline(always)]
-    pub fn shuffled_words<S: Simd>(self, simd: S, offsets: &[i32], order: i32) -> S::i32s {
-        if let Source::One(bytes) = self
-            && let Some((windows, places)) = windows(simd, bytes, offsets, 4)
-        {
-            return pick::<S>(windows, places + order);
-        }
-        shuffled(simd, self.scattered_words(simd, offsets, 0), order)
-    }
-
-    #[inline(always)]
-    fn scattered_words<S: Simd>(self, simd: S, offsets: &[i32], skip: usize) -> S::i32s {
-        match self {
-            Source::One(bytes) if fit(simd, offsets, 4, &bytes[skip..]) => S::i32s::from_fn(
-                simd,
-                #[inline(always)]
-                |i| i32::from_le_bytes(bytes_at(&bytes[skip..], offsets[i])),
-            ),
-            _ => S::u8s::from_slice(simd, &self.one_by_one::<4>(offsets, skip).as_flattened()[..S::u8s::LEN])
-                .bitcast(),
-        }
+        S::u8s::from_slice(simd, &self.one_by_one::<4>(offsets, skip).as_flattened()[..S::u8s::LEN]).bitcast()
     }
 
     /// Two words, in these orders, of the eight bytes at each offset.
     #[inline(always)]
     pub fn shuffled_eights<S: Simd>(self, simd: S, offsets: &[i32], orders: [i32; 2]) -> [S::i32s; 2] {
-        let [first, second] = match self {
-            Source::One(bytes) if let Some((windows, places)) = windows(simd, bytes, offsets, 8) => {
-                return [pick::<S>(windows, places + orders[0]), pick::<S>(windows, places + orders[1])];
-            }
-            Source::One(bytes) if fit(simd, offsets, 8, bytes) => {
-                [eights(simd, bytes, offsets), eights(simd, bytes, &offsets[S::u64s::LEN..])]
-            }
-            _ => {
-                let eights = self.one_by_one::<8>(offsets, 0);
-                let (first, second) = eights.as_flattened().split_at(S::u8s::LEN);
-                [S::u8s::from_slice(simd, first), S::u8s::from_slice(simd, &second[..S::u8s::LEN])]
-            }
-        };
-        let order = S::i32s::from_fn(
-            simd,
-            #[inline(always)]
-            |i| orders[i % 2] + (i as i32 / 2 % 2) * 0x0808_0808,
-        );
-        let first: S::i32s = first.swizzle_dyn_within_blocks(order.to_bytes()).bitcast();
-        let second: S::i32s = second.swizzle_dyn_within_blocks(order.to_bytes()).bitcast();
-        [first.unzip_low(second), first.unzip_high(second)]
+        if let Source::One(bytes) = self
+            && let Some(words) = shuffled_eights(simd, bytes, offsets, orders)
+        {
+            return words;
+        }
+        two_words(simd, self.one_by_one::<8>(offsets, 0).each_ref(), orders)
     }
 
     #[inline(never)]
@@ -98,6 +59,35 @@ impl Source<'_> {
     }
 }
 
+/// The four bytes at each offset, in this order, unless some are past the end.
+#[inline(always)]
+pub(super) fn shuffled_words<S: Simd>(simd: S, bytes: &[u8], offsets: &[i32], order: i32) -> Option<S::i32s> {
+    if let Some((windows, places)) = windows(simd, bytes, offsets, 4) {
+        return Some(pick::<S>(windows, places + order));
+    }
+    let words = gather::<S, 4>(bytes, offsets)?;
+    let words = S::i32s::from_fn(
+        simd,
+        #[inline(always)]
+        |i| i32::from_le_bytes(*words[i]),
+    );
+    Some(shuffled(simd, words, order))
+}
+
+/// Two words, in these orders, of the eight bytes at each offset, unless some are past the end.
+#[inline(always)]
+pub(super) fn shuffled_eights<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    offsets: &[i32],
+    orders: [i32; 2],
+) -> Option<[S::i32s; 2]> {
+    if let Some((windows, places)) = windows(simd, bytes, offsets, 8) {
+        return Some([pick::<S>(windows, places + orders[0]), pick::<S>(windows, places + orders[1])]);
+    }
+    Some(two_words(simd, gather::<S, 8>(bytes, offsets)?, orders))
+}
+
 /// Each word with its bytes in this order.
 #[inline(always)]
 pub(super) fn shuffled<S: Simd>(simd: S, words: S::i32s, order: i32) -> S::i32s {
@@ -109,24 +99,42 @@ pub(super) fn shuffled<S: Simd>(simd: S, words: S::i32s, order: i32) -> S::i32s 
     words.swizzle_dyn_within_blocks(order.to_bytes())
 }
 
+/// The bytes at each offset, unless some are past the end.
 #[inline(always)]
-fn fit<S: Simd>(simd: S, offsets: &[i32], reach: i32, bytes: &[u8]) -> bool {
-    !S::i32s::from_slice(simd, offsets).simd_gt(bytes.len() as i32 - reach).any_true()
+fn gather<'a, S: Simd, const N: usize>(bytes: &'a [u8], offsets: &[i32]) -> Option<[&'a [u8; N]; CHUNK]> {
+    let mut found = [&[0; N]; CHUNK];
+    for i in 0..S::i32s::LEN {
+        let offset = offsets[i] as u32 as usize;
+        found[i] = bytes.get(offset..offset.checked_add(N)?)?.first_chunk()?;
+    }
+    Some(found)
 }
 
+/// Two words, in these orders, of each invocation's eight bytes. Shuffles within blocks of 16 bytes are the quick ones, so
+/// each block's four invocations are split between the same block of two vectors.
 #[inline(always)]
-fn bytes_at<const N: usize>(bytes: &[u8], offset: i32) -> [u8; N] {
-    *bytes.array_windows().nth(offset as u32 as usize).expect("the offsets fit")
-}
-
-#[inline(always)]
-fn eights<S: Simd>(simd: S, bytes: &[u8], offsets: &[i32]) -> S::u8s {
-    let eights = S::u64s::from_fn(
+fn two_words<S: Simd>(simd: S, eights: [&[u8; 8]; CHUNK], orders: [i32; 2]) -> [S::i32s; 2] {
+    let mut halves = [S::i32s::splat(simd, 0); 2];
+    for half in 0..2 {
+        let eights = S::u64s::from_fn(
+            simd,
+            #[inline(always)]
+            |i| u64::from_ne_bytes(*eights[i / 2 * 4 + 2 * half + i % 2]),
+        );
+        // The first half has its first words first, and the second half has them last.
+        let order = S::i32s::from_fn(
+            simd,
+            #[inline(always)]
+            |i| orders[(i / 2 + half) % 2] + (i as i32 % 2) * 0x0808_0808,
+        );
+        halves[half] = eights.to_bytes().swizzle_dyn_within_blocks(order.to_bytes()).bitcast();
+    }
+    let places = S::i32s::from_fn(
         simd,
         #[inline(always)]
-        |i| u64::from_ne_bytes(bytes_at(bytes, offsets[i])),
+        |i| i as i32 % 4,
     );
-    eights.to_bytes()
+    [places.simd_lt(2).select(halves[0], halves[1]), halves[0].slide_within_blocks::<2>(halves[1])]
 }
 
 /// Neighbouring fragments mostly read neighbouring texels of two rows. Then two loads of a whole vector, around what the

@@ -180,10 +180,19 @@ impl Builder {
             }
             _ => match polynomial_for(opcode) {
                 Some(_) if self.is_exact => self.op(Kind::SlowFormula(opcode), operands, &[]),
+                Some(Kind::Pow) => self.power(a, b),
                 Some(kind) => self.op(kind, operands, &[]),
                 None => self.op(Kind::Formula(opcode), operands, &[]),
             },
         }
+    }
+
+    fn power(&mut self, base: Value, exponent: Value) -> Value {
+        let size = self.apply(Opcode::Abs, &[base]);
+        let logarithm = self.op(Kind::Lg2, &[size], &[]);
+        let product = self.mul(exponent, logarithm);
+        let magnitude = self.op(Kind::Ex2, &[product], &[]);
+        self.op(Kind::Pow, &[base, exponent, magnitude], &[])
     }
 
     fn add(&mut self, a: Value, b: Value) -> Value {

@@ -154,9 +154,14 @@ pub(super) fn with_huge_angles(
 
 #[inline(always)]
 pub(super) fn copy_invocations(rows: &mut [Row], to: usize, from: usize, invocations: Invocations) {
+    if invocations == Invocations::MAX {
+        return rows[to] = rows[from];
+    }
+    // If the optimiser saw that this is the target, it would use masked stores, which are very slow on AMD's AVX2.
+    let kept = std::hint::black_box(to);
     for chunk in 0..BATCH_SIZE / CHUNK {
         let bits = (invocations >> (chunk * CHUNK)) as u16;
-        *rows[to].chunk_mut(chunk) = select(bits, *rows[from].chunk(chunk), *rows[to].chunk(chunk));
+        *rows[to].chunk_mut(chunk) = select(bits, *rows[from].chunk(chunk), *rows[kept].chunk(chunk));
         keep_chunks_apart();
     }
 }

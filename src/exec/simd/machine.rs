@@ -152,7 +152,7 @@ fn execute(
         Kind::Cos => each_invocation!(op, rows[a] => math::cos(a)),
         Kind::Ex2 => each_invocation!(op, rows[a] => math::exp2(a)),
         Kind::Lg2 => each_invocation!(op, rows[a] => math::log2(a)),
-        Kind::Pow => each_invocation!(op, rows[a b] => math::pow(a, b)),
+        Kind::Pow => each_invocation!(op, rows[a b c] => math::finish_power(a, b, c)),
         Kind::Sin if needs_huge_angle(vectors, &rows[operand(0)], flow) => {
             kernels::with_huge_angles(Opcode::Sin, math::sin, op, rows, flow)
         }

@@ -74,6 +74,7 @@ enum Kind {
     Cos,
     Ex2,
     Lg2,
+    /// Only the last step, given the magnitude `c`: in one loop, the chain of dependent instructions would be too long.
     Pow,
     Sin,
 

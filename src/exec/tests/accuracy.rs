@@ -39,15 +39,16 @@ fn powers_and_logarithms_of_two() {
     }
 }
 
+fn pow(base: f32, exponent: f32) -> f32 {
+    math::finish_power(base, exponent, math::exp2(exponent * math::log2(base.abs())))
+}
+
 #[test]
 fn powers() {
     for (base, exponent) in sweep(0.001, 30.0).zip([0.45, 2.2, -3.0, 12.0].into_iter().cycle()) {
         let power = f64::from(base).powf(exponent.into());
         let bound = 3e-7 * (1.0 + power.log2().abs());
-        assert!(
-            (f64::from(math::pow(base, exponent)) / power - 1.0).abs() < bound,
-            "pow({base}, {exponent})"
-        );
+        assert!((f64::from(pow(base, exponent)) / power - 1.0).abs() < bound, "pow({base}, {exponent})");
     }
 }
 
@@ -65,7 +66,7 @@ fn special_values_follow_the_reference() {
     for a in SPECIAL {
         assert!(alike(math::exp2(a), libm::exp2f(a)) && alike(math::log2(a), libm::log2f(a)), "{a}");
         for b in SPECIAL {
-            assert!(alike(math::pow(a, b), libm::powf(a, b)), "pow({a}, {b})");
+            assert!(alike(pow(a, b), libm::powf(a, b)), "pow({a}, {b})");
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{Code, Diagnostic, Outcome, Severity, SourceText, Span, UnknownCode, 
 use crate::{Options, Version};
 
 /// Finding an error's help can take a search of the whole shader, so even those that are not kept have a limit.
-const MOST_REPEATS: u32 = 1_000;
+pub(super) const MOST_REPEATS: u32 = 1_000;
 
 /// Keeps a limited number of errors, and as many warnings.
 #[derive(Clone)]

@@ -1,5 +1,6 @@
 //! Diagnostics that arise in a macro: each is said once, and points at the definition too.
 
+use super::log::MOST_REPEATS;
 use super::{Code, Diagnostic, Severity, Span};
 use rustc_hash::FxHashMap;
 
@@ -60,6 +61,8 @@ impl Macros {
         let others = match uses.map_or(0, |&(_, count)| count - 1) {
             0 => String::new(),
             1 => ", and the same goes for 1 more use of it".to_owned(),
+            // Checking may have stopped before the last.
+            MOST_REPEATS.. => ", and the same goes for many more uses of it".to_owned(),
             others => format!(", and the same goes for {others} more uses of it"),
         };
         let message = format!("`{}` is this macro{others}", name_of(call.name));

@@ -2,20 +2,27 @@
 
 use super::coverage::{Line, Outline, SUBPIXELS, first_pixel_from, within};
 use super::state::{Bounds, pixels_inside};
-use super::{Face, MAX_POINT_SIZE, Mode, RasterState};
+use super::{Face, MAX_LINE_WIDTH, MAX_POINT_SIZE, Mode, RasterState};
 use crate::exec::math::clamp;
 use crate::exec::wide::Vectors;
 use crate::il::File;
 use crate::{BuiltIn, Program, Stage};
 use std::ops::Range;
 
-/// Primitives are clipped in x and y only this many pixels from the viewport's centre. Within that, products
-/// of snapped coordinates are exact in doubles.
-const GUARD_BAND: f32 = 32_768.0;
+/// The guard band ends at most this many pixels from the viewport's centre. Within that, products of snapped
+/// coordinates are exact in doubles.
+const MAX_GUARD_BAND: f32 = 32_768.0;
 /// Primitives are skipped this many at a time when none reaches the rows that are wanted.
 const GROUP: usize = 32;
 /// Primitives are assembled this many at a time, so that their user can bound the memory that clipping takes.
 pub(crate) const AT_ONCE: usize = 256;
+
+/// Where primitives are clipped along a side of the viewport, in normalised device coordinates. It is far enough for
+/// few to need it, and for the widest line. It is no further, because interpolation's errors grow with its square.
+fn guard_band(side: u32) -> f64 {
+    let pixels = (2.0 * (side as f32 + MAX_LINE_WIDTH)).min(MAX_GUARD_BAND);
+    (2.0 * pixels / side as f32).into()
+}
 
 /// A vertex in the window.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +67,7 @@ pub(crate) struct Geometry {
     pub(super) state: RasterState,
     mode: Mode,
     pub(super) bounds: Bounds,
-    /// The guard band in x and y, in normalised device coordinates.
+    /// In x and y.
     guard_band: [f64; 2],
 
     /// How many of the vertices were shaded. Clipping made the rest.
@@ -99,8 +106,7 @@ impl Geometry {
         self.forget_primitives();
         let RasterState { size, viewport, scissor, .. } = self.state;
         self.bounds = pixels_inside(size, [Some(viewport), scissor]);
-        self.guard_band =
-            [viewport.width, viewport.height].map(|side| (2.0 * GUARD_BAND / side as f32).into());
+        self.guard_band = [viewport.width, viewport.height].map(guard_band);
         // Past this the viewport meets the framebuffer, so its corner is near enough for snapped coordinates.
         let Some(position) = self.position.filter(|_| !self.bounds.iter().any(Range::is_empty)) else {
             return;
@@ -215,7 +221,7 @@ impl Geometry {
             outside |= u8::from(distance < 0.0) << plane;
         }
         let snap = |value: f32, corner: i32| {
-            (clamp(value, -2.0 * GUARD_BAND, 2.0 * GUARD_BAND) * SUBPIXELS as f32).round() as i32
+            (clamp(value, -2.0 * MAX_GUARD_BAND, 2.0 * MAX_GUARD_BAND) * SUBPIXELS as f32).round() as i32
                 + corner * SUBPIXELS
         };
         Placed { position, snapped: [snap(x, viewport.x), snap(y, viewport.y)], outside }

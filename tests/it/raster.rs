@@ -322,6 +322,17 @@ fn a_triangle_that_passes_the_eye_has_accurate_varyings_and_depths() {
 }
 
 #[test]
+fn a_long_thin_triangle_has_accurate_varyings() {
+    let corners = [[-30_000.0, -29_900.0], [30_200.0, 29_900.0], [30_000.0, 30_100.0]];
+    let vertices = corners.map(|[x, y]| at(x, y, x));
+    let fragments = Pipeline::showing("smooth_value").fragments(&window(), Mode::Triangles, &vertices);
+    assert_eq!(fragments.len(), 32 * 32);
+    for Fragment { pixel: [x, _], color, .. } in fragments {
+        assert!((color[0] - (x as f32 + 0.5)).abs() < 0.05, "{} at {x}", color[0]);
+    }
+}
+
+#[test]
 fn depths_follow_the_range_and_the_polygon_offset() {
     let mut pipeline = Pipeline::showing("gl_FragCoord");
     let slope = whole_window().map(|vertex| deep(vertex, vertex[0][0], 1.0 + vertex[1][0]));

@@ -5,6 +5,7 @@ mod depfiles;
 mod folders;
 mod includes;
 mod outputs;
+mod recipes;
 mod stages;
 mod traces;
 mod warnings;

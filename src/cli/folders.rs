@@ -6,7 +6,7 @@ use crate::input::{Input, is_standard_stream};
 use crate::naming::{self, Place};
 use crate::session::Session;
 use crate::walk::walk;
-use esslc::Stage;
+use esslc::{Diagnostic, Stage};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -53,35 +53,79 @@ impl Shaders {
 /// A GLSL file in a folder, which may be a shader or only a part of some.
 struct Candidate {
     path: PathBuf,
-    has_stage: bool,
+    stage: Option<Stage>,
     has_own_main: bool,
-    /// Once the preludes and the included files are added, or for all that can be told.
+    /// Once it is preprocessed, or for all that can be told.
     has_main: bool,
+}
+
+impl Candidate {
+    fn read(path: PathBuf, session: &Session) -> Candidate {
+        let (stage, has_own_main) = match Input::read(&path, session) {
+            // Without its zeros, UTF-16 spells `void main` as UTF-8 does.
+            Ok(input) => (
+                input.stage(session).ok(),
+                defines_main(&String::from_utf8_lossy(&input.bytes).replace('\0', "")),
+            ),
+            // Compiling it will say why it cannot be read.
+            Err(_) => (Some(Stage::Fragment), true),
+        };
+        Candidate { path, stage, has_own_main, has_main: has_own_main }
+    }
+
+    fn has_extension(&self) -> bool {
+        naming::stage_at(Place::Extension, &self.path).is_some()
+    }
+
+    /// Whether it is a shader even if another includes it.
+    fn stands_alone(&self) -> bool {
+        self.has_own_main && self.has_extension()
+    }
+
+    /// Looks for `main` in the whole text, and adds the files that it is made of to `scout.included`.
+    fn preprocess(&mut self, scout: &mut Session) {
+        let stage = self.stage.or(self.has_own_main.then_some(Stage::Fragment));
+        let (Some(stage), Ok(input)) = (stage, Input::read(&self.path, scout)) else { return };
+        let outcome = input.with_source(stage, scout, |source, options| source.preprocess(stage, options));
+        // A part may fail for want of its includer's macros, but a shader's `main` may be in the file that failed.
+        let is_elsewhere =
+            |error: &Diagnostic| error.location().is_some_and(|location| location.file.is_some());
+        self.has_main |= match outcome.value {
+            Some(text) => defines_main(&text),
+            None => {
+                outcome.diagnostics.iter().any(is_elsewhere)
+                    || String::from_utf8_lossy(&input.bytes).contains("#include")
+            }
+        };
+    }
 }
 
 fn shaders_under(root: &Path, output: Option<&Path>, session: &mut Session) -> Result<Vec<PathBuf>> {
     let tree = walk(root, output)?;
     session.folders.extend(tree.folders);
-    let mut scout = session.fork();
     let files = tree.files.into_iter().filter(|path| naming::is_glsl(path));
-    let candidates: Vec<Candidate> = files.map(|path| examine(path, &mut scout)).collect();
+    let mut candidates: Vec<Candidate> = files.map(|path| Candidate::read(path, session)).collect();
+    let mut scout = session.fork();
+    if !candidates.iter().all(Candidate::stands_alone) {
+        candidates.iter_mut().for_each(|candidate| candidate.preprocess(&mut scout));
+    }
     let preludes: HashSet<PathBuf> = session.includes.prelude_paths().map(|path| identity(path)).collect();
     let included: HashSet<&PathBuf> = scout.included.iter().collect();
     let included: HashSet<PathBuf> = included.into_iter().map(|path| identity(path)).collect();
 
     let mut shaders = Vec::new();
-    for Candidate { path, has_stage, has_own_main, has_main } in candidates {
-        let is_among = |files: &HashSet<PathBuf>| !files.is_empty() && files.contains(&identity(&path));
-        let has_extension = naming::stage_at(Place::Extension, &path).is_some();
-        if is_among(&preludes) || is_among(&included) && !(has_extension && has_own_main) {
+    for candidate in candidates {
+        let is_among =
+            |files: &HashSet<PathBuf>| !files.is_empty() && files.contains(&identity(&candidate.path));
+        if is_among(&preludes) || !candidate.stands_alone() && is_among(&included) {
             continue;
         }
-        if has_extension || has_stage && has_main {
-            shaders.push(path);
-        } else if has_own_main {
+        if candidate.has_extension() || candidate.stage.is_some() && candidate.has_main {
+            shaders.push(candidate.path);
+        } else if candidate.has_own_main {
             let warned = session.warn(&format!(
                 "{} is left out, as its stage is not known; name it .vert or .frag, or add `#pragma shader_stage`",
-                path.display()
+                candidate.path.display()
             ));
             session.settle(warned);
         }
@@ -90,25 +134,6 @@ fn shaders_under(root: &Path, output: Option<&Path>, session: &mut Session) -> R
         return Err(Failure::Other(format!("there are no shaders under {}", root.display())));
     }
     Ok(shaders)
-}
-
-/// Also adds to `scout.included` what the file includes.
-fn examine(path: PathBuf, scout: &mut Session) -> Candidate {
-    // Compiling it will say why it cannot be read.
-    let Ok(input) = Input::read(&path, scout) else {
-        return Candidate { path, has_stage: true, has_own_main: true, has_main: true };
-    };
-    // Without its zeros, UTF-16 spells these words as UTF-8 does.
-    let text = String::from_utf8_lossy(&input.bytes).replace('\0', "");
-    let (stage, has_own_main) = (input.stage(scout).ok(), defines_main(&text));
-    let may_gain_text = text.contains("include") || scout.includes.prelude_paths().next().is_some();
-    let mut has_main = has_own_main;
-    if may_gain_text && (stage.is_some() || has_own_main) {
-        let stage = stage.unwrap_or(Stage::Fragment);
-        let whole = input.with_source(stage, scout, |source, options| source.preprocess(stage, options));
-        has_main |= whole.value.is_none_or(|text| defines_main(&text));
-    }
-    Candidate { path, has_stage: stage.is_some(), has_own_main, has_main }
 }
 
 /// Whether `void main` is there as two words, and not after `//`.

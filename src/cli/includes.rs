@@ -66,10 +66,15 @@ impl Includes {
         self.preludes.iter().filter(move |prelude| prelude.stage.is_none() || prelude.stage == stage)
     }
 
-    /// Of a file that is too long, this keeps just enough for the compiler to refuse.
     fn read(&self, path: &Path) -> io::Result<SourceFile> {
         let mut bytes = Vec::new();
         File::open(path)?.take(self.most_bytes + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > self.most_bytes {
+            return Err(io::Error::other(format!(
+                "it is too large; `limits.source_bytes` is {}",
+                self.most_bytes
+            )));
+        }
         Ok(SourceFile::new(path.to_string_lossy(), bytes))
     }
 }

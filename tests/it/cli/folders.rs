@@ -43,9 +43,12 @@ fn files_that_are_only_parts_of_shaders_are_left_out() {
     folder.write("s/body_frag.glsl", "void main() { gl_FragColor = COLOR; }");
     folder.write("s/part.frag", "lowp vec4 color() { return COLOR; }");
     folder.write("s/noise.glsl", "// void main() { noise(); }\nfloat noise() { return SEED; }");
-    folder.write("s/vertex_helpers.glsl", "vec4 project() { return MISSING; }");
+    folder.write("s/vertex_helpers.glsl", "#if LIGHTS > 0\nvec4 project() { return MISSING; }\n#endif");
     folder.write("s/_prelude.fragment.glsl", "precision mediump float;");
     assert_eq!(compiled(&folder, "s --include s/_prelude.fragment.glsl"), ["s/blue_frag.glsl", "s/red.frag"]);
+
+    folder.write("s/lost_frag.glsl", "#include \"lost.glsl\"");
+    folder.fails("check s", 1, "cannot include `lost.glsl`");
 
     folder.write("t/a.vert", VERTEX);
     folder.write(

@@ -61,6 +61,11 @@ fn every_command_takes_preludes_and_includes() {
         folder.output(&format!("-Ilib --include engine.glsl {words}"));
     }
     folder.fails("t.frag --include lost.glsl", 2, "cannot read the prelude lost.glsl");
+
+    // Its first hundred bytes would decode to fewer.
+    folder
+        .write("long.glsl", [[0xFF, 0xFE]].into_iter().chain([[b' ', 0]; 60]).flatten().collect::<Vec<_>>());
+    folder.fails("a.frag --include long.glsl --limit source_bytes=100", 2, "limits.source_bytes");
 }
 
 #[test]

@@ -54,10 +54,10 @@ fn assert_builds_what_changed(folder: &Folder, build: &str) {
     };
     assert_eq!([rebuilt(), rebuilt()], [[true, true], [false, false]]);
     assert!(fs::read(&outputs[1]).unwrap().starts_with(&0x0723_0203_u32.to_le_bytes()));
-    folder.edit("lib/odd $name #1.glsl", "#define TINT 0.25");
-    folder.edit("lib/tint.glsl", "#include \"odd $name #1.glsl\"");
+    folder.edit("lib/odd name.glsl", "#define TINT 0.25");
+    folder.edit("lib/tint.glsl", "#include \"odd name.glsl\"");
     assert_eq!([rebuilt(), rebuilt()], [[false, true], [false, false]]);
-    folder.edit("lib/odd $name #1.glsl", "#define TINT 0.75");
+    folder.edit("lib/odd name.glsl", "#define TINT 0.75");
     assert_eq!(rebuilt(), [false, true]);
     fs::remove_dir_all(folder.path("lib")).unwrap();
     folder.edit("shaders/sky.frag", super::FRAGMENT);

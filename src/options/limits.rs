@@ -103,7 +103,7 @@ limits! {
     includes = 100_000;
     /// Bytes of included files in one shader, each counted as often as it is included.
     included_bytes = 33_554_432;
-    /// Tokens in one shader, once its macros are expanded.
+    /// Tokens in one shader, once its macros are expanded. At an `#include`, those of directives count too.
     tokens = 1_100_000;
     /// Characters in a name or a number.
     token_length = 4_096;

@@ -197,6 +197,9 @@ fn depth_number_and_size_have_limits() {
         project.options.set(&format!("limits.{limit}"), needed - 1).unwrap();
         assert_eq!(project.error().help(), Some(&*format!("`limits.{limit}` is {}", needed - 1)));
     }
+    let mut macros = project(&"#include <a>\n".repeat(20), &[("a", "#define A 1 + 2 + 3")]);
+    macros.options.limits.tokens = 100;
+    assert_eq!(macros.error().help(), Some("`limits.tokens` is 100"));
     let doubling =
         |level| SourceFile::new(format!("{level}"), format!("#include <{}>\n", level + 1).repeat(2));
     let files = (0..60).map(doubling).chain([SourceFile::new("60", "")]).collect();

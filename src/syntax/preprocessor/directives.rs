@@ -35,6 +35,7 @@ impl<'a> Preprocessor<'a, '_> {
         loop {
             tokens.clear();
             let end = self.rest_of_line(|token| tokens.push(token));
+            self.files.directive_tokens += tokens.len();
             if let Some((name, tokens)) = tokens.split_first_mut()
                 && !self.log.is_stopped()
             {

@@ -26,6 +26,9 @@ pub(super) struct Files<'a> {
     stored_bytes: usize,
     pub includes: usize,
     pub included_bytes: usize,
+    /// The tokens of all directives so far. They count with the others at each `#include`, since a file that is read
+    /// again and again could fill memory with macros.
+    pub directive_tokens: usize,
 }
 
 /// A file, ready to be read.

@@ -61,7 +61,12 @@ impl<'a> Preprocessor<'a, '_> {
                 "included_bytes",
                 "the shader includes too much text",
             ),
-            (self.output.tokens.len(), limits.tokens, "tokens", "the shader has too many tokens"),
+            (
+                self.output.tokens.len() + files.directive_tokens,
+                limits.tokens,
+                "tokens",
+                "the shader has too many tokens",
+            ),
         ];
         match spending.into_iter().find(|&(spent, limit, ..)| spent > limit as usize) {
             None => self.enter_file(file, Some(span)),

@@ -23,10 +23,7 @@ pub(super) fn nearest<S: Simd>(simd: S, pass: &Pass<'_>, image: &Image<'_>, texe
     let ([across, up], stride, texel_bytes) =
         (axes(simd, image, pass.view.state.wrap), image.strides[0] as i32, i32::from(layout.bytes));
     for at in vectors_in::<S>(count) {
-        store::<S, _>(up.nearest(load(simd, t, at)), &mut offsets[..], at);
-    }
-    for at in vectors_in::<S>(count) {
-        let (x, y): (_, S::i32s) = (across.nearest(load(simd, s, at)), load(simd, &offsets[..], at));
+        let (x, y) = (across.nearest(load(simd, s, at)), up.nearest(load(simd, t, at)));
         store::<S, _>(y * stride + x * texel_bytes, &mut offsets[..], at);
     }
     let (bytes, order, channels) = (&image.bytes[..], ByteOrder::of(layout).texel, pass.channels());

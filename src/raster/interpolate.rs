@@ -176,6 +176,9 @@ impl Interpolator {
     #[inline(always)]
     fn fill_depths(&self, row: &mut Row, planes: &Planes<'_>, invocations: &Range<usize>) {
         let ([first, second, third], offset) = (planes.depths, planes.depth_offset.unwrap_or(0.0));
+        if first == second && first == third {
+            return row[invocations.clone()].fill(clamp(first + offset, 0.0, 1.0));
+        }
         combine(
             row,
             self.weights.each_ref(),

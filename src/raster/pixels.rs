@@ -90,6 +90,16 @@ impl<'a> Pixels<'a> {
         for span in batch.spans() {
             let ([mut lower, mut upper], Range { start: mut first, end }) =
                 (self.starts(span), span.invocations());
+            if end - first == BATCH_SIZE
+                && let [Some(lower), Some(upper)] = whole_rows([lower, upper]).map(|row| pixels.get(row))
+            {
+                for chunk in 0..BATCH_SIZE / CHUNK {
+                    let columns = run(chunk * RUN);
+                    read_chunk(simd, &lower[columns.clone()], &upper[columns])
+                        .store_slice(words.chunk_mut(chunk));
+                }
+                return;
+            }
             while first < end {
                 let chunk = &mut words.0[first..][..CHUNK];
                 match (pixels.get(run(lower)), pixels.get(run(upper))) {
@@ -116,6 +126,17 @@ impl<'a> Pixels<'a> {
             let ([mut lower, mut upper], Range { start: mut first, end }) =
                 (self.starts(span), span.invocations());
             let pixels = self.bytes.as_chunks_mut::<N>().0;
+            if fragments == Invocations::MAX
+                && end - first == BATCH_SIZE
+                && let Ok([lower, upper]) = pixels.get_disjoint_mut(whole_rows([lower, upper]))
+            {
+                for chunk in 0..BATCH_SIZE / CHUNK {
+                    let columns = run(chunk * RUN);
+                    let words = u32x16::from_slice(simd, words.chunk(chunk));
+                    write_chunk(words, &mut lower[columns.clone()], &mut upper[columns]);
+                }
+                return;
+            }
             while first < end {
                 let from_first =
                     widen::<4>(*bytes[first / 8..].first_chunk().expect("there is room")) >> (first % 8);
@@ -157,6 +178,12 @@ impl<'a> Pixels<'a> {
 #[inline(always)]
 fn run(first: usize) -> Range<usize> {
     first..first.wrapping_add(RUN)
+}
+
+/// The two rows of a span that is a whole batch, as most are inside a large primitive.
+#[inline(always)]
+fn whole_rows([lower, upper]: [usize; 2]) -> [Range<usize>; 2] {
+    [lower..lower.wrapping_add(BATCH_SIZE / 2), upper..upper.wrapping_add(BATCH_SIZE / 2)]
 }
 
 /// A quad is two pixels from each row, so the rows are interleaved in units of 64 bits.

@@ -58,9 +58,8 @@ impl Colors {
         colors: [&Row; 4],
         fragments: Invocations,
     ) {
-        let mask = buffer.mask(operations.color_mask);
-        let is_masked = mask != buffer.mask([true; 4]);
-        if is_masked || operations.blend.is_some() {
+        let mask = (operations.color_mask != [true; 4]).then(|| buffer.mask(operations.color_mask));
+        if mask.is_some() || operations.blend.is_some() {
             buffer.pixels.load(vectors, batch, &mut self.old);
         }
         let (chunks, channels) = (batch.chunks(), buffer.channels);
@@ -78,7 +77,7 @@ impl Colors {
                         red.pack(r) | green.pack(g) | blue.pack(b) | alpha.pack(a)
                     });
                 }
-                if is_masked {
+                if let Some(mask) = mask {
                     each_invocation!(chunks, self.new, new = self.new, old = self.old => new & mask | old & !mask);
                 }
             },

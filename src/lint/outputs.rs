@@ -73,7 +73,7 @@ impl Walker<'_, '_> {
             .filter_map(|(cell, &extent)| Some((cell, extent?)))
             .collect();
         let Some(&(_, extent)) = gaps.first() else { return };
-        let cells: Vec<_> = gaps.iter().filter(|gap| gap.1 == extent).map(|gap| gap.0).collect();
+        let cells = gaps.iter().filter(|gap| gap.1 == extent).map(|gap| gap.0).collect();
         let name = part_name(self.unit, id, &cells);
         self.log.report(match extent {
             Extent::Sometimes(_, fork) => unwritten(&name, "is not written on every path", span)

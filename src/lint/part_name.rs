@@ -2,12 +2,13 @@
 
 use super::memory::{cell_count, is_lumped};
 use crate::check::tree::{Element, Type, Unit, VariableId};
+use std::collections::BTreeSet;
 
 /// The name of the largest part around the first of these cells that holds no others, such as `light.color.yz`.
-pub(super) fn part_name(unit: &Unit, id: VariableId, cells: &[usize]) -> String {
+pub(super) fn part_name(unit: &Unit, id: VariableId, cells: &BTreeSet<usize>) -> String {
     let variable = &unit.variables[id];
     let (mut name, mut ty, mut start) = (variable.name.to_owned(), variable.ty, 0);
-    let first = cells.iter().copied().min().unwrap_or(0);
+    let first = cells.first().copied().unwrap_or(0);
     while !is_lumped(unit, ty) && !(start..start + cell_count(unit, ty)).all(|cell| cells.contains(&cell)) {
         match ty.element {
             _ if ty.length > 0 => {

@@ -5,6 +5,7 @@ use super::cell::{Cell, Gap, Read};
 use super::part_name::part_name;
 use crate::check::tree::{FunctionId, Storage, VariableId};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use std::collections::BTreeSet;
 
 pub(super) const LEFTOVERS: &str = "some devices give zero, and some whatever was there";
 const OLD_VALUE: &str = "some devices keep the argument's old value, and some do not";
@@ -39,7 +40,7 @@ impl Walker<'_, '_> {
             let read = gap.read.unwrap_or(Read { span, fork: gap.fork() });
             let is_alike =
                 |other: &&Gap| other.read.is_none_or(|it| it.fork.is_some() == read.fork.is_some());
-            let unset: Vec<_> = gaps.iter().filter(is_alike).map(|gap| usize::from(gap.cell)).collect();
+            let unset: BTreeSet<_> = gaps.iter().filter(is_alike).map(|gap| usize::from(gap.cell)).collect();
             let mut warning = self.unset_read(gap, &part_name(self.unit, gap.variable, &unset), read);
             if let Some(fork) = read.fork {
                 warning = warning.with_label(fork, FORK);

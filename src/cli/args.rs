@@ -14,7 +14,7 @@ Examples:
   esslc compile shaders/ -o il/                compile every shader under a folder
   esslc check --profile webgl sky.frag         only report errors and warnings
   esslc link sky.vert sky.frag --emit reflect  list a program's attributes and uniforms
-  esslc render sky.frag -o sky.png             draw a fragment shader
+  esslc render --preview sky.frag -o sky.png   draw a fragment shader, with its usual uniforms set
 
 A file's stage comes from `#pragma shader_stage`, or from a name such as sky.vert, sky.fs or sky_fragment.glsl.
 Exit status: 0 fine, 1 the shaders have errors, 2 anything else.";

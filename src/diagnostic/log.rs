@@ -2,7 +2,9 @@
 
 use super::macros::{MacroCall, Macros};
 use super::regions::Regions;
-use super::{Code, Diagnostic, Outcome, Severity, SourceText, Span, UnknownCode, WarningLevel, Warnings};
+use super::{
+    Code, Diagnostic, Location, Outcome, Severity, SourceText, Span, UnknownCode, WarningLevel, Warnings,
+};
 use crate::{Options, Version};
 
 /// Finding an error's help can take a search of the whole shader, so even those that are not kept have a limit.
@@ -190,11 +192,23 @@ impl Log {
         diagnostics.sort_by_key(|diagnostic| start(diagnostic).unwrap_or(usize::MAX));
         for diagnostic in &mut diagnostics {
             let included_from = start(diagnostic).map(|start| source.included_from(start as u32));
+            let was_labelled_in_place = is_labelled_in_place(diagnostic);
             let Diagnostic(details) = diagnostic;
             details.included_from = included_from.unwrap_or_default();
             let related = details.related.iter_mut().map(|label| &mut label.location);
             details.location.iter_mut().chain(related).for_each(|location| source.locate(location));
+            // Two spans are one place only if its file was read twice.
+            if !was_labelled_in_place && is_labelled_in_place(diagnostic) {
+                diagnostic.0.help =
+                    Some("this file is included twice; start it with `#pragma once`".to_owned());
+            }
         }
         Outcome { value, diagnostics }
     }
+}
+
+/// Whether a diagnostic has a label on the very bytes that it points at.
+fn is_labelled_in_place(diagnostic: &Diagnostic) -> bool {
+    let is_at = |at: &Location| diagnostic.related().iter().any(|label| label.location == *at);
+    diagnostic.location().is_some_and(is_at)
 }

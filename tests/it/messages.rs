@@ -221,6 +221,13 @@ fn a_link_points_into_included_files_and_preludes() {
 }
 
 #[test]
+fn a_file_that_is_included_twice_is_told_from_a_plain_redefinition() {
+    let said = |source| run(&[("f.glsl", "void f() {}"), ("a.vert", source)], "check a.vert").1.remove(0);
+    assert!(said("#include \"f.glsl\"\n#include \"f.glsl\"\n").ends_with("start it with `#pragma once`"));
+    assert!(said("#include \"f.glsl\"\nvoid f() {}").ends_with("is already defined with these parameters"));
+}
+
+#[test]
 fn a_misspelt_varying_is_matched_only_with_a_likely_one() {
     let help = |outputs: &str, inputs: &str| {
         let vertex = format!("varying vec2 {outputs}; void main() {{}}");

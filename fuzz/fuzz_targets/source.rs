@@ -6,7 +6,8 @@
 use esslc::{Include, Options, Outcome, Profile, Reporter, Shader, Source, SourceFile, Stage};
 
 fn compile_files(stage: Stage, parts: &[&[u8]], has_prelude: bool, options: &Options) -> Outcome<Shader> {
-    let files: Vec<_> = (0..).zip(parts).map(|(number, &text)| SourceFile::new(format!("{number}"), text)).collect();
+    let files: Vec<_> =
+        (0..).zip(parts).map(|(number, &text)| SourceFile::new(format!("{number}"), text)).collect();
     let resolver = |include: &Include| {
         files.iter().find(|file| file.name() == include.name).cloned().ok_or_else(|| include.name.to_owned())
     };

@@ -63,6 +63,9 @@ pub fn exercise_pair(input: &[u8], read: impl Fn(Stage, &[u8]) -> Option<Shader>
     let shaders: Vec<Shader> = parts.filter_map(|(stage, part)| read(stage, part)).collect();
     shaders.iter().for_each(exercise);
     if let [fragment, vertex] = &shaders[..] {
-        esslc::link(vertex, fragment, &[], &Options::new(Profile::Es3)).value.iter().for_each(exercise_program);
+        esslc::link(vertex, fragment, &[], &Options::new(Profile::Es3))
+            .value
+            .iter()
+            .for_each(exercise_program);
     }
 }

@@ -3,7 +3,7 @@
 //! The IL defines every result, and most built-ins become several instructions, so a trace could not tell these from
 //! the code. Under [`Options::probe_domains`](crate::Options::probe_domains) the code generator therefore passes an
 //! argument through a *probe*: `CMP result, tag, first, second`. The tag is a constant that is not negative, so the
-//! result is `second`. No other `CMP` has a constant test, because the builder folds those.
+//! result is `second`. No other `CMP` tests a constant that it does not index, because the builder folds those.
 
 use super::Operation;
 use crate::bits::{Bits, Encoding};
@@ -89,7 +89,8 @@ impl DomainFault {
     /// For a shader compiled with [`Options::probe_domains`](crate::Options::probe_domains): the fault that an
     /// instruction shows, given the values of its sources in one lane. Its result goes into that of the call.
     pub fn at_probe(instruction: &Instruction, [tag, first, second]: [f32; 3]) -> Option<DomainFault> {
-        if instruction.opcode != Opcode::Cmp || instruction.sources[0].register.file != File::Constant {
+        let tested = instruction.sources[0].register;
+        if instruction.opcode != Opcode::Cmp || tested.file != File::Constant || tested.relative.is_some() {
             return None;
         }
         let (row, encoding) = (tag as usize / ENCODINGS.len(), tag as usize % ENCODINGS.len());

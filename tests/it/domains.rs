@@ -65,6 +65,13 @@ fn a_result_that_is_not_used_is_not_flagged() {
 }
 
 #[test]
+fn a_choice_by_a_constant_table_is_not_taken_for_a_call() {
+    let table = format!("const bool picks[24] = bool[]({});", ["true, false"; 12].join(", "));
+    let choice = "color.x = mix(v.w, v.x, picks[int(v.y)]);";
+    assert_eq!(flags(&Folder::new(), &format!("{table} {choice}")), [""; 0]);
+}
+
+#[test]
 fn each_place_is_flagged_once_in_the_order_of_the_run() {
     let folder = Folder::new();
     let statements = "color = v; color.zw /= v.y;

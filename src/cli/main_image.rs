@@ -61,16 +61,18 @@ impl Globals<'_> {
     fn of(text: &str) -> Globals<'_> {
         let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
         let all: Vec<_> = lines.flat_map(tokens).collect();
-        let (mut declarations, mut current, mut depth) = (Vec::new(), Vec::new(), 0_usize);
-        for &token in &all {
+        let (mut declarations, mut current, mut rest) = (Vec::new(), Vec::new(), &all[..]);
+        while let Some(&token) = rest.split_off_first() {
             match token {
-                "{" if depth > 0 || current.last() == Some(&")") => depth += 1,
-                "}" if depth > 1 => depth -= 1,
-                "}" if depth == 1 => {
-                    depth = 0;
-                    declarations.push(std::mem::take(&mut current));
+                "{" => {
+                    let body = take_body(&mut rest);
+                    if current.last() == Some(&")") {
+                        declarations.push(std::mem::take(&mut current));
+                    } else if rest.first() == Some(&";") && !current.contains(&"struct") {
+                        // The members of a block with no instance name are globals.
+                        declarations.extend(body.split(|&token| token == ";").map(Vec::from));
+                    }
                 }
-                _ if depth > 0 => {}
                 ";" => declarations.push(std::mem::take(&mut current)),
                 _ => current.push(token),
             }
@@ -122,8 +124,21 @@ impl Globals<'_> {
     }
 }
 
-/// Shadertoy ignores alpha.
+/// Takes the tokens that follow a `{`, up to and with its `}`.
+fn take_body<'t, 'a>(tokens: &mut &'t [&'a str]) -> &'t [&'a str] {
+    let mut depth = 1;
+    let end = tokens.iter().position(|&token| {
+        depth += i32::from(token == "{") - i32::from(token == "}");
+        depth == 0
+    });
+    let body;
+    (body, *tokens) = tokens.split_at(end.map_or(tokens.len(), |end| end + 1));
+    body
+}
+
+/// The pragma beats a name such as `cat_vs_dog.glsl`. Shadertoy ignores alpha.
 const MAIN: &str = "\
+#pragma shader_stage(fragment)
 #if __VERSION__ >= 300
 precision highp sampler3D;
 layout(location = 0) out vec4 previewColor;

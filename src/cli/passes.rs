@@ -31,8 +31,7 @@ pub fn link_passes(paths: &[PathBuf], is_preview: bool, session: &mut Session) -
         (input.prelude, input.default_stage) = (main_image::prelude(input, session), Some(Stage::Fragment));
     }
     let may_filter = |input: &Input| {
-        input.prelude.is_some()
-            || input.stated_stage(Place::Title, session) == Some(Stage::Fragment)
+        input.stated_stage(Place::Title, session) == Some(Stage::Fragment)
             || input.path.extension().is_some_and(|end| end.eq_ignore_ascii_case("il"))
     };
     let is_pair = paths.len() == 2 && session.stage.is_none() && !inputs.iter().all(may_filter);

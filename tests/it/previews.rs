@@ -174,6 +174,7 @@ fn a_lone_main_image_runs_as_on_shadertoy() {
             "float twice(float iTime) {{ return 2.0 * iTime; }}\n{}",
             TOY.replace("out vec4 color, in", "inout lowp vec4 color, const")
         ),
+        format!("struct Ray {{ float iTime; }};\nuniform Other {{ vec2 iResolution; }} other;\n{TOY}"),
         "#include \"parts/image.glsl\"".into(),
     ];
     let folder = folder(&[("parts/image.glsl", TOY)]);
@@ -187,6 +188,15 @@ fn a_lone_main_image_runs_as_on_shadertoy() {
         "void mainImage(out vec4 o, vec2 at) { o = texelFetch(iChannel0, ivec2(at), 0).grba; }",
     );
     assert_eq!(draw(&folder, "toy.glsl swap.glsl --preview --size 2x1")[1], [128, 191, 64, 255]);
+}
+
+#[test]
+fn a_lone_main_image_is_a_fragment_shader_whatever_its_name() {
+    let folder = folder(&[("cat_vs_dog.glsl", TOY)]);
+    for profile in ["es3", "webgl", "webgl2"] {
+        let words = format!("cat_vs_dog.glsl --preview --size 1x1 --deny-warnings --profile {profile}");
+        assert_eq!(draw(&folder, &words), [[128, 128, 64, 255]]);
+    }
 }
 
 #[test]

@@ -57,6 +57,7 @@ struct Candidate {
     has_own_main: bool,
     /// Once it is preprocessed, or for all that can be told.
     has_main: bool,
+    includes_itself: bool,
 }
 
 impl Candidate {
@@ -70,23 +71,25 @@ impl Candidate {
             // Compiling it will say why it cannot be read.
             Err(_) => (Some(Stage::Fragment), true),
         };
-        Candidate { path, stage, has_own_main, has_main: has_own_main }
+        Candidate { path, stage, has_own_main, has_main: has_own_main, includes_itself: false }
     }
 
     fn has_extension(&self) -> bool {
         naming::stage_at(Place::Extension, &self.path).is_some()
     }
 
-    /// Whether it is a shader even if another includes it.
+    /// Whether it is a shader even if another includes it. Otherwise the files of a cycle would all be left out.
     fn stands_alone(&self) -> bool {
-        self.has_own_main && self.has_extension()
+        self.has_own_main && self.has_extension() || self.has_main && self.includes_itself
     }
 
     /// Looks for `main` in the whole text, and adds the files that it is made of to `scout.included`.
     fn preprocess(&mut self, scout: &mut Session) {
         let stage = self.stage.or(self.has_own_main.then_some(Stage::Fragment));
         let (Some(stage), Ok(input)) = (stage, Input::read(&self.path, scout)) else { return };
+        let earlier = scout.included.len();
         let outcome = input.with_source(stage, scout, |source, options| source.preprocess(stage, options));
+        self.includes_itself = scout.included[earlier..].contains(&self.path);
         // A part may fail for want of its includer's macros, but a shader's `main` may be in the file that failed.
         let is_elsewhere =
             |error: &Diagnostic| error.location().is_some_and(|location| location.file.is_some());
@@ -136,10 +139,24 @@ fn shaders_under(root: &Path, output: Option<&Path>, session: &mut Session) -> R
     Ok(shaders)
 }
 
-/// Whether `void main` is there as two words, and not after `//`.
+/// Whether `void main` is there as two words, outside comments.
 fn defines_main(text: &str) -> bool {
     let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
-    let code = text.split(['\n', '\r']).map(|line| line.split_once("//").map_or(line, |(code, _)| code));
-    let words = code.flat_map(|code| code.split(move |c| !is_in_name(c))).filter(|word| !word.is_empty());
+    let words = between_comments(text).flat_map(|code| code.split(move |c| !is_in_name(c)));
+    let words = words.filter(|word| !word.is_empty());
     words.clone().zip(words.skip(1)).any(|pair| pair == ("void", "main"))
+}
+
+/// The code, in pieces that end at each `/`.
+fn between_comments(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let pieces = std::iter::successors(Some(("", text)), |&(_, rest)| {
+        let (code, after) = rest.split_once('/').unwrap_or((rest, ""));
+        let comment = match after.as_bytes().first() {
+            Some(b'/') => after.split_once(['\n', '\r']),
+            Some(b'*') => after[1..].split_once("*/"),
+            _ => Some(("", after)),
+        };
+        (!rest.is_empty()).then_some((code, comment.map_or("", |(_, rest)| rest)))
+    });
+    pieces.map(|(code, _)| code)
 }

@@ -43,6 +43,7 @@ fn files_that_are_only_parts_of_shaders_are_left_out() {
     folder.write("s/body_frag.glsl", "void main() { gl_FragColor = COLOR; }");
     folder.write("s/part.frag", "lowp vec4 color() { return COLOR; }");
     folder.write("s/noise.glsl", "// void main() { noise(); }\nfloat noise() { return SEED; }");
+    folder.write("s/usage.glsl", "/*/ For example:\nvoid main() { half(); }\n*/ float two = 4.0 / 2.0;");
     folder.write("s/vertex_helpers.glsl", "#if LIGHTS > 0\nvec4 project() { return MISSING; }\n#endif");
     folder.write("s/_prelude.fragment.glsl", "precision mediump float;");
     assert_eq!(compiled(&folder, "s --include s/_prelude.fragment.glsl"), ["s/blue_frag.glsl", "s/red.frag"]);
@@ -58,6 +59,17 @@ fn files_that_are_only_parts_of_shaders_are_left_out() {
     folder.fails("check t", 0, "which.glsl is left out");
     folder.fails("check t --deny-warnings", 2, "which.glsl is left out");
     assert_eq!(compiled(&folder, "t --stage vertex"), ["t/a.vert", "t/which.glsl"]);
+}
+
+#[test]
+fn neither_a_comment_nor_a_cycle_hides_a_shader() {
+    let folder = Folder::new();
+    folder.write("s/a.vert", VERTEX);
+    folder.write("s/b_frag.glsl", "/* from a://b */ void /**/ main() {}");
+    assert_eq!(compiled(&folder, "s"), ["s/a.vert", "s/b_frag.glsl"]);
+    folder.write("s/b_frag.glsl", "#include \"back.glsl\"\nvoid main() {}");
+    folder.write("s/back.glsl", "#include \"b_frag.glsl\"");
+    folder.fails("check s", 1, "itself");
 }
 
 #[test]

@@ -4,9 +4,12 @@ use crate::{failure, jpeg};
 use esslc::Limits;
 use esslc::render::Image;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Cursor, Read, Write};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
+
+/// Ends the reading of a pipe that never closes.
+const MAX_PIPED_BYTES: u64 = 1 << 30;
 
 /// Any PNG or JPEG, whatever its name, as 8-bit RGBA. `texels` counts those of the scene's images so far.
 /// The error is only the cause.
@@ -14,7 +17,15 @@ pub fn read(path: &Path, limits: &Limits, texels: &mut u64) -> Result<Image, Str
     let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
     let is_jpeg = file.fill_buf().map_err(|error| error.to_string())?.starts_with(jpeg::SIGNATURE);
     let admit = |size| admit(size, limits, texels);
-    if is_jpeg { jpeg::read(file, admit) } else { read_png(file, admit) }
+    if !is_jpeg {
+        return read_png(file, admit);
+    } else if file.get_ref().metadata().is_ok_and(|metadata| metadata.is_file()) {
+        return jpeg::read(file, admit);
+    }
+    // The JPEG decoder seeks, which a pipe cannot.
+    let mut bytes = Vec::new();
+    file.take(MAX_PIPED_BYTES).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    jpeg::read(Cursor::new(bytes), admit)
 }
 
 fn admit([width, height]: [u32; 2], limits: &Limits, texels: &mut u64) -> Result<(), String> {

@@ -51,6 +51,16 @@ fn any_kind_of_jpeg_is_read_whatever_its_name() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_jpeg_may_come_through_a_pipe() {
+    let (folder, bytes) = (copier(), jpeg(ColorType::Rgb, |_| {}));
+    let mut child = folder.command("render copy.frag --input /dev/stdin -o piped.png").spawn().unwrap();
+    std::io::Write::write_all(&mut child.stdin.take().unwrap(), &bytes).unwrap();
+    assert!(child.wait().unwrap().success());
+    assert_quarters(&folder, "--input piped.png", SHADES);
+}
+
 #[test]
 fn a_photograph_is_turned_upright() {
     let folder = copier();

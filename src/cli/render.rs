@@ -19,6 +19,7 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
     let target = files::named(Some(&args.output));
     if target.is_none() {
+        output::require_no_file(false, session)?;
         output::refuse_terminal()?;
     }
     let mut setup = Setup::load(&args.scene, session)?;

@@ -54,6 +54,7 @@ fn a_failure_leaves_the_depfile_as_it_was() {
     folder.write("x.d", "as it was");
     folder.fails("t.frag bad.frag -o il --depfile x.d", 1, "L0002");
     folder.fails("t.frag --depfile x.d", 2, "--depfile needs -o");
+    folder.fails("render t.frag --size 1x1 -o - --depfile x.d", 2, "--depfile needs -o");
     folder.fails("trace t.frag --pixel 0,0 --depfile x.d", 2, "--depfile goes only with");
     folder.fails("t.frag -o x.d --depfile x.d", 2, "are the same file");
     assert_eq!(folder.read("x.d"), "as it was");

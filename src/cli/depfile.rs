@@ -71,7 +71,7 @@ fn text(rules: &[Rule]) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-/// A warning for the first path that only Ninja will understand.
+/// A warning for the first path that Make will misread.
 fn caution(rules: &[Rule]) -> Option<String> {
     rules.iter().flat_map(|rule| rule.outputs.iter().chain(&rule.inputs)).find_map(|path| {
         let special =

@@ -1,4 +1,4 @@
-//! What `render` and `trace` tell of a draw that may not be as its author meant.
+//! What `render` tells of a draw that may not be as its author meant.
 
 use crate::args::Cli;
 use crate::parse;

@@ -75,7 +75,7 @@ fn a_file_is_read_where_it_is_included() {
         ("#include <a>\n#include <a>\nx", &[("a", "")], "x"),
         ("#if 0\n#include <missing>\n#include what\n#endif\nx", &[], "x"),
         ("#if 1\n#include <a>\n#else\nno\n#endif", &[("a", "#if 0\nno\n#else\n1\n#endif")], "1"),
-        ("#define F(x) [x]\nF(\n#include <a>\n)", &[("a", "1")], "[ 1 ]"),
+        ("#define F(x) [x]\nF(\n#include <a>\n)", &[("a", "1")], "[ 1]"),
     ]);
 }
 
@@ -261,6 +261,22 @@ fn preprocessed_text_stands_alone() {
     assert_eq!(text, expected);
     let alone = esslc::compile(Stage::Vertex, &[text], &project.options).into_result();
     assert_eq!(alone.unwrap(), project.compile().value.unwrap());
+}
+
+#[test]
+fn preprocessed_text_passes_each_line_once() {
+    let project = project("#define F(x) x + x + x\nF(\n#include <a>\n)", &[("a", "1\n\n2")]);
+    assert_eq!(project.preprocess().value.unwrap(), "#line 1 1 // \"a\"\n1\n\n2 + 1 2 + 1 2\n");
+}
+
+#[test]
+fn preprocessed_text_has_the_stage_of_its_source() {
+    let shader = "#include <a>\n#pragma shader_stage(vertex)";
+    assert_expansions(&[(
+        shader,
+        &[("a", "#pragma shader_stage(fragment)")],
+        "#pragma shader_stage(vertex)",
+    )]);
 }
 
 #[test]

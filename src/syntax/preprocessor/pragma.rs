@@ -11,9 +11,9 @@ impl Preprocessor<'_, '_> {
         match self.words(&line)[..] {
             [b"once"] if self.supply.resolver.is_some() => return self.read_only_once(),
             [b"STDGL", b"invariant", b"(", b"all", b")"] => self.output.invariant_outputs = Some(line.span()),
-            [b"shader_stage", ref words @ ..] if !self.files.is_in_include() => {
-                self.stage(words, line.span())
-            }
+            // It means nothing there, and in preprocessed text it would.
+            [b"shader_stage", ..] if self.files.is_in_include() => return,
+            [b"shader_stage", ref words @ ..] => self.stage(words, line.span()),
             [b"esslc", ..] => return self.level_pragma(&line),
             _ => {}
         }

@@ -10,6 +10,8 @@ struct Writer<'s> {
     names: Vec<&'s str>,
     /// The offset that the last `#line` was written for.
     marked: Option<u32>,
+    /// The greatest offset so far. A macro's tokens go back and forth, and following them would repeat lines.
+    furthest: u32,
     text: String,
     line: SourceLine,
 }
@@ -25,6 +27,8 @@ impl Writer<'_> {
 
     /// Starts lines until it is on the one that has this offset.
     fn move_to(&mut self, offset: u32) {
+        let offset = offset.max(self.furthest);
+        self.furthest = offset;
         let target = self.source.stored_line(offset);
         if let Some(name) = self.names.get(target.string as usize) {
             if !self.marked.is_some_and(|marked| self.source.is_unbroken(marked, offset)) {
@@ -75,7 +79,7 @@ impl Preprocessed<'_> {
         let has_files = !files.is_empty();
         let names = has_files.then_some(name).into_iter().chain(files.iter().map(SourceFile::name)).collect();
         let line = SourceLine { string: 0, line: 1 };
-        let mut writer = Writer { source, names, marked: None, text: String::new(), line };
+        let mut writer = Writer { source, names, marked: None, furthest: 0, text: String::new(), line };
         if has_files {
             let all = |kind| self.kept_directives.iter().filter(move |directive| directive.kind == kind);
             all(Kept::Version).take(1).chain(all(Kept::Extension)).for_each(|it| writer.directive_here(it));

@@ -12,11 +12,13 @@ const CONTEXT: usize = 120;
 
 /// What one diagnostic quotes of each file.
 #[derive(Default)]
-pub(super) struct Excerpts(Vec<Excerpt>);
+pub(super) struct Excerpts<'t>(Vec<Excerpt<'t>>);
 
 /// Some lines of a file, cut short and made printable, posing as all of it.
-struct Excerpt {
+struct Excerpt<'t> {
     name: String,
+    /// All of the file. A program's two shaders may have been given one name.
+    whole: &'t [u8],
     /// The one to print after the file's name and the line.
     column: u32,
     text: String,
@@ -41,21 +43,22 @@ fn shown(bytes: &[u8]) -> String {
     characters(bytes).map(replace).collect()
 }
 
-impl Excerpts {
+impl<'t> Excerpts<'t> {
     /// Quotes a location in the shader called `name`, or in a file of its. Gives the file's id and the location's
     /// range in the excerpt. The locations of one file must come in order.
     pub fn quote(
         &mut self,
         name: &str,
-        source: &SourceText,
-        location: &Location,
+        source: &'t SourceText,
+        location: &'t Location,
         is_primary: bool,
     ) -> Option<(usize, Range<usize>)> {
         let (name, text) =
             location.file.as_ref().map_or((name, &source.own), |file| (file.name(), file.text()));
         let (name, column) = (printable(name), location.column.unwrap_or(1));
-        let id = self.0.iter().position(|excerpt| excerpt.name == name).unwrap_or_else(|| {
-            self.0.push(Excerpt { name, column, text: String::new(), lines: Vec::new() });
+        let whole = &*text.bytes;
+        let id = self.0.iter().position(|it| it.name == name && it.whole == whole).unwrap_or_else(|| {
+            self.0.push(Excerpt { name, whole, column, text: String::new(), lines: Vec::new() });
             self.0.len() - 1
         });
         if is_primary {
@@ -65,7 +68,7 @@ impl Excerpts {
     }
 }
 
-impl Excerpt {
+impl Excerpt<'_> {
     /// Adds a location's line, unless it was the last one added, and finds the location in the excerpt.
     fn quote(&mut self, source: &Text, location: &Location) -> Option<Range<usize>> {
         let (text, line) = (&source.bytes, source.line_range(location).filter(|_| !source.bytes.is_empty())?);
@@ -115,7 +118,7 @@ impl Excerpt {
     }
 }
 
-impl<'e> Files<'e> for Excerpts {
+impl<'e> Files<'e> for Excerpts<'_> {
     type FileId = usize;
     type Name = &'e str;
     type Source = &'e str;

@@ -165,6 +165,18 @@ fn a_difference_in_precision_can_be_forgiven() {
 }
 
 #[test]
+fn two_shaders_of_one_name_are_each_quoted() {
+    let sources = [["varying lowp vec3 v; void main() {}"], ["varying lowp vec4 v; void main() {}"]];
+    let options = Options::default();
+    let [vertex, fragment] = [(Stage::Vertex, sources[0]), (Stage::Fragment, sources[1])]
+        .map(|(stage, source)| esslc::compile(stage, &source, &options).into_result().unwrap());
+    let error = esslc::link(&vertex, &fragment, &[], &options).into_result().unwrap_err();
+    let [of_vertex, of_fragment] = sources.each_ref().map(|source| esslc::Reporter::new("shader", source));
+    let human = of_fragment.with_other_stage(of_vertex).human(&error, false);
+    assert!(sources.iter().all(|[source]| human.contains(source)), "{human}");
+}
+
+#[test]
 fn an_undeclared_varying_is_shown_where_it_is_declared() {
     let fragment = "varying vec4 v_colour; |\n\n gl_FragColor = v_colour * 2.0;";
     let error = &bind("varying vec4 v_color; |", fragment, &[], &Options::default()).diagnostics[0];

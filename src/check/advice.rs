@@ -59,7 +59,9 @@ impl<'a> Checker<'a, '_> {
                         "this is the int {number}; write it with floats, or convert it with `float(...)`"
                     ));
                 }
-                BasicType::Uint if !number.starts_with('-') => return Some(format!("write `{number}u`")),
+                BasicType::Uint if is_literal && !number.starts_with('-') => {
+                    return Some(format!("write `{number}u`"));
+                }
                 _ => {}
             }
         }

@@ -311,6 +311,12 @@ impl<'a> Checker<'a, '_> {
                 self.conversion_help(&operands[1], BasicType::vector(to.kind(), 1))
             }
             Some(to) => self.conversion_help(&operands[1], to),
+            // No size of vector would mend `m *= v`.
+            None if target.basic().is_some_and(BasicType::is_matrix)
+                && value.basic().is_some_and(|from| from.rows() > 1 && !from.is_matrix()) =>
+            {
+                None
+            }
             None => self.operand_help(operator, operands),
         };
         let (spelling, target, value) = (operator.spelling(), self.type_name(target), self.type_name(value));

@@ -53,6 +53,7 @@ fn operands_of_the_wrong_size_get_an_example() {
         ("v4 - v3;", "`v4.xyz` or `vec4(v3, 1.0)`", "v4.xyz - v3;"),
         ("v3 == f;", "compare with `vec3(f)`", "v3 == vec3(f);"),
         ("vec3 a; a += v4;", "as in `v4.xyz`", "vec3 a; a += v4.xyz;"),
+        ("mat4 a; a *= v3;", "does not take `mat4` and `vec3`", "mat4 a; a *= m4;"),
         ("ivec2 a; a *= f;", "convert it with `int(f)`", "ivec2 a; a *= int(f);"),
     ];
     assert_help(IN_MAIN, &cases);
@@ -93,6 +94,7 @@ fn candidates_have_real_types() {
     assert_help(IN_MAIN, &cases);
     let cases = [
         ("texelFetch(t, ivec2(0));", "it takes `(usampler2D, ivec2, int)`", "texelFetch(t, ivec2(0), 0);"),
+        ("max(1u, 1 / 2);", "convert it with `uint(...)`", "max(1u, uint(1 / 2));"),
         ("min(ivec3(0));", "it takes `(ivec3, ivec3)` or `(ivec3, int)`", "min(ivec3(0), 1);"),
         (
             "inverse(mat2x3(1));",
@@ -147,6 +149,15 @@ fn the_habits_of_other_languages_get_their_glsl() {
         ("v2.x = f;", "copy it to a variable, and change that", "vec2 a = v2; a.x = f;"),
     ];
     assert_help(IN_MAIN, &cases);
+}
+
+#[test]
+fn a_slip_in_the_text_is_one_error_with_its_fix() {
+    assert_help(IN_MAIN, &[("f \u{2013} 1.0;", "write `-`", "f - 1.0;")]);
+    assert_help(
+        "#define PI @\nvoid main() { gl_FragColor = vec4(PI * 2.0, PI, sin(PI), 1.0); }",
+        &[("3.14;", "remove it: a `#define` ends with its line", "3.14")],
+    );
 }
 
 #[test]

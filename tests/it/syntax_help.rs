@@ -28,6 +28,7 @@ fn slips_get_help() {
         ("#extension OES_standard_derivatives : enable", "`GL_OES_standard_derivatives`?"),
         ("#version 330 core", "`#version 300 es`"),
         ("#version 120", "`#version 100`"),
+        ("#version 101", "`#version 100`"),
         ("float x = 2.0 ** 3.0;", "`pow(x, y)`"),
         ("bool x = true and false;", "`&&`"),
         ("void f(bool a) { if (a or a) {} }", "`||`"),
@@ -73,6 +74,9 @@ fn a_legal_semicolon_in_a_macro_is_not_blamed() {
     let body = |body| format!("{macros}void g() {{ {body} }}");
     assert_eq!(places(&body("d = PI; d = PI CALL CALL;")), []);
     assert_eq!(places(&body("d = PI; CALL; d = ;")), [(5, 30)]);
+    assert_eq!(places(&format!("{}\nconst float k = PI;", body("CALL;"))), [(1, 16)]);
+    assert_eq!(places(&body("CALL; for (d = 0.0; d < PI; d++) {}")), [(1, 16)]);
+    assert_eq!(places(&body("d = PI; if (d > 0.0) CALL; else {}")), [(2, 17)]);
     let [lost] = &check(&body("d = PI - 1.0; d = PI + 1.0;"))[..] else { panic!() };
     assert_eq!((lost.severity(), lost.location().unwrap().line), (Severity::Warning, 1));
 }

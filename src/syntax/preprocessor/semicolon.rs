@@ -68,9 +68,30 @@ impl Preprocessed<'_> {
             && self.tokens.get(index + 1).is_some_and(|next| test(next.kind))
     }
 
-    /// One error for each macro whose marked `;` is somewhere followed by a token that passes a test.
-    fn blame_those_before(&self, test: fn(Kind) -> bool) -> Vec<Diagnostic> {
-        let uses = (0..self.tokens.len()).filter(|&index| self.is_marked_before(index, test));
+    /// The indices of the marked semicolons whose next token passes a test.
+    fn uses_before(&self, test: fn(Kind) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.tokens.len()).filter(move |&index| self.is_marked_before(index, test))
+    }
+
+    /// The indices of those that a second `;` follows, where that cannot be an empty statement.
+    fn harmful_doubles(&self) -> impl Iterator<Item = usize> {
+        let (mut braces, mut parentheses) = (0_i32, 0_i32);
+        (0..self.tokens.len()).filter(move |&index| {
+            match self.tokens[index].kind {
+                Kind::OpenBrace => braces += 1,
+                Kind::CloseBrace => braces -= 1,
+                Kind::OpenParenthesis => parentheses += 1,
+                Kind::CloseParenthesis => parentheses -= 1,
+                _ => {}
+            }
+            let is_before_else = self.tokens.get(index + 2).is_some_and(|token| token.kind == Kind::Else);
+            self.is_marked_before(index, |next| next == Kind::Semicolon)
+                && (braces == 0 || parentheses > 0 || is_before_else)
+        })
+    }
+
+    /// One error for each macro that has a marked `;` at one of these indices.
+    fn blame(&self, uses: impl Iterator<Item = usize>) -> Vec<Diagnostic> {
         let mut blamed = FxHashSet::default();
         let firsts = uses.map(|index| self.tokens[index]).filter(|token| blamed.insert(token.name));
         firsts.filter_map(|token| self.blame_semicolon(token)).collect()
@@ -82,16 +103,16 @@ impl Preprocessed<'_> {
         let kept = (0..self.tokens.len()).filter(|&index| !self.is_marked_before(index, cuts_short));
         let kept: Vec<_> = kept.map(|index| self.tokens[index]).collect();
         // `x = PI;` is harmless in a function, so it is blamed only if nothing else can be.
-        let errors = self.blame_those_before(continues_expression);
+        let errors = self.blame(self.uses_before(continues_expression).chain(self.harmful_doubles()));
         (
             self.arena.alloc_slice_copy(&kept),
-            if errors.is_empty() { self.blame_those_before(cuts_short) } else { errors },
+            if errors.is_empty() { self.blame(self.uses_before(cuts_short)) } else { errors },
         )
     }
 
     /// Warnings for the likes of `x = PI - 1.0;`, which parses, as two statements.
     pub(in crate::syntax) fn lost_terms(&self) -> Vec<Diagnostic> {
-        let errors = self.blame_those_before(|next| matches!(next, Kind::Sign(_)));
+        let errors = self.blame(self.uses_before(|next| matches!(next, Kind::Sign(_))));
         errors.into_iter().map(Diagnostic::into_warning).collect()
     }
 }

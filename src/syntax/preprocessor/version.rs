@@ -74,7 +74,7 @@ impl Preprocessor<'_, '_> {
                     Some(_) => Some("the `es3`, `webgl2` and `lenient3` profiles accept it"),
                     None if number == "300" => Some("GLSL ES 3.00 is `#version 300 es`"),
                     None if matches!(profile, [b"es"]) => None,
-                    None if matches!(&*number, "110" | "120") => Some(
+                    None if number.parse().is_ok_and(|number: u32| number < 130) => Some(
                         "the nearest is `#version 100`, where a fragment shader needs `precision mediump float;`",
                     ),
                     None => Some(

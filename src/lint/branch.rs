@@ -101,9 +101,9 @@ impl<'a> Walker<'a, '_> {
 fn are_opposite(first: &Expr, second: &Expr) -> bool {
     use Operation::*;
     const OPPOSITES: [[Operation; 2]; 3] = [[Less, GreaterEqual], [Greater, LessEqual], [Equal, NotEqual]];
+    let ((first, is_first_negated), (second, is_second_negated)) = (bare(first), bare(second));
     match (first.kind, second.kind) {
-        (ExprKind::Apply(Not, [negated]), _) => are_same(negated, second),
-        (_, ExprKind::Apply(Not, [negated])) => are_same(negated, first),
+        _ if is_first_negated != is_second_negated => are_same(first, second),
         (ExprKind::Apply(one, [a, b]), ExprKind::Apply(other, [c, d])) => {
             OPPOSITES.iter().any(|&pair| pair == [one, other] || pair == [other, one])
                 && are_same(a, c)
@@ -111,6 +111,23 @@ fn are_opposite(first: &Expr, second: &Expr) -> bool {
         }
         _ => false,
     }
+}
+
+/// A condition without its `!`, `== true` or the like, and whether that negated it.
+fn bare<'e>(condition: &'e Expr<'e>) -> (&'e Expr<'e>, bool) {
+    match condition.kind {
+        ExprKind::Apply(Operation::Not, [inner]) => (inner, true),
+        ExprKind::Apply(test @ (Operation::Equal | Operation::NotEqual), [inner, other])
+            if other.ty == condition.ty && other.constant().is_some() =>
+        {
+            (inner, always_holds(other) != (test == Operation::Equal))
+        }
+        _ => (condition, false),
+    }
+}
+
+pub(super) fn always_holds(condition: &Expr) -> bool {
+    condition.constant().is_some_and(|truth| truth[0].float() != 0.0)
 }
 
 /// Whether two expressions are written alike, and change nothing.

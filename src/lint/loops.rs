@@ -1,6 +1,7 @@
 //! Loops. A trip is first rehearsed, to find what it changes, and then walked once in place of every trip.
 
 use super::Walker;
+use super::branch::always_holds;
 use super::cell::{Cell, Extent, Gap};
 use super::divergence::Jump;
 use super::meeting::{After, Meeting};
@@ -36,7 +37,7 @@ impl<'a> Walker<'a, '_> {
         let loop_end =
             Meeting::open(&mut self.memory, if repeats { After::Loop } else { After::Branch }, looped.span);
         let mut loop_end = self.trip(looped, loop_end);
-        if looped.condition.as_ref().is_some_and(|condition| !self.always_holds(condition)) {
+        if looped.condition.as_ref().is_some_and(|condition| !always_holds(condition)) {
             self.arrive(&mut loop_end);
         }
         self.flow = self.flow.leaving_loop(outer_flow);
@@ -82,7 +83,7 @@ impl<'a> Walker<'a, '_> {
     fn trip(&mut self, looped: &Loop<'a>, mut loop_end: Meeting) -> Meeting {
         if let Some(condition) = looped.condition.as_ref().filter(|_| looped.tests_first) {
             self.test(condition);
-            if looped.trips.is_none() && !self.always_holds(condition) {
+            if looped.trips.is_none() && !always_holds(condition) {
                 self.arrive(&mut loop_end);
             }
         }
@@ -109,10 +110,6 @@ impl<'a> Walker<'a, '_> {
         if self.condition(condition).varies {
             self.flow.note_loop_condition(condition.span);
         }
-    }
-
-    fn always_holds(&self, condition: &Expr) -> bool {
-        condition.constant().is_some_and(|truth| truth[0].float() != 0.0)
     }
 
     pub(super) fn leave_loop(&mut self, span: Span) {

@@ -55,7 +55,7 @@ impl<'a> Walker<'a, '_> {
     /// Walks a function's body with these arguments.
     pub(super) fn run(&mut self, id: FunctionId, arguments: Vec<Option<Vec<Cell>>>) {
         let function = &self.unit.functions[id];
-        let (outer_flow, outer_guard) = (self.flow, self.guard);
+        let (outer_flow, outer_guard, had_tested_end) = (self.flow, self.guard, self.has_tested_end);
         self.flow = outer_flow.entering();
         let end = Meeting::open(&mut self.memory, After::Call, Span::default());
         for (&parameter, value) in function.parameters.iter().zip(arguments) {
@@ -71,6 +71,7 @@ impl<'a> Walker<'a, '_> {
         let Call { mut end, .. } = self.calls.pop().expect("the walk is in this call");
         self.arrive(&mut end);
         (self.flow, self.guard) = (self.flow.leaving_call(outer_flow), outer_guard);
+        self.has_tested_end = had_tested_end;
         self.meet(end);
     }
 

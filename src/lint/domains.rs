@@ -2,6 +2,7 @@
 
 use super::Walker;
 use super::expression::Operand;
+use super::number::Interval;
 use crate::builtins::Operation;
 use crate::check::tree::Expr;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -18,9 +19,14 @@ impl Walker<'_, '_> {
         }
     }
 
+    /// Whether a value is never negative, and can be positive here. In `x > 0.0 ? a : b`, where `x` is never negative, it
+    /// is only zero in `b`.
+    fn is_plainly_positive(&self, range: Interval) -> bool {
+        range.low > 0.0 || range.low == 0.0 && range.high > 0.0 && !self.has_tested_end
+    }
+
     fn check_base(&mut self, base: &Operand, span: Span) {
-        let mut ranges = base.cells.iter().map(|cell| cell.number.range);
-        if ranges.any(|range| range.low < 0.0 && range.high <= 0.0)
+        if base.cells.iter().any(|cell| self.is_plainly_positive(cell.number.range.negated()))
             && self.is_news(Code::NegativeBase, &[span])
         {
             let message =
@@ -31,8 +37,9 @@ impl Walker<'_, '_> {
     }
 
     fn check_edges(&mut self, first: &Operand, second: &Operand, span: Span) {
-        let excesses = first.cells.iter().zip(&second.cells).map(|(a, b)| a.number.minus(b.number));
-        let Some(excess) = excesses.into_iter().find(|excess| excess.low >= 0.0) else { return };
+        let mut excesses = first.cells.iter().zip(&second.cells).map(|(a, b)| a.number.minus(b.number));
+        let is_wrong = |&excess: &Interval| excess.only() == Some(0.0) || self.is_plainly_positive(excess);
+        let Some(excess) = excesses.find(is_wrong) else { return };
         let (message, help) = match excess.high > 0.0 {
             true => (
                 "the edges of `smoothstep` are reversed: some devices give a falling curve, and some a constant",

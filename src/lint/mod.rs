@@ -40,6 +40,8 @@ struct Walker<'a, 'b> {
     clock: Time,
     /// When the last condition was tested that must have gone one way for the walk to be here.
     guard: Time,
+    /// A call that the walk is in has compared a value with an end of its range, so a path may have only that end.
+    has_tested_end: bool,
     /// The calls that the walk is in, the innermost last.
     calls: Vec<call::Call>,
     /// The loops that the walk is in, the innermost last.
@@ -61,6 +63,7 @@ pub(crate) fn lint(unit: &Unit, log: &mut Log) {
         flow: Flow::default(),
         clock: 0,
         guard: 0,
+        has_tested_end: false,
         calls: Vec::new(),
         loops: Vec::new(),
         is_rehearsal: false,

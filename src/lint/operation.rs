@@ -69,7 +69,12 @@ impl Walker<'_, '_> {
     fn number(&mut self, operation: Operation, kind: ScalarKind, operands: &[Number]) -> Number {
         let range = match (kind, operation, operands) {
             (ScalarKind::Bool, ..) => {
-                truth(operation, operands).map_or(Interval::UNIT, |it| Interval::point(it.into()))
+                let truth = truth(operation, operands);
+                if let (None, &[a, b]) = (truth, operands) {
+                    let Interval { low, high } = a.minus(b);
+                    self.has_tested_end |= low == 0.0 || high == 0.0;
+                }
+                truth.map_or(Interval::UNIT, |it| Interval::point(it.into()))
             }
             (ScalarKind::Float, Add, [a, b]) if a.range.only().is_some() => return b.shifted(a.range),
             (ScalarKind::Float, Add, [a, b]) => return a.shifted(b.range),

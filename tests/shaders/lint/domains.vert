@@ -5,9 +5,15 @@ const float FOLDED = pow(-2.0, 2.0); // W0007 the base of `pow` is negative
 
 float ramp(float low, float high) { return smoothstep(low, high, p.x); } // W0008 reversed
 float either_way(float a, float b) { return a < b ? smoothstep(a, b, p.x) : 1.0 - smoothstep(b, a, p.x); }
+float signed_power(float x) { return x > 0.0 ? pow(x, u) : -pow(-x, u); }
+float root(float x) {
+    if (x < 0.0) return -pow(-x, 0.5);
+    return pow(x, 0.5) + pow(x - 1.0, u); // W0007 negative
+}
 
 void main() {
     float sum = FOLDED, negative = -1.5, r = u;
+    sum += signed_power(abs(u)) + root(-abs(u)) + either_way(0.0, abs(u));
     sum += pow(-2.0, u); // W0007 negative
     sum += pow(negative, u); // W0007 negative
     sum += pow(-abs(u), 2.0); // W0007 negative

@@ -207,5 +207,6 @@ fn too_many_values_across_too_many_branches_keep_their_places() {
         each(&|n| format!("sum = sum * a{n};")),
     );
     let text = Build::O0.compile(Stage::Vertex, &source).unwrap().review_text();
-    assert!(text.contains("\nTEMP   %array0[") && !text.contains("%tex"));
+    assert!(text.contains("\nTEMP   %array0["));
+    assert_eq!(text.matches('%').count(), text.matches("%array0[").count());
 }

@@ -38,6 +38,12 @@ impl<'a> Lexer<'a> {
         self.automaton.next()
     }
 
+    /// Passes over tokens, up to the line's end or to what may start a comment.
+    pub fn skip_plain_text(&mut self) {
+        let rest = self.automaton.remainder();
+        self.automaton.bump(memchr::memchr3(b'\n', b'\r', b'/', rest).unwrap_or(rest.len()));
+    }
+
     /// Where the last token is.
     #[inline(always)]
     pub fn span(&self) -> Span {

@@ -88,6 +88,7 @@ fn skipped_groups_may_hold_anything() {
             "a",
         ),
         ("#if 0\n/*\n#endif\n*/ a #endif\n#endif\nb", "b"),
+        ("#if 0\na / b /= c /*\n#endif\n*/ d // /*\r#else\re\n#endif", "e"),
     ];
     assert_expansions(Profile::Es, &cases);
 }

@@ -53,7 +53,7 @@ impl<'a> Preprocessor<'a, '_> {
                     Kind::End => return,
                     Kind::Newline => {}
                     Kind::UnclosedComment => self.report_unclosed_comment(first),
-                    _ => drop(self.rest_of_line(drop)),
+                    _ => self.skip_line(),
                 }
             };
         }
@@ -67,6 +67,19 @@ impl<'a> Preprocessor<'a, '_> {
                 Kind::Newline | Kind::End => return token,
                 Kind::UnclosedComment => self.report_unclosed_comment(token),
                 _ => take(token),
+            }
+        }
+    }
+
+    /// Passes over the rest of a line in a skipped group. Only a comment matters there, as it can hide the line's end.
+    fn skip_line(&mut self) {
+        loop {
+            self.lexer.skip_plain_text();
+            let token = self.lexer.token();
+            match token.kind {
+                Kind::Newline | Kind::End => return,
+                Kind::UnclosedComment => self.report_unclosed_comment(token),
+                _ => {}
             }
         }
     }

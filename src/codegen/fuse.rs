@@ -1,10 +1,13 @@
-//! Fuses several nodes into one instruction: a `MAD`, an `LRP`, a dot product, or any that saturates.
+//! Fuses several nodes into one instruction: a `MAD`, an `LRP`, a dot product, a select, or any that saturates.
 //!
 //! In 32-bit floats the IL rounds those after each step, in the order of the nodes that they replace. So no fusion changes
-//! a result, but for the sign of a zero.
+//! a result, but for the sign of a zero. The two that end in a product can, where a step overflows or underflows.
+//!
 //! The last node of a pattern is given the work of the others, which it *absorbs*; they die if nothing else reads them.
 
-use super::ssa::{Graph, Node, NodeId, Op, Operands, Producer, Scalar, UNUSED, Vector, is_one_source};
+use super::ssa::{
+    Graph, Node, NodeId, Op, Operands, Producer, Scalar, UNUSED, Vector, all_lanes, is_one_source,
+};
 use crate::il::{DataType, Mask, Opcode, Shape};
 
 /// How many operands read a node.
@@ -19,6 +22,8 @@ struct Fuser<'g> {
     graph: &'g mut Graph,
     /// By node. It is kept true as nodes change.
     uses: Vec<Uses>,
+    /// Results may change as "Rounding" in `docs/code-generator.md` allows.
+    is_relaxed: bool,
 }
 
 /// A vector that one `MUL` makes.
@@ -42,13 +47,16 @@ fn only_saturates(node: &Node) -> bool {
     node.is(Opcode::Mov) && node.saturate
 }
 
-pub(super) fn fuse(graph: &mut Graph) {
-    let ends_pattern = |&id: &NodeId| graph[id].is(Opcode::Add) || only_saturates(&graph[id]);
-    if !graph.order.iter().any(ends_pattern) {
+pub(super) fn fuse(graph: &mut Graph, is_relaxed: bool) {
+    let is_in_pattern = |node: &Node| {
+        let is_narrow_product = node.is(Opcode::Mul) && !node.mask.has_several();
+        node.is(Opcode::Add) || node.is(Opcode::Slt) || is_narrow_product || only_saturates(node)
+    };
+    if !graph.order.iter().any(|&id| is_in_pattern(&graph[id])) {
         return;
     }
     let mut order = std::mem::take(&mut graph.order);
-    let mut fuser = Fuser { uses: vec![Uses::default(); graph.nodes.len()], graph };
+    let mut fuser = Fuser { uses: vec![Uses::default(); graph.nodes.len()], graph, is_relaxed };
     order.iter().for_each(|&id| fuser.count_uses_by(id, 1));
     // Going backwards meets the end of a pattern before its parts, so the largest pattern has the first pick.
     order.iter().rev().for_each(|&id| fuser.visit(id));
@@ -69,6 +77,8 @@ impl Fuser<'_> {
         }
         if self.graph[id].is(Opcode::Add) {
             self.fuse_dot_product(id).or_else(|| self.fuse_blend(id)).or_else(|| self.fuse_multiply_add(id));
+        } else if self.graph[id].is(Opcode::Mul) && self.is_relaxed {
+            self.fuse_select(id).or_else(|| self.fuse_doubled_product(id));
         }
     }
 
@@ -141,6 +151,41 @@ impl Fuser<'_> {
                 (first, second) => first.or(second)?,
             };
         self.replace(id, Opcode::Mad, [a, b, c], &[scalar]);
+        Some(())
+    }
+
+    /// `float(x < 0) * y` is a select, if nothing else reads the comparison.
+    fn fuse_select(&mut self, id: NodeId) -> Option<()> {
+        let Node { operands: [left, right, _], mask, .. } = self.graph[id];
+        let select = |(truth, value): (Vector, Vector)| {
+            let Producer { first, operands: [a, b, _], .. } =
+                self.graph.producer(&truth, mask, Opcode::Slt)?;
+            let is_zero = |vector: &Vector| all_lanes(vector, mask, Scalar::is_either_zero);
+            let tested = if is_zero(&b) { a } else { is_zero(&a).then(|| b.map(Scalar::negated))? };
+            (self.has_one_use(first) && !first.has_modifiers()).then_some(([tested, value, UNUSED], first))
+        };
+        let (operands, truth) = [(left, right), (right, left)].into_iter().find_map(select)?;
+        self.replace(id, Opcode::Cmp, operands, &[truth]);
+        Some(())
+    }
+
+    /// `2 * x * y` in one lane is the dot product `x*y + x*y`, if nothing else reads the inner product.
+    fn fuse_doubled_product(&mut self, id: NodeId) -> Option<()> {
+        let Node { operands: [left, right, _], mask, .. } = self.graph[id];
+        if mask.has_several() {
+            return None;
+        }
+        let lane = mask.lowest();
+        let doubled = |(inner, outer): (&Vector, Scalar)| {
+            let Product { scalar, factors: [a, b] } = self.product(inner, mask)?;
+            // The builder puts a constant factor on the right.
+            let spellings = [(b[lane], outer), (outer, b[lane])];
+            let (b, two) =
+                spellings.into_iter().find(|&(_, it)| self.graph.float(it.unmodified()) == Some(2.0))?;
+            self.has_one_use(scalar).then_some((a[lane].negated_if(two.is_negated()), b, scalar))
+        };
+        let (a, b, absorbed) = [(&left, right[lane]), (&right, left[lane])].into_iter().find_map(doubled)?;
+        self.replace(id, Opcode::Dp2, [[a; 4], [b; 4], UNUSED], &[absorbed]);
         Some(())
     }
 

@@ -60,7 +60,7 @@ fn compile_routine(
     prune::prune(graph);
     inspector.after(CompilerPass::PRUNE, graph)?;
     if options.optimize {
-        fuse::fuse(graph);
+        fuse::fuse(graph, invariant_registers.0.is_empty());
     }
     inspector.after(CompilerPass::FUSE, graph)?;
     if options.optimize {

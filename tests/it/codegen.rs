@@ -49,6 +49,17 @@ fn each_optimisation_gives_its_instructions() {
         ("v = pow(u, vec4(2.0));", "MUL"),
         ("v.x = u.x + w.y; v.z = u.w + w.x;", "ADD"),
         ("v.x = u.x * 3.0; v.y = u.y + 2.0;", "MAD"),
+        ("v.x = max(dot(u, w), 0.5); v.y = max(dot(u, u), 0.5);", "DP4 DP4 MAX"),
+        (
+            "for (int i = 0; i < 3; i++) v[i] = u[i] < w[i] ? u[i] / 5.0 : pow(u[i], 2.4);",
+            "SLT DIV POW POW POW CMP",
+        ),
+        ("v.x = 2.0 * u.x * w.y;", "DP2"),
+        ("v = u * float(w.x > 0.0);", "CMP"),
+        ("v = mix(u * 2.0, w * 2.0, w.x) + u;", "LRP MAD"),
+        ("v.x = min(length(u), 1.0);", "DP4 SQRT_SAT"),
+        ("v = max(1.0 - abs(u), 0.0);", "SUB_SAT"),
+        ("v = normalize(normalize(u));", "DP4 RSQ MUL"),
         ("v.xy = (sin(u) + w).xy;", "SIN SIN ADD"),
         ("v = u * w; v.xy -= u.xy * w.xy;", "MUL SUB"),
         ("if (u.x < 0.0) v = u; else v = w;", "CMP"),
@@ -173,6 +184,12 @@ fn a_rewrite_is_as_fine_as_all_that_it_stands_for() {
         ("highp float a = m.x * n.x; float b = a + m.y * n.y; r = b + m.z * n.z;", &[("DP3", high)]),
         ("highp float t = m.x; float rest = 1.0 - t; r = m.x * n.x + rest * n.y;", &[("LRP", high)]),
         ("r = float(i / j);", &[("DIV", high), ("TRUNC", high)]),
+        ("highp float a = h.x * m.x; float b = a; r = b * 2.0;", &[("DP2", high)]),
+        ("r = mix(l.x * 2.0, l.y * 2.0, l.z);", &[("LRP", medium), ("MUL", medium)]),
+        (
+            "highp vec2 a = normalize(m.xy); r = normalize(a).x;",
+            &[("DP2", medium), ("RSQ", medium), ("MUL", medium), ("DP2", high), ("RSQ", high), ("MUL", high)],
+        ),
         ("r = length(l.xyz);", &[("DP3", medium), ("SQRT", medium)]),
     ] {
         let source = format!("{interface} void main() {{ float r; {body} gl_FragColor.x = r; }}");
@@ -312,4 +329,11 @@ fn an_array_of_constants_is_not_copied_to_be_indexed() {
     );
     let shader = Build::O1.compile(Stage::Vertex, &source).unwrap();
     assert!(shader.instructions().len() < 16, "{}", opcodes(&shader));
+}
+
+#[test]
+fn a_negative_zero_is_a_zero_to_floats_beside_32_bit_integers() {
+    let source = "#version 300 es
+        in vec2 a; out vec2 b; void main() { b = a * mat2(-0.0, 1.0, 1.0, -0.0); }";
+    assert_eq!(opcodes(&Build::O1.compile(Stage::Vertex, source).unwrap()), "MOV");
 }

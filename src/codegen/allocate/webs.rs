@@ -9,7 +9,7 @@
 use super::arrangement::Arrangement;
 use super::ranges::{Range, Ranges, Time};
 use crate::codegen::ssa::{Graph, Node, NodeId, Op};
-use crate::il::{Mask, Shape};
+use crate::il::Mask;
 
 /// To unite two webs, each member of one is compared with each member of the other. Webs stay apart if that makes more
 /// pairs than this, which keeps the time linear.
@@ -194,16 +194,11 @@ impl Webs {
 /// A node as the only member of its own web.
 #[inline]
 fn alone(id: NodeId, node: &Node) -> (Member, Web) {
-    let (output, is_pinned) = match node.op {
-        Op::Output(register) => (Some(register), true),
-        Op::Lookup(..) => (None, true),
-        Op::Alu(opcode) => (None, matches!(opcode.shape(), Shape::Fixed(_))),
-        _ => (None, false),
-    };
+    let output = if let Op::Output(register) = node.op { Some(register) } else { None };
     let allowed = if output.is_some() { node.mask } else { Mask::ALL };
     (
         Member { leader: id, next: NodeId::ROOT, seats: Arrangement::IDENTITY },
-        Web { leader: id, member_count: 1, used: node.mask, allowed, is_pinned, output },
+        Web { leader: id, member_count: 1, used: node.mask, allowed, is_pinned: node.is_pinned(), output },
     )
 }
 

@@ -24,6 +24,15 @@ impl Builder {
         vector
     }
 
+    /// The same values, for arithmetic on floats. To that the least integer is only -0, which the rules know as a zero.
+    #[cold]
+    pub(super) fn as_floats(&self, vector: Vector) -> Vector {
+        let is_least_integer = |scalar: Scalar| Some(scalar.unmodified()) == self.least_integer;
+        vector.map(|scalar| {
+            if is_least_integer(scalar) { Scalar::ZERO.negated().modified_like(scalar) } else { scalar }
+        })
+    }
+
     fn integer(&self, scalar: Scalar) -> Option<u32> {
         self.graph.bits(scalar).map(u32::from)
     }
@@ -74,6 +83,8 @@ impl Builder {
                 let low_bits = self.map_constants(b, mask, |divisor| divisor - 1);
                 Some(self.binary(And, mask, *a, low_bits))
             }
+            // `(x >> 5) << 5` clears the low bits, and so does `(x >> 5) * 32`.
+            Shl | Imul if let Some(cleared) = self.clear_low_bits(opcode, mask, a, b) => Some(cleared),
             // `(x + 1) + 2` is `x + 3`, and likewise for the other associative operations.
             Iadd | Imul | And | Or | Xor => {
                 let ([x, inner, _], _) = self.made_by(opcode, a, mask)?;
@@ -83,6 +94,21 @@ impl Builder {
             }
             _ => None,
         }
+    }
+
+    /// Undoes a shift to the right, by `Shl` or `Imul` with the constants `b`, as one `And`.
+    fn clear_low_bits(&mut self, opcode: Opcode, mask: Mask, a: &Vector, b: &Vector) -> Option<Vector> {
+        let ([x, shifts, _], _) =
+            self.made_by(Opcode::Ushr, a, mask).or_else(|| self.made_by(Opcode::Ishr, a, mask))?;
+        let undoing = |shift: u32| if opcode == Opcode::Shl { shift } else { 1 << shift };
+        let is_undone = |lane: usize| {
+            self.integer(shifts[lane])
+                .is_some_and(|shift| shift < 32 && self.integer(b[lane]) == Some(undoing(shift)))
+        };
+        mask.iter().all(is_undone).then(|| {
+            let high_bits = self.map_constants(&shifts, mask, |shift| u32::MAX << shift);
+            self.binary(Opcode::And, mask, x, high_bits)
+        })
     }
 
     /// A function of each lane of `mask`, all of which are constants.

@@ -31,6 +31,9 @@ impl Machine for Builder {
     }
 
     fn dot(&mut self, width: usize, mut a: Vector, mut b: Vector) -> Scalar {
+        if self.least_integer.is_some() {
+            (a, b) = (self.as_floats(a), self.as_floats(b));
+        }
         // Terms with a factor of zero drop out, and the others move up.
         let mut terms = 0;
         for lane in 0..width {

@@ -43,6 +43,8 @@ pub(super) struct Builder {
     pub effort: Effort,
     /// The shader has 32-bit integers, so the bits of -0 may be the least integer, whose sign does matter.
     has_integers: bool,
+    /// That constant, once it has been made.
+    least_integer: Option<Scalar>,
     /// New nodes get this accuracy, and an old one is reused only if it has the same. Nothing restores it, so a caller
     /// sets it before each operation.
     pub accuracy: Accuracy,
@@ -64,6 +66,7 @@ impl Builder {
             graph: Graph::new(),
             effort,
             has_integers,
+            least_integer: None,
             accuracy: Accuracy::Exact,
             offset: 0,
             parent: NodeId::ROOT,
@@ -136,6 +139,9 @@ impl Builder {
                 }))
             }
         };
+        if kept == i32::MIN.into() {
+            self.least_integer = Some(scalar);
+        }
         scalar.negated_if(kept != bits)
     }
 
@@ -148,6 +154,8 @@ impl Builder {
     pub fn compute(&mut self, opcode: Opcode, mask: Mask, mut operands: Operands) -> Vector {
         if opcode.source_type(0) == DataType::Integer {
             operands = operands.map(|operand| self.as_integers(mask, operand));
+        } else if self.least_integer.is_some() && matches!(opcode, Opcode::Add | Opcode::Mul) {
+            operands = operands.map(|operand| self.as_floats(operand));
         }
         // The rules look for a constant on the right.
         if opcode.has(Property::Commutes) && all_lanes(&operands[0], mask, Scalar::is_constant) {

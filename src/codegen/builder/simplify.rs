@@ -68,6 +68,7 @@ impl Builder {
             Sne if b.is_either_zero() && self.is_truth(a) => a,
             Seq if is_one(b) && self.is_truth(a) => a,
             Cmp if b == c => b,
+            Rsq if relaxed && self.is_square_of_unit_vector(a) => Scalar::ONE,
             Pow if is_one(b) => a,
             Pow if b.is_either_zero() => Scalar::ONE,
             Lrp if relaxed && (is_one(a) || b == c) => b,
@@ -102,6 +103,11 @@ impl Builder {
         let relaxed = self.effort == Effort::Relaxed;
         let is_zero = |vector: &Vector| all_lanes(vector, mask, Scalar::is_either_zero);
         match opcode {
+            // `min(x, 1)` saturates if `x` is never negative, and so does `max(1 - x, 0)`.
+            Min if relaxed && all_lanes(b, mask, is_one) && self.is_never_negative(a, mask) => {
+                Some(self.saturate(mask, *a))
+            }
+            Max if relaxed && is_zero(b) && self.is_never_above_one(a, mask) => Some(self.saturate(mask, *a)),
             // `min(max(x, 0), 1)` saturates.
             Min if all_lanes(b, mask, is_one) => {
                 let ([x, low, _], accuracy) = self.made_by(Max, a, mask)?;
@@ -135,6 +141,7 @@ impl Builder {
             Pow if relaxed => self.expand_power(mask, *a, b),
             // `t*b + (1 - t)*0`.
             Lrp if relaxed && is_zero(c) => Some(self.binary(Mul, mask, *a, *b)),
+            Lrp if relaxed => self.factor_blend(mask, *a, b, c),
             // `ARL` rounds down itself. That differs from `TRUNC` only below zero, where an index is clamped anyway.
             Arl => {
                 let (unrounded, _) = (self.made_by(Trunc, a, mask).or_else(|| self.made_by(Flr, a, mask)))
@@ -160,6 +167,21 @@ impl Builder {
     /// Whether each lane of `mask` is a constant for which something holds.
     fn all_constants(&self, vector: &Vector, mask: Mask, holds: impl Fn(f32) -> bool) -> bool {
         all_lanes(vector, mask, |scalar| self.graph.float(scalar).is_some_and(&holds))
+    }
+
+    /// `mix(x * k, y * k, t)` is `mix(x, y, t) * k`, for a constant `k` of at least 1.
+    fn factor_blend(&mut self, mask: Mask, t: Vector, b: &Vector, c: &Vector) -> Option<Vector> {
+        let ([x, k, _], first_accuracy) = self.made_by(Opcode::Mul, b, mask)?;
+        let ([y, other_k, _], second_accuracy) = self.made_by(Opcode::Mul, c, mask)?;
+        let is_common = mask.iter().all(|lane| k[lane].is_constant() && k[lane] == other_k[lane]);
+        // The new blend is smaller than the result, so it cannot overflow. But `lowp` would lose its low bits.
+        let accuracy = first_accuracy.max(second_accuracy).max(Accuracy::Medium);
+        (is_common && self.all_constants(&k, mask, |it| it.abs() >= 1.0)).then(|| {
+            self.absorbing(accuracy, |this| {
+                let blend = this.compute(Opcode::Lrp, mask, [t, x, y]);
+                this.binary(Opcode::Mul, mask, blend, k)
+            })
+        })
     }
 
     /// A small constant power, without `POW`.

@@ -223,6 +223,14 @@ impl Node {
         matches!(self.op, Op::Alu(_) | Op::Lookup(..) | Op::Load(_) | Op::Gather | Op::Phi | Op::Output(_))
     }
 
+    /// Whether each component of its result has a meaning of its own, and so has to be that component of a register.
+    pub fn is_pinned(&self) -> bool {
+        match self.op {
+            Op::Alu(opcode) => matches!(opcode.shape(), Shape::Fixed(_)),
+            op => matches!(op, Op::Output(_) | Op::Lookup(..)),
+        }
+    }
+
     pub fn is_move(&self) -> bool {
         matches!(self.op, Op::Move { .. })
     }

@@ -5,6 +5,7 @@ mod declarations;
 mod escape;
 mod excerpt;
 mod file;
+mod line_ends;
 mod log;
 mod macros;
 mod regions;

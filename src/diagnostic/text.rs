@@ -1,10 +1,10 @@
 //! The stored text of a shader or of a file, and the way from its bytes to lines and columns.
 
+use super::line_ends::LineEnds;
 use super::{Location, SourceLine, escape_controls};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Bytes of a line that a quotation shows.
 const LONGEST_QUOTE: usize = 160;
@@ -14,15 +14,7 @@ pub(super) struct Text<'s> {
     pub bytes: Cow<'s, [u8]>,
     /// Where each string after the first starts.
     string_starts: Vec<u32>,
-    lines: OnceLock<Vec<Line>>,
-    /// The line last asked for, since the next is usually the same.
-    recent: AtomicUsize,
-}
-
-#[derive(Clone, Copy)]
-struct Line {
-    start: u32,
-    stored: SourceLine,
+    line_ends: OnceLock<LineEnds>,
 }
 
 /// Turns UTF-16 with a byte-order mark into UTF-8, and leaves anything else alone.
@@ -64,59 +56,58 @@ impl<'s> Text<'s> {
             }
             Cow::Owned(text)
         };
-        Text { bytes, string_starts, lines: OnceLock::new(), recent: AtomicUsize::new(0) }
+        Text { bytes, string_starts, line_ends: OnceLock::new() }
     }
 
     pub fn into_owned(self) -> Text<'static> {
-        let Text { bytes, string_starts, lines, recent } = self;
-        Text { bytes: bytes.into_owned().into(), string_starts, lines, recent }
+        let Text { bytes, string_starts, line_ends } = self;
+        Text { bytes: bytes.into_owned().into(), string_starts, line_ends }
     }
 
     /// A copy of the first bytes.
     pub fn kept_up_to(&self, end: u32) -> Text<'static> {
         let bytes = self.bytes[..self.bytes.len().min(end as usize)].to_vec().into();
         let string_starts = self.string_starts.iter().copied().take_while(|&start| start < end).collect();
-        Text { bytes, string_starts, lines: OnceLock::new(), recent: AtomicUsize::new(0) }
+        Text { bytes, string_starts, line_ends: OnceLock::new() }
     }
 
-    fn lines(&self) -> &[Line] {
-        self.lines.get_or_init(|| {
-            let mut lines = Vec::with_capacity(self.bytes.len() / 16 + 1);
-            let mut start = 0;
-            let ends = self.string_starts.iter().copied().chain([self.bytes.len() as u32]);
-            for (string, end) in (0..).zip(ends) {
-                let mut stored = SourceLine { string, line: 1 };
-                lines.push(Line { start, stored });
-                let text = &self.bytes[start as usize..end as usize];
-                for at in memchr::memchr2_iter(b'\n', b'\r', text) {
-                    if text[at] == b'\n' || text.get(at + 1) != Some(&b'\n') {
-                        stored.line += 1;
-                        lines.push(Line { start: start + at as u32 + 1, stored });
-                    }
-                }
-                start = end;
-            }
-            lines
-        })
+    fn line_ends(&self) -> &LineEnds {
+        self.line_ends.get_or_init(|| LineEnds::of(&self.bytes))
     }
 
-    fn line_at(&self, offset: u32) -> Line {
-        let (lines, mut index) = (self.lines(), self.recent.load(Relaxed));
-        if offset < lines[index].start || lines.get(index + 1).is_some_and(|next| next.start <= offset) {
-            index = lines.partition_point(|line| line.start <= offset) - 1;
-            self.recent.store(index, Relaxed);
-        }
-        lines[index]
+    fn ends_before(&self, offset: u32) -> u32 {
+        self.line_ends().before(&self.bytes, self.bytes.len().min(offset as usize))
+    }
+
+    fn string_at(&self, offset: u32) -> u32 {
+        self.string_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// `None` if there is no such string.
+    fn string_start(&self, string: u32) -> Option<u32> {
+        string.checked_sub(1).map_or(Some(0), |index| self.string_starts.get(index as usize).copied())
     }
 
     /// The line that a byte is on.
     pub fn line(&self, offset: u32) -> SourceLine {
-        self.line_at(offset).stored
+        let string = self.string_at(offset);
+        let earlier =
+            self.string_start(string).filter(|&start| start > 0).map_or(0, |start| self.ends_before(start));
+        SourceLine { string, line: 1 + self.ends_before(offset) - earlier }
+    }
+
+    /// `None` if there is no such line.
+    fn line_start(&self, SourceLine { string, line }: SourceLine) -> Option<usize> {
+        let first = self.string_start(string)?;
+        let ends = self.ends_before(first).checked_add(line.checked_sub(1)?)?;
+        let start = self.line_ends().after(&self.bytes, ends)?.max(first as usize);
+        self.string_start(string + 1).is_none_or(|next| start <= next as usize).then_some(start)
     }
 
     /// Which character of its line a byte is, from 1.
     pub fn column(&self, offset: u32) -> u32 {
-        let before = &self.bytes[self.line_at(offset).start as usize..offset as usize];
+        let start = self.line_start(self.line(offset)).expect("each byte is on a line");
+        let before = &self.bytes[start..offset as usize];
         let count = match str::from_utf8(before) {
             Ok(text) => text.trim_start_matches('\u{FEFF}').chars().count(),
             Err(_) => characters(before).count(),
@@ -137,16 +128,13 @@ impl<'s> Text<'s> {
     pub fn line_range(&self, location: &Location) -> Option<Range<usize>> {
         let line = match &location.range {
             Some(range) if range.start > self.bytes.len() => return None,
-            Some(range) => self.line_at(range.start as u32),
-            None => {
-                let key = |line: &Line| (line.stored.string, line.stored.line);
-                // A file is one string, whatever its number in the shader.
-                let string = if location.file.is_some() { 0 } else { location.string };
-                self.lines()[self.lines().binary_search_by_key(&(string, location.line), key).ok()?]
-            }
+            Some(range) => self.line(range.start as u32),
+            // A file is one string, whatever its number in the shader.
+            None if location.file.is_some() => SourceLine { string: 0, line: location.line },
+            None => SourceLine { string: location.string, line: location.line },
         };
-        let rest = &self.bytes[line.start as usize..];
-        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-        Some(line.start as usize..line.start as usize + length)
+        let start = self.line_start(line)?;
+        let rest = &self.bytes[start..];
+        Some(start..start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
     }
 }

@@ -9,6 +9,7 @@ use super::ssa::{
     Graph, Node, NodeId, Op, Operands, Producer, Scalar, UNUSED, Vector, all_lanes, is_one_source,
 };
 use crate::il::{DataType, Mask, Opcode, Shape};
+use bumpalo::Bump;
 
 /// How many operands read a node.
 #[derive(Clone, Copy, Default)]
@@ -21,7 +22,7 @@ struct Uses {
 struct Fuser<'g> {
     graph: &'g mut Graph,
     /// By node. It is kept true as nodes change.
-    uses: Vec<Uses>,
+    uses: &'g mut [Uses],
     /// Results may change as "Rounding" in `docs/code-generator.md` allows.
     is_relaxed: bool,
 }
@@ -47,7 +48,7 @@ fn only_saturates(node: &Node) -> bool {
     node.is(Opcode::Mov) && node.saturate
 }
 
-pub(super) fn fuse(graph: &mut Graph, is_relaxed: bool) {
+pub(super) fn fuse(graph: &mut Graph, is_relaxed: bool, arena: &Bump) {
     let is_in_pattern = |node: &Node| {
         let is_narrow_product = node.is(Opcode::Mul) && !node.mask.has_several();
         node.is(Opcode::Add) || node.is(Opcode::Slt) || is_narrow_product || only_saturates(node)
@@ -56,7 +57,7 @@ pub(super) fn fuse(graph: &mut Graph, is_relaxed: bool) {
         return;
     }
     let mut order = std::mem::take(&mut graph.order);
-    let mut fuser = Fuser { uses: vec![Uses::default(); graph.nodes.len()], graph, is_relaxed };
+    let mut fuser = Fuser { uses: arena.alloc_slice_fill_default(graph.nodes.len()), graph, is_relaxed };
     order.iter().for_each(|&id| fuser.count_uses_by(id, 1));
     // Going backwards meets the end of a pattern before its parts, so the largest pattern has the first pick.
     order.iter().rev().for_each(|&id| fuser.visit(id));

@@ -5,16 +5,16 @@
 
 use super::ssa::{Graph, Node, NodeId, Op, Scalar, Vector, all_lanes, is_one_source, lanes_where};
 use crate::il::Mask;
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 
 /// How many gathers back to look for one that already has the scalars.
 const LOOK_BACK: usize = 8;
 
-pub(super) fn gather(graph: &mut Graph) {
-    let order = std::mem::take(&mut graph.order);
-    graph.order.reserve(order.len() + 8);
+pub(super) fn gather(graph: &mut Graph, arena: &Bump) {
     // The gathers that have run on every path to here, and how many there were at the start of each open construct.
-    let (mut available, mut counts_outside) = (Vec::new(), Vec::new());
-    for id in order {
+    let (mut available, mut counts_outside) = (ArenaVec::with_capacity_in(LOOK_BACK, arena), Vec::new());
+    for &id in graph.take_order(arena) {
         match graph[id].op {
             Op::If(_) | Op::Loop => counts_outside.push(available.len()),
             Op::Else => available.truncate(*counts_outside.last().expect("markers nest")),
@@ -38,7 +38,7 @@ pub(super) fn gather(graph: &mut Graph) {
 /// The lanes that `user` reads of an operand, as components of one gather.
 fn gathered(
     graph: &mut Graph,
-    available: &mut Vec<NodeId>,
+    available: &mut ArenaVec<NodeId>,
     user: NodeId,
     operand: Vector,
     read: Mask,

@@ -7,6 +7,7 @@
 use super::prune::needed_lanes;
 use super::ssa::{Accuracy, Graph, Op};
 use crate::il::{Layout, Runs, Shader};
+use bumpalo::Bump;
 
 /// The registers of a shader's invariant outputs. Most shaders have none.
 pub(super) fn invariant_registers(shader: &Shader) -> Runs {
@@ -14,7 +15,7 @@ pub(super) fn invariant_registers(shader: &Shader) -> Runs {
     Runs::new(shader.used_invariant_outputs().map(|output| layout.registers(output)))
 }
 
-pub(super) fn raise_accuracy(graph: &mut Graph, invariant_registers: &Runs) {
+pub(super) fn raise_accuracy(graph: &mut Graph, invariant_registers: &Runs, arena: &Bump) {
     if invariant_registers.0.is_empty() {
         return;
     }
@@ -25,7 +26,7 @@ pub(super) fn raise_accuracy(graph: &mut Graph, invariant_registers: &Runs) {
         Op::Store(_) | Op::Call(_) | Op::Return => true,
         _ => false,
     };
-    let needed = needed_lanes(graph, matters);
+    let needed = needed_lanes(graph, matters, arena);
     for (node, _) in graph.nodes.iter_mut().zip(needed).filter(|(_, lanes)| !lanes.is_empty()) {
         node.accuracy = node.accuracy.max(Accuracy::High);
     }

@@ -23,6 +23,7 @@ use crate::check::tree::{FunctionId, Unit};
 use crate::diagnostic::{Code, Span};
 use crate::il::{self, Routine, Runs};
 use crate::{Diagnostic, Options, SourceLine, stack};
+use bumpalo::Bump;
 use inspect::Inspector;
 use interface::Interface;
 use ssa::Graph;
@@ -55,25 +56,27 @@ fn compile_routine(
     code: &mut assemble::Code,
     inspector: &mut Inspector,
 ) -> Result<(), Diagnostic> {
+    // The passes' tables, with room for those of most routines.
+    let arena = &Bump::with_capacity(1024 + 192 * graph.nodes.len());
     inspector.after(CompilerPass::LOWER, graph)?;
-    invariance::raise_accuracy(graph, invariant_registers);
-    prune::prune(graph);
+    invariance::raise_accuracy(graph, invariant_registers, arena);
+    prune::prune(graph, arena);
     inspector.after(CompilerPass::PRUNE, graph)?;
     if options.optimize {
-        fuse::fuse(graph, invariant_registers.0.is_empty());
+        fuse::fuse(graph, invariant_registers.0.is_empty(), arena);
     }
     inspector.after(CompilerPass::FUSE, graph)?;
     if options.optimize {
-        regroup::regroup(graph);
+        regroup::regroup(graph, arena);
     }
     inspector.after(CompilerPass::REGROUP, graph)?;
-    gather::gather(graph);
+    gather::gather(graph, arena);
     inspector.after(CompilerPass::GATHER, graph)?;
     if options.optimize {
         hoist::hoist(graph);
     }
     inspector.after(CompilerPass::HOIST, graph)?;
-    let allocation = allocate::allocate(graph, code.registers);
+    let allocation = allocate::allocate(graph, code.registers, arena);
     inspector.after_allocation(graph, &allocation);
     assemble::assemble(graph, &allocation, code);
     Ok(())

@@ -4,10 +4,15 @@
 
 use super::ssa::{Graph, NodeId, Op};
 use crate::il::Mask;
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 
-pub(super) fn prune(graph: &mut Graph) {
-    let needed = needed_lanes(graph, has_effect);
-    let mut order = Vec::with_capacity(graph.nodes.len());
+/// Room for the nodes that later passes add to most routines.
+const SPARE_ORDER: usize = 8;
+
+pub(super) fn prune(graph: &mut Graph, arena: &Bump) {
+    let needed = needed_lanes(graph, has_effect, arena);
+    let mut order = Vec::with_capacity(graph.nodes.len() + SPARE_ORDER);
     let mut has_moves = false;
     for id in graph.ids() {
         let node = &mut graph[id];
@@ -33,9 +38,9 @@ fn has_effect(op: Op) -> bool {
 /// Nodes mostly depend on older ones, so one sweep from the newest to the oldest finds nearly everything. But a phi
 /// depends on its moves, and a loop on its jumps, and those are newer. A node that the sweep has already passed is
 /// visited again at once, for just the lanes that have become needed.
-pub(super) fn needed_lanes(graph: &Graph, is_wanted: impl Fn(Op) -> bool) -> Vec<Mask> {
-    let mut needed = vec![Mask::NONE; graph.nodes.len()];
-    let mut to_revisit: Vec<(NodeId, Mask)> = Vec::new();
+pub(super) fn needed_lanes<'a>(graph: &Graph, is_wanted: impl Fn(Op) -> bool, arena: &'a Bump) -> &'a [Mask] {
+    let needed = arena.alloc_slice_fill_copy(graph.nodes.len(), Mask::NONE);
+    let mut to_revisit: ArenaVec<(NodeId, Mask)> = ArenaVec::with_capacity_in(8, arena);
     for swept in graph.ids().rev() {
         if is_wanted(graph[swept].op) {
             needed[swept] = graph[swept].mask;

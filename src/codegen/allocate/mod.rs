@@ -16,6 +16,7 @@ pub(super) use arrangement::Arrangement;
 
 use super::ssa::{Graph, NodeId};
 use crate::il::{File, Opcode, Register};
+use bumpalo::Bump;
 use scan::Scan;
 use webs::Webs;
 
@@ -34,14 +35,14 @@ pub(super) struct RegisterCounts {
     pub addresses: u32,
 }
 
-pub(super) struct Allocation {
+pub(super) struct Allocation<'a> {
     /// By node.
-    locations: Vec<Option<Location>>,
+    locations: &'a [Option<Location>],
     /// Including those that were taken before this routine.
     pub taken: RegisterCounts,
 }
 
-impl Allocation {
+impl Allocation<'_> {
     /// `None` for a node that needs no register.
     #[inline]
     pub fn get(&self, id: NodeId) -> Option<Location> {
@@ -56,11 +57,11 @@ impl Allocation {
 }
 
 /// Allocates a routine's registers, leaving alone those that are already `taken`.
-pub(super) fn allocate(graph: &Graph, taken: RegisterCounts) -> Allocation {
-    let webs = Webs::of(graph);
-    let mut locations = vec![None; graph.nodes.len()];
+pub(super) fn allocate<'a>(graph: &Graph, taken: RegisterCounts, arena: &'a Bump) -> Allocation<'a> {
+    let webs = Webs::of(graph, arena);
+    let locations = arena.alloc_slice_fill_copy(graph.nodes.len(), None);
     let (mut temps, mut addresses) =
-        (Scan::new(File::Temp, taken.temps), Scan::new(File::Address, taken.addresses));
+        (Scan::new(File::Temp, taken.temps, arena), Scan::new(File::Address, taken.addresses, arena));
     // This takes the webs in the order that they start, as the scan needs.
     for &id in &graph.order {
         if !graph[id].needs_register() || locations[id].is_some() {

@@ -15,6 +15,8 @@
 
 use crate::codegen::ssa::{Graph, Node, NodeId, Op, Scalar};
 use crate::il::Mask;
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 
 /// How many branches one scalar may have gaps in. The bound keeps deep nests linear.
 const MAX_GAPS: u8 = 8;
@@ -67,23 +69,23 @@ impl Range {
 }
 
 /// A linked list of ranges for each node.
-pub(super) struct Ranges {
-    ranges: Vec<Range>,
+pub(super) struct Ranges<'a> {
+    ranges: ArenaVec<'a, Range>,
     /// By node: the index of its first range, or [`NO_RANGE`].
-    firsts: Vec<u32>,
+    firsts: &'a mut [u32],
 }
 
-impl Ranges {
-    pub fn find(graph: &Graph) -> Ranges {
+impl<'a> Ranges<'a> {
+    pub fn find(graph: &Graph, arena: &'a Bump) -> Ranges<'a> {
         let nodes = graph.nodes.len();
         let mut sweep = Sweep {
             graph,
             found: Ranges {
-                ranges: Vec::with_capacity(graph.order.len() * 4),
-                firsts: vec![NO_RANGE; nodes],
+                ranges: ArenaVec::with_capacity_in(graph.order.len() * 4, arena),
+                firsts: arena.alloc_slice_fill_copy(nodes, NO_RANGE),
             },
-            turns: turns(graph),
-            states: vec![[State::default(); 4]; nodes],
+            turns: turns(graph, arena),
+            states: arena.alloc_slice_fill_default(nodes),
             loops: Vec::new(),
             branches: Vec::new(),
             last_read_in_branches: Vec::new(),
@@ -100,8 +102,8 @@ impl Ranges {
 }
 
 /// By node.
-fn turns(graph: &Graph) -> Vec<Turn> {
-    let mut turns = vec![Turn(0); graph.nodes.len()];
+fn turns<'a>(graph: &Graph, arena: &'a Bump) -> &'a [Turn] {
+    let turns = arena.alloc_slice_fill_copy(graph.nodes.len(), Turn(0));
     let (mut previous, mut next) = (Turn(0), Turn(0));
     for &id in &graph.order {
         turns[id] = match graph[id].op {
@@ -144,13 +146,13 @@ struct OpenBranch {
     first_read: usize,
 }
 
-struct Sweep<'g> {
+struct Sweep<'g, 'a> {
     graph: &'g Graph,
-    found: Ranges,
+    found: Ranges<'a>,
     /// By node.
-    turns: Vec<Turn>,
+    turns: &'a [Turn],
     /// By node and component.
-    states: Vec<[State; 4]>,
+    states: &'a mut [[State; 4]],
     /// The loops and the branches that the sweep is in, the outermost first.
     loops: Vec<OpenLoop>,
     branches: Vec<OpenBranch>,
@@ -163,7 +165,7 @@ fn node_of(scalar: Scalar) -> NodeId {
     NodeId(scalar.index())
 }
 
-impl Sweep<'_> {
+impl Sweep<'_, '_> {
     fn visit(&mut self, id: NodeId) {
         let (node, turn) = (&self.graph[id], self.turns[id]);
         match node.op {

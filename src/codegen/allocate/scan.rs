@@ -4,6 +4,8 @@ use super::arrangement::Arrangement;
 use super::ranges::Time;
 use super::webs::{Extent, Web};
 use crate::il::{File, Mask, Register};
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 
 /// To try every register would take quadratic time in a shader with thousands of live values. So a web is tried in
 /// this many *low* registers, which are all that nearly any shader has; then in the newest; and then in this many of
@@ -11,19 +13,19 @@ use crate::il::{File, Mask, Register};
 const TRIES: usize = 24;
 
 /// The registers that one routine uses of one file.
-pub(super) struct Scan {
+pub(super) struct Scan<'a> {
     file: File,
     /// The number of the first.
     first: u32,
     /// For each component of each, the time from which it is free.
-    free_from: Vec<[Time; 4]>,
+    free_from: ArenaVec<'a, [Time; 4]>,
     /// Which high register to try first, counting from the lowest of them and wrapping round.
     next_high: usize,
 }
 
-impl Scan {
-    pub fn new(file: File, first: u32) -> Scan {
-        Scan { file, first, free_from: Vec::new(), next_high: 0 }
+impl<'a> Scan<'a> {
+    pub fn new(file: File, first: u32, arena: &'a Bump) -> Scan<'a> {
+        Scan { file, first, free_from: ArenaVec::new_in(arena), next_high: 0 }
     }
 
     /// How many of the file's registers are taken, including those before the first.

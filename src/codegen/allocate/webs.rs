@@ -10,6 +10,8 @@ use super::arrangement::Arrangement;
 use super::ranges::{Range, Ranges, Time};
 use crate::codegen::ssa::{Graph, Node, NodeId, Op};
 use crate::il::Mask;
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 
 /// To unite two webs, each member of one is compared with each member of the other. Webs stay apart if that makes more
 /// pairs than this, which keeps the time linear.
@@ -58,19 +60,21 @@ pub(super) struct Extent {
     pub end: Time,
 }
 
-pub(super) struct Webs {
+pub(super) struct Webs<'a> {
     /// By node. The [`Web`] is valid only for a leader.
-    nodes: Vec<(Member, Web)>,
-    ranges: Ranges,
+    nodes: &'a mut [(Member, Web)],
+    ranges: Ranges<'a>,
     pairs_compared: u64,
 }
 
-impl Webs {
+impl<'a> Webs<'a> {
     /// The webs of a routine, with as many copies made to vanish as can be.
-    pub fn of(graph: &Graph) -> Webs {
-        let nodes = (0..).map(NodeId).zip(&graph.nodes).map(|(id, node)| alone(id, node)).collect();
-        let mut webs = Webs { nodes, ranges: Ranges::find(graph), pairs_compared: 0 };
-        for (copy, destination) in copies_by_urgency(graph) {
+    pub fn of(graph: &Graph, arena: &'a Bump) -> Webs<'a> {
+        let nodes = arena.alloc_slice_fill_with(graph.nodes.len(), |index| {
+            alone(NodeId(index as u32), &graph.nodes[index])
+        });
+        let mut webs = Webs { nodes, ranges: Ranges::find(graph, arena), pairs_compared: 0 };
+        for (copy, destination) in copies_by_urgency(graph, arena) {
             webs.unite_ends(graph, &graph[copy], destination);
         }
         webs
@@ -204,8 +208,8 @@ fn alone(id: NodeId, node: &Node) -> (Member, Web) {
 
 /// Each gather and each move, with the node that it writes. Those in the deepest loops come first, as they run most
 /// often, and one union can rule out another.
-fn copies_by_urgency(graph: &Graph) -> impl Iterator<Item = (NodeId, NodeId)> + use<> {
-    let (mut copies, mut depth) = (Vec::new(), 0_u32);
+fn copies_by_urgency<'a>(graph: &Graph, arena: &'a Bump) -> impl Iterator<Item = (NodeId, NodeId)> + use<'a> {
+    let (mut copies, mut depth) = (ArenaVec::with_capacity_in(16, arena), 0_u32);
     for &id in &graph.order {
         match graph[id].op {
             Op::Loop => depth += 1,

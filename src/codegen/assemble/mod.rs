@@ -26,7 +26,7 @@ pub(super) struct Code {
 
 struct Assembler<'a> {
     graph: &'a Graph,
-    allocation: &'a Allocation,
+    allocation: &'a Allocation<'a>,
     code: &'a mut Code,
 }
 

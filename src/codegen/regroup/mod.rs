@@ -11,15 +11,18 @@ mod pack;
 mod repeat;
 
 use super::ssa::{Graph, Node, NodeId, Op, Scalar, Vector};
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 use forecast::{Forecast, forecast};
 
 struct Regrouper<'g> {
     graph: &'g mut Graph,
-    relocations: Relocations,
+    arena: &'g Bump,
+    relocations: Relocations<'g>,
     /// By node: the phi that its result is moved to, or the root.
-    phis: Vec<NodeId>,
+    phis: ArenaVec<'g, NodeId>,
     /// The nodes of the current basic block that have room for more lanes.
-    narrow: Vec<pack::Narrow>,
+    narrow: ArenaVec<'g, pack::Narrow>,
     round: Round,
     /// The first round has passed over some pair that the second might pack.
     has_likely_gains: bool,
@@ -36,13 +39,12 @@ enum Round {
 }
 
 /// Where the components of nodes that were split or packed are now.
-#[derive(Default)]
-struct Relocations {
+struct Relocations<'a> {
     /// By node. It stops after the last node that has changed, so usually it is empty.
-    results: Vec<Vector>,
+    results: ArenaVec<'a, Vector>,
 }
 
-impl Relocations {
+impl Relocations<'_> {
     fn record(&mut self, node: NodeId, component: usize, now: Scalar) {
         self.results.extend((self.results.len() as u32..=node.0).map(|id| NodeId(id).vector()));
         self.results[node][component] = now;
@@ -62,19 +64,19 @@ impl Relocations {
     }
 }
 
-pub(super) fn regroup(graph: &mut Graph) {
-    let mut phis = vec![NodeId::ROOT; graph.nodes.len()];
+pub(super) fn regroup(graph: &mut Graph, arena: &Bump) {
+    let mut phis = bumpalo::vec![in arena; NodeId::ROOT; graph.nodes.len()];
     for node in graph.order.iter().map(|&id| &graph[id]) {
         if let Op::Move { phi, .. } = node.op {
             node.for_each_dependency(node.mask, |dependency, _| phis[dependency] = phi);
         }
     }
-    let (relocations, narrow) = Default::default();
     let mut regrouper = Regrouper {
+        relocations: Relocations { results: ArenaVec::with_capacity_in(graph.nodes.len(), arena) },
+        narrow: ArenaVec::with_capacity_in(graph.order.len(), arena),
         graph,
-        relocations,
+        arena,
         phis,
-        narrow,
         round: Round::Sure,
         has_likely_gains: false,
         open_loops: 0,
@@ -84,6 +86,7 @@ pub(super) fn regroup(graph: &mut Graph) {
         regrouper.round = Round::Likely;
         regrouper.walk();
     }
+    let graph = regrouper.graph;
     for index in 0..graph.order.len() {
         if graph[graph.order[index]].is_move() {
             repeat::repeat_lanes(graph, graph.order[index]);
@@ -93,8 +96,7 @@ pub(super) fn regroup(graph: &mut Graph) {
 
 impl Regrouper<'_> {
     fn walk(&mut self) {
-        let room = Vec::with_capacity(self.graph.order.len() + 4);
-        for id in std::mem::replace(&mut self.graph.order, room) {
+        for &id in self.graph.take_order(self.arena) {
             self.visit(id);
         }
         self.relocations.results.clear();

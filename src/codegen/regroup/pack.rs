@@ -7,6 +7,7 @@ use super::forecast::forecast;
 use super::{Regrouper, Round};
 use crate::codegen::ssa::{Node, NodeId, Op, Scalar, across};
 use crate::il::{Mask, Opcode, Property};
+use bumpalo::collections::Vec as ArenaVec;
 
 /// How many narrow nodes back to look for a host.
 const LOOK_BACK: usize = 12;
@@ -118,7 +119,7 @@ impl Regrouper<'_> {
         let Some(last) = graph.order[start..].iter().rposition(|&id| reads(guest, &[id])) else {
             return true;
         };
-        let (mut staying, mut moving) = (Vec::new(), vec![host]);
+        let (mut staying, mut moving) = (ArenaVec::new_in(self.arena), bumpalo::vec![in self.arena; host]);
         for &id in &graph.order[start + 1..=start + last] {
             if reads(id, &moving) { moving.push(id) } else { staying.push(id) }
         }

@@ -4,6 +4,7 @@ use super::node::{Node, Op};
 use super::scalar::{NodeId, Operands, Scalar, Vector, across, is_one_source};
 use crate::bits::Bits;
 use crate::il::{Mask, Opcode};
+use bumpalo::Bump;
 use std::ops::{Index, IndexMut};
 
 /// One routine.
@@ -65,6 +66,13 @@ impl Graph {
             Op::Move { edge, .. } => (edge, 0),
             _ => (id, 1),
         });
+    }
+
+    /// Empties [`Graph::order`] for a pass to fill again, and gives what it held.
+    pub fn take_order<'a>(&mut self, arena: &'a Bump) -> &'a [NodeId] {
+        let order = arena.alloc_slice_copy(&self.order);
+        self.order.clear();
+        order
     }
 
     /// The nodes in the order that they run. Until the graph has been pruned, the dead ones are among them.

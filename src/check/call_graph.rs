@@ -4,6 +4,7 @@ use super::Checker;
 use super::functions::Call;
 use super::tree::FunctionId;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use bumpalo::collections::Vec as ArenaVec;
 
 /// How far the search of the call graph has got with a function.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl Checker<'_, '_> {
     /// Searches depth first from one call, without recursing itself, and gives that call's depth.
     fn visit(&mut self, root: Call, visits: &mut [Visit], is_reachable: bool) -> u32 {
         // Each open function, the calls that it has yet to follow, and its deepest callee so far.
-        let mut path: Vec<(FunctionId, &[Call], u32)> = Vec::new();
+        let mut path: ArenaVec<(FunctionId, &[Call], u32)> = ArenaVec::new_in(self.arena);
         let mut next = Some(root);
         loop {
             let depth = match next {

@@ -55,7 +55,7 @@ impl<'a> Functions<'a> {
         Functions {
             list: ArenaVec::with_capacity_in(8, arena),
             facts: ArenaVec::with_capacity_in(8, arena),
-            by_signature: FxHashMap::default(),
+            by_signature: FxHashMap::with_capacity_and_hasher(7, Default::default()),
             calls: ArenaVec::new_in(arena),
             main: None,
             initializer_depth: 0,

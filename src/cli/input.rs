@@ -102,8 +102,11 @@ impl Input {
 
     /// The stage that `#pragma shader_stage` gives, or else a mention in the name that is at least this telling.
     pub fn stated_stage(&self, least: Place, session: &Session) -> Option<Stage> {
-        let (stage, _) = self.gather(None, session, |source, options| source.stage(options));
-        stage.or_else(|| naming::stage_at(least, &self.path))
+        let may_have_pragma = self.prelude.is_some()
+            || session.includes.prelude_paths().next().is_some()
+            || memchr::memchr(b'#', &self.bytes).is_some();
+        let by_pragma = || self.gather(None, session, |source, options| source.stage(options)).0;
+        may_have_pragma.then(by_pragma).flatten().or_else(|| naming::stage_at(least, &self.path))
     }
 
     /// The stage of a source file.

@@ -69,7 +69,8 @@ impl Mask {
 
     #[inline]
     pub const fn len(self) -> usize {
-        self.0.count_ones() as usize
+        // A digit for each mask. Baseline x86-64 has no instruction that counts bits.
+        (0x4332_3221_3221_2110_u64 >> (4 * (self.0 & 0b1111)) & 0xF) as usize
     }
 
     #[inline]

@@ -238,6 +238,14 @@ impl Generator {
         out.push(exit);
     }
 
+    /// An int from 0 to `trips`. It is never wild: with 32 bits that could be billions of trips.
+    fn small_limit(&mut self, trips: usize) -> Expression {
+        let is_wild = std::mem::replace(&mut self.style.wild, false);
+        let limit = self.orderly(|generator| generator.index(trips + 1, 1));
+        self.style.wild = is_wild;
+        limit
+    }
+
     /// A loop that ends, since nothing else writes its counter.
     pub fn repetition(&mut self, depth: usize, out: &mut Vec<Statement>) {
         let is_open = self.style.open_loops && self.random.percent(60);
@@ -266,7 +274,7 @@ impl Generator {
         let step =
             |operator, is_prefix| Expression::new(ty, Node::Step { operator, is_prefix }, [index.clone()]);
         let limit = match is_open && self.random.percent(50) {
-            true => convert(ty, self.orderly(|generator| generator.index(trips + 1, 1))),
+            true => convert(ty, self.small_limit(trips)),
             false => number(trips),
         };
         let (start, comparison, step) = match (form, self.random.below(5)) {

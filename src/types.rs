@@ -182,6 +182,10 @@ impl BasicType {
         self.columns() > 1
     }
 
+    pub(crate) const fn is_vector(self) -> bool {
+        self.rows() > 1 && !self.is_matrix()
+    }
+
     pub(crate) const fn is_sampler(self) -> bool {
         matches!(self.kind(), ScalarKind::Sampler)
     }

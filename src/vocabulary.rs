@@ -11,6 +11,15 @@ pub enum Stage {
     Fragment,
 }
 
+impl Stage {
+    pub(crate) fn opposite(self) -> Stage {
+        match self {
+            Stage::Vertex => Stage::Fragment,
+            Stage::Fragment => Stage::Vertex,
+        }
+    }
+}
+
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

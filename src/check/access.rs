@@ -29,7 +29,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn field(&mut self, base: &ast::Expr<'a>, name: Identifier, span: Span) -> Expr<'a> {
         let base = self.kept_expr(base);
         match base.ty {
-            Type { element: Element::Basic(ty), length: 0 } if ty.rows() > 1 && !ty.is_matrix() => {
+            Type { element: Element::Basic(ty), length: 0 } if ty.is_vector() => {
                 self.swizzle(base, ty, name, span)
             }
             Type { element: Element::Basic(ty), length: 0 }

@@ -5,10 +5,6 @@ use super::tree::{Expr, ExprKind};
 use crate::syntax::Operator;
 use crate::{BasicType, ScalarKind};
 
-fn is_vector(ty: BasicType) -> bool {
-    ty.rows() > 1 && !ty.is_matrix()
-}
-
 /// What completes the first `given` components of a vector, as GL completes an attribute: `, 0.0, 1.0`.
 pub(super) fn padding(ty: BasicType, given: usize) -> String {
     let [zero, one] = match ty.kind() {
@@ -35,9 +31,9 @@ impl<'a> Checker<'a, '_> {
         if to.is_sampler() || from.is_sampler() || from.components() > 1 && to.is_matrix() != from.is_matrix()
         {
             None
-        } else if is_vector(from) && from.rows() < to.rows() {
+        } else if from.is_vector() && from.rows() < to.rows() {
             Some(format!("`{to}({name}{})`", padding(to, from.rows())))
-        } else if is_vector(from) && from.kind() == to.kind() {
+        } else if from.is_vector() && from.kind() == to.kind() {
             let name = if name == "..." { "(...)" } else { name };
             Some(format!("`{name}.{}`", &"xyzw"[..to.rows()]))
         } else {
@@ -66,7 +62,7 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let example = self.converted_example(value, to)?;
-        Some(match is_vector(from) {
+        Some(match from.is_vector() {
             true if from.rows() < to.rows() => format!("add what is missing, as in {example}"),
             true if from.kind() == to.kind() => format!("choose from its components, as in {example}"),
             _ => format!("convert it with {example}"),
@@ -87,7 +83,7 @@ impl<'a> Checker<'a, '_> {
             }
             (And | Or | Xor, Bool, Bool) => "make a vector one truth value with `any` or `all`",
             _ if operands.len() == 1 => return None,
-            _ if is_ordering && (is_vector(left) || is_vector(right)) => {
+            _ if is_ordering && (left.is_vector() || right.is_vector()) => {
                 "for vectors, use `lessThan` and its kin"
             }
             (_, Bool, Float | Int | Uint) if is_ordering => {

@@ -197,7 +197,7 @@ impl<'a> Checker<'a, '_> {
         let (base, text) = (self.kept_expr(base), self.names.text(name.name));
         if text != "length" {
             return self.fail(Code::Field, name.span, format!("there is no method `{text}`"));
-        } else if let Some(ty) = base.ty.basic().filter(|ty| ty.rows() > 1 && !ty.is_matrix()) {
+        } else if let Some(ty) = base.ty.basic().filter(|ty| ty.is_vector()) {
             let message = format!("only an array has `.length()`, and this is `{ty}`");
             let help = format!("for its magnitude, write `length({})`", self.example_name(base));
             return self.fail_with_help(Code::Field, name.span, message, Some(help));

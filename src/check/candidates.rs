@@ -4,7 +4,6 @@ use super::Checker;
 use super::calls::find_signature;
 use super::scope::Overloads;
 use super::tree::{Expr, Type};
-use crate::Stage;
 use crate::builtins::Signature;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::language::Extension;
@@ -44,7 +43,7 @@ impl Checker<'_, '_> {
         arguments: &[Expr],
     ) -> Option<Diagnostic> {
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty).collect();
-        let other = if self.stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
+        let other = self.stage.opposite();
         find_signature(overloads.built_in, &types, self.version, other)?;
         let (call, name) = (self.call_text(name, arguments), self.names.text(name.name));
         let help = (name.ends_with("Lod") && !name.contains("3D"))

@@ -55,6 +55,7 @@ impl<'a> Functions<'a> {
         Functions {
             list: ArenaVec::with_capacity_in(8, arena),
             facts: ArenaVec::with_capacity_in(8, arena),
+            // The most that a table of 8 slots holds.
             by_signature: FxHashMap::with_capacity_and_hasher(7, Default::default()),
             calls: ArenaVec::new_in(arena),
             main: None,

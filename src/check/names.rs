@@ -6,7 +6,7 @@ use super::{Checker, VariableFacts};
 use crate::builtins::{self, Meaning};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::ast::Identifier;
-use crate::{BasicType, Precision, Stage, il};
+use crate::{BasicType, Precision, il};
 
 impl<'a> Checker<'a, '_> {
     /// What a name means. An undeclared one is reported the first time.
@@ -44,7 +44,7 @@ impl<'a> Checker<'a, '_> {
                         Code::Undeclared,
                         format!("a {} shader has no `{text}`", self.stage),
                     );
-                    let other = if self.stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
+                    let other = self.stage.opposite();
                     self.log.report(error.at(span).with_help(format!("only a {other} shader has it")));
                     Symbol::Error
                 }

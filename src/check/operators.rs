@@ -313,7 +313,7 @@ impl<'a> Checker<'a, '_> {
             Some(to) => self.conversion_help(&operands[1], to),
             // No size of vector would mend `m *= v`.
             None if target.basic().is_some_and(BasicType::is_matrix)
-                && value.basic().is_some_and(|from| from.rows() > 1 && !from.is_matrix()) =>
+                && value.basic().is_some_and(|from| from.is_vector()) =>
             {
                 None
             }

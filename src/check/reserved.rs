@@ -11,13 +11,9 @@ const WEBGL_PREFIXES: [&str; 2] = ["webgl_", "_webgl_"];
 /// Whether some profile or extension reserves a name. Nearly no name is such, so this is asked first.
 #[inline]
 fn may_be_reserved(name: &str) -> bool {
-    let bytes = name.as_bytes();
-    // One of two neighbours has an odd index.
-    let doubles =
-        |at: usize| bytes[at] == b'_' && (bytes[at - 1] == b'_' || bytes.get(at + 1) == Some(&b'_'));
     name.starts_with(GL_PREFIX)
         || WEBGL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || (0..bytes.len() / 2).any(|pair| doubles(2 * pair + 1))
+        || name.as_bytes().windows(2).any(|pair| pair == b"__")
         || name.starts_with("sampler")
 }
 

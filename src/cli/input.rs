@@ -102,6 +102,7 @@ impl Input {
 
     /// The stage that `#pragma shader_stage` gives, or else a mention in the name that is at least this telling.
     pub fn stated_stage(&self, least: Place, session: &Session) -> Option<Stage> {
+        // To look for the pragma is to preprocess, which a file with no directive and no prelude is spared.
         let may_have_pragma = self.prelude.is_some()
             || session.includes.prelude_paths().next().is_some()
             || memchr::memchr(b'#', &self.bytes).is_some();

@@ -1,7 +1,7 @@
 //! Counts and finds the ends of a text's lines: `\n`, `\r\n` and a lone `\r`.
 //!
-//! Every compile wants the line of each instruction. To count a block of bytes at a time is several times quicker than
-//! to list the lines.
+//! Every compile wants the line of each instruction. To count a block of bytes at a time is quicker than to list
+//! the lines.
 
 /// Bytes from one stored count to the next.
 const BLOCK: usize = 32;

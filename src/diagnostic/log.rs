@@ -188,10 +188,10 @@ impl Log {
     /// The same, for diagnostics that have spans: it puts them in order, and gives each its lines and columns.
     pub fn finish<T>(self, value: Option<T>, source: &SourceText) -> Outcome<T> {
         let Outcome { value, mut diagnostics } = self.into_outcome(value);
-        let start = |diagnostic: &Diagnostic| Some(diagnostic.location()?.range.as_ref()?.start);
-        diagnostics.sort_by_key(|diagnostic| start(diagnostic).unwrap_or(usize::MAX));
+        let start = |diagnostic: &Diagnostic| diagnostic.span().map(|span| span.start);
+        diagnostics.sort_by_key(|diagnostic| start(diagnostic).unwrap_or(u32::MAX));
         for diagnostic in &mut diagnostics {
-            let included_from = start(diagnostic).map(|start| source.included_from(start as u32));
+            let included_from = start(diagnostic).map(|start| source.included_from(start));
             let was_labelled_in_place = is_labelled_in_place(diagnostic);
             let Diagnostic(details) = diagnostic;
             details.included_from = included_from.unwrap_or_default();

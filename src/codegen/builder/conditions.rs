@@ -78,12 +78,8 @@ impl Builder {
     /// The definition of `any(v)` is `dot(v, v) != 0`. `KIL` tests four lanes at once, so it needs neither step.
     fn negative_if_any(&self, truth: Scalar) -> Option<(Mask, Vector)> {
         let (count, Test::NotEqual) = self.test_of(truth) else { return None };
-        let dot = &self.graph[count.node()?];
-        let (mask, [truths, other_factors, _]) = (dot.lanes_read()[0], dot.operands);
-        let counts_truths = matches!(dot.op, Op::Alu(Opcode::Dp2 | Opcode::Dp3 | Opcode::Dp4))
-            && truths == other_factors
-            && all_lanes(&truths, mask, |scalar| self.is_truth(scalar));
-        if !counts_truths {
+        let (truths, mask) = self.squared(count.unmodified())?;
+        if !all_lanes(&truths, mask, |scalar| self.is_truth(scalar)) {
             return None;
         }
         let candidates = [truths.map(|truth| self.negative_if(truth)), truths.map(Scalar::negated)];

@@ -77,7 +77,7 @@ impl Builder {
     }
 
     /// `v` and its lanes, if a scalar is `dot(v, v)`.
-    fn squared(&self, scalar: Scalar) -> Option<(Vector, Mask)> {
+    pub(super) fn squared(&self, scalar: Scalar) -> Option<(Vector, Mask)> {
         let node = &self.graph[scalar.node().filter(|_| !scalar.has_modifiers())?];
         let is_dot = matches!(node.op, Op::Alu(Opcode::Dp2 | Opcode::Dp3 | Opcode::Dp4));
         (is_dot && node.operands[0] == node.operands[1]).then(|| (node.operands[0], node.lanes_read()[0]))

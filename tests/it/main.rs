@@ -3,8 +3,8 @@
 mod accuracy;
 mod agreement;
 mod budget;
-#[cfg(feature = "cli")]
 mod built_in_calls;
+#[cfg(feature = "cli")]
 mod cli;
 mod codegen;
 mod diagnostics;
@@ -34,10 +34,11 @@ mod link_random;
 mod lint;
 mod lookups;
 mod merge;
+#[cfg(feature = "cli")]
 mod messages;
 mod opcodes;
-#[cfg(feature = "cli")]
 mod phones;
+#[cfg(feature = "cli")]
 mod pictures;
 mod preprocessor;
 #[cfg(feature = "cli")]

@@ -2,11 +2,14 @@
 
 use std::{env, fs, path::PathBuf};
 
-/// Each state of the parser builds its list of expected tokens string by string, which would be most of the
-/// parser's machine code.
-const GENERATED: &str = "let __expected = alloc::vec![";
-/// This macro, in `src/syntax/parser/generated.rs`, builds the same list from a table.
-const PATCHED: &str = "let __expected = expected![";
+/// What LALRPOP writes, and what takes its place. `src/syntax/parser/generated.rs` has the replacements.
+///
+/// As it is written, each state of the parser builds its list of expected tokens string by string. That would be most of
+/// the parser's machine code, and would slow each state even when there is no error.
+const PATCHES: [[&str; 2]; 2] = [
+    ["let __expected = alloc::vec![", "let __expected = expected![b; "],
+    ["__lalrpop_util::ParseError", "crate::syntax::parser::generated::ParseError"],
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=build.rs");
@@ -15,9 +18,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     lalrpop::Configuration::new().force_build(true).set_in_dir("grammar").set_out_dir(&folder).process()?;
 
     let parser = folder.join("essl.rs");
-    let code = fs::read_to_string(&parser)?;
-    if !code.contains(GENERATED) {
-        return Err(format!("LALRPOP no longer writes `{GENERATED}`, so build.rs cannot patch it").into());
+    let mut code = fs::read_to_string(&parser)?;
+    for [generated, patched] in PATCHES {
+        if !code.contains(generated) {
+            return Err(format!("LALRPOP no longer writes `{generated}`, so build.rs cannot patch it").into());
+        }
+        code = code.replace(generated, patched);
     }
-    Ok(fs::write(parser, code.replace(GENERATED, PATCHED))?)
+    Ok(fs::write(parser, code)?)
 }

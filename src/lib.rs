@@ -112,8 +112,8 @@ fn preprocessed<T>(
         Ok(source) => source,
         Err(error) => return Outcome { value: None, diagnostics: vec![error] },
     };
-    // Room for the trees of most shaders, in a block that the allocator keeps for the next.
-    let arena = Bump::with_capacity((source.text().len() * 40).clamp(2 << 10, 60 << 10));
+    // Room for the tokens, trees and tables of most shaders.
+    let arena = Bump::with_capacity(source.text().len().saturating_mul(64).clamp(8 << 10, 1 << 20));
     let mut log = Log::new(options);
     let input = syntax::preprocess(&source, supply, &arena, options, &mut log);
     let value = if log.has_errors() { None } else { rest(&input, &mut log) };
@@ -153,7 +153,7 @@ fn printed_after<'a>(
     let unit = checked(stage, input, options, log)?;
     expect_main(&unit, log);
     let line_of = |offset| input.source.stored_line(offset);
-    codegen::print_after(pass, &unit, options, &line_of).map_err(|error| log.report(error)).ok()
+    codegen::print_after(pass, &unit, options, input.arena, &line_of).map_err(|error| log.report(error)).ok()
 }
 
 fn checked<'a>(
@@ -177,10 +177,8 @@ fn expect_main(unit: &Unit, log: &mut Log) {
 }
 
 fn generated(unit: &Unit, input: &Preprocessed, options: &Options, log: &mut Log) -> Option<Shader> {
-    let line_of = |offset| input.source.stored_line(offset);
-    let mut shader = codegen::generate(unit, options, &line_of).map_err(|error| log.report(error)).ok()?;
-    shader.lines.1 = input.source.files();
-    shader.declarations.keep_source(input.source, log);
+    let mut shader = codegen::generate(unit, options, input.arena).map_err(|error| log.report(error)).ok()?;
+    shader.origins.keep_source(input.source, log);
     Some(shader)
 }
 

@@ -41,8 +41,13 @@ impl<Scalar: Copy> Value<'_, Scalar> {
     /// One column of a matrix, or the whole of a vector. A scalar is repeated, whichever column is asked for.
     #[inline]
     pub(super) fn column(&self, column: usize) -> [Scalar; 4] {
-        let (first, last) = (column * self.ty.rows(), self.scalars.len() - 1);
-        [0, 1, 2, 3].map(|row| self.scalars[(first + row).min(last)])
+        let (&last, _) = self.scalars.split_last().expect("a value has components");
+        match self.scalars.get(column * self.ty.rows()..).unwrap_or_default() {
+            &[x, y, z, w, ..] => [x, y, z, w],
+            &[x, y, _] => [x, y, last, last],
+            &[x, _] => [x, last, last, last],
+            _ => [last; 4],
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Expressions: which method checks each kind, and names, `?:` and the comma.
 
 use super::conversions::as_float;
-use super::scope::Symbol;
+use super::scope::{Binding, Symbol};
 use super::tree::{Expr, ExprKind, Storage, VariableId};
 use super::{Checker, Dependence, precision};
 use crate::BasicType;
@@ -75,6 +75,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn name(&mut self, name: Identifier) -> Expr<'a> {
+        match self.symbols.find(name.name) {
+            Some(&Binding { symbol: Symbol::Variable(id), .. }) => self.variable(id, name.span),
+            _ => self.unusual_name(name),
+        }
+    }
+
+    /// It is out of line so that the usual case, a variable that is known, stays small.
+    #[inline(never)]
+    fn unusual_name(&mut self, name: Identifier) -> Expr<'a> {
         match self.look_up(name) {
             Symbol::Variable(id) => self.variable(id, name.span),
             Symbol::BlockMember(block, index) => self.block_member(block, index, name.span),

@@ -62,7 +62,7 @@ impl Qualified<'_> {
 }
 
 impl<'a> Checker<'a, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn qualified(&mut self, ty: &ast::Type<'a>, role: Role) -> Qualified<'a> {
         let element = match ty.specifier {
             Specifier::Basic(basic) => self.basic_element(basic, ty.span),
@@ -72,6 +72,14 @@ impl<'a> Checker<'a, '_> {
         if let Some(length) = ty.length {
             result.length = self.length_of_type(length, role);
         }
+        if !ty.qualifiers.is_empty() {
+            self.add_qualifiers(&mut result, ty, role);
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn add_qualifiers(&mut self, result: &mut Qualified<'a>, ty: &ast::Type<'a>, role: Role) {
         // Qualifiers must come in the order of their ranks, with at most one of each rank.
         let mut next_rank = 0;
         for written in ty.qualifiers.iter() {
@@ -87,7 +95,7 @@ impl<'a> Checker<'a, '_> {
                 Qualifier::Layout => result.layout = Some(written),
                 Qualifier::Centroid => result.centroid = Some(written),
                 Qualifier::Precision(precision) => {
-                    result.precision = self.written_precision(precision, element, written.span)
+                    result.precision = self.written_precision(precision, result.element, written.span)
                 }
                 Qualifier::In | Qualifier::Out | Qualifier::InOut if role == Role::Parameter => {
                     result.direction = Some(written.kind)
@@ -95,7 +103,6 @@ impl<'a> Checker<'a, '_> {
                 storage => result.storage = Some(storage),
             }
         }
-        result
     }
 
     /// A qualifier's place in their order, and whether this role can have it.

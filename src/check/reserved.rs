@@ -8,13 +8,13 @@ use crate::syntax::ast::Identifier;
 
 const WEBGL_PREFIXES: [&str; 2] = ["webgl_", "_webgl_"];
 
-/// Whether some profile or extension reserves a name. Nearly no name is such, so this is asked first.
+/// Whether some profile or extension may reserve a name for how it starts. Nearly no name is such, so this is asked first.
 #[inline]
-fn may_be_reserved(name: &str) -> bool {
-    name.starts_with(GL_PREFIX)
-        || WEBGL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || name.as_bytes().windows(2).any(|pair| pair == b"__")
-        || name.starts_with("sampler")
+fn has_reserved_start(name: &str) -> bool {
+    let prefixes = [GL_PREFIX, WEBGL_PREFIXES[0], WEBGL_PREFIXES[1], "sampler"];
+    name.as_bytes()
+        .first_chunk::<3>()
+        .is_some_and(|start| prefixes.iter().any(|it| it.as_bytes().starts_with(start)))
 }
 
 impl<'a> Checker<'a, '_> {
@@ -22,7 +22,7 @@ impl<'a> Checker<'a, '_> {
     #[inline]
     pub(super) fn new_name(&mut self, name: Identifier) -> &'a str {
         let text = self.names.text(name.name);
-        if may_be_reserved(text) {
+        if has_reserved_start(text) || self.names.has_double_underscore(name.name) {
             self.check_reserved(text, name.span);
         }
         text

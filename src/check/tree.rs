@@ -67,6 +67,9 @@ impl Type {
     /// A sampler counts as one.
     #[inline]
     pub fn components(self, structs: &[Struct]) -> u32 {
+        if let Type { element: Element::Basic(basic), length: 0 } = self {
+            return basic.components() as u32;
+        }
         let each = match self.element {
             Element::Void | Element::Error => 0,
             Element::Basic(basic) => basic.components() as u32,

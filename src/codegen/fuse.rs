@@ -87,7 +87,7 @@ impl Fuser<'_> {
     fn count_uses_by(&mut self, user: NodeId, change: i32) {
         let node = &self.graph[user];
         let change_by_sums = if node.is(Opcode::Add) { change } else { 0 };
-        node.for_each_dependency(node.mask, |dependency, _| {
+        node.for_each_dependency(|dependency| {
             let uses = &mut self.uses[dependency];
             (uses.all, uses.by_sums) = (uses.all + change, uses.by_sums + change_by_sums);
         });

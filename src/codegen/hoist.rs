@@ -28,7 +28,7 @@ pub(super) fn hoist(graph: &mut Graph) {
             Op::EndLoop => _ = before_loops.pop(),
             _ if node.is_movable() => {
                 let mut ready = Position::default();
-                node.for_each_dependency(node.mask, |dependency, _| ready = ready.max(positions[dependency]));
+                node.for_each_dependency(|dependency| ready = ready.max(positions[dependency]));
                 let too_early = before_loops.partition_point(|&before| before < ready);
                 if let Some(&before) = before_loops.get(too_early) {
                     positions[id] = before;

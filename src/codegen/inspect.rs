@@ -43,15 +43,14 @@ impl CompilerPass {
 
 pub(super) struct Inspector<'a> {
     unit: &'a Unit<'a>,
-    line_of: LineOf<'a>,
     /// The pass to print after, if any.
-    wanted: Option<CompilerPass>,
+    wanted: Option<(CompilerPass, LineOf<'a>)>,
     pub printed: String,
 }
 
 impl<'a> Inspector<'a> {
-    pub fn new(unit: &'a Unit<'a>, line_of: LineOf<'a>, wanted: Option<CompilerPass>) -> Inspector<'a> {
-        Inspector { unit, line_of, wanted, printed: String::new() }
+    pub fn new(unit: &'a Unit<'a>, wanted: Option<(CompilerPass, LineOf<'a>)>) -> Inspector<'a> {
+        Inspector { unit, wanted, printed: String::new() }
     }
 
     pub fn start_routine(&mut self, name: &str) {
@@ -63,8 +62,7 @@ impl<'a> Inspector<'a> {
     /// Each node is printed with the line of the source text that it came from.
     #[inline]
     pub fn after(&mut self, pass: CompilerPass, graph: &Graph) -> Result<(), Diagnostic> {
-        if self.wanted == Some(pass) {
-            let line_of = self.line_of;
+        if let Some((_, line_of)) = self.wanted.filter(|&(wanted, _)| wanted == pass) {
             self.print(graph, &|id| Some(format!("line {}", line_of(graph[id].offset).line)));
         }
         if cfg!(debug_assertions) {
@@ -77,7 +75,7 @@ impl<'a> Inspector<'a> {
     /// Each node is printed with the register and the components that it got. The graph itself has not changed.
     #[inline]
     pub fn after_allocation(&mut self, graph: &Graph, allocation: &Allocation) {
-        if self.wanted == Some(CompilerPass::ALLOCATE) {
+        if matches!(self.wanted, Some((wanted, _)) if wanted == CompilerPass::ALLOCATE) {
             self.print(graph, &|id| {
                 let Location { register, components } = allocation.get(id)?;
                 let letters = graph[id].mask.iter().map(|lane| Mask::only(components.of(lane)).to_string());

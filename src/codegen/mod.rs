@@ -32,8 +32,8 @@ use ssa::Graph;
 type LineOf<'a> = &'a dyn Fn(u32) -> SourceLine;
 
 /// Generates a checked shader's IL.
-pub(crate) fn generate(unit: &Unit, options: &Options, line_of: LineOf) -> Result<il::Shader, Diagnostic> {
-    generate_with(unit, options, line_of, &mut Inspector::new(unit, line_of, None))
+pub(crate) fn generate(unit: &Unit, options: &Options, arena: &Bump) -> Result<il::Shader, Diagnostic> {
+    generate_with(unit, options, arena, &mut Inspector::new(unit, None))
 }
 
 /// Generates a checked shader's IL, but gives only what its routines looked like after one pass.
@@ -41,10 +41,11 @@ pub(crate) fn print_after(
     pass: CompilerPass,
     unit: &Unit,
     options: &Options,
+    arena: &Bump,
     line_of: LineOf,
 ) -> Result<String, Diagnostic> {
-    let mut inspector = Inspector::new(unit, line_of, Some(pass));
-    generate_with(unit, options, line_of, &mut inspector)?;
+    let mut inspector = Inspector::new(unit, Some((pass, line_of)));
+    generate_with(unit, options, arena, &mut inspector)?;
     Ok(inspector.printed)
 }
 
@@ -54,10 +55,9 @@ fn compile_routine(
     options: &Options,
     invariant_registers: &Runs,
     code: &mut assemble::Code,
+    arena: &Bump,
     inspector: &mut Inspector,
 ) -> Result<(), Diagnostic> {
-    // The passes' tables, with room for those of most routines.
-    let arena = &Bump::with_capacity(1024 + 192 * graph.nodes.len());
     inspector.after(CompilerPass::LOWER, graph)?;
     invariance::raise_accuracy(graph, invariant_registers, arena);
     prune::prune(graph, arena);
@@ -85,7 +85,7 @@ fn compile_routine(
 fn generate_with(
     unit: &Unit,
     options: &Options,
-    line_of: LineOf,
+    arena: &Bump,
     inspector: &mut Inspector,
 ) -> Result<il::Shader, Diagnostic> {
     let mut shader = il::Shader {
@@ -94,9 +94,9 @@ fn generate_with(
         broadcasts_color: unit.broadcasts_color,
         ..il::Shader::new(unit.stage)
     };
-    let interface = Interface::declare(unit, &mut shader)?;
+    let interface = Interface::declare(unit, &mut shader, arena)?;
     let Some(main) = unit.main else { return Ok(shader) };
-    let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &interface))?;
+    let lowered = stack::with_depth(unit.depth, || lower::lower(unit, main, options, &interface, arena))?;
 
     let invariant_registers = invariance::invariant_registers(&shader);
     let mut code = assemble::Code {
@@ -110,7 +110,7 @@ fn generate_with(
         // Overloads share a name, so the index tells them apart.
         let name = if id == main { "main".into() } else { format!("f{index}_{}", function.name) };
         inspector.start_routine(&name);
-        compile_routine(&mut graph, options, &invariant_registers, &mut code, inspector)?;
+        compile_routine(&mut graph, options, &invariant_registers, &mut code, arena, inspector)?;
         shader.routines.push(Routine { name, instructions: start..code.instructions.len() });
         shader.temps = count_in_16_bits(code.registers.temps as usize, "temporaries", function.span)?;
         shader.addresses =
@@ -121,7 +121,7 @@ fn generate_with(
     if let Some(excess) = shader.excess() {
         return Err(too_large(&excess, unit.functions[main].span));
     }
-    shader.lines.0 = code.offsets.into_iter().map(line_of).collect();
+    shader.origins.instructions = code.offsets;
     shader.debug_verify();
     Ok(shader)
 }

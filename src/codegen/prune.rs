@@ -12,20 +12,12 @@ const SPARE_ORDER: usize = 8;
 
 pub(super) fn prune(graph: &mut Graph, arena: &Bump) {
     let needed = needed_lanes(graph, has_effect, arena);
-    let mut order = Vec::with_capacity(graph.nodes.len() + SPARE_ORDER);
-    let mut has_moves = false;
-    for id in graph.ids() {
-        let node = &mut graph[id];
+    for (node, &lanes) in graph.nodes.iter_mut().zip(needed) {
         // A branch keeps all of its markers or none.
-        node.mask = needed[if matches!(node.op, Op::Else | Op::EndIf) { node.parent } else { id }];
-        if !node.mask.is_empty() && !matches!(node.op, Op::Nothing) {
-            has_moves |= node.is_move();
-            order.push(id);
-        }
+        node.mask = if matches!(node.op, Op::Else | Op::EndIf) { needed[node.parent] } else { lanes };
     }
-    if has_moves {
-        graph.sort_for_running(&mut order);
-    }
+    let mut order = Vec::with_capacity(graph.nodes.len() + SPARE_ORDER);
+    graph.list_in_running_order(&mut order, arena);
     graph.order = order;
 }
 
@@ -48,14 +40,13 @@ pub(super) fn needed_lanes<'a>(graph: &Graph, is_wanted: impl Fn(Op) -> bool, ar
         let mut next = Some((swept, needed[swept])).filter(|(_, lanes)| !lanes.is_empty());
         while let Some((id, lanes)) = next {
             let mut need = |dependency: NodeId, lanes: Mask| {
-                let newly_needed = lanes - needed[dependency];
-                needed[dependency] |= newly_needed;
-                if dependency >= swept && !newly_needed.is_empty() {
-                    to_revisit.push((dependency, newly_needed));
+                if dependency >= swept {
+                    revisit(&mut to_revisit, dependency, lanes - needed[dependency]);
                 }
+                needed[dependency] |= lanes;
             };
             let node = &graph[id];
-            node.for_each_dependency(lanes, &mut need);
+            node.for_each_read(lanes, |dependency, component| need(dependency, Mask::only(component)));
             need(node.parent, Mask::X);
             if matches!(node.op, Op::Phi | Op::Output(_) | Op::Loop) {
                 graph.list(id).for_each(|member| need(member, lanes));
@@ -64,4 +55,12 @@ pub(super) fn needed_lanes<'a>(graph: &Graph, is_wanted: impl Fn(Op) -> bool, ar
         }
     }
     needed
+}
+
+#[cold]
+#[inline(never)]
+fn revisit(list: &mut ArenaVec<(NodeId, Mask)>, id: NodeId, newly_needed: Mask) {
+    if !newly_needed.is_empty() {
+        list.push((id, newly_needed));
+    }
 }

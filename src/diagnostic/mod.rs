@@ -1,13 +1,12 @@
 //! Coded messages about a shader, and the locations that they point to.
 
 mod codes;
-mod declarations;
 mod escape;
 mod excerpt;
 mod file;
-mod line_ends;
 mod log;
 mod macros;
+mod origins;
 mod regions;
 mod report;
 mod source;
@@ -16,12 +15,12 @@ mod text;
 mod warnings;
 
 pub(crate) use codes::Code;
-pub(crate) use declarations::{Declaration, Declarations};
 pub use escape::escape_controls;
 pub(crate) use escape::printable;
 pub use file::SourceFile;
 pub(crate) use log::Log;
 pub(crate) use macros::MacroCall;
+pub(crate) use origins::{Declaration, Origins};
 pub use report::Reporter;
 pub(crate) use source::SourceText;
 pub(crate) use suggest::{Tolerance, did_you_mean, nearest};

@@ -58,10 +58,9 @@ impl<'s> SourceText<'s> {
         &self.own.bytes
     }
 
-    /// A copy that can locate any span up to an offset.
-    pub fn kept_up_to(&self, end: u32) -> SourceText<'static> {
+    pub fn to_owned(&self) -> SourceText<'static> {
         SourceText {
-            own: self.own.kept_up_to(end),
+            own: self.own.clone().into_owned(),
             files: self.files.clone(),
             stretches: self.stretches.clone(),
         }

@@ -1,6 +1,5 @@
 //! The stored text of a shader or of a file, and the way from its bytes to lines and columns.
 
-use super::line_ends::LineEnds;
 use super::{Location, SourceLine, escape_controls};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,11 +9,12 @@ use std::sync::OnceLock;
 const LONGEST_QUOTE: usize = 160;
 
 /// Strings, joined. Lines are found only when something asks for one.
+#[derive(Clone)]
 pub(super) struct Text<'s> {
     pub bytes: Cow<'s, [u8]>,
     /// Where each string after the first starts.
     string_starts: Vec<u32>,
-    line_ends: OnceLock<LineEnds>,
+    line_ends: OnceLock<Vec<u32>>,
 }
 
 /// Turns UTF-16 with a byte-order mark into UTF-8, and leaves anything else alone.
@@ -64,19 +64,16 @@ impl<'s> Text<'s> {
         Text { bytes: bytes.into_owned().into(), string_starts, line_ends }
     }
 
-    /// A copy of the first bytes.
-    pub fn kept_up_to(&self, end: u32) -> Text<'static> {
-        let bytes = self.bytes[..self.bytes.len().min(end as usize)].to_vec().into();
-        let string_starts = self.string_starts.iter().copied().take_while(|&start| start < end).collect();
-        Text { bytes, string_starts, line_ends: OnceLock::new() }
-    }
-
-    fn line_ends(&self) -> &LineEnds {
-        self.line_ends.get_or_init(|| LineEnds::of(&self.bytes))
+    /// The offset after each line's end: a `\n`, a `\r\n` or a lone `\r`.
+    fn line_ends(&self) -> &[u32] {
+        self.line_ends.get_or_init(|| {
+            let is_last = |&at: &usize| !self.bytes[at..].starts_with(b"\r\n");
+            memchr::memchr2_iter(b'\n', b'\r', &self.bytes).filter(is_last).map(|at| at as u32 + 1).collect()
+        })
     }
 
     fn ends_before(&self, offset: u32) -> u32 {
-        self.line_ends().before(&self.bytes, self.bytes.len().min(offset as usize))
+        self.line_ends().partition_point(|&end| end <= offset) as u32
     }
 
     fn string_at(&self, offset: u32) -> u32 {
@@ -100,7 +97,8 @@ impl<'s> Text<'s> {
     fn line_start(&self, SourceLine { string, line }: SourceLine) -> Option<usize> {
         let first = self.string_start(string)?;
         let ends = self.ends_before(first).checked_add(line.checked_sub(1)?)?;
-        let start = self.line_ends().after(&self.bytes, ends)?.max(first as usize);
+        let after_ends = ends.checked_sub(1).map_or(Some(&0), |last| self.line_ends().get(last as usize))?;
+        let start = first.max(*after_ends) as usize;
         self.string_start(string + 1).is_none_or(|next| start <= next as usize).then_some(start)
     }
 

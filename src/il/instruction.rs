@@ -252,9 +252,12 @@ impl Instruction {
     pub(crate) fn tidy_swizzles(&mut self) {
         let (reads, is_swz) = (self.lanes_read_of_each(), self.opcode == Opcode::Swz);
         for (source, read) in self.sources[..self.opcode.source_count()].iter_mut().zip(reads) {
+            if read == Mask::ALL {
+                continue;
+            }
             let repeated = REPEATED_LANES[usize::from(read.bits())];
             let tidy = repeated.map(|lane| source.swizzle[lane as usize & 3]);
-            source.swizzle = if tidy == repeated && read.has_several() { Selector::IDENTITY } else { tidy };
+            source.swizzle = if read.has_several() && tidy == repeated { Selector::IDENTITY } else { tidy };
             if is_swz {
                 source.negate &= read.bits();
             }

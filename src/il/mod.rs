@@ -41,7 +41,7 @@ pub(crate) use uniform_block::{BlockLeaf, COMPONENT_BYTES, REGISTER_BYTES, Std14
 pub use uniform_block::{Packing, UniformBlock};
 pub(crate) use usage::Runs;
 
-use crate::diagnostic::{Declaration, Declarations};
+use crate::diagnostic::{Declaration, Origins};
 use crate::language::Dialect;
 use crate::{Location, SourceFile, SourceLine, Stage, Version};
 use std::ops::Range;
@@ -54,16 +54,6 @@ pub struct Routine {
     pub name: String,
     /// Its part of [`Shader::instructions`].
     pub instructions: Range<usize>,
-}
-
-/// Each instruction's source line, or nothing, and the files that those may be in. It is no part of a shader's text or equality.
-#[derive(Clone, Debug, Default, Eq)]
-pub(crate) struct LineTable(pub Vec<SourceLine>, pub Vec<SourceFile>);
-
-impl PartialEq for LineTable {
-    fn eq(&self, _: &LineTable) -> bool {
-        true
-    }
 }
 
 /// One compiled shader. It owns its data, and always satisfies the verifier.
@@ -85,8 +75,7 @@ pub struct Shader {
     pub(crate) addresses: u16,
     pub(crate) routines: Vec<Routine>,
     pub(crate) instructions: Vec<Instruction>,
-    pub(crate) lines: LineTable,
-    pub(crate) declarations: Declarations,
+    pub(crate) origins: Origins,
 }
 
 impl Shader {
@@ -106,14 +95,13 @@ impl Shader {
             addresses: 0,
             routines: Vec::new(),
             instructions: Vec::new(),
-            lines: LineTable::default(),
-            declarations: Declarations::default(),
+            origins: Origins::default(),
         }
     }
 
     /// Where the source declares one of its variables. The uniform blocks are numbered after them.
     pub(crate) fn declaration(&self, index: usize) -> Declaration<'_> {
-        Declaration { stage: self.stage, all: &self.declarations, index }
+        Declaration { stage: self.stage, origins: &self.origins, index }
     }
 
     /// The stage that it runs in.
@@ -164,12 +152,12 @@ impl Shader {
 
     /// The line that an instruction came from, unless the shader was read from IL text or a binary.
     pub fn source_line(&self, instruction: usize) -> Option<SourceLine> {
-        self.lines.0.get(instruction).copied()
+        self.origins.line_of(instruction)
     }
 
     /// The prelude or included file that a line is in; `None` for the shader itself.
     pub fn source_file(&self, line: SourceLine) -> Option<&SourceFile> {
-        self.lines.1.get(line.string.checked_sub(1)? as usize)
+        self.origins.file_of(line)
     }
 
     /// The whole line that an instruction came from, as a diagnostic points at it.

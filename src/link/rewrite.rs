@@ -8,18 +8,18 @@ impl Shader {
         &mut self,
         mut replace: impl FnMut(usize, Instruction) -> [Option<Instruction>; 2],
     ) {
-        let (mut instructions, mut lines) = (Vec::with_capacity(self.instructions.len()), Vec::new());
+        let (mut instructions, mut offsets) = (Vec::with_capacity(self.instructions.len()), Vec::new());
         for routine in &mut self.routines {
             let start = instructions.len();
             for index in routine.instructions.clone() {
                 for instruction in replace(index, self.instructions[index]).into_iter().flatten() {
                     instructions.push(instruction);
-                    lines.extend(self.lines.0.get(index));
+                    offsets.extend(self.origins.instructions.get(index));
                 }
             }
             routine.instructions = start..instructions.len();
         }
-        (self.instructions, self.lines.0) = (instructions, lines);
+        (self.instructions, self.origins.instructions) = (instructions, offsets);
     }
 
     /// Renumbers the temporaries, address registers and constants, leaving out those that nothing names.

@@ -6,7 +6,12 @@ use crate::language::{ALWAYS, ES_100, ES_300, Version};
 use crate::{BasicType, Precision};
 
 /// What kind of token a word is in a version of the language.
+#[inline(always)]
 pub(super) fn classify(word: &str, version: Version) -> Kind {
+    // This only saves time: every keyword starts with a small letter, and has more.
+    if !matches!(word.as_bytes(), [b'a'..=b'z', _, ..]) {
+        return Kind::Identifier;
+    }
     let kind = listed(word, version);
     if matches!(kind, Kind::Identifier | Kind::Reserved)
         && let Some(ty) = BasicType::from_name(word)
@@ -39,7 +44,7 @@ pub(super) fn reserved_word(word: &str) -> Diagnostic {
 /// meaning changes has a row for each meaning. A word with no row in a version is an identifier there.
 macro_rules! keywords {
     ($($($word:literal)+ => $kind:expr, $availability:expr;)*) => {
-        #[inline]
+        #[inline(always)]
         fn listed(word: &str, version: Version) -> Kind {
             // A match on bytes becomes a tree of tests, where one on strings would try each word in turn.
             match word.as_bytes() {

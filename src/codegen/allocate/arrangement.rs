@@ -20,8 +20,14 @@ impl Arrangement {
             return Some(Arrangement::IDENTITY);
         }
         let (mut found, mut taken, mut left) = (Arrangement::IDENTITY, Mask::NONE, used);
-        // The thing with the fewest choices chooses first.
-        while let Some(thing) = left.iter().min_by_key(|&thing| (accepts[thing] - taken).len()) {
+        while !left.is_empty() {
+            // The thing with the fewest choices chooses first.
+            let choices = |thing: usize| (accepts[thing] - taken).len();
+            let thing = if left.has_several() {
+                left.iter().min_by_key(|&thing| choices(thing))?
+            } else {
+                left.lowest()
+            };
             let free = accepts[thing] - taken;
             let position = if free.contains(thing) { thing } else { free.iter().next()? };
             found.0[thing] = position as u8;
@@ -41,12 +47,20 @@ impl Arrangement {
     /// Where some things go.
     #[inline]
     pub fn of_all(self, things: Mask) -> Mask {
-        things.iter().map(|thing| self.of(thing)).collect()
+        if self == Arrangement::IDENTITY {
+            things
+        } else {
+            things.iter().map(|thing| self.of(thing)).collect()
+        }
     }
 
     /// This arrangement, followed by another.
     #[inline]
     pub fn then(self, next: Arrangement) -> Arrangement {
-        Arrangement([0, 1, 2, 3].map(|thing| next.0[self.of(thing)]))
+        if next == Arrangement::IDENTITY {
+            self
+        } else {
+            Arrangement([0, 1, 2, 3].map(|thing| next.0[self.of(thing)]))
+        }
     }
 }

@@ -47,26 +47,18 @@ impl Turn {
     }
 }
 
-/// A stretch of time during which one component of a result has to be kept.
+/// The time during which some components of one result have to be kept. They all start together.
 #[derive(Clone, Copy)]
 pub(super) struct Range {
     pub start: Time,
-    pub end: Time,
-    /// What the component holds: itself, or for a gather the scalar that it is a copy of.
-    value: Scalar,
-    pub component: u8,
+    /// By component.
+    pub ends: [Time; 4],
+    pub components: Mask,
     /// The index of the same node's next range, or [`NO_RANGE`].
     next: u32,
 }
 
 const NO_RANGE: u32 = u32::MAX;
-
-impl Range {
-    /// Whether the two cannot be in one component. A copy can be in the same one as its original.
-    pub fn clashes_with(&self, other: &Range) -> bool {
-        self.start < other.end && other.start < self.end && self.value != other.value
-    }
-}
 
 /// A linked list of ranges for each node.
 pub(super) struct Ranges<'a> {
@@ -81,11 +73,12 @@ impl<'a> Ranges<'a> {
         let mut sweep = Sweep {
             graph,
             found: Ranges {
-                ranges: ArenaVec::with_capacity_in(graph.order.len() * 4, arena),
+                ranges: ArenaVec::with_capacity_in(graph.order.len(), arena),
                 firsts: arena.alloc_slice_fill_copy(nodes, NO_RANGE),
             },
             turns: turns(graph, arena),
-            states: arena.alloc_slice_fill_default(nodes),
+            ends: arena.alloc_slice_fill_copy(nodes, [Time::START; 4]),
+            gaps: arena.alloc_slice_fill_copy(nodes, [0; 4]),
             loops: Vec::new(),
             branches: Vec::new(),
             last_read_in_branches: Vec::new(),
@@ -98,6 +91,12 @@ impl<'a> Ranges<'a> {
     pub fn of(&self, id: NodeId) -> impl Iterator<Item = &Range> {
         let at = |index: u32| self.ranges.get(index as usize);
         std::iter::successors(at(self.firsts[id]), move |range| at(range.next))
+    }
+
+    /// A node's range, if it has exactly one.
+    #[inline]
+    pub fn only(&self, id: NodeId) -> Option<&Range> {
+        self.ranges.get(self.firsts[id] as usize).filter(|range| range.next == NO_RANGE)
     }
 }
 
@@ -119,22 +118,6 @@ fn turns<'a>(graph: &Graph, arena: &'a Bump) -> &'a [Turn] {
     turns
 }
 
-/// What the sweep knows of one scalar.
-#[derive(Clone, Copy, Default)]
-struct State {
-    /// The end of the range that the sweep is in. The sweep meets that first, and finds the start later.
-    /// [`Time::START`] if the sweep is in none.
-    end: Time,
-    /// How many branches it may have had a gap in.
-    gaps: u8,
-}
-
-impl State {
-    fn is_live(self) -> bool {
-        self.end != Time::START
-    }
-}
-
 struct OpenLoop {
     start: Turn,
     end: Turn,
@@ -151,8 +134,11 @@ struct Sweep<'g, 'a> {
     found: Ranges<'a>,
     /// By node.
     turns: &'a [Turn],
-    /// By node and component.
-    states: &'a mut [[State; 4]],
+    /// By node and component: the end of the range that the sweep is in, or [`Time::START`] if it is in none. The sweep
+    /// meets a range's end first, and finds its start later.
+    ends: &'a mut [[Time; 4]],
+    /// By node and component: how many branches it may have had a gap in.
+    gaps: &'a mut [[u8; 4]],
     /// The loops and the branches that the sweep is in, the outermost first.
     loops: Vec<OpenLoop>,
     branches: Vec<OpenBranch>,
@@ -178,47 +164,55 @@ impl Sweep<'_, '_> {
             Op::If(_) => self.at_if(turn),
             Op::EndLoop => self.at_end_loop(node.parent, turn),
             Op::Loop => _ = self.loops.pop(),
-            _ if node.needs_register() => {
-                node.mask.iter().for_each(|lane| self.start_range(id.scalar(lane), turn))
-            }
+            _ if node.needs_register() => self.start_range(id, node.mask, turn),
             _ => {}
         }
-        node.for_each_dependency(node.mask, |dependency, components| self.read(dependency, components, turn));
+        let is_plain = self.loops.is_empty() && self.branches.is_empty();
+        node.for_each_read(node.mask, |read, component| {
+            // Most values have a later reader, or are read outside any loop or branch.
+            if self.ends[read][component] != Time::START {
+            } else if is_plain && !matches!(self.graph[read].op, Op::View(_)) {
+                self.ends[read][component] = turn.middle();
+            } else {
+                self.read(read.scalar(component), turn);
+            }
+        });
     }
 
-    fn state(&mut self, scalar: Scalar) -> &mut State {
-        &mut self.states[node_of(scalar)][scalar.component()]
+    fn end(&mut self, scalar: Scalar) -> &mut Time {
+        &mut self.ends[node_of(scalar)][scalar.component()]
     }
 
-    /// Completes the range that the sweep is in: the scalar is written in this turn.
+    fn gaps(&mut self, scalar: Scalar) -> &mut u8 {
+        &mut self.gaps[node_of(scalar)][scalar.component()]
+    }
+
+    /// Completes the ranges that the sweep is in: these components are written in this turn.
     #[inline(always)]
-    fn start_range(&mut self, scalar: Scalar, turn: Turn) {
-        let (id, component) = (node_of(scalar), scalar.component());
+    fn start_range(&mut self, id: NodeId, components: Mask, turn: Turn) {
+        let open = self.ends[id];
+        self.ends[id] = [0, 1, 2, 3].map(|it| if components.contains(it) { Time::START } else { open[it] });
         // Even a value that nothing reads needs a component to be written to.
-        let end = std::mem::replace(&mut self.state(scalar).end, Time::START).max(turn.end());
-        let node = &self.graph[id];
-        let value = if matches!(node.op, Op::Gather) { node.operands[0][component] } else { scalar };
+        let ends = open.map(|end| end.max(turn.end()));
         let next = std::mem::replace(&mut self.found.firsts[id], self.found.ranges.len() as u32);
-        self.found.ranges.push(Range { start: turn.middle(), end, value, component: component as u8, next });
+        self.found.ranges.push(Range { start: turn.middle(), ends, components, next });
     }
 
     /// Notes a read in this turn. If the sweep has met no later one, a range ends here.
-    fn read(&mut self, id: NodeId, components: Mask, turn: Turn) {
-        let (id, components) = match self.graph[id] {
-            Node { op: Op::View(_), address, .. } => (node_of(address), Mask::only(address.component())),
-            _ => (id, components),
+    #[inline(never)]
+    fn read(&mut self, scalar: Scalar, turn: Turn) {
+        let scalar = match self.graph[node_of(scalar)] {
+            Node { op: Op::View(_), address, .. } => address,
+            _ => scalar,
         };
+        if *self.end(scalar) != Time::START {
+            return;
+        }
         // A value from outside a loop is read again on the next trip, so it lasts to the end of the outermost such loop.
-        let loops_around_node = self.loops.partition_point(|open| open.start <= self.turns[id]);
-        let end = self.loops.get(loops_around_node).map_or(turn.middle(), |open| open.end.end());
-        let states = &mut self.states[id];
-        for component in components {
-            if !states[component].is_live() {
-                states[component].end = end;
-                if !self.branches.is_empty() {
-                    self.last_read_in_branches.push(id.scalar(component));
-                }
-            }
+        let loops_around_node = self.loops.partition_point(|open| open.start <= self.turns[node_of(scalar)]);
+        *self.end(scalar) = self.loops.get(loops_around_node).map_or(turn.middle(), |open| open.end.end());
+        if !self.branches.is_empty() {
+            self.last_read_in_branches.push(scalar);
         }
     }
 
@@ -226,9 +220,10 @@ impl Sweep<'_, '_> {
     /// starts a range here.
     fn at_end_loop(&mut self, marker: NodeId, end: Turn) {
         self.loops.push(OpenLoop { start: self.turns[marker], end });
-        for scalar in self.graph.phis_of_loop(marker).flat_map(NodeId::vector) {
-            if self.state(scalar).is_live() {
-                self.start_range(scalar, end);
+        for phi in self.graph.phis_of_loop(marker) {
+            let live = Mask::from_fn(|component| self.ends[phi][component] != Time::START);
+            if !live.is_empty() {
+                self.start_range(phi, live, end);
             }
         }
     }
@@ -238,9 +233,9 @@ impl Sweep<'_, '_> {
     fn at_else(&mut self, turn: Turn) {
         let &OpenBranch { end: join, first_read } = self.branches.last().expect("markers nest");
         for scalar in self.last_read_in_branches.split_off(first_read) {
-            let state = *self.state(scalar);
-            if state.is_live() && state.end <= join.middle() && state.gaps < MAX_GAPS {
-                self.start_range(scalar, turn);
+            let end = *self.end(scalar);
+            if end != Time::START && end <= join.middle() && *self.gaps(scalar) < MAX_GAPS {
+                self.start_range(node_of(scalar), Mask::only(scalar.component()), turn);
                 self.last_read_in_branches.push(scalar);
             }
         }
@@ -252,10 +247,9 @@ impl Sweep<'_, '_> {
         let is_nested = !self.branches.is_empty();
         for scalar in self.last_read_in_branches.split_off(first_read) {
             if self.turns[node_of(scalar)] < turn {
-                let state = self.state(scalar);
-                state.end = state.end.max(turn.middle());
-                state.gaps = state.gaps.saturating_add(1);
-                if is_nested && state.gaps < MAX_GAPS {
+                *self.end(scalar) = turn.middle().max(*self.end(scalar));
+                *self.gaps(scalar) = self.gaps(scalar).saturating_add(1);
+                if is_nested && *self.gaps(scalar) < MAX_GAPS {
                     self.last_read_in_branches.push(scalar);
                 }
             }

@@ -36,8 +36,10 @@ impl<'a> Scan<'a> {
     /// Gives a web a register, and each of its seats a component. `extents` is by seat.
     pub fn fit(&mut self, web: &Web, extents: &[Extent; 4]) -> (Register, Arrangement) {
         let count = self.free_from.len();
-        let found =
-            self.candidates().find_map(|index| Some((index, self.try_register(index, web, extents)?)));
+        let try_register = |index: usize| Some((index, self.try_register(index, web, extents)?));
+        let found = (0..count.min(TRIES))
+            .find_map(try_register)
+            .or_else(|| self.later_candidates()?.find_map(try_register));
         let (index, components) = match found {
             Some((index, components)) => {
                 // Its neighbours are likely to be free too. The newest is tried each time anyway.
@@ -57,25 +59,30 @@ impl<'a> Scan<'a> {
         (Register::new(self.file, (self.first + index as u32) as u16), components)
     }
 
-    /// The indices of the registers to try.
-    fn candidates(&self) -> impl Iterator<Item = usize> {
+    /// The indices of the registers to try after the low ones, if there are any others.
+    fn later_candidates(&self) -> Option<impl Iterator<Item = usize>> {
         let count = self.free_from.len();
-        let (low, newest, high_count) =
-            (0..count.min(TRIES), count.checked_sub(1), count.saturating_sub(TRIES));
+        let high_count = count.checked_sub(TRIES).filter(|&high_count| high_count > 0)?;
         let high = (0..high_count.min(TRIES)).map(move |step| TRIES + (self.next_high + step) % high_count);
-        low.chain(newest).chain(high)
+        Some([count - 1].into_iter().chain(high))
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_register(&self, index: usize, web: &Web, extents: &[Extent; 4]) -> Option<Arrangement> {
-        let (free_from, mut accepts) = (self.free_from[index], [Mask::NONE; 4]);
+        let free_from = self.free_from[index];
+        if web.used.iter().all(|seat| free_from[seat] <= extents[seat].start) {
+            return Some(Arrangement::IDENTITY);
+        } else if web.is_pinned {
+            return None;
+        }
+        let (mut accepts, mut free) = ([Mask::NONE; 4], Mask::NONE);
         for seat in web.used {
-            let free = Mask::from_fn(|component| free_from[component] <= extents[seat].start);
-            accepts[seat] = free & web.positions_for(seat);
-            if accepts[seat].is_empty() {
+            accepts[seat] = Mask::from_fn(|component| free_from[component] <= extents[seat].start);
+            free |= accepts[seat];
+            if free.is_empty() {
                 return None;
             }
         }
-        Arrangement::find(web.used, accepts)
+        (free.len() >= web.used.len()).then(|| Arrangement::find(web.used, accepts))?
     }
 }

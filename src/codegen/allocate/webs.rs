@@ -8,7 +8,7 @@
 
 use super::arrangement::Arrangement;
 use super::ranges::{Range, Ranges, Time};
-use crate::codegen::ssa::{Graph, Node, NodeId, Op};
+use crate::codegen::ssa::{Graph, Node, NodeId, Op, Scalar};
 use crate::il::Mask;
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
@@ -31,14 +31,14 @@ pub(super) struct Web {
     allowed: Mask,
     /// Each seat has to become the component of its own number. An output needs that, and so does an instruction such
     /// as a lookup, in whose result each component has its own meaning.
-    is_pinned: bool,
+    pub is_pinned: bool,
     /// The output register that it is.
     pub output: Option<u16>,
 }
 
 impl Web {
-    /// The components that a seat may become, or the seats of another web that it may share.
-    pub fn positions_for(&self, seat: usize) -> Mask {
+    /// The seats of another web that a seat may share.
+    fn positions_for(&self, seat: usize) -> Mask {
         if self.is_pinned { Mask::only(seat) } else { Mask::ALL }
     }
 }
@@ -99,20 +99,29 @@ impl<'a> Webs<'a> {
         })
     }
 
-    /// Visits each range of a web, with its seat.
-    #[inline]
-    fn for_each_range(&self, web: &Web, mut visit: impl FnMut(&Range, usize)) {
+    /// Visits each range of a web, with its node and the seats of that node's components.
+    #[inline(always)]
+    fn for_each_range(&self, web: &Web, mut visit: impl FnMut(&Range, NodeId, Arrangement)) {
         for (id, seats) in self.members(web) {
-            self.ranges.of(id).for_each(|range| visit(range, seats.of(usize::from(range.component % 4))));
+            for range in self.ranges.of(id) {
+                visit(range, id, seats);
+            }
         }
     }
 
     /// By seat. Those of unused seats mean nothing.
+    #[inline]
     pub fn extents(&self, web: &Web) -> [Extent; 4] {
+        // Most webs are one node with one range.
+        if let (1, Some(range)) = (web.member_count, self.ranges.only(web.leader)) {
+            return range.ends.map(|end| Extent { start: range.start, end });
+        }
         let mut extents = [Extent { start: Time::NEVER, end: Time::START }; 4];
-        self.for_each_range(web, |range, seat| {
-            let Extent { start, end } = extents[seat];
-            extents[seat] = Extent { start: start.min(range.start), end: end.max(range.end) };
+        self.for_each_range(web, |range, _, seats| {
+            for component in range.components {
+                let Extent { start, end } = &mut extents[seats.of(component)];
+                (*start, *end) = (range.start.min(*start), range.ends[component].max(*end));
+            }
         });
         extents
     }
@@ -126,7 +135,11 @@ impl<'a> Webs<'a> {
         let mut untried = copy.mask;
         while let Some(read) = untried.iter().find_map(origin) {
             let lanes = untried.filter(|lane| origin(lane) == Some(read));
-            self.try_to_unite([destination, read], lanes.iter().map(|lane| [lane, values[lane].component()]));
+            self.try_to_unite(
+                graph,
+                [destination, read],
+                lanes.iter().map(|lane| [lane, values[lane].component()]),
+            );
             untried -= lanes;
         }
     }
@@ -134,7 +147,12 @@ impl<'a> Webs<'a> {
     /// Unites the webs of two nodes, if that can give each of some pairs of their components one seat.
     ///
     /// One web, the *host*, keeps its seats, and those of the *guest* are arranged around them.
-    fn try_to_unite(&mut self, nodes: [NodeId; 2], component_pairs: impl Iterator<Item = [usize; 2]>) {
+    fn try_to_unite(
+        &mut self,
+        graph: &Graph,
+        nodes: [NodeId; 2],
+        component_pairs: impl Iterator<Item = [usize; 2]>,
+    ) {
         let webs = nodes.map(|id| *self.containing(id));
         let pairs = webs[0].member_count * webs[1].member_count;
         let max_pairs = if self.pairs_compared < ROUTINE_PAIRS { MAX_PAIRS } else { MAX_PAIRS_LATER };
@@ -162,9 +180,22 @@ impl<'a> Webs<'a> {
                 accepts[seat(guest_side)] &= Mask::only(seat(host_side));
             }
         }
-        self.for_each_range(guest, |guest_range, guest_seat| {
-            self.for_each_range(host, |host_range, host_seat| {
-                accepts[guest_seat] -= Mask::only_if(guest_range.clashes_with(host_range), host_seat);
+        self.for_each_range(guest, |ours, our_node, our_seats| {
+            self.for_each_range(host, |theirs, their_node, their_seats| {
+                // The components of each that are still needed once the other has started.
+                let outlasting = |range: &Range, other: &Range| {
+                    range.components & Mask::from_fn(|it| other.start < range.ends[it])
+                };
+                let their_components = outlasting(theirs, ours);
+                if their_components.is_empty() {
+                    return;
+                }
+                for our_component in outlasting(ours, theirs) {
+                    // A copy can have the same seat as its original.
+                    let value = held_in(graph, our_node, our_component);
+                    let clashing = their_components.filter(|it| held_in(graph, their_node, it) != value);
+                    accepts[our_seats.of(our_component)] -= their_seats.of_all(clashing);
+                }
             });
         });
 
@@ -193,6 +224,11 @@ impl<'a> Webs<'a> {
         united.used |= new_seats.of_all(guest.used);
         united.member_count += guest.member_count;
     }
+}
+
+/// What a component of a result holds: itself, or for a gather the scalar that it is a copy of.
+fn held_in(graph: &Graph, id: NodeId, component: usize) -> Scalar {
+    if graph[id].op == Op::Gather { graph[id].operands[0][component] } else { id.scalar(component) }
 }
 
 /// A node as the only member of its own web.

@@ -148,14 +148,11 @@ impl Assembler<'_> {
     }
 
     /// The source that reads the lanes of `mask`, which must not be scattered.
+    #[inline(always)]
     fn source(&mut self, vector: Vector, mask: Mask, read_as: DataType) -> Source {
         let first = vector[mask.lowest()];
         if first.is_constant() {
-            let mut values = [Bits::ZERO; 4];
-            for lane in mask {
-                values[lane] = self.graph.bits(vector[lane]).expect("operands have been gathered");
-            }
-            return self.code.pool.source(values, mask, read_as);
+            return self.constant_source(&vector, mask, read_as);
         }
         let Location { register, components } = self.location_of(first);
         Source {
@@ -164,6 +161,15 @@ impl Assembler<'_> {
             negate: if first.is_negated() { Mask::ALL } else { Mask::NONE }.bits(),
             ..Source::new(register)
         }
+    }
+
+    #[inline(never)]
+    fn constant_source(&mut self, vector: &Vector, mask: Mask, read_as: DataType) -> Source {
+        let mut values = [Bits::ZERO; 4];
+        for lane in mask {
+            values[lane] = self.graph.bits(vector[lane]).expect("operands have been gathered");
+        }
+        self.code.pool.source(values, mask, read_as)
     }
 
     /// Where the result or the register is that a scalar is part of. The scalar must not be a constant.

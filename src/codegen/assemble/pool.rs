@@ -88,8 +88,13 @@ impl Pool {
     /// lacks the fewest. Negations are never added, so that a new constant reads as the source text has it.
     fn best_fit(&self, values: [Bits; 4], mask: Mask, may_negate: bool) -> Option<Fit> {
         let (mut best, mut fewest_added) = (None, usize::MAX);
+        let first = values[mask.lowest()].absolute();
         for index in self.registers.len().saturating_sub(LOOK_BACK)..self.registers.len() {
             let before = self.registers[index];
+            // This only saves time: most registers are full, and have nothing like the first value.
+            if before.filled == 4 && !before.values.map(Bits::absolute).contains(&first) {
+                continue;
+            }
             for (is_negated, values) in [(false, values), (true, values.map(Bits::negated))] {
                 let Some((contents, swizzle)) = before.with(values, mask) else { continue };
                 let (fit, added) =

@@ -12,6 +12,7 @@
 mod conditions;
 mod facts;
 mod integers;
+mod lane_table;
 mod machine;
 mod numbering;
 mod simplify;

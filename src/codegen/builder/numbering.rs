@@ -1,10 +1,10 @@
 //! Value numbering: remembers the work that nodes do, so that it is not done again.
 
+use super::lane_table::{LaneTable, LaneWork};
 use super::{Builder, Effort};
 use crate::codegen::ssa::{Facts, Node, NodeId, Op, Operands, Scalar, UNUSED, Vector, across};
-use crate::il::{Mask, Opcode, Property};
+use crate::il::{Mask, Opcode};
 use rustc_hash::FxHashMap;
-use std::hash::Hash;
 
 /// A table with more entries than this is emptied, which bounds its memory.
 const MAX_REMEMBERED: usize = 50_000;
@@ -14,32 +14,9 @@ const MAX_PARENTS: usize = 16;
 #[derive(Default)]
 pub(super) struct Remembered {
     /// Arithmetic is remembered lane by lane, so that `a.yx * b.yx` finds the result of `a.xy * b.xy`.
-    lanes: FxHashMap<LaneWork, Scalar>,
+    lanes: LaneTable,
     /// Nodes whose lanes cannot be taken apart, by operation, operands and address.
     nodes: FxHashMap<(Op, Operands, Scalar), NodeId>,
-}
-
-/// What one lane of a node computes. It is packed so that hashing takes two steps and not five.
-#[derive(PartialEq, Eq, Hash)]
-struct LaneWork(u64, u64);
-
-impl LaneWork {
-    #[inline(always)]
-    fn new(opcode: Opcode, saturate: bool, [a, b, c]: [Scalar; 3]) -> LaneWork {
-        let (a, b) = if opcode.has(Property::Commutes) { (a.min(b), a.max(b)) } else { (a, b) };
-        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-        LaneWork(pair(a.word(), b.word()), pair(c.word(), (opcode as u32) << 1 | u32::from(saturate)))
-    }
-}
-
-/// Readies a table for more entries. `usual_size` is enough for most shaders, which then never have to grow it.
-#[inline]
-fn make_room<K: Eq + Hash, V>(table: &mut FxHashMap<K, V>, usual_size: usize) {
-    if table.capacity() == 0 {
-        table.reserve(usual_size);
-    } else if table.len() > MAX_REMEMBERED {
-        table.clear();
-    }
 }
 
 impl Builder {
@@ -48,7 +25,7 @@ impl Builder {
         if self.effort == Effort::Plain {
             return self.push(Node::new(Op::Alu(opcode), mask, *operands)).vector();
         }
-        let work = |lane: usize| LaneWork::new(opcode, false, across(operands, lane));
+        let work = |lane: usize| LaneWork { opcode, saturate: false, operands: across(operands, lane) };
         self.recall(mask, work).unwrap_or_else(|| {
             let facts = self.facts_of_result(opcode, mask, operands);
             let id = self.push(Node { facts, ..Node::new(Op::Alu(opcode), mask, *operands) });
@@ -58,11 +35,13 @@ impl Builder {
 
     /// As [`Builder::number`], for clamping to 0..=1.
     pub(super) fn number_saturation(&mut self, mask: Mask, value: Vector) -> Vector {
-        let work = |lane: usize| LaneWork::new(Opcode::Mov, true, [value[lane], Scalar::ZERO, Scalar::ZERO]);
+        let operands = [value, UNUSED, UNUSED];
+        let work =
+            |lane: usize| LaneWork { opcode: Opcode::Mov, saturate: true, operands: across(&operands, lane) };
         self.recall(mask, work).unwrap_or_else(|| {
             let facts = Facts { is_unit: true, ..Facts::NONE };
             let id =
-                self.push(Node { facts, saturate: true, ..Node::unary(Op::Alu(Opcode::Mov), mask, value) });
+                self.push(Node { facts, saturate: true, ..Node::new(Op::Alu(Opcode::Mov), mask, operands) });
             self.remember(id, mask, work)
         })
     }
@@ -72,7 +51,7 @@ impl Builder {
     fn recall(&self, mask: Mask, work: impl Fn(usize) -> LaneWork) -> Option<Vector> {
         let mut result = UNUSED;
         for lane in mask {
-            result[lane] = *self.remembered.lanes.get(&work(lane))?;
+            result[lane] = self.remembered.lanes.get(work(lane), &self.graph)?;
             result[lane].node().filter(|&id| self.is_reusable(id))?;
         }
         Some(result)
@@ -82,15 +61,17 @@ impl Builder {
     /// first one's component, so that the others die.
     #[inline(always)]
     fn remember(&mut self, id: NodeId, mask: Mask, work: impl Fn(usize) -> LaneWork) -> Vector {
-        make_room(&mut self.remembered.lanes, 224);
+        let table = &mut self.remembered.lanes;
+        table.make_room(mask.len(), MAX_REMEMBERED, &self.graph);
         let mut result = id.vector();
         for lane in mask {
-            let remembered = self.remembered.lanes.entry(work(lane)).or_insert(result[lane]);
+            let remembered = table.entry(work(lane), &self.graph);
             // An older node could not be reused, and this one is more likely to be.
-            if remembered.node() != Some(id) {
+            if remembered.node() == Some(id) {
+                result[lane] = *remembered;
+            } else {
                 *remembered = result[lane];
             }
-            result[lane] = *remembered;
         }
         result
     }
@@ -110,7 +91,12 @@ impl Builder {
             return id;
         }
         let id = self.push(node);
-        make_room(&mut self.remembered.nodes, 14);
+        if self.remembered.nodes.capacity() == 0 {
+            // Enough for most shaders, which then never have to grow the table.
+            self.remembered.nodes.reserve(7);
+        } else if self.remembered.nodes.len() > MAX_REMEMBERED {
+            self.remembered.nodes.clear();
+        }
         self.remembered.nodes.insert(key, id);
         id
     }

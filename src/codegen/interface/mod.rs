@@ -7,13 +7,14 @@ use crate::check::tree::{Element, Storage, StructId, Type, Unit, Variable, Varia
 use crate::il::{self, File, Layout, Size};
 use crate::{BasicType, Diagnostic, Precision};
 use blocks::Blocks;
+use bumpalo::Bump;
 
 /// Says which registers the variables of the interface are in.
 pub(super) struct Interface<'a> {
     layout: Layout<'a>,
     declarations: &'a [il::Variable],
     /// By variable of the unit: the index of its declaration, if it has one.
-    declaration_indices: Vec<Option<u32>>,
+    declaration_indices: &'a [Option<u32>],
     /// `None` unless there are some.
     pub blocks: Option<Blocks<'a>>,
 }
@@ -29,15 +30,19 @@ pub(super) struct Column {
 
 impl<'a> Interface<'a> {
     /// Fills in the shader's structs and variables. Each file's registers go to them in the order of declaration.
-    pub fn declare(unit: &Unit, shader: &'a mut il::Shader) -> Result<Interface<'a>, Diagnostic> {
+    pub fn declare(
+        unit: &Unit,
+        shader: &'a mut il::Shader,
+        arena: &'a Bump,
+    ) -> Result<Interface<'a>, Diagnostic> {
         let il::Shader { structs, variables: declarations, uniform_blocks: blocks, .. } = shader;
-        let spans = &mut shader.declarations.spans;
+        let spans = &mut shader.origins.declarations;
         let struct_indices = declare_structs(unit, structs);
         let layout = Layout::new(structs);
-        // Enough for most shaders.
-        declarations.reserve(unit.variables.len().min(24));
+        declarations
+            .reserve_exact(unit.variables.iter().filter(|it| il_storage(it.storage).is_some()).count());
         spans.reserve(declarations.capacity());
-        let mut declaration_indices = vec![None; unit.variables.len()];
+        let declaration_indices = arena.alloc_slice_fill_copy(unit.variables.len(), None);
         // By storage.
         let mut taken = [Size::default(); 3];
         let mut declare = |variable: &Variable, storage: il::Storage| {
@@ -72,13 +77,8 @@ impl<'a> Interface<'a> {
             });
             Ok(declarations.len() as u32 - 1)
         };
-        for (variable, declaration_index) in unit.variables.iter().zip(&mut declaration_indices) {
-            let storage = match variable.storage {
-                Storage::Input => il::Storage::Input,
-                Storage::Output => il::Storage::Output,
-                Storage::Uniform => il::Storage::Uniform,
-                _ => continue,
-            };
+        for (variable, declaration_index) in unit.variables.iter().zip(&mut *declaration_indices) {
+            let Some(storage) = il_storage(variable.storage) else { continue };
             *declaration_index = Some(declare(variable, storage)?);
             if variable.is_inout {
                 declare(variable, il::Storage::Input)?;
@@ -141,9 +141,7 @@ fn declare_structs(unit: &Unit, declared: &mut Vec<il::Struct>) -> Vec<Option<u3
     };
     unit.variables
         .iter()
-        .filter(|it| {
-            matches!(it.storage, Storage::Input | Storage::Output | Storage::Uniform | Storage::Block)
-        })
+        .filter(|it| il_storage(it.storage).is_some() || it.storage == Storage::Block)
         .for_each(|it| need(&mut is_needed, it.ty));
     // A struct's members use only earlier structs.
     for id in (0..is_needed.len() as u32).rev().map(StructId) {
@@ -166,6 +164,16 @@ fn declare_structs(unit: &Unit, declared: &mut Vec<il::Struct>) -> Vec<Option<u3
         }
     }
     indices
+}
+
+/// `None` for a variable that the IL does not declare as one.
+fn il_storage(storage: Storage) -> Option<il::Storage> {
+    match storage {
+        Storage::Input => Some(il::Storage::Input),
+        Storage::Output => Some(il::Storage::Output),
+        Storage::Uniform => Some(il::Storage::Uniform),
+        _ => None,
+    }
 }
 
 fn il_type(ty: Type, precision: Option<Precision>, struct_indices: &[Option<u32>]) -> il::Type {

@@ -13,6 +13,7 @@ use crate::ScalarKind;
 use crate::codegen::builder::Effort;
 use crate::codegen::ssa::{Accuracy, Node, NodeId, Op, Scalar, Vector};
 use crate::il::{Mask, Opcode};
+use std::ops::Range;
 
 /// The most that the two arms of a flattened branch may cost together.
 const FLATTENED_COST: u64 = 14;
@@ -87,12 +88,23 @@ impl Branches {
 }
 
 impl Lowering<'_> {
-    /// Changes a slot's value. Every such change has to come through here, so that a branch can undo it.
+    /// Changes a slot's value. Every such change has to come through here or the next method, so that a branch can undo it.
     #[inline(always)]
     pub(super) fn set(&mut self, slot: usize, scalar: Scalar) {
         let old = std::mem::replace(&mut self.slots[slot].scalar, scalar);
         if self.branches.open.last().is_some_and(|branch| slot < branch.outer_slots) {
             self.branches.undo.push(Undo { slot: slot as u32, scalar: old });
+        }
+    }
+
+    /// Sets the slots from `first` on to a part of the stack.
+    #[inline]
+    pub(super) fn set_from_stack(&mut self, first: usize, values: Range<usize>) {
+        if self.branches.open.is_empty() {
+            let slots = &mut self.slots[first..first + values.len()];
+            slots.iter_mut().zip(&self.stack[values]).for_each(|(slot, &value)| slot.scalar = value);
+        } else {
+            (first..).zip(values).for_each(|(slot, value)| self.set(slot, self.stack[value]));
         }
     }
 

@@ -11,20 +11,21 @@ use super::statement::Scope;
 use super::{Lowered, Lowering, Stop};
 use crate::check::tree::{Expr, FunctionId, Storage, Unit, Variable, VariableId};
 use crate::codegen::ssa::Op;
+use bumpalo::Bump;
 
-pub(super) struct Calls {
+pub(super) struct Calls<'a> {
     /// By function: whether it has been called.
-    pub is_called: Vec<bool>,
+    pub is_called: &'a mut [bool],
     /// By function: the first slot of its mailbox, if it is a subroutine.
     mailboxes: Vec<usize>,
     /// The places of the `out` and `inout` arguments of the calls that are in progress.
     out_arguments: Vec<Place>,
 }
 
-impl Calls {
-    pub fn new(unit: &Unit) -> Calls {
+impl<'a> Calls<'a> {
+    pub fn new(unit: &Unit, arena: &'a Bump) -> Calls<'a> {
         Calls {
-            is_called: vec![false; unit.functions.len()],
+            is_called: arena.alloc_slice_fill_copy(unit.functions.len(), false),
             mailboxes: Vec::new(),
             out_arguments: Vec::new(),
         }

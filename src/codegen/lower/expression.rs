@@ -136,7 +136,7 @@ impl Lowering<'_> {
         result_type: BasicType,
         precision: Option<Precision>,
         top: usize,
-        operand_types: impl Iterator<Item = BasicType> + Clone,
+        operand_types: impl ExactSizeIterator<Item = BasicType> + Clone,
     ) {
         // The value of a constructor such as `vec4(v.xy, a, b)` is on the stack already.
         let only_concatenates = operation == Operation::Construct
@@ -148,13 +148,17 @@ impl Lowering<'_> {
         if self.options.probe_domains {
             self.probe_domain(operation, top, &operand_types.clone().collect::<Vec<_>>());
         }
-        let mut operands = [Value { ty: result_type, scalars: &[][..] }; MAX_COMPONENTS];
-        let (mut rest, mut count) = (&self.stack[top..], 0);
-        for ty in operand_types {
-            let (scalars, after) = rest.split_at(ty.components());
-            (operands[count], rest, count) = (Value { ty, scalars }, after, count + 1);
+        // Only a constructor can have more than a few operands.
+        let none = Value { ty: result_type, scalars: &[][..] };
+        let operands: &mut [_] = match operand_types.len() {
+            count @ ..=3 => &mut [none; 3][..count],
+            count => &mut [none; MAX_COMPONENTS][..count],
+        };
+        let mut rest = &self.stack[top..];
+        for (operand, ty) in operands.iter_mut().zip(operand_types) {
+            (operand.scalars, rest) = rest.split_at(ty.components());
+            operand.ty = ty;
         }
-        let operands = &operands[..count];
 
         // Only the result is sure to fit `lowp`'s range of -2 to 2. A product with a matrix has partial sums.
         let has_intermediates = operation.has_intermediates()

@@ -39,6 +39,7 @@ use crate::bits::Bits;
 use crate::check::tree::{FunctionId, Storage, Type, Unit};
 use crate::diagnostic::Span;
 use crate::{Diagnostic, Options};
+use bumpalo::Bump;
 use plan::Plan;
 
 /// Why an attempt at lowering ended early.
@@ -66,13 +67,13 @@ struct Lowering<'a> {
     builder: Builder,
     budget: budget::Budget,
     survey: survey::Survey<'a>,
-    promotions: promotion::Promotions,
+    promotions: promotion::Promotions<'a>,
 
     /// The values of the expressions that are being evaluated.
     stack: Vec<Scalar>,
     /// The variables that are alive, the innermost last; and among them, flags and the results of calls.
     slots: Vec<slots::Slot>,
-    variables: variables::Variables,
+    variables: variables::Variables<'a>,
     tables: tables::Tables,
     /// The run-time indices of the places that are in use.
     indices: Vec<indexing::RuntimeIndex>,
@@ -82,7 +83,7 @@ struct Lowering<'a> {
     branches: branch::Branches,
     /// The phis of the loops among those scopes.
     carried: Vec<loops::Carried>,
-    calls: call::Calls,
+    calls: call::Calls<'a>,
     /// False after a jump, until the next join.
     is_reachable: bool,
 }
@@ -107,13 +108,14 @@ pub(super) fn lower(
     main: FunctionId,
     options: &Options,
     interface: &Interface,
+    arena: &Bump,
 ) -> Result<Routines, Diagnostic> {
     let mut plan = Plan::default();
     if !options.optimize && !options.flat {
         plan.choose_subroutines(unit, main, 0);
     }
     loop {
-        let mut lowering = Lowering::new(unit, options, interface, &plan);
+        let mut lowering = Lowering::new(unit, options, interface, &plan, arena);
         let (graphs, fixed_temps) = (lowering.routines(main), lowering.variables.fixed_temps);
         let promoted = lowering.promotions.promoted;
         match graphs {
@@ -143,6 +145,7 @@ impl<'a> Lowering<'a> {
         options: &'a Options,
         interface: &'a Interface<'a>,
         plan: &'a Plan,
+        arena: &'a Bump,
     ) -> Lowering<'a> {
         Lowering {
             unit,
@@ -152,17 +155,17 @@ impl<'a> Lowering<'a> {
             builder: Builder::new(effort(unit, options), unit.dialect.exact_ints),
             budget: budget::Budget::new(),
             survey: survey::Survey::new(unit, &plan.subroutine_sizes),
-            promotions: promotion::Promotions::new(unit),
+            promotions: promotion::Promotions::new(unit, arena),
             // These capacities suffice for most shaders.
             stack: Vec::with_capacity(128),
             slots: Vec::with_capacity(if unit.variables.len() > 16 { 512 } else { 96 }),
-            variables: variables::Variables::new(unit),
+            variables: variables::Variables::new(unit, arena),
             tables: tables::Tables::default(),
             indices: Vec::new(),
             scopes: Vec::new(),
             branches: branch::Branches::default(),
             carried: Vec::new(),
-            calls: call::Calls::new(unit),
+            calls: call::Calls::new(unit, arena),
             is_reachable: true,
         }
     }

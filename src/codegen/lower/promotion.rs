@@ -10,6 +10,7 @@
 
 use super::Lowering;
 use crate::check::tree::{Storage, Unit, VariableId};
+use bumpalo::Bump;
 
 /// How often a value may be merged for each time that it is written.
 const MERGES_PER_WRITE: u32 = 4;
@@ -24,18 +25,18 @@ struct Account {
     is_promoted: bool,
 }
 
-pub(super) struct Promotions {
+pub(super) struct Promotions<'a> {
     /// By variable.
-    accounts: Vec<Account>,
+    accounts: &'a mut [Account],
     /// Of all variables. Until this passes `limits.merging`, merges promote nothing.
     components_merged: u64,
     pub promoted: Vec<VariableId>,
 }
 
-impl Promotions {
-    pub fn new(unit: &Unit) -> Promotions {
+impl<'a> Promotions<'a> {
+    pub fn new(unit: &Unit, arena: &'a Bump) -> Promotions<'a> {
         Promotions {
-            accounts: vec![Account::default(); unit.variables.len()],
+            accounts: arena.alloc_slice_fill_default(unit.variables.len()),
             components_merged: 0,
             promoted: Vec::new(),
         }

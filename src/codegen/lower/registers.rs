@@ -64,11 +64,18 @@ impl Lowering<'_> {
     }
 
     /// Gives a place the value that is on the stack from `value` on. Run-time indices are as for [`Lowering::get`].
+    #[inline(always)]
     pub(super) fn put(&mut self, place: &Place, displacement: Option<Displacement>, value: usize) {
-        if !self.is_in_fixed_registers(place) {
-            return (0..place.count)
-                .for_each(|component| self.set(place.slot(component), self.stack[value + component]));
+        match place.swizzle {
+            _ if self.is_in_fixed_registers(place) => self.store(place, displacement, value),
+            None => self.set_from_stack(place.first, value..value + place.count),
+            Some(_) => (0..place.count)
+                .for_each(|component| self.set(place.slot(component), self.stack[value + component])),
         }
+    }
+
+    #[inline(never)]
+    fn store(&mut self, place: &Place, displacement: Option<Displacement>, value: usize) {
         // The components of one register share a store.
         let (mut mask, mut values) = (Mask::NONE, UNUSED);
         for component in 0..place.count {

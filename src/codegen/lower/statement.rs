@@ -208,8 +208,7 @@ impl<'a> Lowering<'a> {
 
     /// Takes the value from `top` on off the stack, and sets the slots from `first` on to it.
     pub(super) fn pop_into_slots(&mut self, top: usize, first: usize) {
-        (0..self.stack.len() - top)
-            .for_each(|component| self.set(first + component, self.stack[top + component]));
+        self.set_from_stack(first, top..self.stack.len());
         self.stack.truncate(top);
     }
 }

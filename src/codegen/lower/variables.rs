@@ -8,12 +8,13 @@ use crate::codegen::ssa::{Node, Op, Scalar, lanes_where};
 use crate::codegen::too_large;
 use crate::il::{File, Mask};
 use crate::{Precision, ScalarKind};
+use bumpalo::Bump;
 
-pub(super) struct Variables {
+pub(super) struct Variables<'a> {
     /// By variable: its first slot. No function recurses, so a variable is alive only once at a time.
-    pub first_slots: Vec<u32>,
+    pub first_slots: &'a mut [u32],
     /// By variable: the offset at which the source text last wrote it. An output's move gets that, and so a useful line.
-    pub last_writes: Vec<u32>,
+    pub last_writes: &'a mut [u32],
     /// By struct: the slots of a value that is zero, once one has been made.
     pub zero_structs: Vec<Vec<Slot>>,
     /// How many temporaries have been handed out as fixed registers.
@@ -22,12 +23,12 @@ pub(super) struct Variables {
     pub blocks_hold_truths: bool,
 }
 
-impl Variables {
-    pub fn new(unit: &Unit) -> Variables {
+impl<'a> Variables<'a> {
+    pub fn new(unit: &Unit, arena: &'a Bump) -> Variables<'a> {
         let count = unit.variables.len();
         Variables {
-            first_slots: vec![0; count],
-            last_writes: vec![0; count],
+            first_slots: arena.alloc_slice_fill_copy(count, 0),
+            last_writes: arena.alloc_slice_fill_copy(count, 0),
             zero_structs: Vec::new(),
             fixed_temps: 0,
             blocks_hold_truths: false,

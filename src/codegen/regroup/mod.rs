@@ -27,6 +27,8 @@ struct Regrouper<'g> {
     /// The first round has passed over some pair that the second might pack.
     has_likely_gains: bool,
     open_loops: u32,
+    /// How many pairs of nodes have been tried for packing.
+    tries: u32,
 }
 
 /// What a walk packs. The sure gains come first, so that a likely one does not take the lanes that they need.
@@ -40,14 +42,15 @@ enum Round {
 
 /// Where the components of nodes that were split or packed are now.
 struct Relocations<'a> {
-    /// By node. It stops after the last node that has changed, so usually it is empty.
-    results: ArenaVec<'a, Vector>,
+    /// By node: its result now, if that has changed. It stops after the last such node, so usually it is empty.
+    results: ArenaVec<'a, Option<&'a mut Vector>>,
 }
 
 impl Relocations<'_> {
     fn record(&mut self, node: NodeId, component: usize, now: Scalar) {
-        self.results.extend((self.results.len() as u32..=node.0).map(|id| NodeId(id).vector()));
-        self.results[node][component] = now;
+        let arena = self.results.bump();
+        self.results.extend((self.results.len() as u32..=node.0).map(|_| None));
+        self.results[node].get_or_insert_with(|| arena.alloc(node.vector()))[component] = now;
     }
 
     fn update(&self, node: &mut Node) {
@@ -55,7 +58,7 @@ impl Relocations<'_> {
             return;
         }
         let follow = |scalar: &mut Scalar| {
-            if let Some(result) = scalar.node().and_then(|_| self.results.get(scalar.index() as usize)) {
+            if let Some(Some(result)) = scalar.entry_in(&self.results) {
                 *scalar = result[scalar.component()].modified_like(*scalar);
             }
         };
@@ -68,7 +71,7 @@ pub(super) fn regroup(graph: &mut Graph, arena: &Bump) {
     let mut phis = bumpalo::vec![in arena; NodeId::ROOT; graph.nodes.len()];
     for node in graph.order.iter().map(|&id| &graph[id]) {
         if let Op::Move { phi, .. } = node.op {
-            node.for_each_dependency(node.mask, |dependency, _| phis[dependency] = phi);
+            node.for_each_dependency(|dependency| phis[dependency] = phi);
         }
     }
     let mut regrouper = Regrouper {
@@ -80,6 +83,7 @@ pub(super) fn regroup(graph: &mut Graph, arena: &Bump) {
         round: Round::Sure,
         has_likely_gains: false,
         open_loops: 0,
+        tries: 0,
     };
     regrouper.walk();
     if regrouper.has_likely_gains {

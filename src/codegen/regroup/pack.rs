@@ -11,6 +11,9 @@ use bumpalo::collections::Vec as ArenaVec;
 
 /// How many narrow nodes back to look for a host.
 const LOOK_BACK: usize = 12;
+/// After this many tries in one routine the shorter look applies, so that a huge shader is still quick.
+const ROUTINE_TRIES: u32 = 1 << 17;
+const LOOK_BACK_LATER: usize = 2;
 /// How many nodes there may be between a host and a guest that reads other sources.
 const MAX_DISTANCE: usize = 32;
 
@@ -20,26 +23,28 @@ pub(super) struct Narrow {
     id: NodeId,
     opcode: Opcode,
     width: u8,
-    /// One scalar of each of its first two operands.
+    /// One scalar of each of its first two operands, and the [`Scalar::kinship`] of each.
     reads: [Scalar; 2],
+    kinships: [u32; 2],
 }
 
 impl Narrow {
     fn of(id: NodeId, node: &Node) -> Narrow {
         let Op::Alu(opcode) = node.op else { unreachable!("only arithmetic is packed") };
         let ([a, b, _], lane) = (&node.operands, node.mask.lowest());
-        Narrow { id, opcode, width: node.mask.len() as u8, reads: [a[lane], b[lane]] }
+        let reads = [a[lane], b[lane]];
+        Narrow { id, opcode, width: node.mask.len() as u8, reads, kinships: reads.map(Scalar::kinship) }
     }
 
-    /// Whether its first operand is like either of a guest's, which may be swapped.
-    fn reads_like(&self, guest: &Narrow, are_alike: impl Fn(Scalar, Scalar) -> bool) -> bool {
-        are_alike(self.reads[0], guest.reads[0]) || are_alike(self.reads[0], guest.reads[1])
+    /// Whether the guest fits, and this node's first operand could share a source with either of the guest's, which
+    /// may be swapped.
+    fn may_take(&self, guest: &Narrow) -> bool {
+        guest.kinships.contains(&self.kinships[0]) && self.width + guest.width <= 4
     }
-}
 
-/// Whether two scalars are in one source, or would be if their nodes had one register.
-fn could_share_source(a: Scalar, b: Scalar) -> bool {
-    a.shares_source_with(b) || (a.node().is_some() && b.node().is_some() && a.has_modifiers_of(b))
+    fn shares_source_with(&self, guest: &Narrow) -> bool {
+        guest.reads.iter().any(|&read| self.reads[0].shares_source_with(read))
+    }
 }
 
 impl Regrouper<'_> {
@@ -51,17 +56,18 @@ impl Regrouper<'_> {
             return self.graph.order.push(id);
         }
         let guest = Narrow::of(id, &self.graph[id]);
-        for index in (self.narrow.len().saturating_sub(LOOK_BACK)..self.narrow.len()).rev() {
+        let look_back = if self.tries < ROUTINE_TRIES { LOOK_BACK } else { LOOK_BACK_LATER };
+        let mut untried = self.narrow.len().saturating_sub(look_back)..self.narrow.len();
+        while let Some(found) = self.narrow[untried.clone()].iter().rposition(|host| host.may_take(&guest)) {
+            let index = untried.start + found;
             let host = self.narrow[index];
-            if host.width + guest.width > 4 || !host.reads_like(&guest, could_share_source) {
-                continue;
-            }
+            untried.end = index;
             // To make a `MAD` of a sum and a product is harder to read, and worth it only for a sure gain. And in a loop,
             // work that is the same on every trip could no longer be hoisted.
             let is_likely = host.opcode == guest.opcode && self.open_loops == 0;
             self.has_likely_gains |= is_likely;
             let may_gather = is_likely && self.round == Round::Likely;
-            if (may_gather || host.reads_like(&guest, Scalar::shares_source_with))
+            if (may_gather || host.shares_source_with(&guest))
                 && self.pack_into(host.id, id, original, may_gather)
             {
                 self.narrow[index] = Narrow::of(host.id, &self.graph[host.id]);
@@ -74,8 +80,10 @@ impl Regrouper<'_> {
 
     /// Gives false, and changes nothing, if the two do not suit each other.
     fn pack_into(&mut self, host: NodeId, guest: NodeId, original: NodeId, may_gather: bool) -> bool {
-        let are_alike =
-            |a: Scalar, b| if may_gather { could_share_source(a, b) } else { a.shares_source_with(b) };
+        self.tries += 1;
+        let are_alike = |a: Scalar, b: Scalar| {
+            if may_gather { a.kinship() == b.kinship() } else { a.shares_source_with(b) }
+        };
         let packed = packed(&self.graph[host], &self.graph[guest], are_alike);
         let Some(packed) = packed.filter(|_| self.phis_allow(host, guest)) else { return false };
         // If the two read the same sources, all that the guest needs has been computed by the time that the host runs.
@@ -112,7 +120,7 @@ impl Regrouper<'_> {
         };
         let reads = |user: NodeId, nodes: &[NodeId]| {
             let mut found = false;
-            graph[user].for_each_dependency(graph[user].mask, |read, _| found |= nodes.contains(&read));
+            graph[user].for_each_dependency(|read| found |= nodes.contains(&read));
             found
         };
         let start = graph.order.len() - 1 - distance;

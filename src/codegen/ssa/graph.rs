@@ -5,6 +5,7 @@ use super::scalar::{NodeId, Operands, Scalar, Vector, across, is_one_source};
 use crate::bits::Bits;
 use crate::il::{Mask, Opcode};
 use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 use std::ops::{Index, IndexMut};
 
 /// One routine.
@@ -59,13 +60,27 @@ impl Graph {
         following.take_while(|&id| self[id].op == Op::Phi)
     }
 
-    /// Puts nodes that are in the order of their ids in the order that they run. The two differ only for moves:
+    /// Appends the nodes that work on some lane, in the order that they run. That is the order of their ids, but for moves:
     /// a branch's phi and its moves are made once both arms are known, but each move runs just before its edge.
-    pub fn sort_for_running(&self, ids: &mut [NodeId]) {
-        ids.sort_by_key(|&id| match self[id].op {
-            Op::Move { edge, .. } => (edge, 0),
-            _ => (id, 1),
-        });
+    pub fn list_in_running_order(&self, order: &mut Vec<NodeId>, arena: &Bump) {
+        let (mut others, mut moves) =
+            (ArenaVec::with_capacity_in(self.nodes.len(), arena), ArenaVec::with_capacity_in(16, arena));
+        for (id, node) in (0..).map(NodeId).zip(&self.nodes).filter(|(_, node)| !node.mask.is_empty()) {
+            match node.op {
+                Op::Nothing => {}
+                Op::Move { edge, .. } => moves.push((edge, id)),
+                _ => others.push(id),
+            }
+        }
+        moves.sort_unstable();
+        let mut rest = &others[..];
+        for on_edge in moves.chunk_by(|a, b| a.0 == b.0) {
+            let before;
+            (before, rest) = rest.split_at(rest.partition_point(|&id| id < on_edge[0].0));
+            order.extend_from_slice(before);
+            order.extend(on_edge.iter().map(|&(_, id)| id));
+        }
+        order.extend_from_slice(rest);
     }
 
     /// Empties [`Graph::order`] for a pass to fill again, and gives what it held.
@@ -77,13 +92,11 @@ impl Graph {
 
     /// The nodes in the order that they run. Until the graph has been pruned, the dead ones are among them.
     pub fn running_order(&self) -> Vec<NodeId> {
-        if !self.order.is_empty() {
-            return self.order.clone();
+        let mut order = self.order.clone();
+        if order.is_empty() {
+            self.list_in_running_order(&mut order, &Bump::new());
         }
-        let is_there = |&id: &NodeId| self[id].op != Op::Nothing && !self[id].mask.is_empty();
-        let mut ids: Vec<NodeId> = self.ids().filter(is_there).collect();
-        self.sort_for_running(&mut ids);
-        ids
+        order
     }
 
     /// The value of a scalar that is a constant. Negation leaves a NaN as it is, so that folding never makes a second

@@ -1,7 +1,7 @@
 //! Nodes: what each kind does, and what it reads.
 
 use super::accuracy::Accuracy;
-use super::scalar::{NodeId, Operands, Scalar, UNUSED, Vector, is_one_source, lanes_where};
+use super::scalar::{NodeId, Operands, Scalar, UNUSED, Vector, is_one_source};
 use crate::check::tree::FunctionId;
 use crate::il::{File, Mask, Opcode, Property, Shape, Target, Test};
 
@@ -147,7 +147,7 @@ impl Node {
     }
 
     /// The lanes that it would read of each operand, if it worked only on those of `mask`.
-    #[inline]
+    #[inline(always)]
     fn lanes_read_for(&self, mask: Mask) -> [Mask; 3] {
         match self.op {
             Op::Alu(opcode) => opcode.lanes_read(mask),
@@ -159,32 +159,59 @@ impl Node {
         }
     }
 
-    /// Visits the nodes whose results it needs for the lanes of `mask`, each with the components needed.
-    /// A node is visited once for each operand that reads it.
+    /// Visits each operand that it would read for the lanes of `mask`, with the lanes read.
     #[inline(always)]
-    pub fn for_each_dependency(&self, mask: Mask, mut visit: impl FnMut(NodeId, Mask)) {
-        for (operand, read) in self.operands.iter().zip(self.lanes_read_for(mask)) {
-            if read.is_empty() {
-                break;
-            } else if !read.has_several() {
-                // The loop below would do, but this case is common.
-                let scalar = operand[read.lowest()];
-                scalar.node().into_iter().for_each(|id| visit(id, Mask::only(scalar.component())));
-                continue;
-            }
-            // Most wider operands read one node or none, so this takes all the lanes of a node in one step.
-            let mut unvisited = read & lanes_where(operand, |scalar| scalar.node().is_some());
-            while !unvisited.is_empty() {
-                let first = operand[unvisited.lowest()];
-                let lanes = unvisited & lanes_where(operand, |scalar| scalar.shares_origin_with(first));
-                let component = |lane: usize| Mask::only_if(lanes.contains(lane), operand[lane].component());
-                visit(NodeId(first.index()), component(0) | component(1) | component(2) | component(3));
-                unvisited -= lanes;
-            }
+    fn for_each_operand(&self, mask: Mask, mut visit: impl FnMut(&Vector, Mask)) {
+        let ([a, b, c], [of_a, of_b, of_c]) = (&self.operands, self.lanes_read_for(mask));
+        // A loop would keep the masks in memory.
+        if !of_a.is_empty() {
+            visit(a, of_a);
         }
+        if !of_b.is_empty() {
+            visit(b, of_b);
+        }
+        if !of_c.is_empty() {
+            visit(c, of_c);
+        }
+    }
+
+    /// Visits the nodes whose results it needs for the lanes of `mask`, each with one component. Some may come again.
+    #[inline(always)]
+    pub fn for_each_read(&self, mask: Mask, mut visit: impl FnMut(NodeId, usize)) {
+        self.for_each_operand(
+            mask,
+            #[inline(always)]
+            |operand, read| {
+                for (lane, scalar) in operand.iter().enumerate() {
+                    if let Some(id) = scalar.node().filter(|_| read.contains(lane)) {
+                        visit(id, scalar.component());
+                    }
+                }
+            },
+        );
         if let Some(id) = self.address.node() {
-            visit(id, Mask::only(self.address.component()));
+            visit(id, self.address.component());
         }
+    }
+
+    /// Visits the nodes whose results it needs, each once for each operand that reads it.
+    #[inline(always)]
+    pub fn for_each_dependency(&self, mut visit: impl FnMut(NodeId)) {
+        self.for_each_operand(
+            self.mask,
+            #[inline(always)]
+            |operand, read| {
+                for (lane, scalar) in operand.iter().enumerate() {
+                    let has_it =
+                        |other: usize| operand[other].shares_origin_with(*scalar) && read.contains(other);
+                    if let Some(id) = scalar.node().filter(|_| read.contains(lane) && !(0..lane).any(has_it))
+                    {
+                        visit(id);
+                    }
+                }
+            },
+        );
+        self.address.node().into_iter().for_each(visit);
     }
 
     /// Whether each of its operands could be one IL source.

@@ -96,6 +96,13 @@ impl Scalar {
         (self.0 >> ORIGIN_SHIFT == NODE_ORIGIN).then_some(NodeId(self.0 >> INDEX_SHIFT))
     }
 
+    /// Its node's entry in a table by node, if it has a node and the table goes that far.
+    #[inline(always)]
+    pub fn entry_in<T>(self, by_node: &[T]) -> Option<&T> {
+        // Any other origin makes this greater than the id of every node.
+        by_node.get((self.0 >> INDEX_SHIFT) as usize)
+    }
+
     /// The file of the register that it is part of.
     pub fn file(self) -> Option<File> {
         FILE_OF_ORIGIN[(self.0 >> ORIGIN_SHIFT) as usize]
@@ -171,8 +178,19 @@ impl Scalar {
     /// both are constants, because any four of those can be put in one register.
     #[inline(always)]
     pub fn shares_source_with(self, other: Scalar) -> bool {
-        let must_agree = if self.is_constant() { ORIGIN } else { !COMPONENT };
-        (self.0 ^ other.0) & must_agree == 0
+        (self.0 ^ other.0) & self.bits_of_source() == 0
+    }
+
+    /// The bits that it has in common with each scalar that shares its source.
+    #[inline(always)]
+    fn bits_of_source(self) -> u32 {
+        if self.is_constant() { ORIGIN } else { !COMPONENT }
+    }
+
+    /// A key that two scalars have in common if they share a source, or would if their nodes had one register.
+    #[inline(always)]
+    pub fn kinship(self) -> u32 {
+        self.0 & if self.node().is_some() { MODIFIERS } else { self.bits_of_source() }
     }
 
     /// Whether both are parts of one node's result, of one register, or are one constant, whatever their modifiers.
@@ -212,7 +230,7 @@ pub(crate) fn all_lanes(vector: &Vector, mask: Mask, holds: impl Fn(Scalar) -> b
 #[inline]
 pub(crate) fn is_one_source(vector: &Vector, mask: Mask) -> bool {
     let first = vector[mask.lowest()];
-    lanes_where(vector, |scalar| first.shares_source_with(scalar)).covers(mask)
+    (1..4).all(|lane| first.shares_source_with(vector[lane]) || !mask.contains(lane))
 }
 
 /// The same lane of each operand.

@@ -23,12 +23,14 @@ pub(super) struct Builder<'a, 'b> {
     /// The depth of the deepest expression in the item being parsed.
     deepest_expression: u32,
     pub deepest_item: u32,
+    /// After a syntax error, the terminals that the parser could have taken.
+    pub expected: &'static [&'static str],
 }
 
 impl<'a, 'b> Builder<'a, 'b> {
     pub fn new(input: &'a Preprocessed<'a>, log: &'b mut Log, nesting_limit: u32) -> Self {
         let Preprocessed { arena, names, .. } = input;
-        Builder { arena, names, log, nesting_limit, deepest_expression: 0, deepest_item: 0 }
+        Builder { arena, names, log, nesting_limit, deepest_expression: 0, deepest_item: 0, expected: &[] }
     }
 
     #[inline]

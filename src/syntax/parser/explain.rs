@@ -12,7 +12,7 @@ use crate::syntax::token::{Kind, Operator, Token};
 
 /// The error for the token with index `at`, or for the end of the shader if there is none there.
 /// `expected` is the parser's list of the terminals that it could have taken.
-pub(super) fn explain(tokens: &[Token], at: usize, expected: &[String], names: &Names) -> Diagnostic {
+pub(super) fn explain(tokens: &[Token], at: usize, expected: &[&str], names: &Names) -> Diagnostic {
     use Kind::*;
     let is_after_operand = expected.iter().any(|terminal| terminal.trim_matches('"') == "infix");
     let expected = summarize(expected, &tokens[..at]).unwrap_or("something else");
@@ -115,7 +115,7 @@ pub(super) fn is_at_foreign_label(tokens: &[Token], at: usize, names: &Names) ->
 
 /// Says in a few words what should have followed the tokens `before`. The parser's own list is too long and
 /// too wide to print, because one of its states serves several contexts.
-fn summarize(expected: &[String], before: &[Token]) -> Option<&'static str> {
+fn summarize(expected: &[&str], before: &[Token]) -> Option<&'static str> {
     let has = |terminal: &str| expected.iter().any(|each| each.trim_matches('"') == terminal);
     // If an operator could follow, an expression is complete, and what is missing is its end.
     if has("infix") {

@@ -13,8 +13,7 @@ use crate::diagnostic::{Log, Span};
 use crate::stack::{self, Gauge};
 use crate::{Limits, Options};
 use explain::{explain, is_at_foreign_label};
-use generated::ShaderParser;
-use lalrpop_util::ParseError;
+use generated::{ParseError, ShaderParser};
 use recovery::Restart;
 use terminals::Terminals;
 
@@ -93,24 +92,22 @@ fn parse_within<'a>(
     let mut start = Restart::BEGINNING;
     // Not every error is reported, so the log's own limit would not bound the number of runs.
     for _ in 0..=limits.diagnostics.saturating_mul(2) {
-        let mut terminals = Terminals::new(tokens, start, gauge);
+        let mut terminals = Terminals::new(start.opening(input.arena), &tokens[start.token..], gauge);
         let result = ShaderParser::new().parse(&mut builder, &mut terminals);
         if let Some(span) = terminals.overflow(tokens) {
             return Err(span);
         }
-        let (error, expected) = match result {
+        let error = match result {
             Ok(_) if builder.log.has_errors() => break,
             Ok(items) => return Ok(Some(Shader { items, depth: builder.deepest_item })),
-            Err(ParseError::UnrecognizedToken { token: (_, found, _), expected }) => {
-                (index_of(found, tokens), expected)
-            }
-            Err(ParseError::UnrecognizedEof { expected, .. }) => (tokens.len(), expected),
+            Err(ParseError::UnrecognizedToken { token: (_, found, _), .. }) => index_of(found, tokens),
+            Err(ParseError::UnrecognizedEof { .. }) => tokens.len(),
             Err(_) => unreachable!("neither the tokens nor the actions can fail"),
         };
         // Such a `switch` has been reported already, and its labels add nothing.
         let is_repeat = start.token > 0 && is_at_foreign_label(tokens, error, &input.names);
         if !is_repeat && !start.may_have_caused(tokens, error) {
-            builder.log.report(explain(tokens, error, &expected, &input.names));
+            builder.log.report(explain(tokens, error, builder.expected, &input.names));
         }
         match start.after(tokens, error) {
             Some(next) if !builder.log.is_stopped() => start = next,

@@ -9,6 +9,7 @@
 
 use crate::diagnostic::Span;
 use crate::syntax::token::{Kind, Token};
+use bumpalo::Bump;
 
 /// Each restart opens its blocks again, so none is tried inside more than this many.
 const MOST_OPEN_BLOCKS: usize = 1_000;
@@ -25,24 +26,14 @@ pub(super) struct Restart {
 impl Restart {
     pub const BEGINNING: Restart = Restart { token: 0, open_blocks: 0 };
 
-    /// The made-up tokens that the parser reads first, in reverse: `void f() {`, and a `{` for each further
-    /// open block.
-    pub fn opening(self) -> Vec<&'static Token> {
-        const fn made_up(kind: Kind) -> Token {
-            Token::new(kind, Span { start: 0, end: 0 })
-        }
-        const BRACE: &Token = &made_up(Kind::OpenBrace);
-        const PROTOTYPE: &[Token] = &[
-            made_up(Kind::Type(None)),
-            made_up(Kind::Identifier),
-            made_up(Kind::OpenParenthesis),
-            made_up(Kind::CloseParenthesis),
-        ];
-        let mut opening = vec![BRACE; self.open_blocks];
-        if self.open_blocks > 0 {
-            opening.extend(PROTOTYPE.iter().rev());
-        }
-        opening
+    /// The made-up tokens that the parser reads first: `void f()` if a block is open, and a `{` for each.
+    pub fn opening(self, arena: &Bump) -> &[Token] {
+        const PROTOTYPE: [Kind; 4] =
+            [Kind::Type(None), Kind::Identifier, Kind::OpenParenthesis, Kind::CloseParenthesis];
+        let count = if self.open_blocks > 0 { PROTOTYPE.len() + self.open_blocks } else { 0 };
+        arena.alloc_slice_fill_with(count, |index| {
+            Token::new(PROTOTYPE.get(index).copied().unwrap_or(Kind::OpenBrace), Span::default())
+        })
     }
 
     /// Whether the error at the token with this index may only be due to the restart. An `else` or a `}`

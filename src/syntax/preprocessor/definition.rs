@@ -61,7 +61,7 @@ impl<'a> Preprocessor<'a, '_> {
             match token.kind {
                 Kind::End => break,
                 Kind::Newline => {}
-                _ => line.push(self.named(Token { span: Span::default(), ..token }, lexer.key())),
+                _ => line.push(self.named(Token { span: Span::default(), ..token }, lexer.key(token.span))),
             }
         }
         let word = name.split('(').next().unwrap_or(name);

@@ -4,7 +4,6 @@ use super::output::{Kept, KeptDirective};
 use super::pasted;
 use super::state::{Branch, Group, Preprocessor};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::names::Key;
 use crate::syntax::token::{Kind, Token};
 
 /// One directive.
@@ -27,14 +26,17 @@ impl Line<'_> {
     }
 }
 
+fn continues_group(directive: &[u8]) -> bool {
+    matches!(directive, b"elif" | b"else" | b"endif")
+}
+
 impl<'a> Preprocessor<'a, '_> {
     /// Obeys the directive that starts with `hash`, and skips any lines that it rules out.
     #[inline(never)]
-    pub(super) fn directives(&mut self, mut hash: Token) {
-        let mut tokens = Vec::new();
-        loop {
-            tokens.clear();
-            let end = self.rest_of_line(|token| tokens.push(token));
+    pub(super) fn directives(&mut self, hash: Token) {
+        let (mut tokens, mut next) = (std::mem::take(&mut self.line), Some(hash));
+        while let Some(hash) = next {
+            let end = self.rest_of_directive(&mut tokens);
             self.files.directive_tokens += tokens.len();
             if let Some((name, tokens)) = tokens.split_first_mut()
                 && !self.log.is_stopped()
@@ -43,43 +45,65 @@ impl<'a> Preprocessor<'a, '_> {
                 self.directive(self.lexer.text(name.span), line);
             }
             self.has_begun = true;
-            if !self.is_skipping() {
-                return;
-            }
-            hash = loop {
-                let first = self.lexer.token();
-                match first.kind {
-                    Kind::Hash => break first,
-                    Kind::End => return,
-                    Kind::Newline => {}
-                    Kind::UnclosedComment => self.report_unclosed_comment(first),
-                    _ => self.skip_line(),
-                }
-            };
+            next = if self.is_skipping() { self.skip_to_directive() } else { None };
         }
+        self.line = tokens;
     }
 
-    /// Passes each remaining token of the line to `take`, and returns the token that ends the line.
-    fn rest_of_line(&mut self, mut take: impl FnMut(Token)) -> Token {
+    /// Fills `tokens` with those after a `#`, and gives the one that ends the line. Of a directive that is skipped,
+    /// only the name is kept.
+    fn rest_of_directive(&mut self, tokens: &mut Vec<Token>) -> Token {
+        tokens.clear();
         loop {
-            let token = self.lexer.token();
-            match token.kind {
-                Kind::Newline | Kind::End => return token,
-                Kind::UnclosedComment => self.report_unclosed_comment(token),
-                _ => take(token),
+            let token = self.token_in_line();
+            if matches!(token.kind, Kind::Newline | Kind::End) {
+                return token;
+            }
+            tokens.push(token);
+            if tokens.len() == 1 && self.is_skipping() && !self.may_end_skipping(self.lexer.text(token.span))
+            {
+                return self.skip_line();
             }
         }
     }
 
-    /// Passes over the rest of a line in a skipped group. Only a comment matters there, as it can hide the line's end.
-    fn skip_line(&mut self) {
+    /// Whether a directive of this name is a later part of the outermost group that is being skipped.
+    fn may_end_skipping(&self, name: &[u8]) -> bool {
+        continues_group(name) && self.groups.last().is_some_and(|group| group.state != Branch::Buried)
+    }
+
+    /// The lexer's next token, once a comment that is never closed has been reported.
+    fn token_in_line(&mut self) -> Token {
+        let token = self.lexer.token();
+        if token.kind != Kind::UnclosedComment {
+            return token;
+        }
+        self.report_unclosed_comment(token);
+        self.lexer.token()
+    }
+
+    /// Passes over lines of a skipped group, and gives the `#` of the next directive if there is one.
+    fn skip_to_directive(&mut self) -> Option<Token> {
+        loop {
+            self.lexer.skip_plain_lines();
+            let first = self.token_in_line();
+            match first.kind {
+                Kind::Hash => return Some(first),
+                Kind::End => return None,
+                Kind::Newline => {}
+                _ => _ = self.skip_line(),
+            }
+        }
+    }
+
+    /// Passes over the rest of a line in a skipped group, and gives the token that ends it. Only a comment matters
+    /// there, as it can hide the line's end.
+    fn skip_line(&mut self) -> Token {
         loop {
             self.lexer.skip_plain_text();
-            let token = self.lexer.token();
-            match token.kind {
-                Kind::Newline | Kind::End => return,
-                Kind::UnclosedComment => self.report_unclosed_comment(token),
-                _ => {}
+            let token = self.token_in_line();
+            if matches!(token.kind, Kind::Newline | Kind::End) {
+                return token;
             }
         }
     }
@@ -94,7 +118,7 @@ impl<'a> Preprocessor<'a, '_> {
                 let state = if self.is_skipping() { Branch::Buried } else { self.test(name, &mut line) };
                 self.groups.push(Group { span: line.head, state, otherwise: None });
             }
-            b"elif" | b"else" | b"endif" => self.continue_group(name, line),
+            _ if continues_group(name) => self.continue_group(name, line),
             _ if self.is_skipping() => {}
             b"define" => {
                 if let Some(name) = self.macro_name(&mut line) {
@@ -140,7 +164,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn name_tokens(&mut self, line: &mut Line) {
         for token in line.tokens.iter_mut() {
-            *token = self.named(*token, Key::of(self.lexer.text(token.span)));
+            *token = self.named(*token, self.lexer.key(token.span));
         }
     }
 

@@ -128,7 +128,7 @@ impl<'a> Preprocessor<'a, '_> {
             name: file.name,
             included_at,
             lexer: mem::replace(&mut self.lexer, lexer),
-            utf8: mem::replace(&mut self.utf8, file.utf8),
+            utf8: mem::replace(&mut self.output.names.utf8, file.utf8),
             groups: mem::take(&mut self.groups),
         });
     }
@@ -140,7 +140,7 @@ impl<'a> Preprocessor<'a, '_> {
         let file = self.files.open.pop().expect("the caller has seen that a file is open");
         let (start, left) = (self.lexer.whole().end + 1, file.lexer.span().end);
         self.source.resume(start, left);
-        (self.lexer, self.utf8, self.groups) = (file.lexer, file.utf8, file.groups);
+        (self.lexer, self.output.names.utf8, self.groups) = (file.lexer, file.utf8, file.groups);
         self.lexer.shift += start - left;
         self.at_line_start = true;
         match file.included_at {

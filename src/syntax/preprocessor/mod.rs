@@ -27,14 +27,15 @@ pub(crate) use output::Preprocessed;
 pub(crate) use version::version_of;
 
 use super::keywords::reserved_word;
-use super::lexer::{Lexer, shifted};
+use super::lexer::Lexer;
 use super::names::Names;
-use super::token::{Kind, Name, Token};
+use super::token::{Kind, Token};
 use crate::diagnostic::{Log, SourceText};
 use crate::language::{Behaviors, Dialect};
 use crate::source::Supply;
 use crate::{BasicType, Options};
 use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 use files::Files;
 use levels::PendingLevels;
 use rustc_hash::FxHashMap;
@@ -49,8 +50,6 @@ pub(crate) fn preprocess<'a>(
     options: &'a Options,
     log: &mut Log,
 ) -> Preprocessed<'a> {
-    // These estimates are large enough that most shaders never grow a table.
-    let (tokens, names) = (source.text().len() / 3, (source.text().len() / 12).min(896));
     let text = splice_lines(source.text(), arena);
     let mut lexer = Lexer::new(text);
     let version = version::asked_for(&mut lexer, supply.preludes);
@@ -63,12 +62,12 @@ pub(crate) fn preprocess<'a>(
         log,
         supply,
         lexer,
-        utf8: str::from_utf8(text).unwrap_or_default(),
         at_line_start: true,
         has_begun: false,
         groups: Vec::new(),
         macros: FxHashMap::default(),
         pending: Vec::new(),
+        line: Vec::new(),
         active: Vec::new(),
         budget: options.limits.macro_expansion,
         nesting: 0,
@@ -77,8 +76,9 @@ pub(crate) fn preprocess<'a>(
         output: Preprocessed {
             source,
             arena,
-            tokens: Vec::with_capacity(tokens),
-            names: Names::new(Dialect::new(version, options), names),
+            // Enough for most shaders.
+            tokens: ArenaVec::with_capacity_in(text.len() / 3, arena),
+            names: Names::new(Dialect::new(version, options), options.limits.token_length, text, arena),
             version,
             extensions: Behaviors::default(),
             invariant_outputs: None,
@@ -151,44 +151,14 @@ impl Preprocessor<'_, '_> {
 
     /// Moves tokens from the lexer to the output, up to the first that needs more than that.
     /// Nearly every token goes this way.
-    #[inline(never)]
     fn pass_plain_tokens(&mut self) -> Token {
-        let mut tokens = std::mem::take(&mut self.output.tokens);
+        let Preprocessed { names, tokens, .. } = &mut self.output;
         let first = tokens.len();
-        // How many tokens there were when the line began. If none has been added since, a `#` starts a
-        // directive.
-        let mut line_start = if self.at_line_start { tokens.len() } else { usize::MAX };
-        let stopper = loop {
-            let (kind, name) = match self.lexer.advance() {
-                Some(Ok(kind @ (Kind::Word | Kind::Number))) => {
-                    let name = self.name_of(kind, self.lexer.span(), self.lexer.key());
-                    let entry = self.output.names.entry(name);
-                    if entry.is_special {
-                        break kind;
-                    }
-                    (entry.kind, name)
-                }
-                Some(Ok(Kind::Space)) => continue,
-                Some(Ok(Kind::Newline)) => {
-                    line_start = tokens.len();
-                    continue;
-                }
-                Some(Ok(kind @ (Kind::UnclosedComment | Kind::Unknown | Kind::Hash | Kind::Paste))) => {
-                    break kind;
-                }
-                Some(Ok(kind)) => (kind, Name::default()),
-                Some(Err(())) => break Kind::Unknown,
-                None => break Kind::End,
-            };
-            tokens.push(Token { name, ..Token::new(kind, self.lexer.unshifted_span()) });
-        };
-        // This is not done in the loop, so that a shader of one file does not pay for it.
-        if self.lexer.shift > 0 {
-            tokens[first..].iter_mut().for_each(|token| token.span = shifted(token.span, self.lexer.shift));
-        }
+        let mut line_start = if self.at_line_start { first } else { usize::MAX };
+        let stopper = self.lexer.pass_plain_tokens(names, tokens, &mut line_start);
+        // If no token has been added since the line began, a `#` starts a directive.
         self.at_line_start = line_start == tokens.len();
         self.has_begun |= tokens.len() > first;
-        self.output.tokens = tokens;
-        Token::new(stopper, self.lexer.span())
+        stopper
     }
 }

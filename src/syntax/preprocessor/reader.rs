@@ -42,7 +42,7 @@ impl<'a> Preprocessor<'a, '_> {
             Kind::UnclosedComment => self.report_unclosed_comment(token),
             _ => {
                 (self.at_line_start, self.has_begun) = (false, true);
-                return Some(self.named(token, self.lexer.key()));
+                return Some(self.named(token, self.lexer.key(token.span)));
             }
         }
         None

@@ -19,8 +19,6 @@ pub(super) struct Preprocessor<'a, 'b> {
     pub log: &'b mut Log,
     pub supply: Supply<'a>,
     pub lexer: Lexer<'a>,
-    /// The lexer's text if it is all UTF-8, which spares checking each word; else empty.
-    pub utf8: &'a str,
     /// Nothing but white space has been read on this line.
     pub at_line_start: bool,
     /// A token or a directive has been read, so it is too late for `#version`.
@@ -30,6 +28,8 @@ pub(super) struct Preprocessor<'a, 'b> {
     pub macros: FxHashMap<Name, &'a Macro<'a>>,
     /// Tokens to read before the lexer's, the next one last.
     pub pending: Vec<Token>,
+    /// Room for the tokens of a directive, which is kept from one to the next.
+    pub line: Vec<Token>,
     /// The macro of each `MacroEnd` token in `pending`.
     pub active: Vec<&'a Macro<'a>>,
     /// What is left of `limits.macro_expansion`.

@@ -71,11 +71,12 @@ impl Writer {
                 Names::Structs(names) => self.text("STRUCT ").text(&names[index]).text(" {"),
             };
             for (index, member) in definition.members.iter().enumerate() {
-                self.text(if index == 0 { "" } else { ", " }).text(if member.row_major {
-                    "row_major "
-                } else {
-                    ""
-                });
+                if index > 0 {
+                    self.text(", ");
+                }
+                if member.row_major {
+                    self.text("row_major ");
+                }
                 self.ty(member.ty, names).byte(b' ').text(&member.name);
             }
             self.text("};\n");

@@ -8,7 +8,7 @@ pub(super) use quotes::Quotes;
 
 use super::format::Format;
 use super::{MAGIC, SELECTORS, STAGES, precision_suffix, target_name, test_name};
-use crate::il::{Class, Condition, Instruction, Opcode, Register, Selector, Shader, Shape, Source, lanes};
+use crate::il::{Class, Condition, Instruction, Mask, Opcode, Register, Selector, Shader, Shape, Source};
 
 /// Deeper code is indented no further, so that the text stays linear in size.
 const MAX_INDENT: usize = 16;
@@ -37,9 +37,7 @@ pub(super) fn shader(shader: &Shader, buffer: &mut Vec<u8>, mut before: impl FnM
             let opcode = instruction.opcode;
             depth -= usize::from(opcode.closes());
             before(index, &mut out);
-            for _ in 0..depth.min(MAX_INDENT) {
-                out.text("  ");
-            }
+            out.first(2 * depth.min(MAX_INDENT), [b' '; 2 * MAX_INDENT]);
             out.instruction(shader, instruction).byte(b'\n');
             depth += usize::from(opcode.opens());
         }
@@ -83,14 +81,20 @@ impl Writer {
 
     #[inline(always)]
     fn number(&mut self, number: usize) -> &mut Self {
-        if number >= 10 {
-            self.long_number(number / 10);
-        }
-        self.byte(b'0' + (number % 10) as u8)
+        if number < 10 { self.byte(b'0' + number as u8) } else { self.long_number(number) }
     }
 
-    fn long_number(&mut self, number: usize) {
-        self.number(number);
+    #[inline(never)]
+    fn long_number(&mut self, number: usize) -> &mut Self {
+        self.number(number / 10).number(number % 10)
+    }
+
+    /// The first `count` of some bytes. To add them all and drop the others needs neither a loop nor a call.
+    #[inline(always)]
+    fn first<const N: usize>(&mut self, count: usize, bytes: [u8; N]) -> &mut Self {
+        let end = self.0.len() + count;
+        self.bytes(&bytes).0.truncate(end);
+        self
     }
 
     fn signed(&mut self, number: i32) -> &mut Self {
@@ -187,7 +191,10 @@ impl Writer {
 
     #[inline(always)]
     fn register(&mut self, register: &Register) -> &mut Self {
-        self.byte(register.file.letter()).number(register.index.into());
+        match register.index {
+            digit @ ..10 => self.bytes(&[register.file.letter(), b'0' + digit as u8]),
+            index => self.byte(register.file.letter()).long_number(index.into()),
+        };
         if register.relative.is_some() { self.relative(register) } else { self }
     }
 
@@ -204,21 +211,19 @@ impl Writer {
 
     #[inline(always)]
     fn swizzle(&mut self, swizzle: [Selector; 4]) -> &mut Self {
-        let [x, y, z, w] = swizzle.map(|selector| SELECTORS[selector as usize]);
-        if swizzle == Selector::IDENTITY {
-            self
-        } else if swizzle == [swizzle[0]; 4] {
-            self.bytes(&[b'.', x])
-        } else {
-            self.bytes(&[b'.', x, y, z, w])
+        let word = u32::from_le_bytes(swizzle.map(|selector| selector as u8));
+        if word == u32::from_le_bytes([0, 1, 2, 3]) {
+            return self;
         }
+        let ([x, y, z, w], is_one_selector) =
+            (swizzle.map(|selector| SELECTORS[selector as usize]), word == word.rotate_left(8));
+        self.first(if is_one_selector { 2 } else { 5 }, [b'.', x, y, z, w])
     }
 
     fn mask(&mut self, mask: u8) -> &mut Self {
-        self.byte(b'.');
-        for lane in lanes(mask) {
-            self.byte(SELECTORS[lane]);
-        }
-        self
+        const SPELLINGS: &[u8; 80] =
+            b".    .x   .y   .xy  .z   .xz  .yz  .xyz .w   .xw  .yw  .xyw .zw  .xzw .yzw .xyzw";
+        let mask = Mask::from_bits(mask);
+        self.first(1 + mask.len(), SPELLINGS.as_chunks::<5>().0[usize::from(mask.bits())])
     }
 }

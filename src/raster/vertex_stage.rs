@@ -15,7 +15,9 @@ pub struct VertexStage {
     vertices: Vec<u32>,
     /// A piece's indices, as places in `vertices`.
     indices: Vec<u32>,
+    /// A copy of the executor's list, so that its rows can be written meanwhile.
     inputs_read: Vec<usize>,
+    /// The output registers of `vertices`.
     outputs: Vec<[f32; 4]>,
 }
 
@@ -76,7 +78,12 @@ impl VertexStage {
         textures: &dyn Textures,
     ) -> Result<(), ShadeError> {
         let stride = executor.output_registers();
-        self.outputs.resize(self.vertices.len() * stride, [0.0; 4]);
+        let registers = self.vertices.len() * stride;
+        if registers > self.outputs.capacity() {
+            // Growing would double it, even for the one or two more vertices in a strip's second piece.
+            self.outputs = Vec::new();
+        }
+        self.outputs.resize(registers, [0.0; 4]);
         executor.inputs_read().clone_into(&mut self.inputs_read);
         if stride == 0 {
             return Ok(());
@@ -98,11 +105,25 @@ impl VertexStage {
             for register in 0..stride {
                 let [x, y, z, w] =
                     [0, 1, 2, 3].map(|component| executor.output_row(4 * register + component));
-                for (lane, registers) in (0..BATCH_SIZE).zip(outputs.chunks_exact_mut(stride)) {
-                    registers[register] = [x[lane], y[lane], z[lane], w[lane]];
+                for (vertex, registers) in (0..BATCH_SIZE).zip(outputs.chunks_exact_mut(stride)) {
+                    registers[register] = [x[vertex], y[vertex], z[vertex], w[vertex]];
                 }
             }
         }
         Ok(())
     }
+}
+
+#[test]
+fn a_long_strip_takes_the_room_of_one_piece() {
+    use crate::{Options, Stage, exec::Engine};
+    let [vertex, fragment] =
+        ["!!ESSLvp1.0 OUTPUT o0 : high vec4 = gl_Position; main: END", "!!ESSLfp1.0 main: END"]
+            .map(|text| text.parse().unwrap());
+    let program = crate::link(&vertex, &fragment, &[], &Options::default()).value.unwrap();
+    let (mut stage, mut executor) =
+        (VertexStage::new(&program), Executor::new(program.il(Stage::Vertex), Engine::Simd));
+    let call = DrawCall::arrays(Mode::TriangleStrip, 0, 400_000);
+    stage.shade(call, |_, _| VertexInput::Constant([0.0; 4]), &mut executor, &(), |_, _, _| Ok(())).unwrap();
+    assert_eq!(stage.outputs.capacity(), 196_608 + 2);
 }

@@ -775,7 +775,8 @@ const float *esslc_program_constants(const struct EsslcProgram *program,
                                      size_t *count);
 
 // Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS`,
-// `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold.
+// `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold. No flag says that the shader writes depth: it may if
+// `esslc_program_built_in` finds "gl_FragDepth".
 uint32_t esslc_program_flags(const struct EsslcProgram *program);
 
 // The input rows that the shader reads, each as register * 4 + component, and through `count` how many. They last as
@@ -826,7 +827,8 @@ EsslcStatus esslc_texture_units_bind(struct EsslcTextureUnits *units,
 
 // What to give a shading call, for it to read these units: lookups, `texelFetch` and `textureSize`, whatever
 // `esslc_executor_set_texture_queries` was given. It lasts as long as the units, and sees later bindings.
-// A `sample` of your own can also pass some of its lookups on to this one.
+// A `sample` of your own can also pass some of its lookups on to this one. In a copy of the lookup it may change
+// `unit` and `texels`, but other coordinates, channels or targets are not heeded.
 struct EsslcTextures esslc_texture_units_textures(const struct EsslcTextureUnits *units);
 
 // For `glGenerateMipmap`: makes the level after `image`, in the same format, and describes it in `next`. Each texel is

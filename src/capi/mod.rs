@@ -1,6 +1,6 @@
 //! The C API. `include/esslc.h` is made from these files by cbindgen, and opens with the rules that make
-//! each function safe to call. The work is done by the public Rust API: these files convert arguments, and
-//! make the diagnostics for faults that only a C caller can commit.
+//! each function safe to call. The Rust API does the work: these files convert arguments, and make the
+//! diagnostics for faults that only a C caller can commit.
 #![allow(unsafe_code, reason = "C passes raw pointers")]
 #![deny(clippy::undocumented_unsafe_blocks)]
 
@@ -71,11 +71,7 @@ fn status(work: impl FnOnce() -> Option<EsslcStatus>) -> EsslcStatus {
 }
 
 fn gl_status(result: Result<(), GlError>) -> Option<EsslcStatus> {
-    Some(match result {
-        Ok(()) => ESSLC_OK,
-        Err(GlError::InvalidValue) => ESSLC_INVALID_VALUE,
-        Err(GlError::InvalidOperation) => ESSLC_INVALID_OPERATION,
-    })
+    Some(result.map_or_else(GlError::gl_enum, |()| ESSLC_OK))
 }
 
 fn put<T>(out: Out<T>, value: T) -> Option<EsslcStatus> {

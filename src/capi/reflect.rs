@@ -283,7 +283,8 @@ pub extern "C" fn esslc_program_constants(
 }
 
 /// Whichever of `ESSLC_DISCARDS`, `ESSLC_USES_DERIVATIVES`, `ESSLC_NEEDS_QUADS`,
-/// `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold.
+/// `ESSLC_VERTEX_TEXTURES` and `ESSLC_BROADCASTS_COLOR` hold. No flag says that the shader writes depth: it may if
+/// `esslc_program_built_in` finds "gl_FragDepth".
 #[unsafe(no_mangle)]
 pub extern "C" fn esslc_program_flags(program: Option<&EsslcProgram>) -> u32 {
     program.map(|program| program.program.flags()).map_or(0, |flags| {

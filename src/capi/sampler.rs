@@ -174,7 +174,8 @@ pub unsafe extern "C" fn esslc_texture_units_bind(
 
 /// What to give a shading call, for it to read these units: lookups, `texelFetch` and `textureSize`, whatever
 /// `esslc_executor_set_texture_queries` was given. It lasts as long as the units, and sees later bindings.
-/// A `sample` of your own can also pass some of its lookups on to this one.
+/// A `sample` of your own can also pass some of its lookups on to this one. In a copy of the lookup it may change
+/// `unit` and `texels`, but other coordinates, channels or targets are not heeded.
 #[unsafe(no_mangle)]
 pub extern "C" fn esslc_texture_units_textures(units: Option<&EsslcTextureUnits>) -> EsslcTextures {
     let user = units.map_or(std::ptr::null_mut(), |units| std::ptr::from_ref(units).cast_mut().cast());

@@ -1,4 +1,4 @@
-//! What `examples/c` does not show: bad arguments, short buffers and panics.
+//! What `examples/c` does not show: bad arguments, panics, the calls of OpenGL ES 3.0, and each export.
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each call keeps the rules at the top of the header")]
 
 use super::blocks::*;

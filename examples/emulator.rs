@@ -57,7 +57,7 @@ struct Context {
 }
 
 impl Context {
-    /// A square window on a device with the least that ES 2.0 allows.
+    /// A square window on a small device: these limits are the least that ES 2.0 allows.
     fn new(side: u32, clear_color: [u8; 4]) -> Context {
         let mut options = Options::default();
         options.limits.vertex_attribs = 8;

@@ -44,6 +44,9 @@ const QUADS: usize = BATCH_SIZE / 4;
 impl Lookup<'_> {
     /// An invocation's level of detail, for a texture whose base level has this width, height and depth. At 0 or less,
     /// or NaN, the texture is magnified. [`levels_of_detail`](Lookup::levels_of_detail) is many times quicker.
+    ///
+    /// # Panics
+    /// If the lookup has no such invocation.
     pub fn level_of_detail(&self, invocation: usize, size: [u32; 3]) -> f32 {
         match self.detail {
             Detail::Quads(bias) => {
@@ -103,7 +106,7 @@ impl Lookup<'_> {
     }
 }
 
-/// NaN counts as less.
+/// NaN counts as less than `most`.
 #[inline(always)]
 fn all_at_most<S: Simd>(simd: S, values: &[f32], most: f32) -> bool {
     let mut is_above = S::mask32s::splat(simd, false);
@@ -146,12 +149,13 @@ fn spread_levels(mut areas: [f32; QUADS], biases: &[f32], levels: &mut [f32]) {
     }
 }
 
+/// The level of detail, from what a [`Scale`] measures.
 #[inline(always)]
 fn level(area: f32) -> f32 {
     0.5 * math::log2(area)
 }
 
-/// Measures the square of the longer of a fragment's two sides, in texels of a base level of this size.
+/// Measures a fragment's *area*: the square of the longer of its two sides, in texels of a base level of this size.
 #[derive(Clone, Copy)]
 struct Scale<const AXES: usize, const CUBE: bool>([f32; 3]);
 

@@ -143,13 +143,13 @@ impl<'a> Lookup<'a> {
         (s.len().is_multiple_of(4) && lookup.has_length(s.len())).then_some(lookup)
     }
 
-    /// The public fields let rows be of any lengths.
+    /// Whether every row has this length. The fields are public, so they need not.
     #[inline]
     pub(super) fn has_length(&self, count: usize) -> bool {
         self.fold_lengths(0, |differences, length| differences | (length ^ count)) == 0
     }
 
-    /// In invocations, of whole quads.
+    /// The length of its shortest row, rounded down to whole quads.
     #[inline]
     pub(super) fn shortest_row(&self) -> usize {
         self.fold_lengths(usize::MAX, usize::min) & !3

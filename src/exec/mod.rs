@@ -288,7 +288,7 @@ impl Executor {
     }
 
     /// Prepares to step through one invocation, with the current uniforms. `inputs` hold one vertex, or the
-    /// four fragments of a quad, among which `invocation` chooses.
+    /// four fragments of a quad, among which `invocation` chooses. Choosing any other is [`ShadeError::ShortBuffer`].
     pub fn stepper<'a>(
         &self,
         inputs: &[[f32; 4]],

@@ -39,7 +39,7 @@ use std::fmt;
 pub struct TextureView<'a> {
     pub(super) form: Form,
     pub(super) layout: &'static Layout,
-    /// It compares only if the texels are depths, and clamps if they are a cube's.
+    /// The caller's, but with no `compare` unless the texels are depths, and clamping for a cube.
     pub(super) state: SamplerState,
     /// Level by level, and face by face within each. There are none if it is incomplete.
     pub(super) images: Vec<Image<'a>>,
@@ -48,7 +48,7 @@ pub struct TextureView<'a> {
     /// The level of detail makes a difference.
     pub(super) needs_detail: bool,
     incompleteness: Option<&'static str>,
-    /// Of a lookup, apart from finding its levels of detail.
+    /// What the budget pays for a lookup, apart from finding its levels of detail.
     cost: u32,
 }
 
@@ -111,7 +111,7 @@ impl<'a> TextureView<'a> {
         self.incompleteness
     }
 
-    /// For a [`Texture`](super::Texture) to move its own into.
+    /// The same view with empty images, for a [`Texture`](super::Texture) to move its own bytes into.
     pub(super) fn without_bytes(self) -> TextureView<'static> {
         let images = self.images.iter().map(|&Image { size, strides, .. }| Image {
             bytes: Vec::new().into(),
@@ -154,7 +154,7 @@ impl<'a> TextureView<'a> {
         self.answers(target) && texel_kind == self.layout.texel_kind
     }
 
-    /// For invocations that are scattered over the texture, since a cost may not depend on the coordinates.
+    /// The cost of invocations that are scattered over the texture, since a cost may not depend on the coordinates.
     fn worst_cost(&self) -> u32 {
         let (state, levels) = (self.state, self.filtered_levels());
         let images = self.images.iter().take(levels * self.form.faces());

@@ -78,6 +78,7 @@ pub(crate) struct Geometry {
     /// What a triangle is clipped from, and to.
     pub(super) polygons: [Vec<u32>; 2],
     primitives: Vec<Primitive>,
+    /// The rows that each [`GROUP`] of primitives can cover.
     group_rows: Vec<Range<u16>>,
 }
 
@@ -107,7 +108,7 @@ impl Geometry {
         let RasterState { size, viewport, scissor, .. } = self.state;
         self.bounds = pixels_inside(size, [Some(viewport), scissor]);
         self.guard_band = [viewport.width, viewport.height].map(guard_band);
-        // Past this the viewport meets the framebuffer, so its corner is near enough for snapped coordinates.
+        // If the bounds have any pixels, the viewport's corner is near enough for snapped coordinates not to overflow.
         let Some(position) = self.position.filter(|_| !self.bounds.iter().any(Range::is_empty)) else {
             return;
         };
@@ -135,7 +136,7 @@ impl Geometry {
         }
     }
 
-    /// With those that clipping has made.
+    /// How many vertices there are, with those that clipping has made.
     pub fn vertex_count(&self) -> usize {
         self.vertices.len()
     }

@@ -103,10 +103,10 @@ impl Interpolator {
         rows: &mut [Row],
         depths: Option<&mut Row>,
     ) {
-        // The weights of earlier invocations are no longer needed, so whole chunks are written.
         // Seeing x and y side by side, the optimiser would shuffle them into pairs.
         let apart = std::hint::black_box::<f32>;
         let ([xs, ys], x0, y0) = (&self.centres, planes.origin[0], apart(planes.origin[1]));
+        // The weights of earlier invocations are no longer needed, so whole chunks are written.
         for (weights, [across, up]) in self.weights.iter_mut().zip(planes.slopes) {
             let up = apart(up);
             for chunk in chunks(&invocations) {

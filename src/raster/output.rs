@@ -13,7 +13,7 @@ pub(crate) struct ColorOutput {
 }
 
 impl ColorOutput {
-    /// A second colour for blending goes to none.
+    /// The output for a draw buffer, if it has one. That is never a second colour for blending.
     pub fn at(program: &Program, location: u32) -> Option<ColorOutput> {
         // The colours of GLSL ES 1.00 are built in.
         if program.outputs().is_empty() {

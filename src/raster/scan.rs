@@ -17,7 +17,7 @@ const BRANCHING_TILE_WIDTH: u32 = 16;
 /// The pixels of the longest span. The map of a batch's pixels is a square with this side, which wraps around.
 const SPAN_WIDTH: usize = BATCH_SIZE / 2;
 
-/// By `count`, the invocations of that many pixels in the lower row of a span that starts a batch.
+/// Entry `n` is the invocations of the first `n` pixels in the lower row of a span that starts a batch.
 static LOWER_ROW: [Invocations; SPAN_WIDTH + 1] = {
     let (mut table, mut count) = ([0; SPAN_WIDTH + 1], 0);
     while count < SPAN_WIDTH {
@@ -42,7 +42,7 @@ struct QuadRow {
     y: u32,
     lower: Range<u32>,
     upper: Range<u32>,
-    /// Those of the quads that hold them.
+    /// The columns of the quads that hold them.
     columns: Range<u32>,
 }
 

@@ -28,7 +28,7 @@ pub fn one_of(value: u32, allowed: &[u32]) -> Result<u32> {
 }
 
 /// Exports functions whose first parameter is the state that `$enter` lends. A body may fail with `?`, and the function
-/// then returns zero, or the value after `|`.
+/// then returns zero, or the value after `|`. C's last parameters may be left out where nothing reads them.
 macro_rules! entry_points {
     ($enter:ident; $(
         fn $name:ident($state:pat_param $(, $argument:ident: $ty:ty)* $(,)?)
@@ -114,7 +114,7 @@ impl In<i32> {
     }
 }
 
-/// Likewise, for results. Those written to null are dropped.
+/// As `In`, for results. Those written to null are dropped.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Out<T>(*mut T);

@@ -14,7 +14,7 @@ const EXTENSIONS: &CStr = c"GL_EXT_draw_buffers GL_EXT_frag_depth GL_EXT_shader_
     GL_OES_EGL_image_external GL_OES_depth24 GL_OES_element_index_uint GL_OES_mapbuffer GL_OES_rgb8_rgba8 \
     GL_OES_standard_derivatives GL_OES_surfaceless_context GL_OES_texture_3D GL_OES_texture_npot";
 
-/// As integers, these have 1 at the greatest.
+/// `glGetIntegerv` scales these, so that 1 becomes the greatest integer.
 const FRACTIONS: [u32; 4] = [GL_BLEND_COLOR, GL_COLOR_CLEAR_VALUE, GL_DEPTH_CLEAR_VALUE, GL_DEPTH_RANGE];
 
 fn one(value: impl Into<f64>) -> Vec<f64> {

@@ -22,7 +22,7 @@ pub(super) struct Blender<'a, S> {
     layout: &'static Layout,
     order: ByteOrder,
     texel_bytes: i32,
-    /// Those that are both read and stored.
+    /// Those that the shader reads and the format stores.
     channels: u8,
     compare: Option<Compare>,
     reference: Option<&'a [f32]>,
@@ -113,6 +113,7 @@ impl<'a, S: Simd> Blender<'a, S> {
         put_blends::<S>(pairs, weights, self.channels, texels, at);
     }
 
+    /// Two texels that were read apart, as one [`ByteOrder::pair`].
     #[inline(always)]
     fn paired(&self, left: S::i32s, right: S::i32s) -> [S::i32s; 2] {
         let (left, right) =

@@ -255,6 +255,7 @@ impl Batch<'_> {
         Pass { view: self.view, lookup: self.lookup, coordinates: points.coordinates, images, layers }
     }
 
+    /// `All` if the invocations agree, since that has the quicker loops.
     fn choose(self, each: &[i32]) -> Choice<'_> {
         let first = each[0];
         let differences =
@@ -274,6 +275,7 @@ impl Batch<'_> {
         );
     }
 
+    /// Replaces each texel by `combine` of it, the one that `other` gives, and its weight.
     #[inline(never)]
     fn merge(
         self,

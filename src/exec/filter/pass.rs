@@ -25,7 +25,7 @@ pub(super) struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Writes the channels that are both read and stored.
+    /// Writes its [`channels`](Pass::channels).
     #[inline(always)]
     pub fn run(&self, blend: Blend, texels: &mut Texels<'_>) {
         let (Choice::All(index), None, [0, 0, _], true) =
@@ -44,7 +44,7 @@ impl Pass<'_> {
         }
     }
 
-    /// Those that are both read and stored.
+    /// The channels that the shader reads and the format stores.
     #[inline(always)]
     pub fn channels(&self) -> u8 {
         self.lookup.channels & self.view.stored_channels
@@ -97,7 +97,7 @@ impl Pass<'_> {
         Blender::new(simd, self.view, self.images, self.lookup.channels, self.lookup.reference)
     }
 
-    /// The two slices of a volume that each invocation blends, and the second's weight. The nearest is only a first.
+    /// The two slices of a volume that each invocation blends, and the second's weight. `Nearest` sets only the first.
     pub fn find_slices(&self, blend: Blend, slices: [&mut [i32]; 2], weights: &mut [f32]) {
         dispatch!(self.lookup.vectors.level, simd => Locator::new(simd, self).slices(blend, slices, weights));
     }

@@ -64,14 +64,14 @@ impl<S: Simd> Axis<S> {
     #[inline(always)]
     pub fn span(self, positions: S::i32s) -> Span<S> {
         let (Span { first, second, weight }, last) = (Span::<S>::at(positions), self.lengths - 1);
-        // Without a sign, the texel before the first is past the last.
+        // Read as unsigned, texel -1 is huge, so the minimum wraps it to the last.
         let first = first.bitcast::<S::u32s>().min(last.bitcast::<S::u32s>()).bitcast();
         let after_last = last & -i32::from(self.wrap != Wrap::Repeat);
         Span { first, second: second.simd_gt(last).select(after_last, second), weight }
     }
 
-    /// The first texel of two that are side by side in the image, and the second's weight. Across an edge that is not from
-    /// 0 to [`ONE`]. The image has at least two.
+    /// The first texel of two that are side by side in the image, and the second's weight. The weight is outside 0 to
+    /// [`ONE`] if the span crosses an edge. The image is at least two texels long.
     #[inline(always)]
     pub fn inner_span(self, positions: S::i32s) -> (S::i32s, S::i32s) {
         let positions = positions - ONE;

@@ -1,6 +1,7 @@
 //! Getting texels from memory into vectors.
 //!
-//! `offsets` are always one vector's, and an *order* names each byte of a word by its place among those that were read.
+//! `offsets` are always one vector's, and an *order* names each byte of a word by its place among those that were read:
+//! `0x0302_0100` is the first four, as they lie in memory.
 
 use crate::exec::image::Image;
 use crate::exec::wide::CHUNK;

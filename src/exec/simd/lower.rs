@@ -83,7 +83,7 @@ impl Lowering<'_> {
         self.builder.code.ops.len()
     }
 
-    /// Lowers the whole shader, and gives its outermost regions.
+    /// Lowers each run to a block, and gives the shader's outermost regions.
     fn blocks(&mut self) -> Vec<Range<usize>> {
         let (instructions, prologue) = (&self.shader.instructions, 0..self.position());
         let (mut regions, mut region_start, mut region_end) = (Vec::new(), 0, 0);

@@ -17,7 +17,7 @@ pub(in crate::exec) struct Machine {
     code: Arc<Code>,
     pub flow: Flow,
     scalars: Vec<f32>,
-    /// A block has been set since the hoisted work was done.
+    /// A uniform block has been set since the hoisted work was done.
     is_stale: bool,
     bindings: Vec<Binding>,
 }
@@ -95,7 +95,7 @@ impl Machine {
             let mut passing = 0;
             for op in &code.ops[code.blocks[block].clone()] {
                 if !execute(op, rows, scalars, flow, &mut passing, &sampler) {
-                    // The block is paid for, though nothing is left to run the rest of it for.
+                    // Every invocation has discarded. The budget still pays for the whole block.
                     flow.leave(&code.flowchart, block, 0)?;
                     return Ok(0);
                 }

@@ -6,7 +6,8 @@
 //! row. `machine` runs the result, with the loops in `kernels` and the lookups in `sampler`.
 //!
 //! A *fixed* row has one use for the whole shader, such as an input's component. The others hold one value after
-//! another. A *scalar* is a number that is the same for the whole draw, and needs no row.
+//! another. A *scalar* is a number that is the same for the whole draw, and needs no row. A *block* is the
+//! operations of one of the flowchart's runs; only `block_components` and `block_parts` are about uniform blocks.
 
 mod allocate;
 mod builder;

@@ -21,10 +21,6 @@ const FILTERS: [Filter; 6] = [
     Filter::Mipmap,
 ];
 
-fn one_of<T: Copy>(random: &mut Random, choices: &[T]) -> T {
-    choices[random.below(choices.len())]
-}
-
 /// Never at the edge of a texel, where rounding would decide.
 fn between(random: &mut Random, low: f32, high: f32) -> f32 {
     low + (random.below(4096) as f32 + 0.37) / 4096.0 * (high - low)
@@ -44,32 +40,35 @@ impl Case {
             if seed.is_multiple_of(3) { Format::Rgba8 } else { Format::ALL[seed / 3 % Format::ALL.len()] };
         let is_shadow = format.layout().is_depth && random.below(4) > 0;
         let target = match is_shadow {
-            true => one_of(random, &[Target::Shadow2D, Target::ShadowCube, Target::ShadowArray2D]),
-            false => one_of(
-                random,
-                &[Target::Texture2D, Target::Texture2D, Target::Cube, Target::Array2D, Target::Texture3D],
-            ),
+            true => random.pick(&[Target::Shadow2D, Target::ShadowCube, Target::ShadowArray2D]),
+            false => random.pick(&[
+                Target::Texture2D,
+                Target::Texture2D,
+                Target::Cube,
+                Target::Array2D,
+                Target::Texture3D,
+            ]),
         };
-        let [width, height] = [(); 2].map(|()| one_of(random, &[1, 2, 3, 8, 13, 32]));
+        let [width, height] = [(); 2].map(|()| random.pick(&[1, 2, 3, 8, 13, 32]));
         let size = match Form::of(target).layers {
             Layers::One => [width, height, 1],
-            Layers::Slices => [width, height, one_of(random, &[1, 2, 5])],
+            Layers::Slices => [width, height, random.pick(&[1, 2, 5])],
             Layers::Faces => [width, width, 6],
         };
         let can_blend = is_shadow || (format.texel_kind() == ScalarKind::Float && !format.layout().is_depth);
         let filters = if can_blend { &FILTERS[..] } else { &FILTERS[..2] };
         let state = SamplerState {
-            minify: one_of(random, filters),
-            magnify: one_of(random, filters),
-            wrap: from_fn(|_| one_of(random, &[Wrap::Repeat, Wrap::Clamp, Wrap::Mirror])),
+            minify: random.pick(filters),
+            magnify: random.pick(filters),
+            wrap: from_fn(|_| random.pick(&[Wrap::Repeat, Wrap::Clamp, Wrap::Mirror])),
             compare: Compare::from_gl(0x200 + random.below(8) as u32).filter(|_| is_shadow),
-            min_lod: one_of(random, &[-1000.0, -1000.0, -1000.0, 0.7]),
-            max_lod: one_of(random, &[1000.0, 1000.0, 1.8]),
-            max_level: one_of(random, &[1000, 1000, 1000, 0, 2]),
+            min_lod: random.pick(&[-1000.0, -1000.0, -1000.0, 0.7]),
+            max_lod: random.pick(&[1000.0, 1000.0, 1.8]),
+            max_level: random.pick(&[1000, 1000, 1000, 0, 2]),
             ..SamplerState::default()
         };
         let (length, faces, gap) =
-            (format.texel_bytes(), Form::of(target).faces(), one_of(random, &[0, 0, 1, 8]));
+            (format.texel_bytes(), Form::of(target).faces(), random.pick(&[0, 0, 1, 8]));
         let (mut levels, mut images) = (Vec::new(), Vec::new());
         for size @ [width, height, layers] in level_sizes(target, size).take(state.max_level as usize + 1) {
             let mut bytes = vec![0; (width * height * layers) as usize * length];
@@ -77,7 +76,7 @@ impl Case {
                 texel.fill_with(|| random.below(256) as u8);
                 if format.texel_kind() == ScalarKind::Float {
                     format.encode(
-                        from_fn(|_| between(random, -0.2, 1.2) * one_of(random, &[1.0, 1.0, 1e-5])),
+                        from_fn(|_| between(random, -0.2, 1.2) * random.pick(&[1.0, 1.0, 1e-5])),
                         texel,
                     );
                 }
@@ -131,8 +130,8 @@ fn lookup<'a>(random: &mut Random, case: &Case, rows: &'a [Vec<f32>; 10]) -> Loo
         offset: from_fn(|axis| if axis < axes { random.below(16) as i8 - 8 } else { 0 }),
         reference: case.target.is_shadow().then_some(reference),
         texel_kind: case.plain.format.texel_kind(),
-        channels: one_of(random, &[15, 15, 7, 1, 8, 10]),
-        ..Lookup::new(0, case.target, [s, t, r], one_of(random, &details)).unwrap()
+        channels: random.pick(&[15, 15, 7, 1, 8, 10]),
+        ..Lookup::new(0, case.target, [s, t, r], random.pick(&details)).unwrap()
     }
 }
 
@@ -140,10 +139,10 @@ fn lookup<'a>(random: &mut Random, case: &Case, rows: &'a [Vec<f32>; 10]) -> Loo
 fn lookups_agree_with_the_plain_sampler_and_have_the_same_bits_in_any_company() {
     for seed in 0..1500 {
         let random = &mut Random(seed as u64);
-        let (case, count) = (Case::new(random, seed), one_of(random, &[4, 16, 32, 44, 128, 148]));
-        let (view, spread) = (case.view(), one_of(random, &[0.01, 0.1, 0.4, 3.0]));
+        let (case, count) = (Case::new(random, seed), random.pick(&[4, 16, 32, 44, 128, 148]));
+        let (view, spread) = (case.view(), random.pick(&[0.01, 0.1, 0.4, 3.0]));
         let rows = from_fn(|row| {
-            let centre = if row < 4 { between(random, -1.2, 1.7) } else { one_of(random, &[0.0, 0.0, 1.3]) };
+            let centre = if row < 4 { between(random, -1.2, 1.7) } else { random.pick(&[0.0, 0.0, 1.3]) };
             (0..count).map(|_| centre + between(random, -spread, spread)).collect()
         });
         let lookup = lookup(random, &case, &rows);
@@ -196,7 +195,7 @@ fn wild_coordinates_read_only_the_texture() {
     for seed in 0..400 {
         let random = &mut Random(seed as u64);
         let mut case = Case::new(random, seed);
-        case.state.max_lod = one_of(random, &wild);
+        case.state.max_lod = random.pick(&wild);
         // The texels are all alike, unlike the gaps between them.
         let (format, mut texel) = (case.plain.format, [0; 16]);
         format.encode([0.25; 4], &mut texel);
@@ -206,7 +205,7 @@ fn wild_coordinates_read_only_the_texture() {
             rows.flat_map(|row| row.chunks_mut(format.texel_bytes()))
                 .for_each(|it| it.copy_from_slice(&texel[..it.len()]));
         }
-        let rows = from_fn(|_| (0..32).map(|_| one_of(random, &wild)).collect());
+        let rows = from_fn(|_| (0..32).map(|_| random.pick(&wild)).collect());
         let (view, lookup) = (case.view(), Lookup { offset: [127, -128, 0], ..lookup(random, &case, &rows) });
         for vectors in Vectors::available() {
             let texels = answers(32, |texels| view.sample(&Lookup { vectors, ..lookup }, texels));
@@ -225,13 +224,13 @@ fn wild_coordinates_read_only_the_texture() {
 fn fetches_agree_with_the_plain_sampler() {
     for seed in 0..400 {
         let random = &mut Random(seed as u64);
-        let (case, count) = (Case::new(random, seed), one_of(random, &[4, 32, 44]));
+        let (case, count) = (Case::new(random, seed), random.pick(&[4, 32, 44]));
         if Form::of(case.target).layers == Layers::Faces || case.target.is_shadow() {
             continue;
         }
         let numbers = [0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 7, -1, i32::MAX, i32::MIN];
         let [x, y, z, levels]: [Vec<i32>; 4] =
-            from_fn(|_| (0..count).map(|_| one_of(random, &numbers)).collect());
+            from_fn(|_| (0..count).map(|_| random.pick(&numbers)).collect());
         let (view, texel_kind) = (case.view(), case.plain.format.texel_kind());
         for vectors in Vectors::available() {
             let fetch =

@@ -174,7 +174,7 @@ impl Weight {
             Factor::OneMinusDestinationColor => (1.0, -1.0, Operand::Destination),
             Factor::SourceAlphaSaturate if channel == ALPHA => (1.0, 0.0, Operand::SourceAlpha),
             Factor::SourceAlphaSaturate => (0.0, 1.0, Operand::Saturated),
-            // These two differ from channel to channel, as the source does.
+            // These two differ from channel to channel. Naming `Source` keeps them out of `blend_by_source_alpha`.
             Factor::ConstantColor => (clamp(constant[channel], 0.0, 1.0), 0.0, Operand::Source),
             Factor::OneMinusConstantColor => (1.0 - clamp(constant[channel], 0.0, 1.0), 0.0, Operand::Source),
             Factor::ConstantAlpha => (clamp(constant[ALPHA], 0.0, 1.0), 0.0, Operand::SourceAlpha),
@@ -191,7 +191,7 @@ impl Weight {
     }
 }
 
-/// Those of one channel's source and destination. `None` for `GL_MIN` and `GL_MAX`.
+/// The weights of one channel's source and destination. `None` for `GL_MIN` and `GL_MAX`.
 #[inline(always)]
 fn weights(blend: &Blend, channel: usize) -> Option<[Weight; 2]> {
     let part = channel / ALPHA;

@@ -57,12 +57,13 @@ impl Channel {
         to_whole(clamp(value, 0.0, 1.0) * self.most as f32) << self.shift
     }
 
-    /// As [`Channel::pack`], for one with more bits than that can round to.
+    /// As [`Channel::pack`], which rounds only up to 22 bits, for a depth of 24.
     #[inline(always)]
     pub fn pack_finely(self, value: f32) -> u32 {
         (to_signed_whole(f64::from(clamp(value, 0.0, 1.0)) * f64::from(self.most)) as u32) << self.shift
     }
 
+    /// Its value in a word, from 0 to `most`.
     #[inline(always)]
     pub fn whole(self, word: u32) -> f32 {
         (word >> self.shift & self.most) as i32 as f32

@@ -40,7 +40,7 @@ pub struct Merger {
     outputs: Vec<(usize, ColorOutput)>,
     /// The output register of `gl_FragDepth`, if the shader assigns to it.
     depth: Option<usize>,
-    /// How many the fragment stage has of inputs, and of outputs.
+    /// How many input and output registers the fragment stage has.
     registers: [usize; 2],
     tests: Box<Tests>,
     colors: Box<Colors>,

@@ -1,4 +1,4 @@
-//! Pbuffers and window surfaces. A window's has the window's size, but is never shown.
+//! Pbuffers and window surfaces. A window surface has its window's size, but is never shown.
 
 use super::{Egl, Id, configs, x11};
 use crate::boundary::{In, Out, Result, require};
@@ -71,7 +71,7 @@ entry_points! { with_egl;
     fn eglCreatePlatformWindowSurfaceEXT(egl, display: Id, config: Id, window: In<usize>, attributes: In<i32>) -> Id {
         egl.create_platform_surface(display, config, window, attributes)?
     }
-    // Its list has wider values, and could hold only hints.
+    // Its attributes are left unread: they are wider than `i32`, and can only be hints.
     fn eglCreatePlatformWindowSurface(egl, display: Id, config: Id, window: In<usize>) -> Id {
         egl.create_platform_surface(display, config, window, In::default())?
     }

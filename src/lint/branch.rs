@@ -45,7 +45,7 @@ impl<'a> Walker<'a, '_> {
                     Cell { number: self.memory.fresh(Interval::ANY), varies: false, gap: gap_in(id, cell) }
                 }
             };
-            self.memory.set(address, cell);
+            self.memory.declare(address, cell);
         }
     }
 

@@ -57,14 +57,17 @@ impl<'a> Walker<'a, '_> {
         let function = &self.unit.functions[id];
         let (outer_flow, outer_guard, had_tested_end) = (self.flow, self.guard, self.has_tested_end);
         self.flow = outer_flow.entering();
-        let end = Meeting::open(&mut self.memory, After::Call, Span::default());
         for (&parameter, value) in function.parameters.iter().zip(arguments) {
             self.check_is_named(id, parameter);
             self.declare(parameter, value);
         }
         // The checker has warned of a function that can end without a value.
         let result = self.unknown(cell_count(self.unit, function.result), Cell::constant(0.0));
-        self.set_result(id, &result);
+        for (address, cell) in self.memory.result(self.unit, id).zip(result) {
+            self.memory.declare(address, cell);
+        }
+        // The parameters and the result are older than this meeting, since the caller reads them after it.
+        let end = Meeting::open(&mut self.memory, After::Branch, Span::default());
         let (outer_loops, is_rehearsal) = (self.loops.len(), self.is_rehearsal);
         self.calls.push(Call { function: id, end, returns: 0, outer_loops, is_rehearsal });
         self.statements(function.body.unwrap_or_default());
@@ -116,7 +119,9 @@ impl<'a> Walker<'a, '_> {
     pub(super) fn leave_function(&mut self, value: Option<&Expr<'a>>, span: Span) {
         let value = value.map(|value| self.value(value)).unwrap_or_default();
         let mut call = self.calls.pop().expect("statements are in functions");
-        self.set_result(call.function, &value);
+        for (address, cell) in self.memory.result(self.unit, call.function).zip(value) {
+            self.memory.set(address, cell);
+        }
         if call.returns == 0 {
             call.end.fork = span;
         }
@@ -128,12 +133,6 @@ impl<'a> Walker<'a, '_> {
         self.calls.push(call);
         self.flow.note_jump(Jump::Return, span);
         self.is_reached = false;
-    }
-
-    fn set_result(&mut self, function: FunctionId, value: &[Cell]) {
-        for (address, &cell) in self.memory.result(self.unit, function).zip(value) {
-            self.memory.set(address, cell);
-        }
     }
 
     pub(super) fn returns_so_far(&self) -> u32 {

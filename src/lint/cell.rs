@@ -72,9 +72,15 @@ impl Cell {
     }
 }
 
-/// A cell has room for one gap. When arithmetic brings several together, the rest are kept here.
+/// A cell has room for one gap. When arithmetic brings several together, the rest are kept here, in linked lists.
+/// A link is `None` once it has been taken.
 #[derive(Default)]
-pub(super) struct Mixtures(Vec<Option<(Gap, Option<u32>)>>);
+pub(super) struct Mixtures(Vec<Option<Link>>);
+
+struct Link {
+    gap: Gap,
+    earlier: Option<u32>,
+}
 
 impl Mixtures {
     /// What arithmetic makes of these cells, but for its number.
@@ -89,7 +95,7 @@ impl Mixtures {
             if other.variable == kept.variable && [None, kept.others].contains(&other.others) {
                 return kept;
             }
-            self.0.push(Some((other, kept.others)));
+            self.0.push(Some(Link { gap: other, earlier: kept.others }));
             Gap { others: Some(self.0.len() as u32 - 1), ..kept }
         });
         Cell { gap, ..Cell::varying_as(cells) }
@@ -100,7 +106,7 @@ impl Mixtures {
         let mut gaps: Vec<_> = cells.iter().filter_map(|cell| cell.gap).collect();
         let mut waiting: Vec<_> = gaps.iter().filter_map(|gap| gap.others).collect();
         while let Some(index) = waiting.pop() {
-            if let Some((gap, earlier)) = self.0[index as usize].take() {
+            if let Some(Link { gap, earlier }) = self.0[index as usize].take() {
                 waiting.extend(gap.others.into_iter().chain(earlier));
                 gaps.push(gap);
             }

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 /// What a meeting comes after.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum After {
+    /// Or a call, or a loop that makes one trip.
     Branch,
     /// A loop that can make several trips.
     Loop,
-    Call,
 }
 
 /// The paths that have arrived so far, each as what it has stored since the mark.
@@ -65,15 +65,14 @@ impl Meeting {
 impl Walker<'_, '_> {
     /// Brings the path that is being walked, if there is one, to a meeting.
     pub(super) fn arrive(&mut self, meeting: &mut Meeting) {
+        // Otherwise each meeting around this one would still handle every cell, with no budget to stop it.
+        self.is_reached &= !self.memory.is_spent();
         if !self.is_reached {
             return;
         }
         meeting.paths += 1;
         meeting.is_divergent |= self.flow.cause().is_some();
         for (address, cell) in self.memory.changes(meeting.mark) {
-            if meeting.after == After::Call && self.memory.is_local(address) {
-                continue;
-            }
             let cell = cell.guarded(self.guard);
             let (joined, paths) =
                 meeting.stored.entry(address).or_insert((Joined { cell, differs: false }, 0));

@@ -1,4 +1,7 @@
 //! The cells of every variable, with a journal by which a path's stores can be taken back.
+//!
+//! A variable that is declared after a mark is out of scope when the walk comes back to that mark. So its stores are
+//! neither taken back nor among the mark's changes, and nested branches do not hand their locals outwards.
 
 use super::cell::{Cell, Extent, Gap};
 use super::number::{Interval, Number};
@@ -32,27 +35,44 @@ pub(super) fn gap_in(variable: VariableId, cell: usize) -> Option<Gap> {
 
 struct Slot {
     cell: Cell,
-    /// It is of no interest once its function has returned.
-    is_local: bool,
+    /// How many marks had been opened when its variable was last declared.
+    declared: u32,
     /// Where it last is in the journal.
     entry: Option<u32>,
+}
+
+/// When a mark was opened.
+#[derive(Clone, Copy, Default)]
+struct Point {
+    /// The journal's length then.
+    start: usize,
+    /// How many marks had been opened, with this one.
+    number: u32,
 }
 
 /// A point that the memory can be taken back to. Marks are closed in the reverse order of their opening.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
-    start: usize,
-    outer_start: usize,
+    own: Point,
+    outer: Point,
 }
 
+impl Slot {
+    /// Whether it was declared, and last stored, before a mark.
+    fn is_older_than(&self, mark: Point) -> bool {
+        self.declared < mark.number && self.entry.is_none_or(|entry| (entry as usize) < mark.start)
+    }
+}
+
+#[derive(Default)]
 pub(super) struct Memory {
     slots: Vec<Slot>,
     /// The first cell of each variable, and then of each function's result, once it has any.
     starts: Vec<Option<Address>>,
     /// What each slot was before its first store after each open mark.
     journal: Vec<(Address, Slot)>,
-    /// Where the innermost mark is in the journal.
-    start: usize,
+    innermost: Point,
+    marks_opened: u32,
     unknowns: u32,
     work: usize,
 }
@@ -60,7 +80,7 @@ pub(super) struct Memory {
 impl Memory {
     pub fn new(unit: &Unit) -> Memory {
         let starts = vec![None; unit.variables.len() + unit.functions.len()];
-        Memory { slots: Vec::new(), starts, journal: Vec::new(), start: 0, unknowns: 0, work: 0 }
+        Memory { starts, ..Memory::default() }
     }
 
     pub fn spend(&mut self, work: usize) {
@@ -79,13 +99,12 @@ impl Memory {
 
     pub fn variable(&mut self, unit: &Unit, id: VariableId) -> Range<Address> {
         let variable = &unit.variables[id];
-        let is_local = matches!(variable.storage, Storage::Local | Storage::In);
         // Without a `main`, what else runs first is not known.
         let is_unset = matches!(variable.storage, Storage::Global | Storage::Output)
             && !variable.is_inout
             && unit.main.is_some();
         let varies = unit.stage == Stage::Fragment && starts_varying(variable);
-        self.allocated(id.0 as usize, cell_count(unit, variable.ty), is_local, |cell, number| Cell {
+        self.allocated(id.0 as usize, cell_count(unit, variable.ty), |cell, number| Cell {
             number,
             varies,
             gap: gap_in(id, cell).filter(|_| is_unset),
@@ -95,14 +114,13 @@ impl Memory {
     pub fn result(&mut self, unit: &Unit, id: FunctionId) -> Range<Address> {
         let (owner, count) =
             (unit.variables.len() + id.0 as usize, cell_count(unit, unit.functions[id].result));
-        self.allocated(owner, count, false, |_, number| Cell { number, varies: false, gap: None })
+        self.allocated(owner, count, |_, number| Cell { number, varies: false, gap: None })
     }
 
     fn allocated(
         &mut self,
         owner: usize,
         count: usize,
-        is_local: bool,
         first_value: impl Fn(usize, Number) -> Cell,
     ) -> Range<Address> {
         let start = *self.starts[owner].get_or_insert(self.slots.len());
@@ -111,7 +129,7 @@ impl Memory {
             // Even a `void` result takes a slot, so that no two owners have one start.
             for cell in 0..count.max(1) {
                 let cell = first_value(cell, self.fresh(Interval::ANY));
-                self.slots.push(Slot { cell, is_local, entry: None });
+                self.slots.push(Slot { cell, declared: 0, entry: None });
             }
         }
         start..start + count
@@ -121,8 +139,10 @@ impl Memory {
         self.slots[address].cell
     }
 
-    pub fn is_local(&self, address: Address) -> bool {
-        self.slots[address].is_local
+    /// Starts a cell's life, which lasts no longer than the innermost mark.
+    pub fn declare(&mut self, address: Address, cell: Cell) {
+        self.slots[address].declared = self.marks_opened;
+        self.set(address, cell);
     }
 
     pub fn set(&mut self, address: Address, mut cell: Cell) {
@@ -130,7 +150,7 @@ impl Memory {
             cell.number = self.fresh(cell.number.range);
         }
         let slot = &mut self.slots[address];
-        if slot.entry.is_none_or(|entry| (entry as usize) < self.start) {
+        if slot.is_older_than(self.innermost) {
             let entry = slot.entry.replace(self.journal.len() as u32);
             // Only growth costs memory.
             let work =
@@ -143,23 +163,22 @@ impl Memory {
     }
 
     pub fn open(&mut self) -> Mark {
-        Mark {
-            start: self.journal.len(),
-            outer_start: std::mem::replace(&mut self.start, self.journal.len()),
-        }
+        self.marks_opened += 1;
+        let own = Point { start: self.journal.len(), number: self.marks_opened };
+        Mark { own, outer: std::mem::replace(&mut self.innermost, own) }
     }
 
     /// The cells stored since a mark, each once.
     pub fn changes(&mut self, mark: Mark) -> Vec<(Address, Cell)> {
-        self.spend(self.journal.len() - mark.start);
-        let is_first = |before: &Slot| before.entry.is_none_or(|entry| (entry as usize) < mark.start);
-        let firsts = self.journal[mark.start..].iter().filter(|(_, before)| is_first(before));
+        self.spend(self.journal.len() - mark.own.start);
+        let firsts =
+            self.journal[mark.own.start..].iter().filter(|(_, before)| before.is_older_than(mark.own));
         firsts.map(|&(address, _)| (address, self.get(address))).collect()
     }
 
     /// Takes back every store since the innermost mark.
     pub fn undo(&mut self) {
-        for (address, before) in self.journal.drain(self.start..).rev() {
+        for (address, before) in self.journal.drain(self.innermost.start..).rev() {
             self.slots[address] = before;
         }
     }
@@ -167,7 +186,7 @@ impl Memory {
     /// Takes back every store since the innermost mark, which is this one, and forgets it.
     pub fn close(&mut self, mark: Mark) {
         self.undo();
-        self.start = mark.outer_start;
+        self.innermost = mark.outer;
     }
 }
 

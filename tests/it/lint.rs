@@ -99,6 +99,18 @@ fn deep_and_long_shaders_are_linted_to_their_ends() {
 }
 
 #[test]
+fn variables_that_have_gone_out_of_scope_cost_no_more_of_the_budget() {
+    let all = |each: fn(u32) -> String| (0..2_000).map(each).collect::<String>();
+    let locals = all(|n| format!("if (v > {n}.0) {{ mat4 m = mat4(v); }} else "));
+    assert_eq!(codes("", &format!("{locals} {{}}")), ["W0001"]);
+    let functions = all(|n| format!("mat4 f{n}(out mat4 m) {{ m = mat4(v); return m; }}"));
+    let calls = all(|n| format!("if (v > {n}.0) f{n}(m); else "));
+    assert_eq!(codes(&functions, &format!("mat4 m; {calls} {{}}")), ["W0001"]);
+    let exits = all(|n| format!("mat4 m{n} = mat4(v); if (v > {n}.0) return;"));
+    assert_eq!(codes(&format!("void f() {{ {exits} }}"), "f();"), ["W0001"]);
+}
+
+#[test]
 fn calls_that_double_at_each_level_end_in_a_warning() {
     let levels: String = (1..60).map(|n| format!("void f{n}() {{ f{0}(); f{0}(); }}", n - 1)).collect();
     let functions = format!("void f0() {{ float a[256]; }} {levels}");

@@ -1,13 +1,12 @@
 //! JPEG files as textures.
 
 use crate::cli::Folder;
-use crate::previews::{draw, folder};
 use jpeg_encoder::{ColorType, Encoder};
 
 const SHADES: [[u8; 3]; 4] = [[200, 30, 30], [30, 200, 30], [30, 30, 200], [220, 220, 220]];
 
 fn copier() -> Folder {
-    folder(&[(
+    Folder::with(&[(
         "copy.frag",
         "varying mediump vec2 uv; uniform sampler2D image; void main() { gl_FragColor = texture2D(image, uv); }",
     )])
@@ -29,7 +28,7 @@ fn jpeg(color: ColorType, set_up: impl FnOnce(&mut Encoder<&mut Vec<u8>>)) -> Ve
 
 #[track_caller]
 fn assert_quarters(folder: &Folder, words: &str, expected: [[u8; 3]; 4]) {
-    let pixels = draw(folder, &format!("copy.frag --size 2x2 {words}"));
+    let pixels = folder.draw(&format!("copy.frag --size 2x2 {words}"));
     let is_near = |(pixel, shade): (&[u8; 4], [u8; 3])| {
         pixel[3] == 255 && pixel.iter().zip(shade).all(|(got, wanted)| got.abs_diff(wanted) < 4)
     };

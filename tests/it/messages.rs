@@ -4,8 +4,7 @@ use crate::cli::{Folder, Run};
 
 /// The exit status and the lines of standard error, in the `short` format unless another is named.
 fn run(files: &[(&str, &str)], words: &str) -> (i32, Vec<String>) {
-    let folder = Folder::new();
-    files.iter().for_each(|(name, text)| folder.write(name, text));
+    let folder = Folder::with(files);
     let format = if words.contains("--message-format") { "" } else { "--message-format short" };
     let Run { status, err, .. } = folder.run(&format!("{words} {format}"));
     (status, err.lines().map(String::from).collect())

@@ -3,32 +3,6 @@
 use crate::cli::Folder;
 use std::collections::HashSet;
 
-pub fn folder(files: &[(&str, &str)]) -> Folder {
-    let folder = Folder::new();
-    files.iter().for_each(|(name, text)| folder.write(name, text));
-    folder
-}
-
-fn succeed(folder: &Folder, words: &str) -> std::process::Output {
-    let output = folder.command(words).output().unwrap();
-    assert!(output.status.success(), "{words}: {}", String::from_utf8_lossy(&output.stderr));
-    output
-}
-
-/// The standard error of a command that succeeds.
-pub fn messages(folder: &Folder, words: &str) -> String {
-    String::from_utf8(succeed(folder, words).stderr).unwrap()
-}
-
-/// The pixels that `render` gives, top row first, unless the words send them to a file.
-pub fn draw(folder: &Folder, words: &str) -> Vec<[u8; 4]> {
-    let png = succeed(folder, &format!("render -o - {words}")).stdout;
-    let Ok(mut reader) = png::Decoder::new(std::io::Cursor::new(png)).read_info() else { return Vec::new() };
-    let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut rgba).unwrap();
-    rgba.as_chunks().0.into()
-}
-
 fn colors(pixels: &[[u8; 4]]) -> usize {
     pixels.iter().collect::<HashSet<_>>().len()
 }
@@ -71,7 +45,7 @@ fn conventional_uniforms_are_filled_in_whatever_type() {
 #[test]
 fn what_the_user_sets_is_kept() {
     let folder = Folder::new();
-    draw(&folder, "a.frag --size 5x3 -o small.png");
+    folder.output("render a.frag --size 5x3 -o small.png");
     folder.write("scene.json", r#"{"uniforms": {"u_time": 0}}"#);
     let declarations = "uniform float u_time, iTime; uniform vec2 u_resolution;";
     assert_eq!(
@@ -105,8 +79,8 @@ fn a_sampler_of_any_type_gets_a_test_picture() {
             format!("precision highp float; uniform highp {ty} maps[2]; in vec2 uv; out vec4 color;");
         folder.write("map.frag", format!("#version 300 es\n{declarations}\n{main}"));
         let least = if ty.ends_with("Shadow") { 2 } else { 100 };
-        assert!(colors(&draw(&folder, "map.frag --size 16x16 --preview --filter mipmap")) >= least, "{ty}");
-        assert_eq!(colors(&draw(&folder, "map.frag --size 16x16")), 1, "{ty}");
+        assert!(colors(&folder.draw("map.frag --size 16x16 --preview --filter mipmap")) >= least, "{ty}");
+        assert_eq!(colors(&folder.draw("map.frag --size 16x16")), 1, "{ty}");
     }
 }
 
@@ -122,7 +96,7 @@ fn a_tinted_and_lit_sprite_shows_its_texture_with_or_without_its_vertex_shader()
     for (name, text) in [("sprite.vert", vertex), ("sprite.frag", fragment), ("copy.frag", copy)] {
         folder.write(name, format!("{varyings}\n{text}"));
     }
-    let preview = |shaders| draw(&folder, &format!("{shaders} --preview --size 16x16"));
+    let preview = |shaders| folder.draw(&format!("{shaders} --preview --size 16x16"));
     let picture = preview("copy.frag");
     assert!(colors(&picture) > 200 && picture[2 * 16 + 2][3] < 10 && picture[8 * 16 + 8][3] == 255);
     assert!(preview("sprite.vert sprite.frag") == picture && preview("sprite.frag") == picture);
@@ -133,8 +107,8 @@ fn a_tinted_and_lit_sprite_shows_its_texture_with_or_without_its_vertex_shader()
 #[test]
 fn a_vertex_shader_that_works_in_pixels_covers_the_picture() {
     let copy = "varying highp vec2 uv; uniform sampler2D image; void main() { gl_FragColor = texture2D(image, uv); }";
-    let folder = folder(&[("copy.frag", copy)]);
-    let picture = draw(&folder, "copy.frag --preview --size 16x8");
+    let folder = Folder::with(&[("copy.frag", copy)]);
+    let picture = folder.draw("copy.frag --preview --size 16x8");
     for projected in [
         "(projectionMatrix * vec3(pixel, 1)).xy",
         "(2.0 * pixel / uOutputTexture.xy - 1.0) * uOutputTexture.z",
@@ -149,7 +123,7 @@ fn a_vertex_shader_that_works_in_pixels_covers_the_picture() {
         );
         folder.write("pixels.vert", vertex);
         assert!(
-            draw(&folder, "pixels.vert copy.frag --preview --size 16x8 --filter nearest") == picture,
+            folder.draw("pixels.vert copy.frag --preview --size 16x8 --filter nearest") == picture,
             "{projected}"
         );
     }
@@ -177,25 +151,25 @@ fn a_lone_main_image_runs_as_on_shadertoy() {
         format!("struct Ray {{ float iTime; }};\nuniform Other {{ vec2 iResolution; }} other;\n{TOY}"),
         "#include \"parts/image.glsl\"".into(),
     ];
-    let folder = folder(&[("parts/image.glsl", TOY)]);
+    let folder = Folder::with(&[("parts/image.glsl", TOY)]);
     for source in sources.map(String::into_bytes).into_iter().chain([utf16]) {
         folder.write("toy.glsl", &source);
-        let pixels = draw(&folder, "toy.glsl --preview --size 2x1 --deny-warnings");
+        let pixels = folder.draw("toy.glsl --preview --size 2x1 --deny-warnings");
         assert_eq!(pixels, [[64, 128, 64, 255], [191, 128, 64, 255]], "{}", String::from_utf8_lossy(&source));
     }
     folder.write(
         "swap.glsl",
         "void mainImage(out vec4 o, vec2 at) { o = texelFetch(iChannel0, ivec2(at), 0).grba; }",
     );
-    assert_eq!(draw(&folder, "toy.glsl swap.glsl --preview --size 2x1")[1], [128, 191, 64, 255]);
+    assert_eq!(folder.draw("toy.glsl swap.glsl --preview --size 2x1")[1], [128, 191, 64, 255]);
 }
 
 #[test]
 fn a_lone_main_image_is_a_fragment_shader_whatever_its_name() {
-    let folder = folder(&[("cat_vs_dog.glsl", TOY)]);
+    let folder = Folder::with(&[("cat_vs_dog.glsl", TOY)]);
     for profile in ["es3", "webgl", "webgl2"] {
         let words = format!("cat_vs_dog.glsl --preview --size 1x1 --deny-warnings --profile {profile}");
-        assert_eq!(draw(&folder, &words), [[128, 128, 64, 255]]);
+        assert_eq!(folder.draw(&words), [[128, 128, 64, 255]]);
     }
 }
 
@@ -203,12 +177,15 @@ fn a_lone_main_image_is_a_fragment_shader_whatever_its_name() {
 fn a_file_with_its_own_main_is_left_alone() {
     let start = "precision highp float; uniform vec2 iResolution; uniform float iTime;";
     let source = format!("{start}\n{TOY}\nvoid main() {{ mainImage(gl_FragColor, gl_FragCoord.xy); }}");
-    assert_eq!(draw(&folder(&[("own.frag", &source)]), "own.frag --preview --size 1x1"), [[128, 128, 64, 0]]);
+    assert_eq!(
+        Folder::with(&[("own.frag", &source)]).draw("own.frag --preview --size 1x1"),
+        [[128, 128, 64, 0]]
+    );
 }
 
 #[test]
 fn messages_and_traces_name_the_users_own_files_and_lines() {
-    let folder = folder(&[
+    let folder = Folder::with(&[
         ("typo.glsl", "void mainImage(out vec4 color, vec2 at) {\n  color = vec4(iTine);\n}"),
         ("lib/root.glsl", "\nfloat root(float x) { return sqrt(x); }"),
         ("common.glsl", "float later() { return log(iTime - 2.5); }"),
@@ -234,7 +211,7 @@ fn messages_and_traces_name_the_users_own_files_and_lines() {
 #[test]
 fn without_the_flag_a_lone_main_image_gets_help_that_names_it() {
     let valid = "precision highp float; void mainImage(out vec4 color, vec2 at) { color = at.xyxy; }";
-    let folder = folder(&[("toy.frag", TOY), ("toy.glsl", TOY), ("valid.frag", valid)]);
+    let folder = Folder::with(&[("toy.frag", TOY), ("toy.glsl", TOY), ("valid.frag", valid)]);
     for words in [
         "render toy.frag -o out.png",
         "render toy.glsl -o out.png",

@@ -1,11 +1,10 @@
 //! What `esslc render` says of a draw: what was left unset, which pixels were not finite, and a scene's errors.
 
 use crate::cli::Folder;
-use crate::previews::{draw, folder, messages};
 
 #[test]
 fn what_is_left_unset_is_noted_in_each_format_and_fails_nothing() {
-    let folder = folder(&[(
+    let folder = Folder::with(&[(
         "unset.frag",
         "#version 300 es
         precision highp float;
@@ -22,27 +21,27 @@ fn what_is_left_unset_is_noted_in_each_format_and_fails_nothing() {
         "scene.json",
         r#"{"version": 2, "size": [1, 1], "blocks": {"Fog[0]": "00"}, "uniforms": {"weights[1]": 1}}"#,
     );
-    draw(&folder, "a.frag --size 1x1 -o in.png");
+    folder.output("render a.frag --size 1x1 -o in.png");
     let words = "render unset.frag --scene scene.json --uniform Fog[1].height=1 --input in.png -o out.png --deny-warnings";
     let uniforms = "uniforms left unset, and so zero: `gain`, `u_time`, `Fog[1].density`; --uniform sets one, and --preview fills the usual ones";
     let samplers = "samplers left unset, and so black: `maps[1]`, `photo`; --texture sets one, and --preview gives a test picture";
     for format in ["human", "short"] {
-        let said = messages(&folder, &format!("{words} --message-format {format}"));
+        let said = folder.messages(&format!("{words} --message-format {format}"));
         assert_eq!(said, format!("note: {uniforms}\nnote: {samplers}\n"));
     }
-    let json = messages(&folder, &format!("{words} --message-format json"));
+    let json = folder.messages(&format!("{words} --message-format json"));
     let notes: Vec<serde_json::Value> =
         json.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(notes, [uniforms, samplers].map(|it| serde_json::json!({"severity": "note", "message": it})));
     assert_eq!(
-        messages(&folder, &format!("{words} --preview")),
+        folder.messages(&format!("{words} --preview")),
         "note: uniforms left unset, and so zero: `Fog[1].density`; --uniform sets one\n"
     );
 }
 
 #[test]
 fn pixels_that_are_not_finite_are_counted_as_the_picture_ends_up() {
-    let folder = folder(&[
+    let folder = Folder::with(&[
         (
             "mesh.vert",
             "attribute vec3 position; varying float z; void main() { z = position.z; gl_Position = vec4(position.xy, 0, 1); }",
@@ -58,11 +57,11 @@ fn pixels_that_are_not_finite_are_counted_as_the_picture_ends_up() {
         ),
     ]);
     for options in ["-j 1", "-j 3 --repeat 2", "--reference"] {
-        let said = messages(&folder, &format!("render corner.frag --size 101x131 -o out.png {options}"));
+        let said = folder.messages(&format!("render corner.frag --size 101x131 -o out.png {options}"));
         assert!(said.starts_with(&format!("note: {} pixels were NaN or infinite;", 29 * 61)), "{said}");
         assert!(said.ends_with(" trace corner.frag --size 101x131 --pixel 70,70\n"), "{said}");
     }
-    assert_eq!(messages(&folder, "render large.frag --uniform x=3e38 --size 9x9 -o out.png"), "");
+    assert_eq!(folder.messages("render large.frag --uniform x=3e38 --size 9x9 -o out.png"), "");
     // The second triangle paints over the left half of the first.
     let positions = "[-1, -1, -1], [9, -1, -1], [-1, 9, -1], [0, -1, 1], [0, 9, 1], [-9, -1, 1]";
     for (indices, count, first) in [("0, 1, 2, 3, 4, 5", 8, "2,0"), ("0, 1, 2, 3, 4, 5, 0, 1, 2", 16, "0,0")]
@@ -71,7 +70,7 @@ fn pixels_that_are_not_finite_are_counted_as_the_picture_ends_up() {
             r#"{{"size": [4, 4], "attributes": {{"position": [{positions}]}}, "indices": [{indices}]}}"#
         );
         folder.write("mesh.json", scene);
-        let said = messages(&folder, "render mesh.vert root.frag --scene mesh.json -o out.png");
+        let said = folder.messages("render mesh.vert root.frag --scene mesh.json -o out.png");
         assert!(
             said.starts_with(&format!("note: {count} pixels")) && said.ends_with(&format!(" {first}\n")),
             "{said}"
@@ -82,17 +81,7 @@ fn pixels_that_are_not_finite_are_counted_as_the_picture_ends_up() {
 #[cfg(unix)]
 #[test]
 fn the_trace_command_can_be_pasted_into_a_shell() {
-    let shell = |folder: &Folder, line: &str| {
-        let output = std::process::Command::new("sh")
-            .args(["-c", line])
-            .current_dir(folder.0.path())
-            .output()
-            .unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(output.status.success(), "{line}: {err}");
-        (out, err)
-    };
-    let folder = folder(&[
+    let folder = Folder::with(&[
         ("-first.frag", "varying mediump vec2 uv; void main() { gl_FragColor = vec4(step(0.5, uv.x)); }"),
         (
             "it's $HOME.frag",
@@ -105,10 +94,10 @@ fn the_trace_command_can_be_pasted_into_a_shell() {
     ]);
     let arguments = r#"-D 'ROOT=(1.0) * sqrt' render -oout.png --preview --profile=lenient --size 8x2 -j2 \
         --uniform shift=-3,0 --repeat 2 -- -first.frag "it's \$HOME.frag""#;
-    let (_, said) = shell(&folder, &format!("'{}' {arguments}", env!("CARGO_BIN_EXE_esslc")));
+    let said = folder.shell(&format!("esslc {arguments} 2>&1"));
     let (note, command) = said.lines().last().unwrap().split_once("; to trace the first: ").unwrap();
     assert_eq!(note, "note: it's $HOME.frag: 8 pixels were NaN or infinite");
-    let (trace, _) = shell(&folder, command);
+    let trace = folder.shell(command);
     assert!(
         trace.contains("gl_FragCoord = (4.5, 0.5,") && trace.contains("on line 4, sqrt(-2.5) is outside"),
         "{trace}"

@@ -43,6 +43,13 @@ impl Folder {
         folder
     }
 
+    /// With these files too.
+    pub fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder::new();
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -79,6 +86,29 @@ impl Folder {
         out
     }
 
+    /// The standard error of a command that succeeds.
+    #[track_caller]
+    pub fn messages(&self, words: &str) -> String {
+        let Run { status, err, .. } = self.run(words);
+        assert_eq!(status, 0, "{words}: {err}");
+        err
+    }
+
+    /// The pixels that `render` gives, top row first.
+    #[track_caller]
+    pub fn draw(&self, words: &str) -> Vec<[u8; 4]> {
+        self.messages(&format!("render {words} -o out.png"));
+        self.pixels("out.png")
+    }
+
+    pub fn pixels(&self, name: &str) -> Vec<[u8; 4]> {
+        let file = std::io::Cursor::new(fs::read(self.path(name)).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+        assert_eq!(reader.next_frame(&mut rgba).unwrap().color_type, png::ColorType::Rgba);
+        rgba.as_chunks().0.into()
+    }
+
     #[track_caller]
     pub fn fails(&self, words: &str, expected: i32, message: &str) {
         let Run { status, err, .. } = self.run(words);
@@ -99,7 +129,7 @@ impl Folder {
     }
 
     #[track_caller]
-    fn shell(&self, script: &str) -> String {
+    pub fn shell(&self, script: &str) -> String {
         let Run { status, out, err } = self.try_shell(script);
         assert_eq!(status, 0, "{script}\n{out}{err}");
         out

@@ -47,7 +47,7 @@ impl Emit {
     }
 
     /// The output of a back end.
-    pub fn export(self, shader: &Shader, session: &Session) -> std::result::Result<Vec<u8>, Diagnostic> {
+    fn export(self, shader: &Shader, session: &Session) -> std::result::Result<Vec<u8>, Diagnostic> {
         let limits = &session.options_for(shader.version()).limits;
         Ok(match self {
             Emit::Arb => emit::arb(shader, limits)?.text.into_bytes(),
@@ -56,8 +56,9 @@ impl Emit {
                 words.iter().flat_map(|word| word.to_le_bytes()).collect()
             }
             Emit::Glsl => emit::glsl(shader, &session.back_ends.glsl(limits))?.text.into_bytes(),
+            Emit::Dot => emit::dot(shader, Graph::ControlFlow)?.into_bytes(),
             Emit::DotData => emit::dot(shader, Graph::DataFlow)?.into_bytes(),
-            _ => emit::dot(shader, Graph::ControlFlow)?.into_bytes(),
+            _ => unreachable!("only the kinds that are per stage have a back end"),
         })
     }
 
@@ -94,10 +95,8 @@ impl Emit {
             }
             Emit::Preprocessed => {
                 // The stage can matter only to the choice of preludes.
-                let stage = match input.stage(session) {
-                    Err(_) if !session.includes.differ_by_stage() => Stage::Fragment,
-                    stage => stage?,
-                };
+                let stage =
+                    if session.includes.differ_by_stage() { input.stage(session)? } else { Stage::Fragment };
                 let outcome =
                     input.with_source(stage, session, |source, options| source.preprocess(stage, options));
                 out.extend(input.accept(outcome, session)?.as_bytes());
@@ -144,6 +143,7 @@ pub fn warn_of_misnaming(target: &Path, session: &mut Session) -> Result<()> {
     let way = match &*extension {
         "spv" | "spirv" => "--emit spirv",
         "arb" | "vp" | "fp" => "--emit arb",
+        "review" => "--emit review",
         "dot" | "gv" => "--emit dot",
         "json" => "--emit stats, bindings or reflect",
         "bin" => "`esslc link --emit binary`",

@@ -5,10 +5,14 @@ use crate::includes::identity;
 use crate::input::{Input, is_standard_stream};
 use crate::naming::{self, Place};
 use crate::session::Session;
+use crate::tokens::tokens;
 use crate::walk::walk;
 use esslc::{Diagnostic, Stage};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+const MAIN: (&str, &str) = ("void", "main");
+const INCLUDE: (&str, &str) = ("#", "include");
 
 /// The files that `compile` or `check` works on.
 #[derive(Default)]
@@ -63,11 +67,7 @@ struct Candidate {
 impl Candidate {
     fn read(path: PathBuf, session: &Session) -> Candidate {
         let (stage, has_own_main) = match Input::read(&path, session) {
-            // Without its zeros, UTF-16 spells `void main` as UTF-8 does.
-            Ok(input) => (
-                input.stage(session).ok(),
-                defines_main(&String::from_utf8_lossy(&input.bytes).replace('\0', "")),
-            ),
+            Ok(input) => (input.known_stage(session), has_pair(&input.bytes, MAIN)),
             // Compiling it will say why it cannot be read.
             Err(_) => (Some(Stage::Fragment), true),
         };
@@ -94,11 +94,8 @@ impl Candidate {
         let is_elsewhere =
             |error: &Diagnostic| error.location().is_some_and(|location| location.file.is_some());
         self.has_main |= match outcome.value {
-            Some(text) => defines_main(&text),
-            None => {
-                outcome.diagnostics.iter().any(is_elsewhere)
-                    || String::from_utf8_lossy(&input.bytes).contains("#include")
-            }
+            Some(text) => has_pair(text.as_bytes(), MAIN),
+            None => outcome.diagnostics.iter().any(is_elsewhere) || has_pair(&input.bytes, INCLUDE),
         };
     }
 }
@@ -139,24 +136,10 @@ fn shaders_under(root: &Path, output: Option<&Path>, session: &mut Session) -> R
     Ok(shaders)
 }
 
-/// Whether `void main` is there as two words, outside comments.
-fn defines_main(text: &str) -> bool {
-    let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
-    let words = between_comments(text).flat_map(|code| code.split(move |c| !is_in_name(c)));
-    let words = words.filter(|word| !word.is_empty());
-    words.clone().zip(words.skip(1)).any(|pair| pair == ("void", "main"))
-}
-
-/// The code, in pieces that end at each `/`.
-fn between_comments(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let pieces = std::iter::successors(Some(("", text)), |&(_, rest)| {
-        let (code, after) = rest.split_once('/').unwrap_or((rest, ""));
-        let comment = match after.as_bytes().first() {
-            Some(b'/') => after.split_once(['\n', '\r']),
-            Some(b'*') => after[1..].split_once("*/"),
-            _ => Some(("", after)),
-        };
-        (!rest.is_empty()).then_some((code, comment.map_or("", |(_, rest)| rest)))
-    });
-    pieces.map(|(code, _)| code)
+/// Whether one token follows another anywhere in a file's bytes.
+fn has_pair(bytes: &[u8], pair: (&str, &str)) -> bool {
+    // Without its zeros, UTF-16 spells ASCII as UTF-8 does.
+    let text = String::from_utf8_lossy(bytes).replace('\0', "");
+    let mut previous = "";
+    tokens(&text).any(|token| (std::mem::replace(&mut previous, token), token) == pair)
 }

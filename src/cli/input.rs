@@ -9,7 +9,7 @@ use esslc::{
     Diagnostic, Include, Options, Outcome, Program, Reporter, Shader, Source, SourceFile, Stage, Version,
 };
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -35,9 +35,11 @@ pub struct Input {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
     /// Goes ahead of the preludes that `--include` gives.
-    pub prelude: Option<SourceFile>,
+    prelude: Option<SourceFile>,
     /// The stage if nothing else tells it.
-    pub default_stage: Option<Stage>,
+    default_stage: Option<Stage>,
+    /// Kept, because to find it may be to preprocess the file.
+    pragma_stage: OnceCell<Option<Stage>>,
     /// Whether a report has looked for a lone `mainImage` yet.
     has_sought_hint: Cell<bool>,
 }
@@ -56,6 +58,7 @@ impl Input {
     /// Reads a file. Of source that is too long, it keeps just enough for the compiler to refuse.
     pub fn replace(&mut self, path: &Path, session: &Session) -> Result<()> {
         path.clone_into(&mut self.path);
+        self.pragma_stage.take();
         self.has_sought_hint.set(false);
         let source_limit = session.source_limit();
         let result = if is_standard_stream(path) {
@@ -100,27 +103,46 @@ impl Input {
         }
     }
 
-    /// The stage that `#pragma shader_stage` gives, or else a mention in the name that is at least this telling.
-    pub fn stated_stage(&self, least: Place, session: &Session) -> Option<Stage> {
-        // To look for the pragma is to preprocess, which a file with no directive and no prelude is spared.
-        let may_have_pragma = self.prelude.is_some()
-            || session.includes.prelude_paths().next().is_some()
-            || memchr::memchr(b'#', &self.bytes).is_some();
-        let by_pragma = || self.gather(None, session, |source, options| source.stage(options)).0;
-        may_have_pragma.then(by_pragma).flatten().or_else(|| naming::stage_at(least, &self.path))
+    /// Makes it a fragment shader unless it shows another stage, and completes a lone `mainImage`.
+    pub fn prepare_for_preview(&mut self, session: &Session) {
+        (self.prelude, self.default_stage) = (main_image::prelude(self, session), Some(Stage::Fragment));
+        self.pragma_stage.take();
     }
 
-    /// The stage of a source file.
+    pub fn has_preview_prelude(&self) -> bool {
+        self.prelude.is_some()
+    }
+
+    fn pragma_stage(&self, session: &Session) -> Option<Stage> {
+        *self.pragma_stage.get_or_init(|| {
+            // Setting up the search takes 1% of a small shader's compile, so a file with no directive is spared it.
+            let has_preludes = self.prelude.is_some() || session.includes.prelude_paths().next().is_some();
+            if !has_preludes && memchr::memchr(b'#', &self.bytes).is_none() {
+                return None;
+            }
+            self.gather(None, session, |source, options| source.stage(options)).0
+        })
+    }
+
+    /// The stage that `#pragma shader_stage` gives, or else a mention in the name that is at least this telling.
+    pub fn stated_stage(&self, least: Place, session: &Session) -> Option<Stage> {
+        self.pragma_stage(session).or_else(|| naming::stage_at(least, &self.path))
+    }
+
+    /// The stage of a source file, if anything tells it.
+    pub fn known_stage(&self, session: &Session) -> Option<Stage> {
+        session.stage.or_else(|| self.stated_stage(Place::Within, session)).or(self.default_stage)
+    }
+
+    /// The stage of a source file, which something must tell.
     pub fn stage(&self, session: &Session) -> Result<Stage> {
-        session.stage.or_else(|| self.stated_stage(Place::Within, session)).or(self.default_stage).ok_or_else(
-            || {
-                let hint = main_image::hint(self, session).map(|hint| format!(". {hint}")).unwrap_or_default();
-                Failure::Other(format!(
-                    "cannot tell the stage of {} from its name; give --stage vertex or --stage fragment{hint}",
-                    self.name()
-                ))
-            },
-        )
+        self.known_stage(session).ok_or_else(|| {
+            let hint = main_image::hint(self, session).map(|hint| format!(". {hint}")).unwrap_or_default();
+            Failure::Other(format!(
+                "cannot tell the stage of {} from its name; give --stage vertex or --stage fragment{hint}",
+                self.name()
+            ))
+        })
     }
 
     /// Gives `work` a source file with its preludes and its includes, and the options for its version.

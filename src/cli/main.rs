@@ -36,11 +36,12 @@ mod settings;
 mod stages;
 mod stored;
 mod threads;
+mod tokens;
 mod trace;
 mod walk;
 
 use args::{Cli, Command};
-use clap::CommandFactory;
+use clap::{ArgMatches, CommandFactory};
 use failure::{Failure, Result};
 use session::Session;
 use std::process::ExitCode;
@@ -49,19 +50,19 @@ fn main() -> ExitCode {
     let matches = parse::matches();
     let Cli { command, settings } = parse::command_line(&matches);
     let mut session = Session::new(&settings);
-    let result = session.prepare(&settings, &matches).and_then(|()| run(command, &mut session));
+    let result = session.prepare(&settings, &matches).and_then(|()| run(command, &matches, &mut session));
     let result = result.and_then(|()| depfile::write(&mut session));
     session.settle(result);
     session.flush();
     ExitCode::from(session.status)
 }
 
-fn run(command: Command, session: &mut Session) -> Result<()> {
+fn run(command: Command, matches: &ArgMatches, session: &mut Session) -> Result<()> {
     match command {
         Command::Compile(args) => compile::compile(&args, session),
         Command::Check(args) => compile::check(&args, session),
         Command::Link(args) => link::link(&args, session),
-        Command::Render(args) => render::render(&args, session),
+        Command::Render(args) => render::render(&args, matches, session),
         Command::Trace(_) | Command::Completions { .. } | Command::Man if session.depfile.is_some() => {
             Err(Failure::Other("--depfile goes only with compile, check, link and render".into()))
         }

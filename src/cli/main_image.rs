@@ -4,6 +4,7 @@
 
 use crate::input::{Input, Kind};
 use crate::session::Session;
+use crate::tokens::{is_word, tokens};
 use esslc::SourceFile;
 
 /// The type, name and any length of each uniform that Shadertoy declares.
@@ -41,7 +42,7 @@ pub fn prelude(input: &Input, session: &Session) -> Option<SourceFile> {
 
 /// What to tell the user if a file needs that prelude and lacks it.
 pub fn hint(input: &Input, session: &Session) -> Option<String> {
-    let is_needed = input.prelude.is_none() && prelude(input, session).is_some();
+    let is_needed = !input.has_preview_prelude() && prelude(input, session).is_some();
     is_needed.then(|| {
         format!(
             "{} has `mainImage` and no `main`; `esslc render --preview` runs it as Shadertoy does",
@@ -87,7 +88,7 @@ impl Globals<'_> {
             let mut depth = 0;
             tokens.windows(2).any(|pair| {
                 depth += i32::from(pair[0] == "(") - i32::from(pair[0] == ")");
-                depth == 0 && pair[1] == name && (pair[0] == "," || pair[0].starts_with(is_in_word))
+                depth == 0 && pair[1] == name && (pair[0] == "," || is_word(pair[0]))
             })
         })
     }
@@ -153,18 +154,3 @@ void main() {
 #endif
 }
 ";
-
-fn is_in_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
-
-/// Words, and each other character that is no space.
-fn tokens(mut line: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        line = line.trim_start();
-        let word = line.len() - line.trim_start_matches(is_in_word).len();
-        let token;
-        (token, line) = line.split_at(word.max(line.chars().next()?.len_utf8()));
-        Some(token)
-    })
-}

@@ -3,8 +3,8 @@
 use crate::args::Cli;
 use crate::parse;
 use crate::session::Session;
-use clap::CommandFactory;
 use clap::parser::ValueSource;
+use clap::{ArgMatches, CommandFactory};
 use esslc::render::{Draw, NonFinitePixels};
 use std::ffi::OsStr;
 
@@ -30,19 +30,25 @@ fn list<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
 }
 
 /// `number` is the pass's, if it is one of a chain.
-pub fn non_finite(pixels: NonFinitePixels, pass: &str, number: Option<usize>, session: &mut Session) {
+pub fn non_finite(
+    pixels: NonFinitePixels,
+    pass: &str,
+    number: Option<usize>,
+    matches: &ArgMatches,
+    session: &mut Session,
+) {
     let ([x, y], count) = (pixels.first, pixels.count);
     let were = if count == 1 { "pixel was" } else { "pixels were" };
     let number = number.map(|number| format!(" --pass {number}")).unwrap_or_default();
-    let command = trace_command();
+    let command = trace_command(matches);
     session.note(&format!(
         "{pass}{count} {were} NaN or infinite; to trace the first: {command}{number} --pixel {x},{y}"
     ));
 }
 
 /// This run's command line with `trace` for `render`, and only the arguments that both take, quoted for a shell.
-fn trace_command() -> String {
-    let (mut grammar, matches) = (Cli::command(), parse::matches());
+fn trace_command(matches: &ArgMatches) -> String {
+    let mut grammar = Cli::command();
     grammar.build();
     let given = matches.subcommand_matches("render").expect("this is `render`");
     let [render, trace] =

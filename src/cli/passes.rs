@@ -1,8 +1,7 @@
 //! Makes a program of each fragment shader in a chain of filters.
 
 use crate::failure::{Failure, Result};
-use crate::input::Input;
-use crate::main_image;
+use crate::input::{Input, Kind};
 use crate::naming::Place;
 use crate::session::Session;
 use crate::stages::{Stages, Unit};
@@ -27,12 +26,12 @@ impl Pass {
 /// Links each fragment shader with the one vertex shader, or else with a full-screen quad's.
 pub fn link_passes(paths: &[PathBuf], is_preview: bool, session: &mut Session) -> Result<Vec<Pass>> {
     let mut inputs = paths.iter().map(|path| Input::read(path, session)).collect::<Result<Vec<_>>>()?;
-    for input in inputs.iter_mut().filter(|_| is_preview) {
-        (input.prelude, input.default_stage) = (main_image::prelude(input, session), Some(Stage::Fragment));
+    if is_preview {
+        inputs.iter_mut().for_each(|input| input.prepare_for_preview(session));
     }
+    // Two files are the two stages, unless both may be filters. IL says what it is, so it needs no pairing.
     let may_filter = |input: &Input| {
-        input.stated_stage(Place::Title, session) == Some(Stage::Fragment)
-            || input.path.extension().is_some_and(|end| end.eq_ignore_ascii_case("il"))
+        input.kind() != Kind::Source || input.stated_stage(Place::Title, session) == Some(Stage::Fragment)
     };
     let is_pair = paths.len() == 2 && session.stage.is_none() && !inputs.iter().all(may_filter);
     let groups = if is_pair { vec![inputs] } else { inputs.into_iter().map(|input| vec![input]).collect() };

@@ -5,6 +5,7 @@ use crate::failure::Result;
 use crate::scene::Setup;
 use crate::session::Session;
 use crate::{files, notes, output, picture, threads};
+use clap::ArgMatches;
 use esslc::exec::Engine;
 use esslc::render::{Draw, Image, NonFinitePixels, Painter, RenderError};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -16,7 +17,7 @@ use std::time::Duration;
 const PIXELS_PER_THREAD: usize = 4096;
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
-pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
+pub fn render(args: &RenderArgs, matches: &ArgMatches, session: &mut Session) -> Result<()> {
     let target = files::named(Some(&args.output));
     if target.is_none() {
         output::require_no_file(false, session)?;
@@ -42,7 +43,7 @@ pub fn render(args: &RenderArgs, session: &mut Session) -> Result<()> {
                 picture::encode(image.size(), |painted| workers.paint(&mut draw, &mut image, painted))?;
         }
         if let Some(pixels) = non_finite {
-            notes::non_finite(pixels, &name, (passes > 1).then_some(pass + 1), session);
+            notes::non_finite(pixels, &name, (passes > 1).then_some(pass + 1), matches, session);
         }
         setup.input = Some(image);
     }

@@ -50,6 +50,8 @@ fn files_that_are_only_parts_of_shaders_are_left_out() {
 
     folder.write("s/lost_frag.glsl", "#include \"lost.glsl\"");
     folder.fails("check s", 1, "cannot include `lost.glsl`");
+    folder.write("s/lost_frag.glsl", "#  include \"lost.glsl\"");
+    folder.fails("check s", 1, "cannot include `lost.glsl`");
 
     folder.write("t/a.vert", VERTEX);
     folder.write(

@@ -133,6 +133,7 @@ fn il_under_another_kind_s_name_is_warned_of() {
     for (words, advice) in [
         ("a.frag -o x.spv", "--emit spirv"),
         ("a.frag -o x.ARB", "--emit arb"),
+        ("a.frag -o x.review", "--emit review"),
         ("a.frag -o x.frag", "--emit glsl"),
         ("a.frag -o x.png", "esslc render"),
         ("link a.vert a.frag -o x.bin", "--emit binary"),

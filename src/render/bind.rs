@@ -39,7 +39,7 @@ impl Bindings {
         let (vertices, blocks) = (Vertices::new(program, scene, limits)?, Blocks::new(program, scene));
         let unset = unset_uniforms(program, scene);
         let mut bindings = Bindings { vertices, uniforms, blocks, units, color: None, unset };
-        for (name, numbers) in &scene.0.uniforms {
+        for (name, numbers) in scene.0.uniforms() {
             bindings.set(program, name, numbers).map_err(|error| format!("uniform `{name}`: {error}"))?;
         }
         bindings.color = drawn_output(program, scene)?;
@@ -83,7 +83,9 @@ fn converted<T: From<Bits>>(bits: Vec<Bits>) -> Vec<T> {
 }
 
 fn check_registers(program: &Program, limits: &Limits) -> Result<(), String> {
-    let device = limits.vertex_attribs.max(limits.varying_vectors).max(limits.draw_buffers);
+    let varyings =
+        limits.varying_vectors.max(limits.vertex_output_vectors).max(limits.fragment_input_vectors);
+    let device = limits.vertex_attribs.max(varyings).max(limits.draw_buffers);
     let limit = MOST_REGISTERS.max(2 * device as usize);
     for stage in [Stage::Vertex, Stage::Fragment] {
         for (file, kind) in [(File::Input, "input"), (File::Output, "output")] {

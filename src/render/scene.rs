@@ -24,7 +24,10 @@ pub(super) struct Contents {
     pub attributes: BTreeMap<String, Numbers>,
     pub indices: Option<Vec<Whole>>,
     pub instances: Option<Whole>,
-    pub uniforms: BTreeMap<String, Numbers>,
+    uniforms: BTreeMap<String, Numbers>,
+    /// The uniforms that the caller has set since. They are apart so that `weights` wins over the file's `weights[1]`.
+    #[serde(skip)]
+    overrides: BTreeMap<String, Numbers>,
     pub blocks: Option<BTreeMap<String, Hex>>,
     pub textures: BTreeMap<String, TextureFiles>,
     pub output: Option<Whole>,
@@ -33,6 +36,11 @@ pub(super) struct Contents {
 impl Contents {
     pub fn version(&self) -> u32 {
         self.version.map_or(1, |version| version.0)
+    }
+
+    /// In the order in which to store them.
+    pub fn uniforms(&self) -> impl Iterator<Item = (&String, &Numbers)> {
+        self.uniforms.iter().chain(&self.overrides)
     }
 
     /// The first thing in it that version 1 lacks.
@@ -106,8 +114,11 @@ impl Scene {
 
     /// The same, or a member of a uniform block, with numbers that hold any `int` or `uint`.
     pub fn set_uniform_exactly(&mut self, name: &str, values: &[f64]) {
-        self.0.uniforms.remove(&format!("{name}[0]"));
-        self.0.uniforms.insert(name.into(), Numbers::flat(values));
+        for uniforms in [&mut self.0.uniforms, &mut self.0.overrides] {
+            uniforms.remove(name);
+            uniforms.remove(&format!("{name}[0]"));
+        }
+        self.0.overrides.insert(name.into(), Numbers::flat(values));
     }
 
     /// Whether a scene's name for a uniform, a block's member or a sampler means anything to a program.

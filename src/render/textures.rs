@@ -6,6 +6,7 @@ use crate::exec::mipmaps::level_sizes;
 use crate::exec::{Filter, Texture, TextureOptions, Wrap};
 use crate::il::Target;
 use crate::{BasicType, Limits, Program, ScalarKind, UniformStore};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(super) type Loader<'a> = dyn FnMut(&Path) -> Result<Image, String> + 'a;
@@ -64,8 +65,11 @@ impl TextureUnits {
         };
         let blame = |name: &str, error| format!("texture `{name}`: {error}");
         let mut loaded: Vec<Loaded<'_>> = Vec::new();
-        for (name, files) in &scene.0.textures {
-            let Some(location) = program.uniform_location(name) else { continue };
+        // `maps` and `maps[0]` are one sampler, and the later name wins.
+        let by_location: BTreeMap<_, _> = (scene.0.textures.iter())
+            .filter_map(|(name, files)| Some((program.uniform_location(name)?, (name, files))))
+            .collect();
+        for (location, (name, files)) in by_location {
             let (uniform, _) = program.uniform_at(location).expect("the program gave the location");
             let no_sampler = || blame(name, format!("its type, {}, is no sampler", uniform.ty));
             let target = Target::of(uniform.ty).ok_or_else(no_sampler)?;

@@ -15,7 +15,7 @@ pub(super) struct Unset {
 }
 
 pub(super) fn unset_uniforms(program: &Program, scene: &Scene) -> Vec<Unset> {
-    let names = || scene.0.uniforms.keys();
+    let names = || scene.0.uniforms().map(|(name, _)| name);
     let set_uniforms: FxHashSet<_> =
         names().filter_map(|name| program.uniform_at(program.uniform_location(name)?)?.0.location).collect();
     let set_members: FxHashSet<_> = names()

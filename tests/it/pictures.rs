@@ -32,11 +32,7 @@ fn png(color: ColorType, depth: BitDepth, samples: &[u8]) -> Vec<u8> {
 #[track_caller]
 fn render(folder: &Folder, words: &str) -> Vec<u8> {
     folder.output(&format!("render {words} -o out.png"));
-    let file = std::io::Cursor::new(std::fs::read(folder.0.path().join("out.png")).unwrap());
-    let mut reader = png::Decoder::new(file).read_info().unwrap();
-    let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
-    assert_eq!(reader.next_frame(&mut rgba).unwrap().color_type, ColorType::Rgba);
-    rgba
+    folder.pixels("out.png").into_flattened()
 }
 
 #[test]
@@ -74,6 +70,36 @@ fn options_override_a_scene_whose_paths_are_relative_to_it() {
     let overridden =
         "tinted.frag --scene scenes/one.json --size 1x1 --uniform tint=0,1 --texture image=in.png";
     assert_eq!(render(&folder, overridden), [0, 255, 51, 30]);
+}
+
+#[test]
+fn options_override_a_scene_that_names_an_element_otherwise() {
+    let folder = folder(&[
+        ("w.frag", "uniform float w[3]; void main() { gl_FragColor = vec4(w[0], w[1], w[2], 0); }"),
+        (
+            "maps.frag",
+            "uniform sampler2D first, maps[2];
+            void main() { gl_FragColor = vec4(texture2D(first, vec2(0.5)).r, texture2D(maps[0], vec2(0.5)).r, 0, 0); }",
+        ),
+    ]);
+    folder.write("w.json", r#"{"size": [1, 1], "uniforms": {"w[1]": 0, "w[2]": 1}}"#);
+    assert_eq!(render(&folder, "w.frag --scene w.json --uniform w=0,1"), [0, 255, 255, 0]);
+
+    folder.write("10.png", png(ColorType::Grayscale, BitDepth::Eight, &[10, 10]));
+    folder.write("20.png", png(ColorType::Grayscale, BitDepth::Eight, &[20, 20]));
+    folder.write("maps.json", r#"{"textures": {"first": {"image": "10.png"}, "maps": {"image": "10.png"}}}"#);
+    assert_eq!(
+        folder.draw("maps.frag --scene maps.json --size 1x1 --texture maps[0]=20.png"),
+        [[10, 20, 0, 0]]
+    );
+}
+
+#[test]
+fn filters_in_il_chain_whatever_their_names() {
+    let folder = folder(&[]);
+    folder.output("copy.frag -o copy.txt");
+    folder.write("in.png", png(ColorType::Rgb, BitDepth::Eight, &[1, 2, 3, 4, 5, 6]));
+    assert_eq!(render(&folder, "copy.txt copy.txt --input in.png"), [1, 2, 3, 255, 4, 5, 6, 255]);
 }
 
 #[test]

@@ -148,7 +148,7 @@ limits! {
 #[test]
 fn the_manual_lists_every_limit() {
     let row = |[name, default, doc]: &[&str; 3]| {
-        let default = default.replace('_', ",").replace("u32::MAX", "none");
+        let default = default.replace('_', ",");
         let unlinked = doc.replace("[`", "`").replace("](crate::exec::Executor::set_budget)", "");
         format!("| `{name}` | {default} |{unlinked} |\n")
     };

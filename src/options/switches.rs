@@ -68,7 +68,7 @@ switches! {
     Restrictions "restrictions" {
         /// In GLSL ES 1.00, only `for` loops in the form of Appendix A.
         simple_loops,
-        /// In GLSL ES 1.00, indices are made of constants and loop indices, but into a vertex shader's uniforms.
+        /// In GLSL ES 1.00, indices are made of constants and loop indices, except those into a vertex shader's uniforms.
         constant_indices,
         /// Names that start with `webgl_` or `_webgl_` are reserved.
         reserved_webgl_names,

@@ -1,7 +1,7 @@
 //! Compile time: stage by stage on our own shaders, and as shaders grow along each axis.
 
 use divan::Bencher;
-use esslc::{Options, Shader, Stage};
+use esslc::{Options, Program, Shader, Stage, emit};
 use std::fmt::Write;
 
 fn main() {
@@ -10,6 +10,9 @@ fn main() {
 
 const SHADERS: &[&str] =
     &["empty", "sprite.frag", "skinning.vert", "lighting.frag", "water.frag", "raymarch.frag"];
+
+const PROGRAMS: &[&str] = &["sprite", "skinning", "lighting", "water"];
+const STAGES: [Stage; 2] = [Stage::Vertex, Stage::Fragment];
 
 fn source(name: &str) -> (Stage, String) {
     let stage = if name.ends_with(".vert") { Stage::Vertex } else { Stage::Fragment };
@@ -20,6 +23,15 @@ fn source(name: &str) -> (Stage, String) {
 fn compiled(name: &str) -> Shader {
     let (stage, source) = source(name);
     esslc::compile(stage, &[source], &Options::default()).value.unwrap()
+}
+
+fn compiled_pair(name: &str) -> [Shader; 2] {
+    ["vert", "frag"].map(|stage| compiled(&format!("{name}.{stage}")))
+}
+
+fn linked(name: &str) -> Program {
+    let [vertex, fragment] = compiled_pair(name);
+    esslc::link(&vertex, &fragment, &[], &Options::default()).value.unwrap()
 }
 
 /// Each of the first three includes the one before it.
@@ -53,11 +65,22 @@ mod stages {
         });
     }
 
-    #[divan::bench(args = ["sprite", "skinning", "lighting", "water"])]
+    #[divan::bench(args = PROGRAMS)]
     fn link(bencher: Bencher, name: &str) {
-        let [vertex, fragment] = ["vert", "frag"].map(|stage| compiled(&format!("{name}.{stage}")));
-        let options = Options::default();
+        let ([vertex, fragment], options) = (compiled_pair(name), Options::default());
         bencher.bench(|| esslc::link(&vertex, &fragment, &[], &options).value.unwrap());
+    }
+
+    #[divan::bench(args = PROGRAMS)]
+    fn spirv(bencher: Bencher, name: &str) {
+        let program = linked(name);
+        bencher.bench(|| STAGES.map(|stage| emit::spirv(program.il(stage)).unwrap()));
+    }
+
+    #[divan::bench(args = PROGRAMS)]
+    fn glsl(bencher: Bencher, name: &str) {
+        let (program, options) = (linked(name), emit::GlslOptions::default());
+        bencher.bench(|| STAGES.map(|stage| emit::glsl(program.il(stage), &options).unwrap()));
     }
 }
 

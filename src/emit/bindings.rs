@@ -8,6 +8,7 @@ use super::uniform_blocks::Buffers;
 use crate::il::{File, Interpolation, Layout, NameBudget, Shader, Storage, serialize_type};
 use crate::{BasicType, Diagnostic, Stage};
 use serde::Serialize;
+use std::cell::LazyCell;
 
 /// What a [`Binding`]'s slot counts. The SPIR-V bindings given here are the default ones, which [`Descriptors`](super::Descriptors)
 /// can move. GLSL output goes by names, and has slots only as the locations of attributes and outputs.
@@ -81,17 +82,27 @@ impl Binding {
 
 /// Lists what a shader uses, in the order of declaration, with its blocks last. Built-in inputs and outputs are left out,
 /// but for last and second colours.
+///
+/// Fails if two attributes or colours ask for one location, or if the names together pass 16 MiB.
 pub fn bindings(shader: &Shader) -> Result<Vec<Binding>, Diagnostic> {
+    bindings_with(shader, &Ports::new(shader, Storage::Input)?, &Ports::new(shader, Storage::Output)?)
+}
+
+/// The same, for a back end that has the ports already.
+pub(super) fn bindings_with(
+    shader: &Shader,
+    inputs: &Ports,
+    outputs: &Ports,
+) -> Result<Vec<Binding>, Diagnostic> {
     let layout = Layout::new(&shader.structs);
-    let (inputs, outputs) = (Ports::new(shader, Storage::Input)?, Ports::new(shader, Storage::Output)?);
     let (mut bindings, mut budget) = (Vec::new(), NameBudget::new());
-    let inputs_read = shader.components_named(File::Input);
+    let inputs_read = LazyCell::new(|| shader.components_named(File::Input));
     for variable in shader.variables.iter().filter(|variable| variable.used) {
         let (role, ports) = match (variable.storage, shader.stage) {
             (Storage::Uniform, _) => (Role::Uniform, None),
-            (Storage::Input, Stage::Vertex) => (Role::Attribute, Some(&inputs)),
-            (Storage::Input, Stage::Fragment) => (Role::Varying, Some(&inputs)),
-            (Storage::Output, _) => (Role::Varying, Some(&outputs)),
+            (Storage::Input, Stage::Vertex) => (Role::Attribute, Some(inputs)),
+            (Storage::Input, Stage::Fragment) => (Role::Varying, Some(inputs)),
+            (Storage::Output, _) => (Role::Varying, Some(outputs)),
         };
         let (role, location) = match ports.and_then(|ports| ports.port(variable.register)) {
             Some(Port::Location(location)) => (role, Some(location)),

@@ -7,9 +7,10 @@
 //! Writes that can reach the same read are joined in a *web*, as are the two ends of a copy, and a web has one type.
 //! Joining too much only costs casts, so one pass in the order of the text is enough.
 
+use super::arrays::Arrays;
 use super::ports::Ports;
 use crate::bits::Encoding;
-use crate::il::{Control, DataType, File, Instruction, Mask, Nesting, Region, Register, Runs, Shader};
+use crate::il::{Control, DataType, File, Instruction, Mask, Nesting, Region, Register, Shader};
 use crate::{BasicType, ScalarKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,9 +31,36 @@ pub(super) fn sampler_type(types: &[Option<BasicType>], lookup: &Instruction) ->
     types[usize::from(lookup.sampler.index)].expect("a lookup names a sampler")
 }
 
+/// Whether an instruction's result is an integer, and no mere copy of one.
+fn makes_integers(instruction: &Instruction, samplers: &[Option<BasicType>]) -> bool {
+    instruction.opcode.result_type() == DataType::Integer
+        || instruction.opcode.sampling().is_some()
+            && sampler_type(samplers, instruction).texel_kind() != Some(ScalarKind::Float)
+}
+
 impl Integers {
-    pub fn new(shader: &Shader, regions: &[Nesting], inputs: &Ports, outputs: &Ports) -> Integers {
-        let mut webs = Webs::new(shader);
+    pub fn new(
+        shader: &Shader,
+        regions: &[Nesting],
+        arrays: &Arrays,
+        inputs: &Ports,
+        outputs: &Ports,
+    ) -> Integers {
+        let samplers = shader.sampler_types();
+        let has_integers = |it: &Instruction| {
+            makes_integers(it, &samplers)
+                || (0..it.sources().len()).any(|number| it.opcode.source_type(number) == DataType::Integer)
+        };
+        let passes_integers =
+            inputs.iter().chain(outputs.iter()).any(|(_, it)| it.encoding != Encoding::Float);
+        if !passes_integers && !shader.instructions.iter().any(has_integers) {
+            return Integers {
+                operands: vec![[false; 4]; shader.instructions.len()],
+                ports: FxHashSet::default(),
+            };
+        }
+
+        let mut webs = Webs::new(shader, arrays);
         let mut ports = Vec::new();
         for (file, registers) in [(File::Input, inputs), (File::Output, outputs)] {
             for (_, port) in registers.iter() {
@@ -41,7 +69,6 @@ impl Integers {
                 ports.push(((file, port.held_in), web));
             }
         }
-        let samplers = shader.sampler_types();
         let operands: Vec<_> = (shader.instructions.iter().zip(regions).enumerate())
             .map(|(index, (instruction, nesting))| webs.instruction(index, instruction, nesting, &samplers))
             .collect();
@@ -137,36 +164,42 @@ struct Cell {
     carried: Option<(Web, usize)>,
 }
 
-struct Webs {
+struct Webs<'a> {
     sets: Sets,
-    arrays: FxHashMap<File, Runs>,
+    arrays: &'a Arrays,
     /// The temporaries that subroutines name, whose order of use the text does not show.
     shared: FxHashSet<u16>,
     /// The registers and arrays that have one web throughout, by their first number.
     wholes: FxHashMap<(File, usize), Web>,
-    cells: FxHashMap<(u16, usize), Cell>,
+    /// By temporary and component.
+    cells: Vec<[Cell; 4]>,
     /// The loops around the current instruction, the outermost first.
     loops: Vec<Region>,
 }
 
-impl Webs {
-    fn new(shader: &Shader) -> Webs {
+impl<'a> Webs<'a> {
+    fn new(shader: &Shader, arrays: &'a Arrays) -> Webs<'a> {
         let main_end = shader.routines.first().map_or(0, |main| main.instructions.end);
         let called = shader.instructions[main_end..].iter().flat_map(Instruction::registers);
-        let files = [File::Temp, File::Input, File::Output];
+        let mut sets = Sets::default();
+        let mut zeroed = |_| Cell {
+            writes: vec![Write { web: sets.add(), at: 0, certain_until: usize::MAX }],
+            carried: None,
+        };
         Webs {
-            sets: Sets::default(),
-            arrays: files.into_iter().map(|file| (file, Runs::indexed(shader, file))).collect(),
+            cells: (0..shader.temps).map(|_| std::array::from_fn(&mut zeroed)).collect(),
+            sets,
+            arrays,
             shared: called.filter(|it| it.file == File::Temp).map(|it| it.index).collect(),
             wholes: FxHashMap::default(),
-            cells: FxHashMap::default(),
             loops: Vec::new(),
         }
     }
 
     /// The web of a register that has only one.
     fn whole(&mut self, file: File, index: u16) -> Option<Web> {
-        let first = match self.arrays.get(&file)?.find(index) {
+        let first = match self.arrays.find(file, index) {
+            _ if !matches!(file, File::Temp | File::Input | File::Output) => return None,
             Some(array) => array.start,
             None if file == File::Temp && !self.shared.contains(&index) => return None,
             None => index.into(),
@@ -208,22 +241,9 @@ impl Webs {
             }
         }
         if let Some(web) = webs[0] {
-            let has_integer_texels = opcode.sampling().is_some()
-                && sampler_type(samplers, instruction).texel_kind() != Some(ScalarKind::Float);
-            self.sets.mark_if(opcode.result_type() == DataType::Integer || has_integer_texels, web);
+            self.sets.mark_if(makes_integers(instruction, samplers), web);
         }
         webs
-    }
-
-    fn cell<'c>(
-        cells: &'c mut FxHashMap<(u16, usize), Cell>,
-        sets: &mut Sets,
-        key: (u16, usize),
-    ) -> &'c mut Cell {
-        cells.entry(key).or_insert_with(|| Cell {
-            writes: vec![Write { web: sets.add(), at: 0, certain_until: usize::MAX }],
-            carried: None,
-        })
     }
 
     fn read(&mut self, index: usize, register: Register, components: Mask) -> Option<Web> {
@@ -233,7 +253,7 @@ impl Webs {
         }
         let web = self.sets.add();
         for component in components {
-            let cell = Webs::cell(&mut self.cells, &mut self.sets, (register.index, component));
+            let cell = &mut self.cells[usize::from(register.index)][component];
             while let Some(possible) = cell.writes.pop_if(|write| write.certain_until < index) {
                 self.sets.join(web, possible.web);
             }
@@ -254,7 +274,7 @@ impl Webs {
         }
         let web = self.sets.add();
         for component in mask {
-            let cell = Webs::cell(&mut self.cells, &mut self.sets, (register.index, component));
+            let cell = &mut self.cells[usize::from(register.index)][component];
             match cell.carried.filter(|&(_, until)| index < until) {
                 Some((reader, _)) => self.sets.join(web, reader),
                 None => cell.writes.push(Write { web, at: index, certain_until }),

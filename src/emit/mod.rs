@@ -3,11 +3,13 @@
 //! Each takes one [`Shader`](crate::Shader). For two stages that agree on their varyings, take both from a linked program.
 
 mod arb;
+mod arrays;
 mod bindings;
 mod built_ins;
 mod discards;
 mod dot;
 mod errors;
+mod few;
 mod glsl;
 mod integers;
 mod options;

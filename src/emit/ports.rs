@@ -3,12 +3,16 @@
 use super::built_ins::Port;
 use super::errors::inexpressible;
 use crate::bits::Encoding;
-use crate::il::{BuiltIn, Element, Interpolation, Layout, Mask, Shader, Storage, Variable};
-use crate::{Diagnostic, Precision, Stage};
+use crate::il::{BuiltIn, Element, File, Interpolation, Layout, Mask, Shader, Storage, Variable};
+use crate::{Diagnostic, Precision, ScalarKind, Stage};
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 /// Far more inputs, or outputs, than any device has.
 pub(super) const MAX_PORTS: usize = 2048;
+
+/// Bytes kept of each variable's name, which is ASCII, in that of a register.
+const MAX_NAME: usize = 256;
 
 /// An input or output register that holds some variables.
 #[derive(Clone)]
@@ -26,11 +30,22 @@ pub(super) struct PortRegister<'s> {
 
 impl PortRegister<'_> {
     pub fn name(&self) -> String {
-        let names = self.parts.iter().map(|(variable, row)| match row {
-            Some(row) => format!("{:.256}_{row}", variable.name),
-            None => format!("{:.256}", variable.name),
-        });
-        names.collect::<Vec<_>>().join("_")
+        let mut name = String::new();
+        for (variable, row) in &self.parts {
+            let kept = &variable.name[..variable.name.len().min(MAX_NAME)];
+            name.extend([if name.is_empty() { "" } else { "_" }, kept]);
+            name.extend(row.map(|row| format!("_{row}")));
+        }
+        name
+    }
+
+    /// The kind of number that the pipeline passes in it.
+    pub fn kind(&self) -> ScalarKind {
+        match self.encoding {
+            Encoding::Float => ScalarKind::Float,
+            Encoding::Signed => ScalarKind::Int,
+            Encoding::Unsigned => ScalarKind::Uint,
+        }
     }
 
     pub fn is_invariant(&self) -> bool {
@@ -61,8 +76,9 @@ impl<'s> Ports<'s> {
         let mut ports = Ports(vec![None; shader.register_count(storage.file())]);
         let variables = || shader.variables.iter().filter(|each| each.used && each.storage == storage);
         let is_varying = (shader.stage == Stage::Vertex) == (storage == Storage::Output);
+        let mut encodings = Vec::new();
         for variable in variables() {
-            let mut encodings = Vec::new();
+            encodings.clear();
             layout.leaves(variable.ty, |leaf| {
                 let registers = leaf.ty.columns() * leaf.length.unwrap_or(1) as usize;
                 encodings.extend(std::iter::repeat_n(shader.dialect.encoding(leaf.ty.kind()), registers));
@@ -203,6 +219,15 @@ impl<'s> Ports<'s> {
             });
         }
         Ok(ports)
+    }
+
+    /// The inputs of framebuffer fetch that some instruction reads, each with its register and its draw buffer.
+    pub fn last_colors_read(&self, shader: &Shader) -> impl Iterator<Item = (u16, u32, &PortRegister<'s>)> {
+        let read = LazyCell::new(|| shader.components_named(File::Input));
+        self.iter().filter_map(move |(index, input)| match input.port {
+            Port::LastColor(buffer) if read[usize::from(index)] != 0 => Some((index, buffer, input)),
+            _ => None,
+        })
     }
 
     pub fn registers(&self) -> usize {

@@ -23,6 +23,9 @@ pub(super) struct Buffers(pub Vec<Buffer>);
 
 impl Buffers {
     pub fn new(shader: &Shader) -> Buffers {
+        if shader.uniform_blocks.is_empty() {
+            return Buffers(Vec::new());
+        }
         let (layout, mut buffers) = (Std140::new(&shader.structs), Vec::new());
         for (index, block) in shader.uniform_blocks.iter().enumerate() {
             let each = (layout.block_size(block) / REGISTER_BYTES) as usize;

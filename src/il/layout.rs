@@ -103,6 +103,15 @@ impl<'a> Layout<'a> {
         each.times(ty.length.unwrap_or(1))
     }
 
+    /// For each member of each struct, the room that the members before it take.
+    pub fn member_offsets(&self) -> Vec<Vec<Size>> {
+        let offsets = |definition: &Struct| {
+            let sizes = definition.members.iter().map(|member| self.size(member.ty));
+            sizes.scan(Size::default(), |end, size| Some(std::mem::replace(end, end.plus(size)))).collect()
+        };
+        self.structs.iter().map(offsets).collect()
+    }
+
     /// The registers that a used variable takes in its file.
     pub fn registers(&self, variable: &Variable) -> Range<usize> {
         let first = usize::from(variable.register);
@@ -272,6 +281,10 @@ impl Shader {
             });
         }
         components
+    }
+
+    pub(crate) fn owners(&self) -> Owners {
+        Owners::new(self).expect("a verified shader's variables do not overlap")
     }
 
     /// The type of each sampler slot that a variable takes.

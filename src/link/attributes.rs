@@ -2,7 +2,7 @@
 
 use super::limits::{Counts, within};
 use super::matching::active;
-use super::relocate::{Home, owners};
+use super::relocate::Home;
 use crate::diagnostic::Code;
 use crate::il::verify::MAX_REGISTERS;
 use crate::il::{Layout, Shader, Storage, Variable};
@@ -85,7 +85,7 @@ pub(super) fn locate<'a>(
 ) -> Result<(), Diagnostic> {
     let layout = Layout::new(&vertex.structs);
     // Code that was linked with aliases before no longer tells those attributes apart, so none may move.
-    let bindings: FxHashMap<&str, u32> = if owners(vertex).aliased {
+    let bindings: FxHashMap<&str, u32> = if vertex.owners().aliased {
         active(vertex, Storage::Input).map(|(_, input)| (&*input.name, input.register.into())).collect()
     } else {
         bindings.iter().copied().collect()

@@ -6,7 +6,7 @@ use crate::diagnostic::Code;
 use crate::il::{
     BlockLeaf, File, NameBudget, Packing, REGISTER_BYTES, Shader, Std140, UniformBlock, serialize_type,
 };
-use crate::{BasicType, Diagnostic, Options, Precision, Stage};
+use crate::{BasicType, Diagnostic, Limits, Options, Precision, Stage};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::ops::Range;
@@ -115,33 +115,36 @@ fn count(shader: &Shader, layout: &Std140, static_use: bool) -> u32 {
 }
 
 pub(super) fn check_limits(shaders: [&Shader; 2], options: &Options) -> Result<(), Diagnostic> {
-    let limits = &options.limits;
-    let check =
-        |needed, limit, subject: &str, unit| within(needed, limit, Code::TooManyBlocks, subject, unit);
+    // A walk of the code can only lower the counts, so it is spared if they fit without one.
+    check_counted(shaders, &options.limits, true).or_else(|error| {
+        match options.restrictions.limits_count_static_use {
+            true => Err(error),
+            false => check_counted(shaders, &options.limits, false),
+        }
+    })
+}
+
+fn check_counted(shaders: [&Shader; 2], limits: &Limits, static_use: bool) -> Result<(), Diagnostic> {
     let own = [
         ("vertex_uniform_blocks", limits.vertex_uniform_blocks),
         ("fragment_uniform_blocks", limits.fragment_uniform_blocks),
     ];
+    let (code, size_limit) = (Code::TooManyBlocks, ("uniform_block_size", limits.uniform_block_size));
     let mut total = 0;
     for (shader, limit) in shaders.into_iter().zip(own).filter(|(it, _)| !it.uniform_blocks.is_empty()) {
         let (layout, stage) = (Std140::new(&shader.structs), shader.stage);
         for block in shader.uniform_blocks.iter().filter(|block| is_active(block)) {
-            let subject = format!("the members of `{}`", block.name);
-            check(
-                layout.block_size(block),
-                ("uniform_block_size", limits.uniform_block_size),
-                &subject,
-                "bytes",
-            )
-            .map_err(|error| error.in_stage(stage))?;
+            let subject = format_args!("the members of `{}`", block.name);
+            within(layout.block_size(block), size_limit, code, subject, "bytes")
+                .map_err(|error| error.in_stage(stage))?;
         }
-        let needed = count(shader, &layout, options.restrictions.limits_count_static_use);
-        check(needed, limit, &format!("the {stage} shader's uniform blocks"), "buffers")
+        let needed = count(shader, &layout, static_use);
+        within(needed, limit, code, format_args!("the {stage} shader's uniform blocks"), "buffers")
             .map_err(|error| error.in_stage(stage))?;
         total += needed;
     }
     let combined = ("combined_uniform_blocks", limits.combined_uniform_blocks);
-    check(total, combined, "the uniform blocks of both shaders", "buffers")
+    within(total, combined, code, "the uniform blocks of both shaders", "buffers")
 }
 
 /// The active blocks and their members, in the order of declaration with the vertex shader's first.

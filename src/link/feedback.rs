@@ -66,7 +66,13 @@ fn fits(vertex: &Shader, captures: &[Capture], limits: &Limits) -> Result<(), Di
     within(captures.len() as u32, limit, Code::Feedback, subject, "buffers")?;
     let limit = ("feedback_separate_components", limits.feedback_separate_components);
     captures.iter().zip(&vertex.feedback.names).try_for_each(|(capture, name)| {
-        within(capture.components(), limit, Code::Feedback, &format!("the values of `{name}`"), "components")
+        within(
+            capture.components(),
+            limit,
+            Code::Feedback,
+            format_args!("the values of `{name}`"),
+            "components",
+        )
     })
 }
 

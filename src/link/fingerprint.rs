@@ -17,7 +17,7 @@ fn of_release(release: &str, options: &Options) -> u32 {
         _ if options.leniency.missing_precision => Profile::Lenient,
         _ => Profile::Es,
     };
-    let (mut expected, mut hasher) = (Options::new(nearest), PortableHasher::default());
+    let (mut expected, mut hasher) = (Options::new(nearest), PortableHasher(Vec::with_capacity(512)));
     release.hash(&mut hasher);
     macro_rules! take {
         ($($field:ident)*) => { $(take!(@path $field);)* };
@@ -56,7 +56,6 @@ fn of_release(release: &str, options: &Options) -> u32 {
 }
 
 /// A CRC-32 that does not depend on the platform's byte order or word size.
-#[derive(Default)]
 struct PortableHasher(Vec<u8>);
 
 impl Hasher for PortableHasher {

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Code;
 use crate::{Diagnostic, Stage};
+use std::fmt::Display;
 
 /// Whether a stage's variable, given by its index, counts against a limit.
 pub(super) type Counts<'a> = &'a dyn Fn(Stage, usize) -> bool;
@@ -13,7 +14,7 @@ pub(super) fn within(
     needed: u32,
     (name, limit): Limit,
     code: Code,
-    subject: &str,
+    subject: impl Display,
     unit: &str,
 ) -> Result<(), Diagnostic> {
     if needed <= limit {

@@ -87,8 +87,8 @@ pub(super) fn assign(
     let mut counted =
         active(fragment, Storage::Output).filter(|(_, it)| !it.is_built_in() || it.is_second_color());
     counted.try_for_each(|(index, output)| {
-        let subject = format!("the outputs up to `{}`", output.name);
-        within(locations(output).end, limit, Code::OutputLocation, &subject, "draw buffers")
+        let subject = format_args!("the outputs up to `{}`", output.name);
+        within(locations(output).end, limit, Code::OutputLocation, subject, "draw buffers")
             .map_err(|error| error.at_declaration(fragment.declaration(index)))
     })
 }

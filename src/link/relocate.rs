@@ -31,10 +31,6 @@ impl Home {
     }
 }
 
-pub(super) fn owners(shader: &Shader) -> Owners {
-    Owners::new(shader).expect("a verified shader's variables do not overlap")
-}
-
 /// Whether an instruction can write the same values to other components.
 pub(super) fn can_move_result(instruction: &Instruction) -> bool {
     !instruction.sets_condition
@@ -42,7 +38,7 @@ pub(super) fn can_move_result(instruction: &Instruction) -> bool {
 }
 
 fn move_samplers(shader: &mut Shader, slots: &[u16]) {
-    let owners = owners(shader);
+    let owners = shader.owners();
     for lookup in shader.instructions.iter_mut().filter(|each| each.opcode.class() == Class::Texture) {
         let owner = owners.of(lookup.sampler, 1).expect("a lookup names a variable");
         lookup.sampler.index = lookup.sampler.index - shader.variables[owner].sampler + slots[owner];
@@ -61,7 +57,7 @@ impl Relocation {
         }
         let layout = Layout::new(&shader.structs);
         let mut mover = Mover {
-            owners: owners(&shader),
+            owners: shader.owners(),
             variables: &shader.variables,
             sizes: shader.variables.iter().map(|variable| layout.size(variable.ty).registers).collect(),
             homes,

@@ -3,7 +3,7 @@
 use super::limits::{Counts, Limit, within};
 use super::matching::{Pair, active};
 use super::pack::{self, Rectangle, rectangle, take};
-use super::relocate::{Home, Relocation, can_move_result, owners};
+use super::relocate::{Home, Relocation, can_move_result};
 use crate::diagnostic::Code;
 use crate::il::{BuiltIn, Capture, Layout, Shader, Storage, Variable};
 use crate::{Diagnostic, Options, Stage, Version};
@@ -65,7 +65,7 @@ fn check_each_stage(
 
 /// For each variable, whether moving it to other components would cost an instruction.
 fn costly_to_move(vertex: &Shader) -> Vec<bool> {
-    let owners = owners(vertex);
+    let owners = vertex.owners();
     let mut costly = vec![false; vertex.variables.len()];
     for instruction in vertex.instructions.iter().filter(|instruction| !can_move_result(instruction)) {
         let destination = instruction.destination;

@@ -1,8 +1,8 @@
 //! A lowered program, with all that is needed to count its resources and to spell it.
 
-use super::arrays::Arrays;
 use super::builder::Lowered;
 use crate::Stage;
+use crate::emit::arrays::Arrays;
 use crate::emit::built_ins::Port;
 use crate::emit::ports::Ports;
 use crate::il::{BuiltIn, File, Instruction, Shader};

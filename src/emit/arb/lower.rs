@@ -1,12 +1,12 @@
 //! Rewrites straight-line IL into the part of the IL that a plain ARB profile has. This file sees to
 //! the operands, and `expand` to the opcodes.
 
-use super::arrays::Arrays;
 use super::builder::{Builder, Lowered};
 use super::hints::{Hints, hints};
 use super::operand::{Sink, lane, lanes_read, negated};
 use super::profile::{self, Support, support};
 use crate::Diagnostic;
+use crate::emit::arrays::Arrays;
 use crate::emit::errors::too_large;
 use crate::emit::ports::Ports;
 use crate::il::{BuiltIn, File, Instruction, Mask, Opcode, Register, Relative, Shader, Source};

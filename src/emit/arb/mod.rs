@@ -3,7 +3,6 @@
 //! `lower` rewrites a shader into the part of the IL that ARB has, `schedule` may reorder that, `usage` holds it
 //! to the device's limits, and `text` spells it.
 
-mod arrays;
 mod assembly;
 mod builder;
 mod components;
@@ -21,11 +20,11 @@ mod usage;
 
 pub use usage::ArbUsage;
 
-use super::bindings::{Binding, bindings};
+use super::arrays::Arrays;
+use super::bindings::{Binding, bindings_with};
 use super::ports::Ports;
-use crate::il::{Shader, Storage};
+use crate::il::{File, Shader, Storage};
 use crate::{Diagnostic, Limits, Stage};
-use arrays::Arrays;
 use assembly::Assembly;
 
 /// An ARB program, and where it expects its data.
@@ -48,10 +47,18 @@ pub fn arb(shader: &Shader, limits: &Limits) -> Result<Arb, Diagnostic> {
     write(shader, limits).map_err(|error| error.in_stage(shader.stage))
 }
 
+/// Only a vertex program has an address register, and it reaches only parameters.
+fn addressed_arrays(shader: &Shader) -> Arrays {
+    match shader.stage {
+        Stage::Vertex => Arrays::new(shader, &[File::Uniform, File::Constant]),
+        Stage::Fragment => Arrays::default(),
+    }
+}
+
 fn write(shader: &Shader, limits: &Limits) -> Result<Arb, Diagnostic> {
     let (inputs, outputs) =
         (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, limits.draw_buffers)?);
-    let arrays = Arrays::new(shader);
+    let arrays = addressed_arrays(shader);
     let mut code = lower::lower(shader, &inputs, &outputs, &arrays)?;
     if shader.stage == Stage::Fragment
         && profile::indirections(&code.instructions) > limits.arb_texture_indirections as usize
@@ -61,6 +68,6 @@ fn write(shader: &Shader, limits: &Limits) -> Result<Arb, Diagnostic> {
     let assembly = Assembly::new(shader, inputs, outputs, arrays, code);
     let usage = usage::count(&assembly);
     usage::check(&assembly, usage, limits)?;
-    let bindings = bindings(shader)?;
+    let bindings = bindings_with(shader, &assembly.inputs, &assembly.outputs)?;
     Ok(Arb { text: text::write(&assembly, &bindings, usage), bindings, usage })
 }

@@ -28,7 +28,7 @@ fn lowered(shader: &Shader) -> Shader {
     let [inputs, outputs] =
         [Storage::Input, Storage::Output].map(|storage| Ports::new(shader, storage).unwrap());
     let Lowered { instructions, constants, .. } =
-        lower::lower(shader, &inputs, &outputs, &Arrays::new(shader)).unwrap();
+        lower::lower(shader, &inputs, &outputs, &addressed_arrays(shader)).unwrap();
     let is_vertex = shader.stage == Stage::Vertex;
     let constants = constants
         .iter()

@@ -2,7 +2,7 @@
 
 use super::control_flow::{ControlFlow, MAX_NAME};
 use crate::emit::uniform_blocks::Buffers;
-use crate::il::{Class, File, Instruction, Mask, Owners, Register, Shader, Shape};
+use crate::il::{Class, File, Instruction, Mask, Register, Shader, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
@@ -108,7 +108,7 @@ impl<'f> DataFlow<'f> {
 
     fn edges(mut self) -> Option<Edges> {
         let shader = self.flow.shader;
-        let owners = Owners::new(shader).expect("a verified shader's variables do not overlap");
+        let owners = shader.owners();
         let (buffers, mut from_earlier_blocks) = (Buffers::new(shader), Vec::new());
         for block in &self.flow.blocks {
             for index in block.instructions.clone() {

@@ -6,20 +6,11 @@ use super::{GlslVersion, Result, Writer};
 use crate::ScalarKind;
 use crate::bits::Encoding;
 use crate::emit::built_ins::Port;
-use crate::emit::ports::PortRegister;
 use crate::il::{BuiltIn, File, Register, Variable};
 
 /// What a type's name starts with if it is of this kind, as in `uvec4` and `usampler2D`.
 fn type_prefix(kind: ScalarKind) -> &'static str {
     type_name(kind, 4).strip_suffix("vec4").expect("it is a vector")
-}
-
-fn texel_kind(input: &PortRegister) -> ScalarKind {
-    match input.encoding {
-        Encoding::Float => ScalarKind::Float,
-        Encoding::Signed => ScalarKind::Int,
-        Encoding::Unsigned => ScalarKind::Uint,
-    }
 }
 
 impl Writer<'_> {
@@ -42,8 +33,8 @@ impl Writer<'_> {
 
     /// Sets the draw buffers that one register goes to, for a colour that is built into the guest's language or the host's.
     pub fn copy_built_in_color(&mut self, variable: &Variable, index: u16, value: Expression) -> Result<()> {
-        let padding = &[0.0, 0.0, 0.0, 1.0].map(Expression::float)[value.width..];
-        let value = Expression::join([&[value], padding].concat());
+        let padding = [0.0, 0.0, 0.0, 1.0].into_iter().skip(value.width).map(Expression::float);
+        let value = Expression::join([value].into_iter().chain(padding).collect());
         let buffers: Vec<u32> = match variable.built_in() {
             Some(BuiltIn::FragColor) => {
                 let copies = self.outputs.iter().filter(|(_, output)| output.held_in == index);
@@ -74,17 +65,8 @@ impl Writer<'_> {
 
     /// The statements that fill those registers.
     pub fn fetch_last_colors(&mut self) -> Result<()> {
-        let read = self.shader.components_named(File::Input);
-        let inputs = self.inputs.iter().filter(|(index, _)| read[usize::from(*index)] != 0);
-        let fetched: Vec<_> = inputs
-            .filter_map(|(index, input)| {
-                if let Port::LastColor(buffer) = input.port {
-                    Some((index, buffer, texel_kind(input)))
-                } else {
-                    None
-                }
-            })
-            .collect();
+        let inputs = self.inputs.last_colors_read(self.shader);
+        let fetched: Vec<_> = inputs.map(|(index, buffer, input)| (index, buffer, input.kind())).collect();
         for (index, buffer, kind) in fetched {
             let sampler = last_color_sampler(buffer, kind);
             let precision = if self.version == GlslVersion::Es300 { "highp " } else { "" };
@@ -94,7 +76,7 @@ impl Writer<'_> {
             let texel =
                 Expression::whole(format!("texelFetch({sampler}, ivec2(gl_FragCoord.xy), 0)"), kind, 4);
             let target = self.own_register(Register::new(File::Input, index), kind != ScalarKind::Float)?;
-            self.line(&format!("{} = {};", target.text, texel.cast(target.kind).text))?;
+            self.assign(&target.text, &texel.cast(target.kind).text)?;
         }
         Ok(())
     }

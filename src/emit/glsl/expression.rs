@@ -2,10 +2,11 @@
 
 use crate::BasicType;
 use crate::ScalarKind::{self, Float, Int, Uint};
+use crate::emit::few::Few;
 
 /// How tightly an expression's outermost operator binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+enum Precedence {
     Loose,
     Product,
     Negation,
@@ -19,9 +20,9 @@ pub(super) struct Expression {
     pub text: String,
     pub kind: ScalarKind,
     pub width: usize,
-    binding: Binding,
+    precedence: Precedence,
     /// The bits of its lanes, if it is a literal.
-    pub constant: Option<Vec<u32>>,
+    pub constant: Option<Few<u32>>,
 }
 
 pub(super) fn type_name(kind: ScalarKind, width: usize) -> &'static str {
@@ -42,16 +43,20 @@ fn number(kind: ScalarKind, bits: u32) -> String {
 impl Expression {
     /// One that needs no parentheses anywhere.
     pub fn whole(text: String, kind: ScalarKind, width: usize) -> Expression {
-        Expression { text, kind, width, binding: Binding::Whole, constant: None }
+        Expression { text, kind, width, precedence: Precedence::Whole, constant: None }
     }
 
     pub fn literal(kind: ScalarKind, bits: &[u32]) -> Expression {
         let scalar = |&bits: &u32| {
             let text = number(kind, bits);
-            let binding = if text.starts_with('-') { Binding::Negation } else { Binding::Whole };
-            Expression { binding, ..Expression::whole(text, kind, 1) }
+            let precedence = if text.starts_with('-') { Precedence::Negation } else { Precedence::Whole };
+            Expression { precedence, ..Expression::whole(text, kind, 1) }
         };
-        Expression { constant: Some(bits.into()), ..Expression::join(bits.iter().map(scalar).collect()) }
+        let joined = match bits.iter().all(|&each| each == bits[0]) {
+            true => scalar(&bits[0]).pick(&[0; 4][..bits.len()]),
+            false => Expression::join(bits.iter().map(scalar).collect()),
+        };
+        Expression { constant: Some(bits.iter().copied().collect()), ..joined }
     }
 
     pub fn float(value: f32) -> Expression {
@@ -69,8 +74,15 @@ impl Expression {
         kind: ScalarKind,
         width: usize,
     ) -> Expression {
-        let arguments: Vec<&str> = arguments.iter().map(|argument| argument.text.as_str()).collect();
-        Expression::whole(format!("{function}({})", arguments.join(", ")), kind, width)
+        let length: usize = arguments.iter().map(|argument| ", ".len() + argument.text.len()).sum();
+        let mut text = String::with_capacity(function.len() + length);
+        text.push_str(function);
+        for (number, argument) in arguments.iter().enumerate() {
+            text.push_str(if number == 0 { "(" } else { ", " });
+            text.push_str(&argument.text);
+        }
+        text.push(')');
+        Expression::whole(text, kind, width)
     }
 
     /// A vector of parts that are of one kind.
@@ -85,31 +97,37 @@ impl Expression {
         }
     }
 
-    /// Its text, as an operand of something that binds so tightly.
-    fn within(&self, binding: Binding) -> String {
-        if self.binding >= binding { self.text.clone() } else { format!("({})", self.text) }
+    /// The pieces of its text, as an operand of something that binds so tightly.
+    fn within(&self, precedence: Precedence) -> [&str; 3] {
+        if self.precedence >= precedence { ["", &self.text, ""] } else { ["(", &self.text, ")"] }
     }
 
     pub fn pick(self, lanes: &[usize]) -> Expression {
-        if lanes.iter().copied().eq(0..self.width) {
+        let (kind, width) = (self.kind, lanes.len());
+        if lanes.iter().copied().eq(0..self.width) || (self.width, width) == (1, 1) {
             return self;
         } else if self.width == 1 {
-            return Expression::join(vec![self; lanes.len()]);
+            return Expression::typed_call(type_name(kind, width), &[self], kind, width);
         }
-        let letters: String = lanes.iter().map(|&lane| char::from(b"xyzw"[lane])).collect();
-        Expression::whole(format!("{}.{letters}", self.within(Binding::Whole)), self.kind, lanes.len())
+        let mut text =
+            if self.precedence == Precedence::Whole { self.text } else { format!("({})", self.text) };
+        text.push('.');
+        text.extend(lanes.iter().map(|&lane| char::from(b"xyzw"[lane])));
+        Expression::whole(text, kind, width)
     }
 
     pub fn prefixed(self, operator: &str) -> Expression {
-        let text = format!("{operator}{}", self.within(Binding::Whole));
-        Expression { text, binding: Binding::Negation, constant: None, ..self }
+        let [open, text, close] = self.within(Precedence::Whole);
+        let text = [operator, open, text, close].concat();
+        Expression { text, precedence: Precedence::Negation, constant: None, ..self }
     }
 
     pub fn infix(&self, operator: &str, other: &Expression) -> Expression {
-        let operands = if matches!(operator, "+" | "-") { Binding::Product } else { Binding::Negation };
-        let text = format!("{} {operator} {}", self.within(operands), other.within(operands));
-        let binding = if operator == "*" { Binding::Product } else { Binding::Loose };
-        Expression { text, kind: self.kind, width: self.width.max(other.width), binding, constant: None }
+        let operands = if matches!(operator, "+" | "-") { Precedence::Product } else { Precedence::Negation };
+        let text =
+            [self.within(operands), [" ", operator, " "], other.within(operands)].as_flattened().concat();
+        let precedence = if operator == "*" { Precedence::Product } else { Precedence::Loose };
+        Expression { text, kind: self.kind, width: self.width.max(other.width), precedence, constant: None }
     }
 
     /// Compares lane by lane, by an operator's spelling for scalars.
@@ -137,9 +155,9 @@ impl Expression {
 
     /// `self ? then : otherwise`, where `self` is one comparison.
     pub fn choosing(&self, then: &Expression, otherwise: &Expression) -> Expression {
-        let [first, second] = [then, otherwise].map(|arm| arm.within(Binding::Product));
-        let text = format!("{} ? {first} : {second}", self.text);
-        Expression { text, kind: then.kind, width: then.width, binding: Binding::Loose, constant: None }
+        let [first, second] = [then, otherwise].map(|arm| arm.within(Precedence::Product).concat());
+        let text = [&self.text, " ? ", &first, " : ", &second].concat();
+        Expression { text, kind: then.kind, width: then.width, precedence: Precedence::Loose, constant: None }
     }
 
     /// The same numbers, as another kind.

@@ -4,6 +4,7 @@ use super::expression::{Expression, type_name};
 use super::{Result, Writer};
 use crate::ScalarKind::{Float, Int, Uint};
 use crate::emit::discards::first_after_discard;
+use crate::emit::few::Few;
 use crate::il::{Mask, Nesting, Property, Selector, Shader, Test};
 
 /// How many trips of loops a discarded fragment makes for its neighbours' sake. GLSL has no dependable way to learn
@@ -38,7 +39,7 @@ impl Flow {
 }
 
 /// The lanes, leaving out each that selects what the one before it does.
-fn distinct_lanes(swizzle: [Selector; 4]) -> Vec<usize> {
+fn distinct_lanes(swizzle: [Selector; 4]) -> Few<usize> {
     (0..4).filter(|&lane| lane == 0 || swizzle[lane] != swizzle[lane - 1]).collect()
 }
 
@@ -71,10 +72,10 @@ impl Writer<'_> {
         if !self.flow.keeps_condition {
             return Ok(());
         }
-        let lanes: Vec<usize> =
+        let lanes: Few<usize> =
             Mask::from_bits(self.shader.instructions[index].condition_written()).iter().collect();
         let value = self.condition_from(index, &lanes)?;
-        self.line(&format!("{} = {};", self.condition_variable(&lanes).text, value.text))
+        self.assign(&self.condition_variable(&lanes).text, &value.text)
     }
 
     fn holds(&mut self, index: usize) -> Result<String> {
@@ -88,7 +89,7 @@ impl Writer<'_> {
             Test::GreaterEqual => ">=",
             Test::False | Test::True => return Ok((condition.test == Test::True).to_string()),
         };
-        let lanes: Vec<_> =
+        let lanes: Few<_> =
             distinct_lanes(condition.swizzle).iter().map(|&lane| condition.swizzle[lane] as usize).collect();
         let tested = match self.flow.keeps_condition {
             true => self.condition_variable(&lanes),
@@ -115,7 +116,7 @@ impl Writer<'_> {
         let is_usual = name.starts_with(&format!("{prefix}_")) && !name.contains("__") && name.len() <= 256;
         self.names.get(match number {
             0 => "shaderMain",
-            _ if is_usual => name,
+            _ if is_usual => name.as_str(),
             _ => &prefix,
         })
     }
@@ -133,7 +134,7 @@ impl Writer<'_> {
             self.require("loop of 2^31 trips").map(|()| Uint)?
         };
         let [zero, trips] = [0, trips].map(|number| Expression::literal(kind, &[number]).text);
-        let (ty, trip) = (type_name(kind, 1), self.names.get(&format!("trip{}", self.depth)));
+        let (ty, trip) = (type_name(kind, 1), self.names.get(format!("trip{}", self.depth)));
         self.line(&format!("for ({ty} {trip} = {zero}; {trip} < {trips}; {trip}++) {{"))?;
         self.depth += 1;
         if self.flow.runs_on_from.is_some_and(|first| first <= index) {
@@ -168,7 +169,9 @@ impl Writer<'_> {
     }
 
     pub fn finish_discarding(&mut self) -> Result<()> {
-        let statement = format!("if ({}) discard;", self.names.get("discarded"));
-        self.flow.runs_on_from.map_or(Ok(()), |_| self.line(&statement))
+        if self.flow.runs_on_from.is_none() {
+            return Ok(());
+        }
+        self.line(&format!("if ({}) discard;", self.names.get("discarded")))
     }
 }

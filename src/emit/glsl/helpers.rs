@@ -138,18 +138,18 @@ impl Writer<'_> {
             .zip(["a", "b", "c"])
             .map(|(it, name)| Expression::whole(name.into(), it.kind, it.width))
             .collect();
-        let body = if helper.width.is_none() && width > 1 {
+        let typed: Vec<_> =
+            parameters.iter().map(|it| [type_name(it.kind, it.width), &it.text].join(" ")).collect();
+        let head = [type_name(helper.result, width), " ", &name, "(", &typed.join(", "), ")"].concat();
+        if helper.width.is_some() || width == 1 {
+            self.helpers.define(head, helper.body);
+        } else if !self.helpers.heads.contains(&head) {
             let lane = |lane| {
                 self.helper(helper, &parameters.iter().map(|it| it.clone().pick(&[lane])).collect::<Vec<_>>())
             };
-            format!("return {};", Expression::join((0..width).map(lane).collect()).text)
-        } else {
-            helper.body.into()
-        };
-        let parameters: Vec<_> =
-            parameters.iter().map(|it| format!("{} {}", type_name(it.kind, it.width), it.text)).collect();
-        self.helpers
-            .define(format!("{} {name}({})", type_name(helper.result, width), parameters.join(", ")), &body);
+            let body = format!("return {};", Expression::join((0..width).map(lane).collect()).text);
+            self.helpers.define(head, &body);
+        }
         Expression::typed_call(&name, arguments, helper.result, width)
     }
 }

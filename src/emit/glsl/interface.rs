@@ -6,6 +6,7 @@ use super::{GlslVersion, MAX_BYTES, Result, Writer, names};
 use crate::bits::Encoding;
 use crate::emit::built_ins::Port;
 use crate::emit::errors::{inexpressible, too_large};
+use crate::emit::few::Few;
 use crate::emit::targets::Texture;
 use crate::il::{
     BuiltIn, Element, File, Interpolation, Layout, Register, Shader, Storage, Type, UniformBlock, Variable,
@@ -66,7 +67,7 @@ impl Declared {
     }
 
     fn declaration(&self, ty: Type, name: &str) -> String {
-        format!("{} {name}{}", self.element_name(ty.element), brackets(ty.length))
+        [self.element_name(ty.element), " ", name, &brackets(ty.length)].concat()
     }
 }
 
@@ -90,7 +91,7 @@ impl Writer<'_> {
             }
             None => ty.kind() != ScalarKind::Uint,
         };
-        if is_old { Ok(()) } else { self.require(&format!("`{ty}`")) }
+        if is_old { Ok(()) } else { self.require(format_args!("`{ty}`")) }
     }
 
     fn declare_type(&mut self, ty: Type) -> Result<()> {
@@ -131,14 +132,14 @@ impl Writer<'_> {
         match variable.ty.element {
             _ if variable.storage == Storage::Uniform => {}
             _ if variable.is_second_color() => {
-                self.require(&format!("second colour for blending, such as `{name}`"))?
+                self.require(format_args!("second colour for blending, such as `{name}`"))?
             }
             _ if variable.interpolation == Interpolation::Flat => {
-                self.require(&format!("flat varyings, such as `{name}`"))?
+                self.require(format_args!("flat varyings, such as `{name}`"))?
             }
-            Element::Struct(_) => self.require(&format!("struct varyings, such as `{name}`"))?,
+            Element::Struct(_) => self.require(format_args!("struct varyings, such as `{name}`"))?,
             Element::Basic(ty, _) if ty.kind().is_integer() => {
-                self.require(&format!("32-bit integers, such as `{name}`"))?
+                self.require(format_args!("32-bit integers, such as `{name}`"))?
             }
             Element::Basic(..) => {}
         }
@@ -179,16 +180,16 @@ impl Writer<'_> {
         let (_, Place::Row { path, ty, .. }) = self.places.find(register, first, None) else {
             unreachable!("each of an output's registers starts with a row")
         };
-        let components: Vec<usize> = (first..first + ty.rows()).collect();
+        let components: Few<usize> = (first..first + ty.rows()).collect();
         let value =
             self.components(register, self.integers.in_port(File::Output, index), &components, ty.kind())?;
         let is_built_in = variable.is_built_in() || self.version == GlslVersion::Desktop120;
         match variable.built_in() {
-            Some(BuiltIn::FragDepth) => self.line(&format!("gl_FragDepth = {};", value.text)),
+            Some(BuiltIn::FragDepth) => self.assign("gl_FragDepth", &value.text),
             _ if is_built_in && is_color(self.shader, variable) => {
                 self.copy_built_in_color(variable, index, value)
             }
-            _ => self.line(&format!("{path} = {};", value.text)),
+            _ => self.assign(&path, &value.text),
         }
     }
 
@@ -289,7 +290,7 @@ impl Writer<'_> {
         let flat = if variable.interpolation == Interpolation::Flat { "flat " } else { "" };
         let centroid = if variable.centroid { "centroid " } else { "" };
         let declaration = self.declared.declaration(variable.ty, &variable_name(variable));
-        let mut text = format!("{layout}{invariant}{flat}{centroid}{keyword} {declaration}");
+        let mut text = [&layout, invariant, flat, centroid, keyword, " ", &declaration].concat();
         // GLSL ES has no initialisers for uniforms, so there the host takes the value from the bindings.
         if let Some(mut bits) =
             variable.initial_value.as_deref().filter(|_| self.version != GlslVersion::Es300)

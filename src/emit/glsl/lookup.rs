@@ -37,7 +37,8 @@ impl Writer<'_> {
         let width = if compares && self.version != GlslVersion::Desktop120 { 1 } else { 4 };
         let texel = self.at_places(lookup.sampler, &[0], &mut |_, mut places| {
             let Some(Place::Row { path, .. }) = places.pop() else { unreachable!("a slot holds a sampler") };
-            let arguments = [&[Expression::whole(path, ScalarKind::Sampler, 1)], &arguments[..]].concat();
+            let arguments =
+                [&[Expression::whole(path.to_string(), ScalarKind::Sampler, 1)], &arguments[..]].concat();
             Ok(Expression::typed_call(&function, &arguments, kind, width))
         })?;
         Ok(match (compares, Mask::from_bits(lookup.destination.mask).contains(3)) {

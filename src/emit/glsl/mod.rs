@@ -16,12 +16,15 @@ mod registers;
 pub(super) use names::{last_color_sampler, renamed_path};
 pub use options::{GlslOptions, GlslVersion};
 
-use super::bindings::{Binding, bindings};
+use super::arrays::Arrays;
+use super::bindings::{Binding, bindings_with};
 use super::errors::{inexpressible, too_large};
 use super::integers::Integers;
 use super::ports::{MAX_PORTS, Ports};
-use crate::il::{Nesting, Opcode, Shader, Storage};
+use crate::il::{File, Nesting, Opcode, Shader, Storage};
 use crate::{BasicType, Diagnostic};
+use std::collections::BTreeMap;
+use std::fmt::Display;
 
 /// Bounds the memory taken. No driver would finish with more.
 const MAX_BYTES: usize = 64 << 20;
@@ -53,16 +56,17 @@ fn write(shader: &Shader, options: &GlslOptions) -> Result<Glsl> {
     if outputs.iter().count() > MAX_PORTS {
         return Err(too_large("GLSL"));
     }
-    let (regions, bindings) = (shader.regions(), bindings(shader)?);
+    let bindings = bindings_with(shader, &inputs, &outputs)?;
+    let (regions, arrays) = (shader.regions(), Arrays::of_variables(shader));
     let mut writer = Writer {
         shader,
         version: options.version,
-        integers: Integers::new(shader, &regions, &inputs, &outputs),
+        integers: Integers::new(shader, &regions, &arrays, &inputs, &outputs),
         sampler_types: shader.sampler_types(),
         names: names::OwnNames::new(shader),
         places: places::Places::new(shader),
         declared: interface::Declared::new(shader),
-        registers: registers::Registers::new(shader),
+        registers: BTreeMap::new(),
         flow: flow::Flow::new(shader, &regions),
         helpers: helpers::Helpers::default(),
         lod_extension: None,
@@ -70,6 +74,7 @@ fn write(shader: &Shader, options: &GlslOptions) -> Result<Glsl> {
         depth: 0,
         bytes: 0,
         regions,
+        arrays,
         inputs,
         outputs,
     };
@@ -90,14 +95,16 @@ struct Writer<'s> {
     shader: &'s Shader,
     version: GlslVersion,
     regions: Vec<Nesting>,
+    arrays: Arrays,
     inputs: Ports<'s>,
     outputs: Ports<'s>,
     integers: Integers,
     sampler_types: Vec<Option<BasicType>>,
-    names: names::OwnNames,
+    names: names::OwnNames<'s>,
     places: places::Places<'s>,
     declared: interface::Declared,
-    registers: registers::Registers,
+    /// The variables for registers, by file, first register and whether it holds integers. An array has its length.
+    registers: BTreeMap<(File, usize, bool), Option<usize>>,
     flow: flow::Flow,
     helpers: helpers::Helpers,
     /// What GLSL 1.20 must ask of `GL_ARB_shader_texture_lod`.
@@ -111,7 +118,7 @@ struct Writer<'s> {
 
 impl Writer<'_> {
     /// Refuses, in GLSL 1.20, something that came with 1.30 or later.
-    fn require(&self, what: &str) -> Result<()> {
+    fn require(&self, what: impl Display) -> Result<()> {
         match self.version {
             GlslVersion::Desktop120 => Err(inexpressible(format!("GLSL 1.20 has no {what}"))
                 .with_help("GLSL 3.30 and GLSL ES 3.00 can say all that the IL can")),
@@ -125,9 +132,14 @@ impl Writer<'_> {
     }
 
     fn line(&mut self, text: &str) -> Result<()> {
-        let indent = "    ".repeat(1 + self.depth.min(MAX_INDENT));
-        self.code.extend([&indent, text, "\n"]);
-        self.spend(indent.len() + text.len())
+        let start = self.code.len();
+        self.code.extend(std::iter::repeat_n("    ", 1 + self.depth.min(MAX_INDENT)));
+        self.code.extend([text, "\n"]);
+        self.spend(self.code.len() - start)
+    }
+
+    fn assign(&mut self, target: &str, value: &str) -> Result<()> {
+        self.line(&[target, " = ", value, ";"].concat())
     }
 
     /// The statements of a routine.
@@ -146,10 +158,9 @@ impl Writer<'_> {
         let mut bodies = (0..shader.routines.len().max(1))
             .map(|routine| self.body(routine))
             .collect::<Result<Vec<_>>>()?;
-        let own_instructions = shader.routines.iter().take(1).flat_map(|main| main.instructions.clone());
+        let mut own_instructions = shader.routines.iter().take(1).flat_map(|main| main.instructions.clone());
         // The outputs are set last, so a `main` that returns early needs a function of its own.
-        let returns =
-            own_instructions.into_iter().any(|index| shader.instructions[index].opcode == Opcode::Ret);
+        let returns = own_instructions.any(|index| shader.instructions[index].opcode == Opcode::Ret);
         let work = if returns {
             format!("    {}();\n", self.routine_name(0))
         } else {

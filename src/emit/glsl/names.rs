@@ -12,33 +12,45 @@ const PREFIX: &str = "esslc";
 /// The most that GLSL ES 3.00 and WebGL 2 promise.
 const MAX_LENGTH: usize = 1024;
 
+macro_rules! is_one_of {
+    ($name:ident: $($word:ident)*) => { matches!($name, $(stringify!($word))|*) };
+}
+
 /// Keywords and reserved words of any desktop GLSL or GLSL ES 3.00, but for the types that [`is_type`] knows.
 /// Some compilers reserve those of later versions than they were asked for. Last come the predefined macros.
-const KEYWORDS: &str = "active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const \
-    continue default demote discard do double else enum extern external false filter fixed flat for goto half highp if in \
-    inline inout input interface invariant layout length long lowp mediump namespace noinline nonuniformEXT noperspective \
-    out output packed partition patch precise precision public readonly resource restrict return row_major sample shared \
-    short sizeof smooth static struct subroutine superp switch template this true typedef uniform union unsigned using \
-    varying void volatile while writeonly devicecoherent nonprivate queuefamilycoherent shadercallcoherent \
-    subgroupcoherent workgroupcoherent defined VULKAN";
+fn is_keyword(name: &str) -> bool {
+    is_one_of! { name:
+        active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const
+        continue default demote discard do double else enum extern external false filter fixed flat for goto
+        half highp if in inline inout input interface invariant layout length long lowp mediump namespace
+        noinline nonuniformEXT noperspective out output packed partition patch precise precision public
+        readonly resource restrict return row_major sample shared short sizeof smooth static struct subroutine
+        superp switch template this true typedef uniform union unsigned using varying void volatile while
+        writeonly devicecoherent nonprivate queuefamilycoherent shadercallcoherent subgroupcoherent
+        workgroupcoherent defined VULKAN
+    }
+}
 
 /// GLSL ES 3.00 lets no global take the name of a built-in function, and elsewhere that would hide one that is needed.
 /// Last come those of extensions, which glslang declares unasked.
-const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross dFdx dFdy degrees \
-    determinant distance dot equal exp exp2 faceforward floatBitsToInt floatBitsToUint floor fract fwidth greaterThan \
-    greaterThanEqual intBitsToFloat inverse inversesqrt isinf isnan lessThan lessThanEqual log log2 main matrixCompMult \
-    max min mix mod modf normalize not notEqual outerProduct packHalf2x16 packSnorm2x16 packUnorm2x16 pow radians reflect \
-    refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texelFetchOffset textureSize transpose \
-    trunc uintBitsToFloat unpackHalf2x16 unpackSnorm2x16 unpackUnorm2x16 absoluteDifference addSaturate average \
-    averageRounded beginInvocationInterlockARB controlBarrier countLeadingZeros countTrailingZeros debugPrintfEXT \
-    endInvocationInterlockARB helperInvocationEXT imageLoad imageStore memoryBarrier multiply32x16 \
-    subtractSaturate textureGather textureGatherOffset textureGatherOffsets";
+fn is_listed_function(name: &str) -> bool {
+    is_one_of! { name:
+        abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross dFdx dFdy degrees determinant
+        distance dot equal exp exp2 faceforward floatBitsToInt floatBitsToUint floor fract fwidth greaterThan
+        greaterThanEqual intBitsToFloat inverse inversesqrt isinf isnan lessThan lessThanEqual log log2 main
+        matrixCompMult max min mix mod modf normalize not notEqual outerProduct packHalf2x16 packSnorm2x16
+        packUnorm2x16 pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt step tan tanh
+        texelFetch texelFetchOffset textureSize transpose trunc uintBitsToFloat unpackHalf2x16 unpackSnorm2x16
+        unpackUnorm2x16 absoluteDifference addSaturate average averageRounded beginInvocationInterlockARB
+        controlBarrier countLeadingZeros countTrailingZeros debugPrintfEXT endInvocationInterlockARB
+        helperInvocationEXT imageLoad imageStore memoryBarrier multiply32x16 subtractSaturate textureGather
+        textureGatherOffset textureGatherOffsets
+    }
+}
 
 /// What the output writes in a `layout`, where glslang would take a struct's name for the type.
-const LAYOUT_WORDS: &str = "index location std140";
-
-fn is_listed(name: &str, words: &str) -> bool {
-    format!(" {words} ").contains(&format!(" {name} "))
+fn is_layout_word(name: &str) -> bool {
+    is_one_of! { name: index location std140 }
 }
 
 /// Whether a name is one word from each list, in order.
@@ -57,7 +69,7 @@ fn is_type(name: &str) -> bool {
 
 fn is_function(name: &str) -> bool {
     let (shapes, details) = (&["", "2D", "3D", "Cube"], &["", "Lod", "Grad"]);
-    is_listed(name, FUNCTIONS)
+    is_listed_function(name)
         || is_spelt(
             name,
             &[&["texture", "shadow2D"], shapes, &["", "Proj"], details, &["", "Offset", "ARB", "EXT"]],
@@ -68,7 +80,7 @@ fn is_reserved(name: &str) -> bool {
     name.len() > MAX_LENGTH
         || name.contains("__")
         || [PREFIX, GL_PREFIX, "GL_", "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix))
-        || is_listed(name, KEYWORDS)
+        || is_keyword(name)
         || is_type(name)
 }
 
@@ -101,16 +113,21 @@ pub(super) fn of_struct(name: &str) -> Option<Cow<'_, str>> {
     let is_sized = |kind| name.strip_prefix(kind).is_some_and(|rest| rest.starts_with(['1', '3', '6', '8']));
     let is_extension_type =
         ["f", "i", "u", "float", "int", "uint"].into_iter().any(is_sized) || name.ends_with("NV");
-    (!name.is_empty() && !is_extension_type && !is_listed(name, LAYOUT_WORDS)).then(|| global(name))
+    (!name.is_empty() && !is_extension_type && !is_layout_word(name)).then(|| global(name))
 }
 
 /// The host's name for a path such as `lights[1].color`, if that is another.
 pub(in crate::emit) fn renamed_path(path: &str) -> Option<String> {
-    let steps = path.split('.').enumerate().map(|(number, step)| {
+    if path.starts_with(GL_PREFIX) {
+        return None;
+    }
+    let mut new = String::with_capacity(path.len());
+    for (number, step) in path.split('.').enumerate() {
         let (name, subscript) = step.split_at(step.find('[').unwrap_or(step.len()));
-        format!("{}{subscript}", if number == 0 { global(name) } else { member(name) })
-    });
-    Some(steps.collect::<Vec<_>>().join(".")).filter(|new| new != path && !path.starts_with(GL_PREFIX))
+        let (dot, name) = if number == 0 { ("", global(name)) } else { (".", member(name)) };
+        new.extend([dot, &name, subscript]);
+    }
+    (new != path).then_some(new)
 }
 
 /// The sampler through which a draw buffer is read as this kind of number.
@@ -124,24 +141,24 @@ pub(in crate::emit) fn last_color_sampler(buffer: u32, kind: ScalarKind) -> Stri
 }
 
 /// Names for registers and functions, which give way to the guest's.
-pub(super) struct OwnNames {
-    guest: FxHashSet<String>,
+pub(super) struct OwnNames<'s> {
+    guest: FxHashSet<&'s str>,
 }
 
-impl OwnNames {
-    pub fn new(shader: &Shader) -> OwnNames {
+impl<'s> OwnNames<'s> {
+    pub fn new(shader: &'s Shader) -> OwnNames<'s> {
         let blocks = shader.uniform_blocks.iter().flat_map(|block| {
             let members =
                 shader.structs[block.members as usize].members.iter().filter(|_| block.instance.is_none());
             members.map(|member| &member.name).chain(&block.instance).chain([&block.name])
         });
         let variables = shader.variables.iter().map(|variable| &variable.name);
-        OwnNames {
-            guest: variables.chain(shader.structs.iter().map(|it| &it.name)).chain(blocks).cloned().collect(),
-        }
+        let names = variables.chain(shader.structs.iter().map(|it| &it.name)).chain(blocks);
+        OwnNames { guest: names.map(String::as_str).collect() }
     }
 
-    pub fn get(&self, wish: &str) -> String {
-        if self.guest.contains(wish) { format!("{PREFIX}Own_{wish}") } else { wish.into() }
+    pub fn get(&self, wish: impl Into<String>) -> String {
+        let wish = wish.into();
+        if self.guest.contains(&*wish) { format!("{PREFIX}Own_{wish}") } else { wish }
     }
 }

@@ -4,6 +4,7 @@ use super::expression::Expression;
 use super::helpers::{self, Helper};
 use super::{GlslVersion, Result, Writer};
 use crate::ScalarKind::{Float, Int, Uint};
+use crate::emit::few::Few;
 use crate::il::{DataType, Mask, Opcode, Sampling, Shape};
 
 /// How to get an opcode's result from the lanes that it reads. The result has the lanes that are written if
@@ -121,7 +122,7 @@ fn dot(operands: &[Expression]) -> Expression {
 
 fn five_bits(count: &Expression) -> Expression {
     match &count.constant {
-        Some(counts) => Expression::literal(count.kind, &counts.iter().map(|it| it & 31).collect::<Vec<_>>()),
+        Some(counts) => Expression::literal(count.kind, &counts.iter().map(|it| it & 31).collect::<Few<_>>()),
         None => count.infix("&", &Expression::literal(count.kind, &[31])),
     }
 }
@@ -133,7 +134,7 @@ impl Writer<'_> {
         let integers = if takes_unsigned(instruction.opcode) { Uint } else { Int };
         let read = |number| {
             let kind = if self.integers.are_wanted(index, instruction, number) { integers } else { Float };
-            let lanes: Vec<usize> = Mask::from_bits(instruction.lanes_read(number)).iter().collect();
+            let lanes: Few<usize> = Mask::from_bits(instruction.lanes_read(number)).iter().collect();
             self.source(index, number, &lanes, kind)
         };
         (0..instruction.opcode.source_count()).map(read).collect()
@@ -170,7 +171,7 @@ impl Writer<'_> {
         let mut result = match opcode.shape() {
             Shape::Lanewise(_) => result,
             _ if result.width == 1 => result.pick(&[0; 4][..mask.len()]),
-            _ => result.pick(&mask.iter().collect::<Vec<_>>()),
+            _ => result.pick(&mask.iter().collect::<Few<_>>()),
         };
         if instruction.saturate {
             result = Expression::call("clamp", &[result, Expression::float(0.0), Expression::float(1.0)]);

@@ -6,6 +6,8 @@ use crate::emit::uniform_blocks::Buffers;
 use crate::il::{
     COMPONENT_BYTES, Element, File, Layout, Owners, Register, Shader, Size, Std140, Type, Variable,
 };
+use std::fmt::Write;
+use std::rc::Rc;
 
 /// Offsets here count components. A sampler slot counts as a register.
 const REGISTER: usize = 4;
@@ -19,7 +21,7 @@ pub(super) enum Root {
 
 pub(super) enum Place {
     /// One row of a scalar, a vector or a sampler, which the path names.
-    Row { path: String, ty: BasicType, row: usize },
+    Row { path: Rc<str>, ty: BasicType, row: usize },
     /// No member lies there.
     Padding,
     /// A relative operand's choices are not those of one subscript.
@@ -58,30 +60,26 @@ fn subscript(
     let first = offset / size;
     let fits =
         |it: &mut Choice| it.stride.is_multiple_of(size) && first + it.last * (it.stride / size) < length;
-    *path += &match choice.take_if(fits).map(|it| (it.text, it.stride / size)) {
-        None => format!("[{first}]"),
-        Some((text, step)) => {
-            let scaled = if step == 1 { text.into() } else { format!("{text} * {step}") };
-            if first == 0 { format!("[{scaled}]") } else { format!("[{scaled} + {first}]") }
-        }
-    };
+    match (choice.take_if(fits).map(|it| (it.text, it.stride / size)), first) {
+        (None, _) => write!(path, "[{first}]"),
+        (Some((text, 1)), 0) => write!(path, "[{text}]"),
+        (Some((text, 1)), _) => write!(path, "[{text} + {first}]"),
+        (Some((text, step)), 0) => write!(path, "[{text} * {step}]"),
+        (Some((text, step)), _) => write!(path, "[{text} * {step} + {first}]"),
+    }
+    .expect("strings can be written to");
     offset % size
 }
 
 impl<'s> Places<'s> {
     pub fn new(shader: &'s Shader) -> Places<'s> {
         let layout = Layout::new(&shader.structs);
-        let before_members = shader.structs.iter().map(|definition| {
-            let mut end = Size::default();
-            let sizes = definition.members.iter().map(|member| layout.size(member.ty));
-            sizes.map(|size| (end, end = end.plus(size)).0).collect()
-        });
         Places {
             shader,
-            owners: Owners::new(shader).expect("a verified shader's variables do not overlap"),
+            owners: shader.owners(),
             buffers: Buffers::new(shader),
             std140: Std140::new(&shader.structs),
-            before_members: before_members.collect(),
+            before_members: layout.member_offsets(),
             layout,
         }
     }
@@ -110,6 +108,14 @@ impl<'s> Places<'s> {
         (Root::Variable(owner), self.descend(file, variable_name(variable), variable.ty, offset, choice))
     }
 
+    /// The place of another component of the same register, if it is in the same vector. That saves a search.
+    pub fn beside(&self, place: &Place, its_component: usize, component: usize) -> Option<Place> {
+        let Place::Row { path, ty, row } = place else { return None };
+        let row = (row + component).checked_sub(its_component)?;
+        // The components of aliased attributes can have different owners.
+        (row < ty.rows() && !self.owners.aliased).then(|| Place::Row { path: path.clone(), ty: *ty, row })
+    }
+
     fn components(file: File, size: Size) -> usize {
         REGISTER * if file == File::Sampler { size.samplers } else { size.registers } as usize
     }
@@ -132,16 +138,12 @@ impl<'s> Places<'s> {
 
     /// The last member that starts at or before an offset.
     fn member_at(&self, file: File, definition: u32, offset: usize, row_major: bool) -> usize {
-        let (mut low, mut high) = (0, self.shader.structs[definition as usize].members.len());
-        while high - low > 1 {
-            let middle = low.midpoint(high);
-            *(if self.member_offset(file, definition, middle, row_major) <= offset {
-                &mut low
-            } else {
-                &mut high
-            }) = middle;
-        }
-        low
+        let members = &self.shader.structs[definition as usize].members;
+        let started = members.partition_point(|member| {
+            let number = members.element_offset(member).expect("it is one of these");
+            self.member_offset(file, definition, number, row_major) <= offset
+        });
+        started - 1
     }
 
     fn descend(
@@ -183,7 +185,7 @@ impl<'s> Places<'s> {
         match choice {
             Some(_) => Place::Scattered,
             None if offset >= ty.rows() => Place::Padding,
-            None => Place::Row { path, ty, row: offset },
+            None => Place::Row { path: path.into(), ty, row: offset },
         }
     }
 }

@@ -5,27 +5,18 @@ use super::places::Place;
 use super::{GlslVersion, Result, Writer, helpers};
 use crate::ScalarKind::{self, Float, Int};
 use crate::bits::{Bits, Encoding};
-use crate::il::{File, Mask, Register, Relative, Runs, Shader, Source};
-use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
-
-pub(super) struct Registers {
-    arrays: FxHashMap<File, Runs>,
-    /// What must be declared, by file, first register and whether it holds integers. An array has its length.
-    variables: BTreeMap<(File, usize, bool), Option<usize>>,
-}
-
-impl Registers {
-    pub fn new(shader: &Shader) -> Registers {
-        let files = [File::Temp, File::Input, File::Output, File::Constant, File::Address];
-        let arrays = files.into_iter().map(|file| (file, Runs::indexed(shader, file))).collect();
-        Registers { arrays, variables: BTreeMap::new() }
-    }
-}
+use crate::emit::few::Few;
+use crate::il::{File, Mask, Register, Relative, Source};
+use std::fmt::Write;
 
 /// The kind of a register's variable.
 fn held_as(is_integer: bool) -> ScalarKind {
     if is_integer { Int } else { Float }
+}
+
+/// The first value of a register's variable.
+fn zero(is_integer: bool) -> &'static str {
+    if is_integer { "ivec4(0)" } else { "vec4(0.0)" }
 }
 
 /// Whether a compiler can be trusted with the float that has these bits.
@@ -39,10 +30,21 @@ fn candidate(register: Register, number: usize) -> Register {
     Register::new(register.file, register.index + (number * stride) as u16)
 }
 
+/// Joins the parts of an operand. Most have only one, and need no list.
+fn join_all(mut parts: impl Iterator<Item = Result<Expression>>) -> Result<Expression> {
+    let first = parts.next().expect("an operand has a lane")?;
+    let Some(second) = parts.next() else { return Ok(first) };
+    [Ok(first), second].into_iter().chain(parts).collect::<Result<_>>().map(Expression::join)
+}
+
 impl Writer<'_> {
     fn variable_name(&self, file: File, first: usize, is_integer: bool) -> String {
-        let letter = char::from(file.letter());
-        self.names.get(&if is_integer { format!("i{letter}{first}") } else { format!("{letter}{first}") })
+        // This leaves room for a swizzle.
+        let mut name = String::with_capacity(16);
+        name.extend(is_integer.then_some('i'));
+        name.push(file.letter().into());
+        write!(name, "{first}").expect("strings can be written to");
+        self.names.get(name)
     }
 
     /// All four components of a register that lies in a variable of the output's own.
@@ -50,11 +52,9 @@ impl Writer<'_> {
         if is_integer {
             self.require("32-bit integers")?;
         }
-        let array = self.registers.arrays[&register.file].find(register.index);
+        let array = self.arrays.find(register.file, register.index);
         let first = array.as_ref().map_or(register.index.into(), |array| array.start);
-        self.registers
-            .variables
-            .insert((register.file, first, is_integer), array.as_ref().map(|it| it.len()));
+        self.registers.insert((register.file, first, is_integer), array.as_ref().map(|it| it.len()));
         let mut text = self.variable_name(register.file, first, is_integer);
         if array.is_some() {
             let mut terms = Vec::new();
@@ -123,23 +123,34 @@ impl Writer<'_> {
         components: &[usize],
         choice: Option<&str>,
     ) -> Result<Vec<Place>> {
-        let find = |&component: &usize| {
-            let (root, place) = self.places.find(register, component, choice);
-            self.declare(root).map(|()| place)
-        };
-        components.iter().map(find).collect()
+        let mut places: Vec<Place> = Vec::with_capacity(components.len());
+        for &component in components {
+            let beside = places.first().and_then(|first| self.places.beside(first, components[0], component));
+            places.push(match beside {
+                Some(place) => place,
+                None => {
+                    let (root, place) = self.places.find(register, component, choice);
+                    self.declare(root)?;
+                    place
+                }
+            });
+        }
+        Ok(places)
     }
 
     /// Joins the guest's scalars into the bits that the IL has in their components.
     fn gather(&self, file: File, places: &[Place], wanted: ScalarKind) -> Result<Expression> {
-        let together = |a: &Place, b: &Place| matches!((a, b), (Place::Row { path: a, .. }, Place::Row { path: b, .. }) if a == b);
+        let together = |a: &Place, b: &Place| match (a, b) {
+            (Place::Row { path: a, .. }, Place::Row { path: b, .. }) => a == b,
+            _ => false,
+        };
         let parts = places.chunk_by(together).map(|run| {
             let Place::Row { path, ty, .. } = &run[0] else { return Ok(Expression::literal(wanted, &[0])) };
             let rows = run
                 .iter()
                 .filter_map(|place| if let Place::Row { row, .. } = place { Some(*row) } else { None });
             let declared =
-                Expression::whole(path.clone(), ty.kind(), ty.rows()).pick(&rows.collect::<Vec<_>>());
+                Expression::whole(path.to_string(), ty.kind(), ty.rows()).pick(&rows.collect::<Few<_>>());
             let held = match (ty.kind(), self.shader.dialect.encoding(ty.kind())) {
                 (ScalarKind::Bool, _) if file == File::Block => Int,
                 (_, Encoding::Float) => Float,
@@ -147,7 +158,7 @@ impl Writer<'_> {
             };
             Ok(declared.converted(held).cast(wanted))
         });
-        parts.collect::<Result<_>>().map(Expression::join)
+        join_all(parts)
     }
 
     /// Some components of a register. `is_integer` says which variable a temporary or an output lies in.
@@ -170,11 +181,10 @@ impl Writer<'_> {
                 return self.at_places(register, components, gather);
             }
             File::Constant => {
-                let array =
-                    self.registers.arrays[&File::Constant].find(register.index).expect("it is indexed");
+                let array = self.arrays.find(File::Constant, register.index).expect("it is indexed");
                 let is_odd = |array: &[[u32; 4]]| !array.as_flattened().iter().all(|&bits| is_ordinary(bits));
                 let is_declared =
-                    |integer| self.registers.variables.contains_key(&(File::Constant, array.start, integer));
+                    |integer| self.registers.contains_key(&(File::Constant, array.start, integer));
                 wanted != Float
                     || !is_declared(false)
                         && self.version != GlslVersion::Desktop120
@@ -206,20 +216,20 @@ impl Writer<'_> {
         let source = self.shader.instructions[index].sources[number];
         if let Some(values) = source.constant_value(&self.shader.constants) {
             return Ok(
-                self.literal(wanted, &lanes.iter().map(|&lane| values[lane].to_bits()).collect::<Vec<_>>())
+                self.literal(wanted, &lanes.iter().map(|&lane| values[lane].to_bits()).collect::<Few<_>>())
             );
         }
         // Only a `SWZ` has more than one run.
         let treatment =
             |lane: usize| (source.swizzle[lane].component().is_some(), source.negate >> lane & 1 == 1);
         let runs = lanes.chunk_by(|&a, &b| treatment(a) == treatment(b)).map(|run| {
-            let Some(components): Option<Vec<_>> =
+            let Some(components): Option<Few<_>> =
                 run.iter().map(|&lane| source.swizzle[lane].component()).collect()
             else {
                 let numbers = source.value_from([0.0; 4]);
                 return Ok(Expression::literal(
                     wanted,
-                    &run.iter().map(|&lane| numbers[lane].to_bits()).collect::<Vec<_>>(),
+                    &run.iter().map(|&lane| numbers[lane].to_bits()).collect::<Few<_>>(),
                 ));
             };
             let value = self.components(
@@ -230,7 +240,7 @@ impl Writer<'_> {
             )?;
             Ok(with_modifiers(value, source, treatment(run[0]).1))
         });
-        runs.collect::<Result<_>>().map(Expression::join)
+        join_all(runs)
     }
 
     /// Stores the lanes of `value` in the components that an instruction writes.
@@ -239,9 +249,9 @@ impl Writer<'_> {
         if register.file == File::Output {
             self.declare(self.places.find(register, Mask::from_bits(mask).lowest(), None).0)?;
         }
-        let lanes: Vec<usize> = Mask::from_bits(mask).iter().collect();
+        let lanes: Few<usize> = Mask::from_bits(mask).iter().collect();
         let target = self.own_register(register, self.integers.in_destination(index))?.pick(&lanes);
-        self.line(&format!("{} = {};", target.text, value.cast(target.kind).text))
+        self.assign(&target.text, &value.cast(target.kind).text)
     }
 
     pub fn register_declarations(&self) -> String {
@@ -249,7 +259,7 @@ impl Writer<'_> {
             let (kind, name) = (held_as(is_integer), self.variable_name(file, first, is_integer));
             let ty = type_name(kind, 4);
             match length {
-                None => format!("{ty} {name} = {};\n", Expression::literal(kind, &[0; 4]).text),
+                None => [ty, " ", &name, " = ", zero(is_integer), ";\n"].concat(),
                 Some(length) if file == File::Constant => {
                     let elements = self.shader.constants[first..][..length].iter();
                     let elements: Vec<_> =
@@ -262,16 +272,16 @@ impl Writer<'_> {
                 Some(length) => format!("{ty} {name}[{length}];\n"),
             }
         };
-        self.registers.variables.iter().map(declare).chain(self.flow_declarations()).collect()
+        self.registers.iter().map(declare).chain(self.flow_declarations()).collect()
     }
 
     /// The statements that give the arrays their first values.
     pub fn array_clearing(&self) -> String {
         let each = self.names.get("element");
-        let arrays = self.registers.variables.iter().filter(|((file, ..), _)| *file != File::Constant);
+        let arrays = self.registers.iter().filter(|((file, ..), _)| *file != File::Constant);
         let clear = |(&(file, first, is_integer), length): (&(File, usize, bool), &Option<usize>)| {
             let (name, length) = (self.variable_name(file, first, is_integer), (*length)?);
-            let zero = Expression::literal(held_as(is_integer), &[0; 4]).text;
+            let zero = zero(is_integer);
             Some(format!("    for (int {each} = 0; {each} < {length}; {each}++) {name}[{each}] = {zero};\n"))
         };
         arrays.filter_map(clear).collect()

@@ -4,14 +4,16 @@ use super::lookup::SampledImage;
 use super::module::{Id, Module, Value};
 use super::{Descriptor, Descriptors, SpirvOptions, Writer, held_as};
 use crate::bits::Encoding;
-use crate::emit::bindings::{Role, bindings};
 use crate::emit::errors::{inexpressible, too_large};
+use crate::emit::few::Few;
+use crate::emit::ports::Ports;
 use crate::emit::targets::Texture;
 use crate::emit::uniform_blocks::Buffers;
-use crate::il::{File, Layout, REGISTER_BYTES, Register, Runs, Shader, Storage};
+use crate::il::{File, Layout, NameBudget, REGISTER_BYTES, Register, Runs, Shader, Storage};
 use crate::{BasicType, Diagnostic, ScalarKind};
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
+use std::cell::LazyCell;
 
 /// SPIR-V's limit for a struct.
 const MAX_MEMBERS: usize = 16_383;
@@ -94,7 +96,7 @@ fn uniform_block(
     let extents = uniforms.map(|variable| (variable, layout.registers(variable)));
     let mut members = Runs::new(extents.clone().map(|(_, extent)| extent));
     // What nothing reads must not make the block too large for a device.
-    let read = shader.components_named(File::Uniform);
+    let read = LazyCell::new(|| shader.components_named(File::Uniform));
     members.0.retain(|run| run.end <= PORTABLE_REGISTERS || read[run.clone()].iter().any(|&mask| mask != 0));
     if members.0.len() > MAX_MEMBERS {
         return Err(too_large("SPIR-V"));
@@ -119,20 +121,37 @@ fn uniform_block(
     for (member, (run, names)) in members.0.iter().zip(names).enumerate() {
         module.member(ty, member as u32, &names.join("_"), REGISTER_BYTES * run.start as u32);
     }
-    let variable = module.variable(StorageClass::Uniform, ty, None, &format!("{}_uniforms", shader.stage));
+    let variable = module.variable(
+        StorageClass::Uniform,
+        ty,
+        None,
+        ["vertex_uniforms", "fragment_uniforms"][shader.stage as usize],
+    );
     bind(module, variable, place, 0);
     Ok(Some(Uniforms { variable, members, has_integers }))
+}
+
+/// The name of each sampler or array of them, by its first slot.
+fn sampler_names(shader: &Shader) -> Result<FxHashMap<usize, String>, Diagnostic> {
+    let (layout, mut budget, mut names) =
+        (Layout::new(&shader.structs), NameBudget::new(), FxHashMap::default());
+    for variable in shader.variables.iter().filter(|it| it.used && layout.size(it.ty).samplers > 0) {
+        let leaves = layout.named_leaves(variable, &mut budget).ok_or_else(|| too_large("SPIR-V"))?;
+        let samplers = leaves.into_iter().filter(|(_, leaf)| leaf.ty.is_sampler());
+        names.extend(samplers.map(|(name, leaf)| (leaf.start(variable) as usize, name)));
+    }
+    Ok(names)
 }
 
 impl Resources {
     pub fn new(
         shader: &Shader,
+        inputs: &Ports,
         options: &SpirvOptions,
         module: &mut Module,
     ) -> Result<Resources, Diagnostic> {
-        let (places, bindings) = (options.descriptors(shader.stage), bindings(shader)?);
-        let last_colors =
-            bindings.iter().filter(|it| it.role == Role::LastColor).map(|it| it.slot as usize + 1).max();
+        let places = options.descriptors(shader.stage);
+        let last_colors = inputs.last_colors_read(shader).map(|(_, buffer, _)| buffer as usize + 1).max();
         let (uniforms, buffers) = (uniform_block(shader, places.uniforms, module)?, Buffers::new(shader));
         check_apart([
             ("uniforms", places.uniforms, uniforms.iter().len()),
@@ -140,14 +159,13 @@ impl Resources {
             ("blocks", places.blocks, buffers.0.len()),
             ("input attachments", options.last_colors, last_colors.unwrap_or(0)),
         ])?;
-        let samplers = bindings.into_iter().filter(|binding| binding.role == Role::Sampler);
         Ok(Resources {
             places,
             uniforms,
             buffers,
             variables: FxHashMap::default(),
             attachments: FxHashMap::default(),
-            sampler_names: samplers.map(|binding| (binding.slot as usize, binding.name)).collect(),
+            sampler_names: sampler_names(shader)?,
         })
     }
 
@@ -159,17 +177,17 @@ impl Resources {
 
 impl Writer<'_> {
     /// The access chain to a `p` register, and the kind of its components.
-    pub fn uniform_path(&mut self, register: Register) -> (Vec<Id>, ScalarKind) {
+    pub fn uniform_path(&mut self, register: Register) -> (Few<Id>, ScalarKind) {
         let uniforms = self.descriptors.uniforms.as_ref().expect("there are uniforms");
         let member = uniforms.members.position(register.index).expect("operands lie in variables");
         let (run, kind) = (uniforms.members.0[member].clone(), held_as(uniforms.has_integers[member]));
-        let mut path = vec![uniforms.variable, self.module.int(member as u32)];
-        path.extend((run.len() > 1).then(|| self.element(register, run.start)));
-        (path, kind)
+        let path = [uniforms.variable, self.module.int(member as u32)];
+        let element = (run.len() > 1).then(|| self.element(register, run.start));
+        (path.into_iter().chain(element).collect(), kind)
     }
 
     /// The same for a `u` register. A buffer is only bits, so that any layout of the shader's fits it.
-    pub fn block_path(&mut self, register: Register) -> (Vec<Id>, ScalarKind) {
+    pub fn block_path(&mut self, register: Register) -> (Few<Id>, ScalarKind) {
         let Writer { module, shader, descriptors, .. } = self;
         let slot = descriptors.buffers.slot(register.index.into());
         let buffer = &descriptors.buffers.0[slot];
@@ -183,7 +201,7 @@ impl Writer<'_> {
             variable
         });
         let (first, member) = (buffer.registers.start, module.int(0));
-        (vec![variable, member, self.element(register, first)], ScalarKind::Uint)
+        (Few::from_iter([variable, member, self.element(register, first)]), ScalarKind::Uint)
     }
 
     /// Reads what a draw buffer holds, from the input attachment with its number.

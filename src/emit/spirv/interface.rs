@@ -2,13 +2,13 @@
 
 use super::module::{Id, Module, Value};
 use super::{Writer, held_as};
-use crate::bits::Encoding;
 use crate::emit::built_ins::{BuiltInPort, Conversion, Port};
 use crate::emit::errors::{inexpressible, too_large};
 use crate::emit::ports::{MAX_PORTS, PortRegister, Ports};
 use crate::il::{BuiltIn, File, Mask, Register, Source};
 use crate::{Diagnostic, ScalarKind, Stage};
 use spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use std::cell::LazyCell;
 
 /// The attributes, and the varyings, that every device has.
 const PORTABLE_LOCATIONS: u32 = 16;
@@ -32,13 +32,8 @@ impl Port {
 
 impl PortRegister<'_> {
     /// The kind of its SPIR-V variable.
-    fn kind(&self) -> ScalarKind {
-        match self.encoding {
-            _ if self.port.conversion() == Conversion::Facing => ScalarKind::Bool,
-            Encoding::Float => ScalarKind::Float,
-            Encoding::Signed => ScalarKind::Int,
-            Encoding::Unsigned => ScalarKind::Uint,
-        }
+    fn variable_kind(&self) -> ScalarKind {
+        if self.port.conversion() == Conversion::Facing { ScalarKind::Bool } else { self.kind() }
     }
 }
 
@@ -46,10 +41,10 @@ impl Writer<'_> {
     pub fn entry_point(&mut self, inputs: &Ports, outputs: &Ports) -> Result<(), Diagnostic> {
         let (shader, options) = (self.shader, self.options);
         // What nothing reads must not take a location that a device lacks, or an attachment.
-        let read = shader.components_named(File::Input);
+        let read = LazyCell::new(|| shader.components_named(File::Input));
         let is_kept = |(index, input): &(u16, &PortRegister)| {
-            read[usize::from(*index)] != 0
-                || !matches!(input.port, Port::Location(PORTABLE_LOCATIONS..) | Port::LastColor(_))
+            !matches!(input.port, Port::Location(PORTABLE_LOCATIONS..) | Port::LastColor(_))
+                || read[usize::from(*index)] != 0
         };
         if inputs.iter().filter(is_kept).count().max(outputs.iter().count()) > MAX_PORTS {
             return Err(too_large("SPIR-V"));
@@ -58,14 +53,15 @@ impl Writer<'_> {
         self.module.begin_function();
         for (index, input) in inputs.iter().filter(is_kept) {
             let given = if let Port::LastColor(buffer) = input.port {
-                self.last_color(buffer, input.kind(), &input.name())
+                self.last_color(buffer, input.variable_kind(), &input.name())
             } else {
                 let variable = self.port_variable(input, StorageClass::Input);
                 interface.push(variable);
-                self.module.load(variable, input.kind(), input.port.width())
+                self.module.load(variable, input.variable_kind(), input.port.width())
             };
             // Only a shader that reads y need be told the height.
-            let is_idle = input.port.conversion() == Conversion::WindowY
+            let is_idle = options.flip_y
+                && input.port.conversion() == Conversion::WindowY
                 && !Mask::from_bits(read[usize::from(index)]).contains(1);
             let value = if is_idle { given } else { self.convert(given, input.port.conversion())? };
             let held = held_as(self.integers.in_port(File::Input, index));
@@ -79,7 +75,7 @@ impl Writer<'_> {
             let variable = self.port_variable(output, StorageClass::Output);
             let source = Source::new(Register::new(File::Output, output.held_in));
             let held = held_as(self.integers.in_port(File::Output, output.held_in));
-            let value = self.read(source, held, Mask::first(output.port.width()), output.kind());
+            let value = self.read(source, held, Mask::first(output.port.width()), output.variable_kind());
             let value = self.convert(value, output.port.conversion())?;
             self.module.store(variable, value);
             interface.push(variable);
@@ -108,7 +104,7 @@ impl Writer<'_> {
             Port::BuiltIn(BuiltInPort { spirv, .. }) => (Decoration::BuiltIn, spirv as u32),
         };
         let module = &mut self.module;
-        let ty = module.vector_type(register.kind(), register.port.width());
+        let ty = module.vector_type(register.variable_kind(), register.port.width());
         let variable = module.variable(class, ty, None, &register.name());
         module.decorate(variable, decoration, Some(value));
         if matches!(register.port, Port::SecondColor(_)) {

@@ -15,7 +15,9 @@ mod words;
 
 pub use options::{Descriptor, Descriptors, SpirvOptions};
 
+use super::arrays::Arrays;
 use super::errors::too_large;
+use super::few::Few;
 use super::integers::Integers;
 use super::ports::Ports;
 use crate::il::{DataType, File, Mask, Nesting, Opcode, Shader, Shape, Storage};
@@ -31,13 +33,13 @@ const MAX_VARIABLES: usize = 60_000;
 /// Writes a shader as the words of a SPIR-V module for Vulkan 1.0, with one entry point, `main`.
 ///
 /// Its uniforms and samplers are in set 0 for a vertex shader and set 1 for a fragment shader, and its uniform
-/// blocks in sets 2 and 3, where [`bindings`](super::bindings()) puts them. Fails only for a shader past SPIR-V's limits on size
-/// and nesting.
+/// blocks in sets 2 and 3, where [`bindings`](super::bindings()) puts them. Fails for a shader past SPIR-V's limits on
+/// size and nesting, or with two attributes or colours that ask for one location.
 pub fn spirv(shader: &Shader) -> Result<Vec<u32>, Diagnostic> {
     spirv_with(shader, &SpirvOptions::default())
 }
 
-/// As [`spirv()`], with options. It also fails if they put two descriptors in one place.
+/// As [`spirv()`], with options. It also fails if they cannot be met, as when two descriptors are in one place.
 pub fn spirv_with(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
     write(shader, options).map_err(|error| error.in_stage(shader.stage))
 }
@@ -45,17 +47,19 @@ pub fn spirv_with(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, D
 fn write(shader: &Shader, options: &SpirvOptions) -> Result<Vec<u32>, Diagnostic> {
     let mut module = Module::new();
     let functions = shader.routines.iter().map(|_| module.id()).collect();
-    let descriptors = descriptors::Resources::new(shader, options, &mut module)?;
-    let registers = registers::Registers::new(shader)?;
     let (inputs, outputs) =
         (Ports::new(shader, Storage::Input)?, Ports::outputs(shader, options.draw_buffers)?);
+    let descriptors = descriptors::Resources::new(shader, &inputs, options, &mut module)?;
+    let arrays = Arrays::of_variables(shader);
+    let registers = registers::Registers::new(&arrays)?;
     let (regions, labels) = (shader.regions(), flow::Labels::default());
     let discards = discard::Discards::new(shader, &regions, &mut module);
     let mut writer = Writer {
         shader,
         options,
-        integers: Integers::new(shader, &regions, &inputs, &outputs),
+        integers: Integers::new(shader, &regions, &arrays, &inputs, &outputs),
         regions,
+        arrays,
         sampler_types: shader.sampler_types(),
         has_invariants: shader.stage == Stage::Vertex
             && (shader.invariant_outputs || shader.variables.iter().any(|variable| variable.invariant)),
@@ -89,6 +93,7 @@ struct Writer<'s> {
     shader: &'s Shader,
     options: &'s SpirvOptions,
     regions: Vec<Nesting>,
+    arrays: Arrays,
     integers: Integers,
     sampler_types: Vec<Option<BasicType>>,
     /// The vertex outputs must come out the same in every module that computes them alike.
@@ -148,9 +153,9 @@ impl Writer<'_> {
         if instruction.opcode == Opcode::Ddy && self.options.flip_y {
             result = self.module.lanewise(spirv::Op::FNegate, &[result]);
         }
-        let picks: Vec<usize> = match instruction.opcode.shape() {
+        let picks: Few<usize> = match instruction.opcode.shape() {
             Shape::Lanewise(_) => (0..result.width).collect(),
-            Shape::Replicated(_) => vec![0; mask.len()],
+            Shape::Replicated(_) => mask.iter().map(|_| 0).collect(),
             _ => mask.iter().collect(),
         };
         result = self.module.pick(result, &picks);

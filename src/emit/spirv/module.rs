@@ -2,7 +2,8 @@
 
 use super::words::{self, Section, string};
 use crate::ScalarKind;
-use rustc_hash::FxHashMap;
+use crate::emit::few::Few;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{
     AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, GlslStd450Op,
     MemoryModel, Op, SelectionControl, StorageClass,
@@ -13,6 +14,9 @@ pub(super) type Id = u32;
 /// The id of the GLSL instruction set, which is the first of every module.
 const GLSL: Id = 1;
 
+/// `Uint` is the last kind.
+const KINDS: usize = ScalarKind::Uint as usize + 1;
+
 /// A scalar or a vector.
 #[derive(Clone, Copy)]
 pub(super) struct Value {
@@ -21,7 +25,7 @@ pub(super) struct Value {
     pub width: usize,
 }
 
-fn ids(values: &[Value]) -> Vec<Id> {
+fn ids(values: &[Value]) -> Few<Id> {
     values.iter().map(|value| value.id).collect()
 }
 
@@ -36,8 +40,12 @@ pub(super) struct Module {
     functions: Section,
     /// The blocks of the function being written.
     body: Section,
-    /// The types and constants, by their opcode, type and operands.
-    declared: FxHashMap<(Op, Option<Id>, Vec<u32>), Id>,
+    /// The types and constants, by their opcode, their type or 0, and their operands.
+    declared: FxHashMap<Vec<u32>, Id>,
+    /// Room to spell a key of `declared` in.
+    key: Vec<u32>,
+    /// Nearly every instruction asks for one of these, so they are also kept by kind and width.
+    vector_types: [[Option<Id>; 4]; KINDS],
     last_id: Id,
     /// The label of the block being written.
     pub block: Id,
@@ -49,7 +57,8 @@ pub(super) struct Module {
 
 impl Module {
     pub fn new() -> Module {
-        Module { capabilities: vec![Capability::Shader], last_id: GLSL, ..Module::default() }
+        let declared = FxHashMap::with_capacity_and_hasher(50, FxBuildHasher);
+        Module { capabilities: vec![Capability::Shader], declared, last_id: GLSL, ..Module::default() }
     }
 
     pub fn finish(self) -> Vec<u32> {
@@ -60,7 +69,7 @@ impl Module {
         head.push(Op::ExtInstImport, &[&[GLSL], &string("GLSL.std.450")]);
         head.push(Op::MemoryModel, &[&[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32]]);
         let sections = [head, self.entry_point, self.names, self.decorations, self.globals, self.functions];
-        words::module(self.last_id + 1, sections)
+        words::module(self.last_id + 1, &sections)
     }
 
     pub fn id(&mut self) -> Id {
@@ -114,15 +123,26 @@ impl Module {
 
     /// A type or constant, which is made only the first time.
     pub fn declare(&mut self, op: Op, ty: Option<Id>, operands: &[u32]) -> Id {
-        let key = (op, ty, operands.to_vec());
-        self.declared.get(&key).copied().unwrap_or_else(|| {
+        self.key.clear();
+        self.key.extend_from_slice(&[op as u32, ty.unwrap_or(0)]);
+        self.key.extend_from_slice(operands);
+        self.declared.get(&self.key).copied().unwrap_or_else(|| {
             let id = self.declare_new(op, ty, operands);
-            self.declared.insert(key, id);
+            self.declared.insert(self.key.clone(), id);
             id
         })
     }
 
+    #[inline]
     pub fn vector_type(&mut self, kind: ScalarKind, width: usize) -> Id {
+        self.vector_types[kind as usize][width - 1].unwrap_or_else(|| {
+            let id = self.declare_vector_type(kind, width);
+            self.vector_types[kind as usize][width - 1] = Some(id);
+            id
+        })
+    }
+
+    fn declare_vector_type(&mut self, kind: ScalarKind, width: usize) -> Id {
         let scalar = match kind {
             ScalarKind::Float => self.declare(Op::TypeFloat, None, &[32]),
             ScalarKind::Int | ScalarKind::Uint => {
@@ -166,8 +186,8 @@ impl Module {
 
     pub fn variable(&mut self, class: StorageClass, ty: Id, initial: Option<Id>, name: &str) -> Id {
         let pointer = self.pointer_type(class, ty);
-        let id =
-            self.declare_new(Op::Variable, Some(pointer), &[&[class as u32], initial.as_slice()].concat());
+        let operands: Few<u32> = [class as u32].into_iter().chain(initial).collect();
+        let id = self.declare_new(Op::Variable, Some(pointer), &operands);
         self.name(id, name);
         id
     }
@@ -190,7 +210,7 @@ impl Module {
     /// The numbers that have these bits.
     pub fn constant(&mut self, kind: ScalarKind, bits: &[u32]) -> Value {
         let (scalar, width) = (self.vector_type(kind, 1), bits.len());
-        let parts: Vec<Id> =
+        let parts: Few<Id> =
             bits.iter().map(|&bits| self.declare(Op::Constant, Some(scalar), &[bits])).collect();
         let ty = self.vector_type(kind, width);
         let id = if width == 1 { parts[0] } else { self.declare(Op::ConstantComposite, Some(ty), &parts) };
@@ -198,7 +218,7 @@ impl Module {
     }
 
     pub fn floats(&mut self, values: &[f32]) -> Value {
-        self.constant(ScalarKind::Float, &values.iter().map(|value| value.to_bits()).collect::<Vec<_>>())
+        self.constant(ScalarKind::Float, &values.iter().map(|value| value.to_bits()).collect::<Few<_>>())
     }
 
     pub fn splat(&mut self, value: f32, width: usize) -> Value {
@@ -257,7 +277,9 @@ impl Module {
     /// As [`Module::lanewise`], for a function of the GLSL instruction set.
     pub fn call(&mut self, function: GlslStd450Op, operands: &[Value]) -> Value {
         let Value { kind, width, .. } = operands[0];
-        self.typed_op(Op::ExtInst, kind, width, &[vec![GLSL, function as u32], ids(operands)].concat())
+        let operands: Few<u32> =
+            [GLSL, function as u32].into_iter().chain(operands.iter().map(|it| it.id)).collect();
+        self.typed_op(Op::ExtInst, kind, width, &operands)
     }
 
     /// The same bits, as another kind of number.
@@ -300,7 +322,7 @@ impl Module {
             [pick] => return self.shuffle(b, b, &[pick - a.width]),
             _ => {
                 let picks = picks.iter().map(|&pick| pick as u32);
-                self.op(Op::VectorShuffle, ty, &[a.id, b.id].into_iter().chain(picks).collect::<Vec<_>>())
+                self.op(Op::VectorShuffle, ty, &[a.id, b.id].into_iter().chain(picks).collect::<Few<_>>())
             }
         };
         Value { id, kind, width }

@@ -4,8 +4,10 @@ use super::module::{Id, Value};
 use super::words::MAX_WORDS;
 use super::{Writer, held_as};
 use crate::bits::Bits;
+use crate::emit::arrays::Arrays;
 use crate::emit::errors::too_large;
-use crate::il::{File, Mask, Register, Relative, Runs, Selector, Shader, Source};
+use crate::emit::few::Few;
+use crate::il::{File, Mask, Register, Relative, Selector, Source};
 use crate::{Diagnostic, ScalarKind};
 use rustc_hash::FxHashMap;
 use spirv::{GlslStd450Op as Glsl, Op, StorageClass};
@@ -14,22 +16,17 @@ use spirv::{GlslStd450Op as Glsl, Op, StorageClass};
 const MAX_CONSTANT_ARRAY: usize = MAX_WORDS - 3;
 
 pub(super) struct Registers {
-    /// The arrays of each file that lies in private variables.
-    arrays: FxHashMap<File, Runs>,
     /// By file, first register and kind. Each is made when it is first needed.
     variables: FxHashMap<(File, usize, ScalarKind), Id>,
     condition: Option<Id>,
 }
 
 impl Registers {
-    pub fn new(shader: &Shader) -> Result<Registers, Diagnostic> {
-        let files = [File::Temp, File::Input, File::Output, File::Constant, File::Address];
-        let arrays: FxHashMap<_, _> =
-            files.into_iter().map(|file| (file, Runs::indexed(shader, file))).collect();
-        if arrays[&File::Constant].0.iter().any(|run| run.len() > MAX_CONSTANT_ARRAY) {
+    pub fn new(arrays: &Arrays) -> Result<Registers, Diagnostic> {
+        if arrays.in_file(File::Constant).iter().any(|run| run.len() > MAX_CONSTANT_ARRAY) {
             return Err(too_large("SPIR-V"));
         }
-        Ok(Registers { arrays, variables: FxHashMap::default(), condition: None })
+        Ok(Registers { variables: FxHashMap::default(), condition: None })
     }
 
     /// How many variables have been made.
@@ -94,11 +91,11 @@ impl Writer<'_> {
             File::Uniform => (StorageClass::Uniform, self.uniform_path(register)),
             File::Block => (StorageClass::Uniform, self.block_path(register)),
             _ => {
-                let Some(run) = self.registers.arrays[&file].find(index) else {
+                let Some(run) = self.arrays.find(file, index) else {
                     return (self.private(file, index.into(), held, None), held);
                 };
                 let array = self.private(file, run.start, held, Some(run.len()));
-                (StorageClass::Private, (vec![array, self.element(register, run.start)], held))
+                (StorageClass::Private, (Few::from_iter([array, self.element(register, run.start)]), held))
             }
         };
         let pointee = self.module.vector_type(kind, 4);
@@ -129,14 +126,13 @@ impl Writer<'_> {
             false => source.constant_value(&self.shader.constants),
         };
         if let Some(values) = values {
-            return self
-                .module
-                .constant(wanted, &mask.iter().map(|lane| values[lane].to_bits()).collect::<Vec<_>>());
+            let bits: Few<u32> = mask.iter().map(|lane| values[lane].to_bits()).collect();
+            return self.module.constant(wanted, &bits);
         }
         let (pointer, kind) = self.pointer(source.register, held);
         let module = &mut self.module;
         let whole = module.load(pointer, kind, 4);
-        let picks: Vec<usize> = mask.iter().map(|lane| source.swizzle[lane] as usize).collect();
+        let picks: Few<usize> = mask.iter().map(|lane| source.swizzle[lane] as usize).collect();
         let has_numbers = picks.iter().any(|&pick| pick >= Selector::Zero as usize);
         let numbers = if has_numbers { module.constant(kind, &[0.0, 1.0].map(f32::to_bits)) } else { whole };
         let value = module.shuffle(whole, numbers, &picks);
@@ -155,7 +151,7 @@ impl Writer<'_> {
             value = module.lanewise(Op::BitwiseAnd, &[value, kept]);
         }
         if !negated.is_empty() {
-            let signs: Vec<u32> =
+            let signs: Few<u32> =
                 mask.iter().map(|lane| Bits::SIGN * u32::from(negated.contains(lane))).collect();
             let signs = module.constant(value.kind, &signs);
             value = module.lanewise(Op::BitwiseXor, &[value, signs]);
@@ -172,7 +168,7 @@ impl Writer<'_> {
         if negated == mask {
             value = module.lanewise(Op::FNegate, &[value]);
         } else if !negated.is_empty() {
-            let signs: Vec<f32> =
+            let signs: Few<f32> =
                 mask.iter().map(|lane| if negated.contains(lane) { -1.0 } else { 1.0 }).collect();
             let signs = module.floats(&signs);
             value = module.lanewise(Op::FMul, &[value, signs]);

@@ -83,14 +83,10 @@ fn offset_of(register: u32, component: usize) -> u32 {
 impl<'a> Parts<'a> {
     pub fn new(shader: &'a Shader) -> Parts<'a> {
         let layout = Layout::new(&shader.structs);
-        let offsets = shader.structs.iter().map(|definition| {
-            let sizes = definition.members.iter().map(|member| layout.size(member.ty));
-            sizes.scan(Size::default(), |end, size| Some(std::mem::replace(end, end.plus(size)))).collect()
-        });
         Parts {
             shader,
-            owners: Owners::new(shader).expect("a verified shader's variables do not overlap"),
-            offsets: offsets.collect(),
+            owners: shader.owners(),
+            offsets: layout.member_offsets(),
             layout,
             std140: Std140::new(&shader.structs),
             blocks: shader.uniform_blocks.iter().filter(|block| block.used).collect(),

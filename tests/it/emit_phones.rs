@@ -94,3 +94,13 @@ fn initial_values_reach_the_bindings_and_desktop_glsl() {
     );
     assert!(glsl(&shader, GlslVersion::Es300).unwrap().contains("uniform mat2 m;"));
 }
+
+#[test]
+fn an_arb_comment_spells_an_initial_integer_as_one() {
+    let shader = compile(
+        "uniform ivec2 n = ivec2(3, -1); uniform float f = 0.5;
+         void main() { gl_FragColor = vec4(f); if (false) gl_FragColor.xy = vec2(n); }",
+    );
+    let text = emit::arb(&shader, &Limits::default()).unwrap().text;
+    assert!(text.contains("n\n#   initially 3, -1\n") && text.contains("f\n#   initially 0.5\n"), "{text}");
+}

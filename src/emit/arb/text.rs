@@ -3,6 +3,7 @@
 use super::assembly::Assembly;
 use super::usage::ArbUsage;
 use crate::Stage;
+use crate::bits::{Bits, Encoding};
 use crate::emit::bindings::{Binding, Role};
 use crate::emit::built_ins::Port;
 use crate::emit::targets::Texture;
@@ -88,11 +89,11 @@ impl Writer<'_> {
             None => writeln!(self.out, " = {ty} {name}"),
         }?;
         let Some(bits) = initial_bits else { return Ok(()) };
-        writeln!(
-            self.out,
-            "#   initially {}",
-            bits.iter().map(|&bits| number(bits)).collect::<Vec<_>>().join(", ")
-        )
+        let spell = |&bits: &u32| match self.assembly.shader.dialect.encoding(ty.kind()) {
+            Encoding::Float => number(bits),
+            integers => integers.whole_text(Bits(bits)),
+        };
+        writeln!(self.out, "#   initially {}", bits.iter().map(spell).collect::<Vec<_>>().join(", "))
     }
 
     fn usage(&mut self, usage: ArbUsage) -> fmt::Result {

@@ -143,6 +143,7 @@ fn place<'a>(
         Err(_) if !bound.is_empty() => (within_limit(&counted, options, homes)?, idle),
         result => (result?, unbound),
     };
+    // The idle ones may lie past the limit.
     let spare: usize = idle.iter().map(|each| each.columns).sum();
     locations.taken.resize(locations.taken.len() + spare, None);
     let mut rest = Vec::new();
@@ -152,6 +153,7 @@ fn place<'a>(
             None => rest.push(attribute),
         }
     }
+    // Their bindings may have broken up that room.
     locations.taken.resize(locations.taken.len() + spare, None);
     locations.fill(&rest, homes).map_err(no_gap)
 }

@@ -8,6 +8,9 @@ use crate::il::{BuiltIn, Packing, Shader, Storage, UniformBlock, Variable};
 use crate::{Diagnostic, Leniency, Restrictions, Stage, Version};
 use rustc_hash::FxHashMap;
 
+/// Finding a declaration's column, or a name like its own, can read a whole shader. Only so many messages do.
+const MAX_SEARCHES: u32 = 1_000;
+
 /// Something that both shaders declare, by its index among each stage's variables or blocks.
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
@@ -52,7 +55,7 @@ pub(super) fn check(
         return log.report(error);
     }
     let comparer = Comparer::new(vertex, fragment, restrictions.identical_blocks);
-    let mut matcher = Matcher { vertex, fragment, comparer, log, searches_left: 1_000 };
+    let mut matcher = Matcher { vertex, fragment, comparer, log, searches_left: MAX_SEARCHES };
     let [outputs, uniforms] = [Storage::Output, Storage::Uniform].map(|it| vertex.indices_by_name(it));
     for (fragment, variable) in fragment.variables.iter().enumerate() {
         let name = variable.name.as_str();
@@ -87,7 +90,6 @@ struct Matcher<'a> {
     fragment: &'a Shader,
     comparer: Comparer<'a>,
     log: &'a mut Log,
-    /// Finding a declaration's column, or a name like its own, can read a whole shader. Only so many messages do.
     searches_left: u32,
 }
 

@@ -24,7 +24,7 @@ fn share_stem(first: &str, second: &str) -> bool {
         || is_cut_short(&second, &first)
 }
 
-/// The index of the output, of those that are `free`, whose name is a slip away. Failing that, it is one of the type
+/// The index of the output, of those that are free, whose name is a slip away. Failing that, it is one of the type
 /// that is wanted, whose name has the same stem.
 pub(super) fn meant_output(
     vertex: &Shader,

@@ -60,12 +60,7 @@ fn fit(rectangles: &[Rectangle], rows: u32) -> Option<Vec<Corner>> {
         return pack(rectangles, rows);
     }
     let mut next = 0;
-    let take = |rectangle: &Rectangle| {
-        let first = next;
-        next = rectangle.rows.saturating_add(next);
-        (first, 0)
-    };
-    Some(rectangles.iter().map(take).collect())
+    Some(rectangles.iter().map(|rectangle| (take(&mut next, rectangle.rows), 0)).collect())
 }
 
 /// Fits the rectangles, with the first `count` of them at column x if there is room for that.
@@ -87,7 +82,10 @@ pub(super) fn fit_or_grow(rectangles: &[Rectangle], rows: u32) -> (Vec<Corner>, 
     let (mut too_few, mut enough) = (rows, total_rows(rectangles));
     while enough - too_few > 1 {
         let middle = too_few.midpoint(enough);
-        *(if pack(rectangles, middle).is_some() { &mut enough } else { &mut too_few }) = middle;
+        match pack(rectangles, middle) {
+            Some(_) => enough = middle,
+            None => too_few = middle,
+        }
     }
     (fit(rectangles, enough).expect("that many rows were found to be enough"), enough)
 }

@@ -60,10 +60,10 @@ impl Writer<'_> {
                 self.module.load(variable, input.variable_kind(), input.port.width())
             };
             // Only a shader that reads y need be told the height.
-            let is_idle = options.flip_y
+            let is_y_unread = options.flip_y
                 && input.port.conversion() == Conversion::WindowY
                 && !Mask::from_bits(read[usize::from(index)]).contains(1);
-            let value = if is_idle { given } else { self.convert(given, input.port.conversion())? };
+            let value = if is_y_unread { given } else { self.convert(given, input.port.conversion())? };
             let held = held_as(self.integers.in_port(File::Input, index));
             self.write(Register::new(File::Input, index), held, Mask::first(value.width), value);
         }

@@ -29,7 +29,7 @@ pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
                     !member.row_major || block_members.contains(&index),
                     "only a block's member is `row_major`"
                 );
-                is_ordinary_type(shader, member.ty, &block_members)?;
+                ordinary_type(shader, member.ty, &block_members)?;
             }
             Ok(())
         };
@@ -70,7 +70,7 @@ pub(super) fn verify(shader: &Shader) -> Result<Owners, Fault> {
             let needed = scalars_in(*ty, &scalars);
             require!(value.len() == needed, "the initial value of `{name}` must have {needed} numbers");
         }
-        is_ordinary_type(shader, *ty, &block_members)?;
+        ordinary_type(shader, *ty, &block_members)?;
         role(shader, variable, kinds_in(*ty, &kinds))?;
         placement(shader.stage, &layout, variable)
     };
@@ -136,8 +136,8 @@ fn type_depth(ty: Type, struct_depths: &[u32]) -> Result<u32, String> {
     }
 }
 
-/// Whether the shader's language has a type, and it is not the members of a block.
-fn is_ordinary_type(shader: &Shader, ty: Type, block_members: &FxHashSet<usize>) -> Result<(), String> {
+/// Refuses a type that the shader's language lacks, or that is the members of a block.
+fn ordinary_type(shader: &Shader, ty: Type, block_members: &FxHashSet<usize>) -> Result<(), String> {
     match ty.element {
         Element::Basic(basic, _) => {
             require!(basic.availability(shader.version()).is_some(), "{} has no `{basic}`", shader.version());

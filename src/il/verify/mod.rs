@@ -17,8 +17,8 @@
 //!
 //! **Operands**
 //! - Every register that an operand can reach exists. Operands on inputs, outputs, uniforms and
-//!   samplers touch the components of one variable only, and those on blocks one element of one block. All relative operands together reach at most
-//!   [`MAX_CANDIDATES`] registers.
+//!   samplers touch the components of one variable only, and those on blocks one element of one block.
+//!   All relative operands together reach at most [`MAX_CANDIDATES`] registers.
 //! - Results go to temporaries or outputs, but those of `ARL` and `LOOP` to address registers, with no
 //!   suffix. Address registers are read only as indices, and samplers only by lookups of their kind.
 //! - Only `SWZ` selects 0 or 1 or negates single lanes, and it takes no absolute value.

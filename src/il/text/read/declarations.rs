@@ -14,7 +14,7 @@ use std::str::FromStr;
 
 /// What a variable's declaration named, to be compared with what its type needs.
 #[derive(Default)]
-pub(super) struct Named {
+pub(super) struct NamedRegisters {
     register: bool,
     sampler: bool,
     mask: Option<u8>,
@@ -164,12 +164,12 @@ impl Reader<'_> {
             component: components.map_or(0, |mask| mask.trailing_zeros() as u8),
             sampler: sampler.unwrap_or(0),
         });
-        self.shapes.push(Named {
+        self.named_registers.push(NamedRegisters {
             register: register.is_some(),
             sampler: sampler.is_some(),
             mask: components,
         });
-        Ok(Culprit::Variable(self.shapes.len() - 1))
+        Ok(Culprit::Variable(self.named_registers.len() - 1))
     }
 
     /// A qualifier with a number in brackets, if it comes next.
@@ -240,9 +240,10 @@ impl Reader<'_> {
         Ok(Culprit::Feedback)
     }
 
-    pub(super) fn check_shapes(&self) -> Result<()> {
+    pub(super) fn check_named_registers(&self) -> Result<()> {
         let layout = Layout::new(&self.shader.structs);
-        for (index, (variable, named)) in self.shader.variables.iter().zip(&self.shapes).enumerate() {
+        for (index, (variable, named)) in self.shader.variables.iter().zip(&self.named_registers).enumerate()
+        {
             let size = layout.size(variable.ty);
             let fits = (named.register, named.sampler) == (size.registers > 0, size.samplers > 0)
                 && named.mask.is_none_or(|mask| mask == variable.mask());

@@ -11,7 +11,7 @@ use crate::il::{
     Class, Condition, Destination, File, Instruction, Opcode, Register, Relative, Routine, Selector, Shader,
     Shape, Source, Target,
 };
-use declarations::Named;
+use declarations::NamedRegisters;
 use rustc_hash::FxHashMap;
 
 const NEEDS_V3: &str = "this needs version 3.0 of the IL, and the header says 1.0";
@@ -28,8 +28,8 @@ pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> 
     let mut scanner = Scanner::new(text, start);
     let (stage, format) = header(&mut scanner)?;
     let shader = Shader { dialect: format.dialect(), ..Shader::new(stage) };
-    let (starts, calls, shapes) = Default::default();
-    let mut reader = Reader { scanner, format, shader, room: MAX_STATEMENTS, starts, calls, shapes };
+    let (starts, calls, named_registers) = Default::default();
+    let mut reader = Reader { scanner, format, shader, room: MAX_STATEMENTS, starts, calls, named_registers };
     while !reader.at_end_keyword() {
         reader.statement()?;
     }
@@ -42,7 +42,7 @@ pub(crate) fn read_prefix(text: &[u8], start: usize) -> Result<(Shader, usize)> 
     if let Err(fault) = verify(&reader.shader) {
         return Err(reader.blame(fault.culprit, fault.message));
     }
-    reader.check_shapes()?;
+    reader.check_named_registers()?;
     Ok((reader.shader, reader.scanner.position))
 }
 
@@ -102,7 +102,8 @@ struct Reader<'a> {
     starts: Vec<(Culprit, usize)>,
     /// Each `CAL`, and the routine that it names.
     calls: Vec<(usize, &'a str)>,
-    shapes: Vec<Named>,
+    /// By variable.
+    named_registers: Vec<NamedRegisters>,
 }
 
 impl<'a> Reader<'a> {

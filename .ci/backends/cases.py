@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[2]
+REALISTIC = PROJECT / "tests/shaders/realistic"
 SIZE = 24
 TEXTURE_SIDES = (16, 8, 4, 2, 1)
 # One for each column of a picture. As floats they are subnormals, NaNs, and the edges of the integers and the halves.
@@ -36,6 +37,7 @@ class Case:
     scene: Json = field(default_factory=dict)
     folder: Path = PROJECT
     picture: bytes = b""
+    # How far a channel may be off, and how many pixels may be further off than that.
     tolerance: int = 4
     outliers: int = 0
     # OpenGL leaves undefined the channels that an output lacks.
@@ -51,9 +53,15 @@ class Case:
     def has_exact_ints(self) -> bool:
         return self.is_es3 or "lenient3" in self.options
 
+    @property
+    def is_opcode(self) -> bool:
+        """Whether it was made from a line of `opcodes.txt` or `opcodes3.txt`."""
+        return self.name.startswith(("vertex/", "fragment/"))
+
     def command(
         self, esslc: str, verb: str, scratch: Path, *words: str | Path
     ) -> subprocess.CompletedProcess[str]:
+        """Runs esslc on both shaders."""
         paths = [scratch / "shader.vert", scratch / "shader.frag"]
         for path, source in zip(paths, (self.vertex, self.fragment)):
             path.write_bytes(source.encode())
@@ -61,6 +69,16 @@ class Case:
         return subprocess.run(
             command, capture_output=True, text=True, errors="replace", timeout=60, check=False
         )
+
+    def render(self, esslc: str, scratch: Path) -> str | None:
+        """Takes what esslc draws of the scene as the right picture, or says why there is none."""
+        scene, picture = scratch / "scene.json", scratch / "right.png"
+        scene.write_text(json.dumps(self.scene))
+        done = self.command(esslc, "render", scratch, "--scene", scene, "-o", picture, "-j1")
+        if done.returncode != 0:
+            return f"esslc render ended with {done.returncode}: {done.stderr}"
+        self.picture = read_png(picture)[2]
+        return None
 
     def blocks(self, esslc: str, scratch: Path) -> list[Json]:
         """The reflection of its uniform blocks."""
@@ -72,6 +90,7 @@ class Case:
         return blocks
 
     def fault(self, actual: bytes) -> str | None:
+        """How a picture differs from the right one, if it does."""
         pairs = enumerate(zip(actual, self.picture, strict=True))
         wrong = sorted(
             {
@@ -165,7 +184,7 @@ def read_png(path: Path) -> tuple[int, int, bytes]:
 
 
 def made_up_scene(name: str, bindings: list[Json], blocks: list[Json] | None) -> Json:
-    """A GLSL ES 3.00 program has a list of blocks, and gets a version 2 scene."""
+    """Random values for a program's variables. `blocks` is `None` in GLSL ES 1.00, which gets a version 1 scene."""
     numbers = random.Random(name)
     scene: Json = {
         "size": [SIZE, SIZE],
@@ -286,24 +305,32 @@ def feeder(fragment: str) -> str:
 
 def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
     """The realistic shaders, `programs/` and the opcodes, with what `esslc render` draws as the right picture."""
-    folder, cases = PROJECT / "tests/shaders/realistic", opcode_cases() + integer_opcode_cases()
-    for fragment in sorted([*folder.glob("*.frag"), *Path(__file__).with_name("programs").glob("*.frag")]):
+    cases = opcode_cases() + integer_opcode_cases()
+    for fragment in sorted([*REALISTIC.glob("*.frag"), *Path(__file__).with_name("programs").glob("*.frag")]):
         vertex = (
             fragment.with_suffix(".vert")
             if fragment.with_suffix(".vert").exists()
-            else folder / "screen.vert"
+            else REALISTIC / "screen.vert"
         )
         case = Case(fragment.stem, vertex.read_text(), fragment.read_text(), outliers=SIZE * SIZE // 32)
         if case.is_es3 and vertex.stem == "screen":
             case.vertex = feeder(case.fragment)
         cases.append(case)
     cases = [case for case in cases if name_part in case.name]
+    paint_textures(esslc, scratch)
+    for case in cases:
+        give_picture(esslc, case, scratch)
+    return cases
+
+
+def paint_textures(esslc: str, scratch: Path) -> None:
+    """Writes the images that `made_up_scene` names."""
     painter = "precision highp float; void main() { gl_FragColor = 0.6 + 0.4 * sin(gl_FragCoord.xyxy * vec4(0.4, 0.8, -0.8, 0.4)); }"
     (scratch / "texture.frag").write_text(painter)
     (scratch / "scene.json").write_text(
         '{"size": [1, 1], "attributes": {"position": [[-1, -1], [3, -1], [-1, 3]]}}'
     )
-    shaders = [folder / "screen.vert", scratch / "texture.frag"]
+    shaders = [REALISTIC / "screen.vert", scratch / "texture.frag"]
     for side in TEXTURE_SIDES:
         path = scratch / ("texture.png" if side == TEXTURE_SIDES[0] else f"texture{side}.png")
         subprocess.run(
@@ -320,26 +347,19 @@ def own_pictures(esslc: str, scratch: Path, name_part: str) -> list[Case]:
             ],
             check=True,
         )
-    for case in cases:
-        listed = case.command(esslc, "link", scratch, "--emit", "bindings")
-        assert listed.returncode == 0, f"{case.name}: {listed.stderr}"
-        stages = json.loads(listed.stdout)
-        blocks = case.blocks(esslc, scratch) if case.is_es3 else None
-        case.scene, case.folder = (
-            made_up_scene(case.name, stages["vertex"] + stages["fragment"], blocks),
-            scratch,
-        )
-        outputs = [binding for binding in stages["fragment"] if binding["role"] == "output"]
-        case.channels = next(
-            (shape(it["type"])[1] for it in outputs if it["slot"] == case.scene["output"]), 4
-        )
-        (scratch / "scene.json").write_text(json.dumps(case.scene))
-        case.command(
-            esslc, "render", scratch, "--scene", scratch / "scene.json", "-o", scratch / "right.png"
-        ).check_returncode()
-        case.picture, case.outliers = read_png(scratch / "right.png")[2], max(case.outliers, 2)
-        assert len(set(case.picture)) > 1, f"{case.name} draws nothing"
-    return cases
+
+
+def give_picture(esslc: str, case: Case, scratch: Path) -> None:
+    listed = case.command(esslc, "link", scratch, "--emit", "bindings")
+    assert listed.returncode == 0, f"{case.name}: {listed.stderr}"
+    stages = json.loads(listed.stdout)
+    blocks = case.blocks(esslc, scratch) if case.is_es3 else None
+    case.scene = made_up_scene(case.name, stages["vertex"] + stages["fragment"], blocks)
+    case.folder, case.outliers = scratch, max(case.outliers, 2)
+    outputs = [binding for binding in stages["fragment"] if binding["role"] == "output"]
+    case.channels = next((shape(it["type"])[1] for it in outputs if it["slot"] == case.scene["output"]), 4)
+    error = case.render(esslc, scratch)
+    assert len(set(case.picture)) > 1, f"{case.name} draws nothing: {error}"
 
 
 def own_shaders() -> list[Case]:

@@ -44,6 +44,7 @@ SUITES = (
 # The suites whose pictures are drawn, and the least share of each that ARB must be able to say.
 LEAST_SHARE_AS_ARB = {"real-world": 0.94, "traps": 0.5, "real-world3": 0.45, "traps3": 0.0, "phones": 0.0}
 GLSL_VERSIONS = ("330", "300es", "120")
+# Where the SPIR-V has its descriptors without `--descriptors`, and another place for each.
 DEFAULT_LAYOUT = {
     "vertex.uniforms": (0, 0),
     "vertex.samplers": (0, 1),
@@ -62,6 +63,7 @@ MOVED_LAYOUT = {
     "fragment.blocks": (0, 12),
     "last_colors": (3, 7),
 }
+# Starts what a check says of a case that the format cannot express, which is no fault.
 REFUSED = "refused: "
 ARB_ROLES = {
     "attrib": "attribute",
@@ -79,6 +81,8 @@ ARB_COMMENT = re.compile(
 Check = Callable[[str, Case, Path], str | None]
 # The same for each of some cases.
 BatchCheck = Callable[[str, list[Case]], list[str | None]]
+# A title, a check, its cases, and the least share of them that must not be refused.
+Job = tuple[str, BatchCheck, list[Case], float]
 
 
 def tool(*command: str | Path) -> str:
@@ -146,6 +150,10 @@ def draws_as_spirv(esslc: str, case: Case, scratch: Path, layout: mesa.Layout = 
     return case.fault(picture)
 
 
+def descriptor_flags(layout: mesa.Layout) -> list[str]:
+    return [f"--descriptors={name}={place[0]},{place[1]}" for name, place in layout.items()]
+
+
 def draws_with_options(esslc: str, case: Case, scratch: Path) -> str | None:
     """With every option of SPIR-V changed, and the host changed to suit, the picture is the same."""
     flags = [
@@ -154,8 +162,8 @@ def draws_with_options(esslc: str, case: Case, scratch: Path) -> str | None:
         "--no-depth-remap",
         "--no-relaxed-precision",
         "--always-write-point-size",
+        *descriptor_flags(MOVED_LAYOUT),
     ]
-    flags += [f"--descriptors={name}={place[0]},{place[1]}" for name, place in MOVED_LAYOUT.items()]
     return draws_as_spirv(esslc, replace(case, options=case.options + flags), scratch, MOVED_LAYOUT)
 
 
@@ -263,9 +271,9 @@ def run(title: str, check: BatchCheck, esslc: str, chosen: list[Case], least_sha
 
 def glsl_checks(
     name: str, programs: list[Case], pictures: list[Case], versions: tuple[str, ...]
-) -> list[tuple[str, BatchCheck, list[Case], float]]:
+) -> list[Job]:
     """GLSL 1.20 may refuse only what has 32-bit integers, or the extensions of phones."""
-    checks: list[tuple[str, BatchCheck, list[Case], float]] = []
+    checks: list[Job] = []
     for version in versions:
         # The other versions differ from the default in little, and drawing is slow.
         step = 1 if version == GLSL_VERSIONS[0] or len(pictures) < 200 else 5
@@ -298,19 +306,19 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         own = cases.own_pictures(arguments.binary, Path(scratch), arguments.k)
         es2 = [case for case in own if not case.is_es3 and case.name != "orientation"]
-        checks: list[tuple[str, BatchCheck, list[Case], float]] = [
-            ("ARB pictures, own", each(draws_as_arb), [case for case in es2 if "/" not in case.name], 1.0),
+        checks: list[Job] = [
+            ("ARB pictures, own", each(draws_as_arb), [case for case in es2 if not case.is_opcode], 1.0),
             (
                 "ARB pictures, own opcodes",
                 each(draws_as_arb),
-                [case for case in es2 if "/" in case.name],
+                [case for case in es2 if case.is_opcode],
                 0.75,
             ),
             ("SPIR-V pictures, own", each(draws_as_spirv), own, 1.0),
             (
                 "SPIR-V pictures with options, own",
                 each(draws_with_options),
-                [case for case in own if "/" not in case.name or "DDY" in case.name],
+                [case for case in own if not case.is_opcode or "DDY" in case.name],
                 1.0,
             ),
             *glsl_checks("own", own + cases.own_shaders(), own, GLSL_VERSIONS),

@@ -1,5 +1,6 @@
 """Gives GLSL output to glslang, and draws it on Mesa as a host would: by the names of its variables."""
 
+import ctypes as c
 import itertools
 import re
 import subprocess
@@ -11,7 +12,17 @@ import values
 from cases import Case, Json, is_integer, shape
 
 EXTENSIONS = {"vertex": "vert", "fragment": "frag"}
-INVALID_INDEX = -1
+INVALID_INDEX, ACTIVE_UNIFORMS = -1, 0x8B86
+# By the first number of each run of them in OpenGL.
+TYPE_RUNS = {
+    0x1404: "int uint float",
+    0x8B50: "vec2 vec3 vec4 ivec2 ivec3 ivec4 bool bvec2 bvec3 bvec4 mat2 mat3 mat4",
+    0x8B65: "mat2x3 mat2x4 mat3x2 mat3x4 mat4x2 mat4x3",
+    0x8DC6: "uvec2 uvec3 uvec4",
+}
+TYPE_NAMES = {
+    number: name for first, run in TYPE_RUNS.items() for number, name in enumerate(run.split(), first)
+}
 
 accepted: set[str] = set()
 
@@ -38,6 +49,34 @@ def set_uniform(program: int, binding: Json, scene: Json, has_initializers: bool
         getattr(gl, f"Uniform{rows}{letters}v")(location, length, b"".join(words))
 
 
+def set_block(program: int, name: str, binding: int, data: bytes) -> None:
+    gl = mesa.context()
+    if (index := gl.GetUniformBlockIndex(program, name.encode())) != INVALID_INDEX:
+        gl.UniformBlockBinding(program, index, binding)
+        mesa.bind_buffer(binding, data)
+
+
+def draw_source(case: Case) -> bytes:
+    """Draws a case's own shaders, with no help from esslc. Attributes must be float vectors, blocks be given as
+    bytes, and there be no samplers."""
+    names = list(case.scene["attributes"])
+    version = "" if case.is_es3 else "#version 100\n"
+    sources = [version + case.vertex, version + case.fragment]
+    program = mesa.use_program(sources, {name: slot for slot, name in enumerate(names)})
+    gl, count, length, ty, name = mesa.context(), c.c_int(), c.c_int(), c.c_int(), c.create_string_buffer(256)
+    gl.GetProgramiv(program, ACTIVE_UNIFORMS, c.byref(count))
+    for index in range(count.value):
+        gl.GetActiveUniform(program, index, len(name), None, c.byref(length), c.byref(ty), name)
+        uniform = {"name": name.value.decode().removesuffix("[0]"), "type": TYPE_NAMES[ty.value]}
+        set_uniform(program, uniform | {"length": length.value}, case.scene, has_initializers=True)
+    for number, (block, digits) in enumerate(case.scene["blocks"].items()):
+        set_block(program, block, number, bytes.fromhex(digits))
+    attributes = [
+        {"role": "attribute", "name": it, "type": "vec4", "slot": slot} for slot, it in enumerate(names)
+    ]
+    return mesa.draw(attributes, case, [])
+
+
 def draw(case: Case, sources: list[str], tables: list[list[Json]], blocks: dict[str, bytes]) -> bytes:
     # Only GLSL 1.20 needs to be told its attributes' locations.
     attributes = [binding for binding in tables[0] if binding["role"] == "attribute" and binding["slot"] < 16]
@@ -46,9 +85,7 @@ def draw(case: Case, sources: list[str], tables: list[list[Json]], blocks: dict[
     gl, textures = mesa.context(), list[int]()
     by_name = {(binding["role"], binding["name"]): binding for binding in itertools.chain(*tables)}
     for number, binding in enumerate(binding for binding in by_name.values() if binding["role"] == "block"):
-        if (index := gl.GetUniformBlockIndex(program, host_name(binding).encode())) != INVALID_INDEX:
-            gl.UniformBlockBinding(program, index, number)
-            mesa.bind_buffer(number, blocks[binding["name"]])
+        set_block(program, host_name(binding), number, blocks[binding["name"]])
     for binding in by_name.values():
         if binding["role"] == "uniform":
             set_uniform(program, binding, case.scene, not sources[0].startswith("#version 300 es"))

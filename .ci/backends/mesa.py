@@ -12,6 +12,7 @@ from values import uniform_slots, word
 STAGES = ("vertex", "fragment")
 ARB_TARGETS, SHADER_KINDS = (0x8620, 0x8804), (0x8B31, 0x8B30)
 FIRST_FACE, RGBA, UNSIGNED_BYTE, INT, UNSIGNED_INT, FLOAT = 0x8515, 0x1908, 0x1401, 0x1404, 0x1405, 0x1406
+TRIANGLES, TEXTURE0 = 4, 0x84C0
 TEXTURE_TARGETS = {"image": 0x0DE1, "faces": 0x8513, "slices": 0x806F, "layers": 0x8C1A}
 # The internal format, and the format and type of the data.
 TEXTURE_FORMATS = {
@@ -143,7 +144,7 @@ def bind_textures(bindings: list[Json], case: Case, first_unit: int) -> list[int
             texture = given.get(f"{binding['name']}[{element}]") or (
                 given.get(binding["name"]) if element == 0 else None
             )
-            gl.ActiveTexture(0x84C0 + first_unit + binding["slot"] + element)
+            gl.ActiveTexture(TEXTURE0 + first_unit + binding["slot"] + element)
             textures.append(bind_texture(binding["type"], texture, case.folder))
     return textures
 
@@ -183,16 +184,16 @@ def draw(
     gl.RenderbufferStorage(RENDERBUFFER, 0x8058, width, height)  # RGBA8
     gl.DrawBuffers(output + 1, (c.c_uint * (output + 1))(*[0] * output, 0x8CE0))  # COLOR_ATTACHMENT0
     gl.Viewport(0, 0, width, height)
-    gl.Clear(0x4000)
+    gl.Clear(0x4000)  # COLOR_BUFFER_BIT
     if last_color_unit is None:
-        triangles = (4, len(indices), UNSIGNED_INT, (c.c_uint * len(indices))(*indices))
+        triangles = (TRIANGLES, len(indices), UNSIGNED_INT, (c.c_uint * len(indices))(*indices))
         gl.DrawElementsInstanced(*triangles, scene.get("instances", 1))
     else:
-        gl.ActiveTexture(0x84C0 + last_color_unit)
+        gl.ActiveTexture(TEXTURE0 + last_color_unit)
         textures = [*textures, bind_texture("sampler2D", None, case.folder)]
         for first in [*range(0, len(indices), 3)] * scene.get("instances", 1):
             gl.CopyTexImage2D(TEXTURE_TARGETS["image"], 0, RGBA, 0, 0, width, height, 0)
-            gl.DrawElements(4, 3, UNSIGNED_INT, (c.c_uint * 3)(*indices[first : first + 3]))
+            gl.DrawElements(TRIANGLES, 3, UNSIGNED_INT, (c.c_uint * 3)(*indices[first : first + 3]))
     pixels = c.create_string_buffer(4 * width * height)
     gl.ReadPixels(0, 0, width, height, RGBA, UNSIGNED_BYTE, pixels)
     for location in arrays:
@@ -222,21 +223,23 @@ def use_program(sources: list[str], locations: dict[str, int]) -> int:
     """Builds a program that lasts until the next, with some attributes bound."""
     gl = context()
     program: int = gl.CreateProgram()
+    log, said = c.create_string_buffer(1024), b""
     for kind, source in zip(SHADER_KINDS, sources):
         shader = gl.CreateShader(kind)
         gl.ShaderSource(shader, 1, c.byref(c.c_char_p(source.encode())), None)
         gl.CompileShader(shader)
+        gl.GetShaderInfoLog(shader, len(log), None, log)
+        said += b"".join(line for line in log.value.splitlines(keepends=True) if b"error" in line)
         gl.AttachShader(program, shader)
         gl.DeleteShader(shader)
     for name, location in locations.items():
         gl.BindAttribLocation(program, location, name.encode())
     gl.LinkProgram(program)
-    log = c.create_string_buffer(1024)
     gl.GetProgramInfoLog(program, len(log), None, log)
     gl.UseProgram(program)
     gl.DeleteProgram(program)
     if gl.GetError():
-        raise Refusal(f"the GLSL does not link: {log.value.decode()}")
+        raise Refusal(f"the GLSL does not link: {(said or log.value).decode()}")
     return program
 
 

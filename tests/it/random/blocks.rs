@@ -16,8 +16,13 @@ pub struct Block {
 
 impl Block {
     /// What picks the element that is read.
-    pub fn subscript(&self) -> String {
+    fn subscript(&self) -> String {
         self.length.checked_sub(1).map(|last| format!("[{last}]")).unwrap_or_default()
+    }
+
+    /// What OpenGL calls the element that is read, given the block's place in its program.
+    pub fn name(&self, place: usize) -> String {
+        format!("B{place}{}", self.subscript())
     }
 
     /// The contents of its buffer.
@@ -31,6 +36,7 @@ impl Block {
     }
 }
 
+/// Padding is not zero, so that reading it shows.
 fn align(words: &mut Vec<u32>, multiple: usize) {
     words.resize(words.len().next_multiple_of(multiple), 0x5A5A_5A5A);
 }

@@ -13,9 +13,10 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The pixels of a picture of 4 by 3: enough for branches and loops to diverge.
-const CELLS: [[u8; 2]; 12] =
+pub const CELLS: [[u8; 2]; 12] =
     [[0, 0], [1, 0], [2, 0], [3, 0], [0, 1], [1, 1], [2, 1], [3, 1], [0, 2], [1, 2], [2, 2], [3, 2]];
 
+/// For each cell, its outputs, or `None` if it discards.
 type Outputs = Vec<Option<Values>>;
 
 /// Something that checking a program put to the test.
@@ -24,9 +25,11 @@ pub enum Covered {
     KnownAnswer,
     FlatBuild,
     LookupThroughStructParameter,
+    /// A loop that drew no warning made more trips than `limits.loop_iterations`.
     CountedLoopPastCap,
     GlobalCounterPastCap,
     MinimumPrecision,
+    /// A program with a twin uses a function that the SIMD executor computes its own way.
     TwinWithPolynomials,
     IndexedTemporaries,
     IndexedConstants,
@@ -52,7 +55,8 @@ impl Textures for Texels {
     }
 }
 
-pub fn uniforms(program: &Program) -> Values {
+/// The values of the uniforms outside blocks.
+pub fn plain_uniforms(program: &Program) -> Values {
     let mut uniforms = Values::new();
     for (variable, numbers) in &program.initial {
         let (variable, mut numbers) = (&program.variables[*variable], numbers.iter());
@@ -62,9 +66,14 @@ pub fn uniforms(program: &Program) -> Values {
             }
         }
     }
+    uniforms
+}
+
+fn uniforms(program: &Program) -> Values {
+    let mut uniforms = plain_uniforms(program);
     for (place, block) in program.blocks.iter().enumerate() {
         let words = block.words(program).into_iter().map(f32::from_bits);
-        uniforms.insert(format!("B{place}{}", block.subscript()), words.collect());
+        uniforms.insert(block.name(place), words.collect());
     }
     uniforms
 }
@@ -77,6 +86,12 @@ fn has_polynomials(shader: &Shader) -> bool {
     shader.instructions().iter().any(|instruction| differs(instruction.opcode))
 }
 
+/// The outputs that every implementation must give, if the language settles them.
+pub fn answer(program: &Program, seen: &mut Seen) -> Option<Outputs> {
+    order::of_functions(program)?;
+    CELLS.iter().map(|cell| evaluate(program, cell.map(f64::from), seen).ok()).collect()
+}
+
 pub fn check(program: &Program) -> Result<BTreeSet<Covered>, Fault> {
     let attempt = || {
         let mut trial = Trial::new(program);
@@ -87,6 +102,7 @@ pub fn check(program: &Program) -> Result<BTreeSet<Covered>, Fault> {
         .unwrap_or_else(|_| Err(Fault { kind: "panics".into(), details: glsl(program, Asides::Kept) }))
 }
 
+/// One program, and what its builds must give.
 struct Trial {
     /// With its precisions fitted to its values.
     program: Program,
@@ -104,9 +120,7 @@ struct Trial {
 impl Trial {
     fn new(program: &Program) -> Trial {
         let mut seen = Seen::default();
-        let answer: Option<Outputs> = order::of_functions(program).and_then(|_| {
-            CELLS.iter().map(|cell| evaluate(program, cell.map(f64::from), &mut seen).ok()).collect()
-        });
+        let answer = answer(program, &mut seen);
         let (precisions, is_exact) = (precision::fit(program, &seen.needs), answer.is_some());
         let built_in = Declaration::Variable(MAIN_OUTPUT);
         let mut trial = Trial {
@@ -142,6 +156,7 @@ impl Trial {
         let source = self.source(Asides::Dropped);
         let (lines, outcome): (Vec<_>, _) =
             (source.lines().collect(), esslc::check(self.program.stage, &[&source], &self.options));
+        // The codes of warnings about loops start with X.
         let warnings = outcome.diagnostics.iter().filter(|warning| warning.code().starts_with('X'));
         let warned_lines = warnings.map(|warning| lines[warning.location().unwrap().line as usize - 1]);
         let words: BTreeSet<_> =

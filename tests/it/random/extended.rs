@@ -17,6 +17,7 @@ pub const WIDE: [u32; 9] = [
     0xFFFF,
 ];
 
+/// An operator whose right operand is a scalar constant.
 fn with(name: &'static str, value: Expression, constant: u32) -> Expression {
     let constant = Expression::literal(Type::vector(value.ty.kind(), 1), constant);
     operator(value.ty, name, [value, constant])

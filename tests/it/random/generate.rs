@@ -195,9 +195,10 @@ impl Generator {
         self.variable(self.program.variables.iter().position(|variable| variable.name == name).unwrap())
     }
 
-    pub fn declare(&mut self, prefix: &str, ty: Type, qualifier: &'static str) -> usize {
+    /// A stem of one letter is numbered, and a longer one is the whole name.
+    pub fn declare(&mut self, stem: &str, ty: Type, qualifier: &'static str) -> usize {
         let variable = self.program.variables.len();
-        let name = if prefix.len() > 1 { prefix.to_owned() } else { format!("{prefix}{variable}") };
+        let name = if stem.len() > 1 { stem.to_owned() } else { format!("{stem}{variable}") };
         self.program.variables.push(Variable { name, ty, qualifier });
         variable
     }
@@ -303,6 +304,7 @@ impl Generator {
         self.finish(Function { parameters, body, result });
     }
 
+    /// It first writes the globals that are `unset`.
     fn main(&mut self, unset: &[usize]) {
         let mut body = Vec::new();
         self.returns = None;

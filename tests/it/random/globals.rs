@@ -31,7 +31,7 @@ impl Generator {
                 "",
                 if has_initializer { "const" } else { "" },
             ]);
-            let variable = self.declare(&(qualifier.to_owned() + "g")[..1], ty, qualifier);
+            let variable = self.declare(qualifier.get(..1).unwrap_or("g"), ty, qualifier);
             if qualifier.is_empty() && !has_initializer {
                 unset.push(variable);
             } else {
@@ -112,6 +112,7 @@ impl Generator {
         }
     }
 
+    /// A small value for each component of a type.
     pub fn whole_numbers(&mut self, ty: Type) -> Vec<f64> {
         match ty.base {
             Base::Struct(place) => {

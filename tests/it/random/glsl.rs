@@ -1,6 +1,7 @@
 //! Writes a random program as GLSL.
 
 use super::blocks::Block;
+use super::check::CELLS;
 use super::tree::*;
 use esslc::Stage;
 
@@ -15,6 +16,29 @@ pub fn glsl(program: &Program, asides: Asides) -> String {
     let writer = Writer { program, asides };
     let functions: String = (0..program.functions.len()).map(|place| writer.function(place)).collect();
     writer.globals() + &functions
+}
+
+/// A vertex shader that gives a fragment shader's inputs the values that they have in the attribute `cell`.
+pub fn feeder(program: &Program) -> String {
+    if !program.is_300() {
+        return "attribute vec4 position; void main() { gl_Position = position; }\n".into();
+    }
+    let writer = Writer { program, asides: Asides::Dropped };
+    let is_input = |&variable: &usize| program.variables[variable].qualifier == "attribute";
+    let outputs: String = (0..program.globals)
+        .filter(is_input)
+        .map(|input| writer.variable(input).replace("flat in", "flat out") + ";\n")
+        .collect();
+    let mut body = String::new();
+    for cell @ [x, y] in CELLS {
+        for (input, values) in program.initial_in(cell.map(f64::from)).filter(|(it, _)| is_input(it)) {
+            let Variable { name, ty, .. } = &program.variables[input];
+            body += &format!("  if (cell == vec2({x}, {y})) {name} = {};\n", writer.constant(*ty, &values));
+        }
+    }
+    format!(
+        "#version 300 es\nin vec4 position; in vec2 cell;\n{outputs}void main() {{\n  gl_Position = position;\n{body}}}\n"
+    )
 }
 
 fn name_of(ty: Type) -> String {

@@ -2,12 +2,15 @@
 //! program's own tree says; where the tree has no answer, the builds must agree with each other.
 //!
 //! `ESSLC_FIRST_SEED` and `ESSLC_PROGRAMS` choose the programs, and `ESSLC_SHRINK` how many failures of each
-//! kind are cut down and printed. `ESSLC_DUMP` names a file that gets the portable ones of GLSL ES 1.00 as JSON lines, for
-//! another implementation to draw.
+//! kind are cut down and printed.
+//!
+//! `generate` makes a `tree` from a seed, `glsl` writes it, `evaluate` works out its answer, and `check` holds the
+//! compiler to that.
 
 mod arithmetic;
 mod blocks;
 mod check;
+mod dump;
 mod evaluate;
 mod expressions;
 mod extended;
@@ -21,10 +24,8 @@ mod shrink;
 mod statements;
 mod tree;
 
-use check::{Covered, Fault, check, uniforms};
-use esslc::Stage;
+use check::{Covered, Fault, check};
 use glsl::{Asides, glsl};
-use serde_json::json;
 use std::collections::BTreeMap;
 use tree::{Language, Program};
 
@@ -53,18 +54,9 @@ const FLOORS_300: Floors = &[
     (Covered::FallThrough, 4),
 ];
 
-/// A case for a suite, all `highp`. The colour is scrambled so that any small difference shows in eight bits.
-fn portable_case(seed: u64, program: &Program) -> serde_json::Value {
-    let program = Program { precisions: BTreeMap::new(), ..program.clone() };
-    let fragment = glsl(&program, Asides::Dropped).replace("void main()", "void shade()")
-        + "void main() { shade(); gl_FragColor = fract(gl_FragColor * (37.0 / 256.0) + 0.25); }\n";
-    let attributes = json!({"position": [[-1, -1], [3, -1], [-1, 3]]});
-    json!({
-        "name": format!("random/{seed}"),
-        "vertex": "attribute vec4 position; void main() { gl_Position = position; }",
-        "fragment": fragment,
-        "scene": {"size": [4, 3], "attributes": attributes, "uniforms": uniforms(&program)},
-    })
+/// A number from the environment.
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect(name))
 }
 
 #[test]
@@ -83,23 +75,13 @@ fn random_programs_agree_in_300() {
 }
 
 fn agree(language: Language, floors: Floors) {
-    let setting =
-        |name, default| std::env::var(name).map_or(default, |text: String| text.parse().expect(name));
     let (first, count) = (setting("ESSLC_FIRST_SEED", 0), setting("ESSLC_PROGRAMS", QUICK_RUN));
-    let (dump_path, mut dump) =
-        (std::env::var_os("ESSLC_DUMP").filter(|_| language == Language::Es100), String::new());
     let (mut coverage, mut failures) =
         (BTreeMap::from_iter(floors.iter().map(|&(covered, _)| (covered, 0))), BTreeMap::new());
     for seed in first..first + count {
         let (program, style) = generate::generate(seed, language);
         match check(&program) {
-            Ok(covered) => {
-                covered.iter().for_each(|&covered| *coverage.entry(covered).or_default() += 1);
-                let is_portable = program.stage == Stage::Fragment && !style.textures && !style.lenient;
-                if dump_path.is_some() && is_portable && covered.contains(&Covered::KnownAnswer) {
-                    dump += &format!("{}\n", portable_case(seed, &program));
-                }
-            }
+            Ok(covered) => covered.into_iter().for_each(|covered| *coverage.entry(covered).or_default() += 1),
             Err(Fault { kind, .. }) => {
                 println!("seed {seed}, a {} shader: {kind}, in {style:?}", program.stage);
                 let so_far: &mut u64 = failures.entry(kind.clone()).or_default();
@@ -113,7 +95,6 @@ fn agree(language: Language, floors: Floors) {
             }
         }
     }
-    dump_path.iter().for_each(|path| std::fs::write(path, &dump).unwrap());
     println!("{count} programs covered {coverage:#?}");
     assert!(failures.is_empty(), "{failures:#?}");
     for &(covered, floor) in floors {

@@ -192,7 +192,7 @@ pub struct Section {
 pub enum Statement {
     Declare(usize, Option<Expression>),
     Evaluate(Expression),
-    /// Adds a pure `vec4` to the output [`ASIDE`], which nothing else reads. The program's twin lacks these.
+    /// Adds a pure `vec4` to the output [`ASIDE`], which nothing else reads. Only a program's twin has these.
     Aside(Expression),
     If(Expression, Vec<Statement>, Vec<Statement>),
     Loop(Box<Loop>),
@@ -207,8 +207,8 @@ pub enum Statement {
 pub struct Variable {
     pub name: String,
     pub ty: Type,
-    /// Such as `uniform` or `inout`; empty for a plain variable. In either version an input is an `attribute` and an
-    /// output a `varying`.
+    /// Such as `uniform` or `inout`; empty for a plain variable. In either version and stage an input is an
+    /// `attribute` and an output a `varying`. A block's member is a `member`.
     pub qualifier: &'static str,
 }
 
@@ -237,7 +237,8 @@ pub struct Program {
     pub options: Options,
     /// It runs with the least `limits.loop_iterations` that its uncounted loops need.
     pub has_tight_cap: bool,
-    /// It has [`Statement::Aside`]s, and its other outputs are invariant.
+    /// It is compiled without its [`Statement::Aside`]s and, as its twin, with them. Its other outputs are
+    /// invariant, so both must give the same bits.
     pub has_twin: bool,
     /// All its outputs are invariant.
     pub is_invariant: bool,
@@ -259,6 +260,7 @@ pub struct Program {
 pub const CELL: usize = 0;
 /// The position or the colour.
 pub const MAIN_OUTPUT: usize = 1;
+/// The name of the output that a twin adds its other work to.
 pub const ASIDE: &str = "aside";
 
 impl Program {

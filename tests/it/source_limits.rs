@@ -1,5 +1,6 @@
 //! Hostile source gets a clear error, and large ordinary source works, on a small stack.
 
+use crate::harness::{Build, ENGINES, run, values};
 use esslc::{Options, Outcome, Profile, Stage};
 
 fn check(source: impl AsRef<[u8]> + Send) -> Outcome<()> {
@@ -20,6 +21,7 @@ fn in_main(body: &str) -> String {
     format!("uniform float u; void main() {{ float x = u; int a[2]; {body} }}")
 }
 
+/// The text for each number below `count`, which is also given the next.
 fn numbered(count: usize, text: impl Fn(usize, usize) -> String) -> String {
     (0..count).map(|n| text(n, n + 1)).collect()
 }
@@ -105,6 +107,8 @@ fn types_and_constants_are_bounded() {
         format!("struct S0 {{ int a; }}; const S0 c0 = S0(1); {}", numbered(count, next))
     };
     assert_past("variable_components", doubling(40));
+    let nested = numbered(64, |n, next| format!("struct S{next} {{ S{n} a; }};"));
+    assert_past("struct_nesting", format!("struct S0 {{ int a; }}; {nested}"));
     assert_past("constant_components", doubling(16) + &in_main(&"S16(c15, c15);".repeat(200)));
 }
 
@@ -140,4 +144,25 @@ fn a_megabyte_of_everything_works() {
     let source = numbered(10_000, each) + &in_main(&numbered(10_000, |n, _| format!("x += f(S{n}(x));")));
     assert!(source.len() > 1 << 20);
     assert_eq!(check(source).diagnostics, []);
+}
+
+#[test]
+fn the_largest_block_and_constant_array_can_be_indexed() {
+    let elements = numbered(16_383, |n, _| format!("vec4({n}),"));
+    let source = format!(
+        "#version 300 es
+        const vec4 table[] = vec4[]({elements} vec4(1, 2, 3, 4));
+        uniform Block {{ vec4 rows[4096]; }};
+        uniform int k;
+        void main() {{ gl_Position = table[k] + table[k - 1] + rows[k / 4]; }}"
+    );
+    let words: Vec<f32> = (0..16_384_u16).map(f32::from).collect();
+    let uniforms = values([("k", &[16_383.0]), ("Block", &words)]);
+    for build in [Build::O0, Build::O1] {
+        let shader = build.compile(Stage::Vertex, &source).unwrap();
+        for engine in ENGINES {
+            let outputs = run(&shader, engine, &uniforms, &[values([])]).remove(0).unwrap();
+            assert_eq!(outputs["gl_Position"], [32_763.0, 32_765.0, 32_767.0, 32_769.0], "{build:?}");
+        }
+    }
 }

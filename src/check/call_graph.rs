@@ -33,8 +33,10 @@ impl Checker<'_, '_> {
             self.report_out_of_range(|id| visits[id] != Visit::NotYet);
         }
         // What `main` does not reach comes last. It must not recurse either, but it may lack a body.
-        for index in 0..visits.len() as u32 {
-            depth = depth.max(self.visit((FunctionId(index), Span::default()), visits, false));
+        for id in (0..visits.len() as u32).map(FunctionId) {
+            if visits[id] == Visit::NotYet {
+                depth = depth.max(self.visit((id, Span::default()), visits, false));
+            }
         }
         depth
     }
@@ -42,7 +44,7 @@ impl Checker<'_, '_> {
     /// Searches depth first from one call, without recursing itself, and gives that call's depth.
     fn visit(&mut self, root: Call, visits: &mut [Visit], is_reachable: bool) -> u32 {
         // Each open function, the calls that it has yet to follow, and its deepest callee so far.
-        let mut path: ArenaVec<(FunctionId, &[Call], u32)> = ArenaVec::new_in(self.arena);
+        let mut path: ArenaVec<(FunctionId, &[Call], u32)> = ArenaVec::with_capacity_in(4, self.arena);
         let mut next = Some(root);
         loop {
             let depth = match next {

@@ -57,7 +57,7 @@ impl<'a> Functions<'a> {
             facts: ArenaVec::with_capacity_in(8, arena),
             // The most that a table of 8 slots holds.
             by_signature: FxHashMap::with_capacity_and_hasher(7, Default::default()),
-            calls: ArenaVec::new_in(arena),
+            calls: ArenaVec::with_capacity_in(8, arena),
             main: None,
             initializer_depth: 0,
         }

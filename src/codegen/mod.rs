@@ -78,7 +78,7 @@ fn compile_routine(
     inspector.after(CompilerPass::HOIST, graph)?;
     let allocation = allocate::allocate(graph, code.registers, arena);
     inspector.after_allocation(graph, &allocation);
-    assemble::assemble(graph, &allocation, code);
+    assemble::assemble(graph, &allocation, code, arena);
     Ok(())
 }
 

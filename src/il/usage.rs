@@ -67,7 +67,11 @@ impl Shader {
 
     /// For each register of a file, the components that some instruction can read or write.
     pub(crate) fn components_named(&self, file: File) -> Vec<u8> {
-        self.components_reached(file, self.instructions.iter().flat_map(|it| it.reads().chain(it.writes())))
+        // To work out components takes longer than to rule an instruction out. An address is not an operand.
+        let may_name =
+            |it: &&Instruction| file == File::Address || it.registers().any(|register| register.file == file);
+        let operands = self.instructions.iter().filter(may_name).flat_map(|it| it.reads().chain(it.writes()));
+        self.components_reached(file, operands)
     }
 
     /// For each constant register, the components that some instruction can read as integers.
@@ -87,21 +91,21 @@ impl Shader {
         }
         // A long array is walked once, however often it is indexed.
         let mut walked = FxHashSet::default();
-        for (register, components) in operands {
+        operands.for_each(|(register, components)| {
             let is_new = |relative: Relative| {
                 walked.insert((register.index, relative.length, relative.stride, components))
             };
             if register.file == file && register.relative.is_none_or(is_new) {
                 register.candidates().for_each(|index| named[index] |= components);
             }
-        }
+        });
         named
     }
 
     /// For each relative operand in a file, the registers from its first choice to its last.
     pub(crate) fn indexed_ranges(&self, file: File) -> impl Iterator<Item = Range<usize>> {
-        let registers = self.instructions.iter().flat_map(Instruction::registers);
-        registers
+        let instructions = if self.addresses == 0 { &[] } else { &self.instructions[..] };
+        (instructions.iter().flat_map(Instruction::registers))
             .filter(move |register| register.file == file && register.relative.is_some())
             .map(Register::span)
     }

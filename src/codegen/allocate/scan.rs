@@ -25,7 +25,7 @@ pub(super) struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(file: File, first: u32, arena: &'a Bump) -> Scan<'a> {
-        Scan { file, first, free_from: ArenaVec::new_in(arena), next_high: 0 }
+        Scan { file, first, free_from: ArenaVec::with_capacity_in(8, arena), next_high: 0 }
     }
 
     /// How many of the file's registers are taken, including those before the first.

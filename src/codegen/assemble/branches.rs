@@ -9,15 +9,37 @@ use crate::il::{Class, Condition, DataType, Instruction, Mask, Opcode, Selector,
 /// How many instructions back to look for the one that can set the condition code.
 const LOOK_BACK: usize = 32;
 
+/// The last branch's test, which the condition code still answers on every path to here.
+#[derive(Clone, Copy)]
+pub(super) struct LastTest {
+    tested: Scalar,
+    test: Test,
+    condition: Condition,
+    /// How many branches were open when the code was set.
+    depth: u32,
+}
+
 impl Assembler<'_> {
     pub(super) fn open_branch(&mut self, node: &Node, test: Test) {
         let tested = node.operands[0][0];
-        let condition = self.set_condition_earlier(tested, test).unwrap_or_else(|| {
-            let set_condition = self.reading(Opcode::Scc, [tested; 4], Mask::ALL);
-            self.push(set_condition, node);
-            Condition { test, swizzle: [Selector::X; 4] }
+        // A helper that tests a uniform does so again at each call.
+        let last = self.last_test.filter(|last| (last.tested, last.test) == (tested, test));
+        let last = last.unwrap_or_else(|| {
+            let condition = self.set_condition_earlier(tested, test).unwrap_or_else(|| {
+                let set_condition = self.reading(Opcode::Scc, [tested; 4], Mask::ALL);
+                self.push(set_condition, node);
+                Condition { test, swizzle: [Selector::X; 4] }
+            });
+            LastTest { tested, test, condition, depth: self.open_branches }
         });
-        self.push(Instruction { condition, ..Instruction::new(Opcode::If) }, node);
+        self.push(Instruction { condition: last.condition, ..Instruction::new(Opcode::If) }, node);
+        self.last_test = Some(last);
+        self.open_branches += 1;
+    }
+
+    /// A code that was set inside an arm is not set on the other path.
+    fn leave_arm(&mut self) {
+        self.last_test.take_if(|last| last.depth >= self.open_branches);
     }
 
     /// Has the instruction that computed `tested` set the condition code too, which saves an `SCC`. That works if it is
@@ -51,6 +73,7 @@ impl Assembler<'_> {
     /// Starts the second arm. If the first is empty, the second takes its position and the test is turned round.
     /// Only the tests for equality have opposites, because NaN fails both `LT` and `GE`.
     pub(super) fn switch_arms(&mut self, node: &Node) {
+        self.leave_arm();
         let opening = self.code.instructions.last_mut().filter(|last| last.opcode == Opcode::If);
         match opening.map(|opening| &mut opening.condition.test) {
             Some(test @ Test::Equal) => *test = Test::NotEqual,
@@ -60,6 +83,8 @@ impl Assembler<'_> {
     }
 
     pub(super) fn close_branch(&mut self, node: &Node) {
+        self.leave_arm();
+        self.open_branches -= 1;
         if self.code.instructions.last().is_some_and(|last| last.opcode == Opcode::Else) {
             self.pop();
         }

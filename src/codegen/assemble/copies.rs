@@ -7,6 +7,7 @@ use super::Assembler;
 use crate::codegen::allocate::Location;
 use crate::codegen::ssa::{NodeId, Op, Scalar, Vector, lanes_where};
 use crate::il::{Destination, File, Instruction, Mask, Opcode, Register, Selector, Source};
+use bumpalo::collections::Vec as ArenaVec;
 use rustc_hash::FxHashMap;
 
 /// How many writes back to look for one to the same register.
@@ -28,10 +29,14 @@ struct Write {
 /// An instruction that has yet to be appended, and the node that it is for.
 type Pending = (Instruction, NodeId);
 
-impl Assembler<'_> {
+impl<'a> Assembler<'a> {
     pub(super) fn copies(&mut self, nodes: &[NodeId]) {
-        let mut pending = Vec::new();
-        for Write { register, values, mut components, node } in self.writes(nodes) {
+        let writes = self.writes(nodes);
+        if writes.is_empty() {
+            return;
+        }
+        let mut pending = ArenaVec::with_capacity_in(writes.len(), self.arena);
+        for &Write { register, values, mut components, node } in &writes {
             while !components.is_empty() {
                 let instruction = self.widest_copy(register, values, components);
                 components -= Mask::from_bits(instruction.destination.mask);
@@ -43,13 +48,13 @@ impl Assembler<'_> {
         {
             self.push_in_safe_order(pending);
         } else {
-            pending.into_iter().for_each(|(instruction, node)| self.push(instruction, &self.graph[node]));
+            pending.iter().for_each(|&(instruction, node)| self.push(instruction, &self.graph[node]));
         }
     }
 
     /// The lanes that are not yet where they have to be, by the register that they go to.
-    fn writes(&self, nodes: &[NodeId]) -> Vec<Write> {
-        let mut writes: Vec<Write> = Vec::new();
+    fn writes(&self, nodes: &[NodeId]) -> ArenaVec<'a, Write> {
+        let mut writes = ArenaVec::<Write>::with_capacity_in(nodes.len(), self.arena);
         for &id in nodes {
             let node = &self.graph[id];
             let destination = if let Op::Move { phi, .. } = node.op { phi } else { id };
@@ -129,7 +134,7 @@ impl Assembler<'_> {
         instruction
     }
 
-    fn push_in_safe_order(&mut self, mut pending: Vec<Pending>) {
+    fn push_in_safe_order(&mut self, mut pending: ArenaVec<Pending>) {
         let mut readers = Readers::default();
         pending.iter().for_each(|(instruction, _)| readers.count(instruction, 1));
         let mut from_scratch: Vec<Pending> = Vec::new();

@@ -10,6 +10,7 @@ use crate::bits::Bits;
 use crate::il::{
     Class, DataType, Destination, Instruction, Mask, Opcode, Register, Relative, Selector, Shape, Source,
 };
+use bumpalo::Bump;
 pub(super) use pool::Pool;
 
 /// The code of a shader's routines so far.
@@ -28,14 +29,17 @@ struct Assembler<'a> {
     graph: &'a Graph,
     allocation: &'a Allocation<'a>,
     code: &'a mut Code,
+    arena: &'a Bump,
+    open_branches: u32,
+    last_test: Option<branches::LastTest>,
 }
 
 /// Appends a routine's instructions to `code`.
-pub(super) fn assemble(graph: &Graph, allocation: &Allocation, code: &mut Code) {
+pub(super) fn assemble(graph: &Graph, allocation: &Allocation, code: &mut Code, arena: &Bump) {
     code.registers = allocation.taken;
     code.instructions.reserve(graph.order.len());
     code.offsets.reserve(graph.order.len());
-    let mut assembler = Assembler { graph, allocation, code };
+    let mut assembler = Assembler { graph, allocation, code, arena, open_branches: 0, last_test: None };
     // The moves on one edge are taken together, and any other node alone.
     for nodes in graph.order.chunk_by(|&a, &b| graph[a].is_move() && graph[b].is_move()) {
         assembler.nodes(nodes);
@@ -45,6 +49,10 @@ pub(super) fn assemble(graph: &Graph, allocation: &Allocation, code: &mut Code) 
 impl Assembler<'_> {
     fn nodes(&mut self, nodes: &[NodeId]) {
         let (id, node) = (nodes[0], &self.graph[nodes[0]]);
+        if matches!(node.op, Op::Loop | Op::EndLoop | Op::Call(_)) {
+            // What follows is also reached from code that may set the condition code.
+            self.last_test = None;
+        }
         let instruction = match node.op {
             Op::Nothing | Op::View(_) | Op::Phi | Op::Output(_) | Op::End => return,
             Op::Gather | Op::Move { .. } => return self.copies(nodes),

@@ -23,6 +23,8 @@ struct Regrouper<'g> {
     phis: ArenaVec<'g, NodeId>,
     /// The nodes of the current basic block that have room for more lanes.
     narrow: ArenaVec<'g, pack::Narrow>,
+    /// Room for the nodes that stay where they are when a host is moved, and for those that move with it.
+    sorted: (ArenaVec<'g, NodeId>, ArenaVec<'g, NodeId>),
     round: Round,
     /// The first round has passed over some pair that the second might pack.
     has_likely_gains: bool,
@@ -74,9 +76,11 @@ pub(super) fn regroup(graph: &mut Graph, arena: &Bump) {
             node.for_each_dependency(|dependency| phis[dependency] = phi);
         }
     }
+    let room = || ArenaVec::with_capacity_in(pack::MAX_DISTANCE, arena);
     let mut regrouper = Regrouper {
         relocations: Relocations { results: ArenaVec::with_capacity_in(graph.nodes.len(), arena) },
         narrow: ArenaVec::with_capacity_in(graph.order.len(), arena),
+        sorted: (room(), room()),
         graph,
         arena,
         phis,

@@ -7,7 +7,6 @@ use super::forecast::forecast;
 use super::{Regrouper, Round};
 use crate::codegen::ssa::{Node, NodeId, Op, Scalar, across};
 use crate::il::{Mask, Opcode, Property};
-use bumpalo::collections::Vec as ArenaVec;
 
 /// How many narrow nodes back to look for a host.
 const LOOK_BACK: usize = 12;
@@ -15,7 +14,7 @@ const LOOK_BACK: usize = 12;
 const ROUTINE_TRIES: u32 = 1 << 17;
 const LOOK_BACK_LATER: usize = 2;
 /// How many nodes there may be between a host and a guest that reads other sources.
-const MAX_DISTANCE: usize = 32;
+pub(super) const MAX_DISTANCE: usize = 32;
 
 /// A node with room for more lanes, and what it takes to rule out most guests without a look at the node.
 #[derive(Clone, Copy)]
@@ -39,7 +38,7 @@ impl Narrow {
     /// Whether the guest fits, and this node's first operand could share a source with either of the guest's, which
     /// may be swapped.
     fn may_take(&self, guest: &Narrow) -> bool {
-        guest.kinships.contains(&self.kinships[0]) && self.width + guest.width <= 4
+        self.width + guest.width <= 4 && guest.kinships.contains(&self.kinships[0])
     }
 
     fn shares_source_with(&self, guest: &Narrow) -> bool {
@@ -58,19 +57,21 @@ impl Regrouper<'_> {
         let guest = Narrow::of(id, &self.graph[id]);
         let look_back = if self.tries < ROUTINE_TRIES { LOOK_BACK } else { LOOK_BACK_LATER };
         let mut untried = self.narrow.len().saturating_sub(look_back)..self.narrow.len();
-        while let Some(found) = self.narrow[untried.clone()].iter().rposition(|host| host.may_take(&guest)) {
-            let index = untried.start + found;
-            let host = self.narrow[index];
-            untried.end = index;
-            // To make a `MAD` of a sum and a product is harder to read, and worth it only for a sure gain. And in a loop,
-            // work that is the same on every trip could no longer be hoisted.
-            let is_likely = host.opcode == guest.opcode && self.open_loops == 0;
-            self.has_likely_gains |= is_likely;
-            let may_gather = is_likely && self.round == Round::Likely;
-            if (may_gather || host.shares_source_with(&guest))
-                && self.pack_into(host.id, id, original, may_gather)
-            {
-                self.narrow[index] = Narrow::of(host.id, &self.graph[host.id]);
+        // To make a `MAD` of a sum and a product is harder to read, and worth it only for a sure gain. And in a loop,
+        // work that is the same on every trip could no longer be hoisted.
+        let (is_outside_loops, round) = (self.open_loops == 0, self.round);
+        let is_likely = |host: &Narrow| host.opcode == guest.opcode && is_outside_loops;
+        let may_gather = |host: &Narrow| is_likely(host) && round == Round::Likely;
+        while let Some(found) = self.narrow[untried.clone()].iter().rposition(|host| {
+            host.may_take(&guest) && {
+                self.has_likely_gains |= is_likely(host);
+                may_gather(host) || host.shares_source_with(&guest)
+            }
+        }) {
+            untried.end = untried.start + found;
+            let host = self.narrow[untried.end];
+            if self.pack_into(host.id, id, original, may_gather(&host)) {
+                self.narrow[untried.end] = Narrow::of(host.id, &self.graph[host.id]);
                 return;
             }
         }
@@ -79,6 +80,7 @@ impl Regrouper<'_> {
     }
 
     /// Gives false, and changes nothing, if the two do not suit each other.
+    #[inline(never)] // Most guests try no host, and need not pay for its locals.
     fn pack_into(&mut self, host: NodeId, guest: NodeId, original: NodeId, may_gather: bool) -> bool {
         self.tries += 1;
         let are_alike = |a: Scalar, b: Scalar| {
@@ -127,15 +129,18 @@ impl Regrouper<'_> {
         let Some(last) = graph.order[start..].iter().rposition(|&id| reads(guest, &[id])) else {
             return true;
         };
-        let (mut staying, mut moving) = (ArenaVec::new_in(self.arena), bumpalo::vec![in self.arena; host]);
+        let (staying, moving) = &mut self.sorted;
+        staying.clear();
+        moving.clear();
+        moving.push(host);
         for &id in &graph.order[start + 1..=start + last] {
-            if reads(id, &moving) { moving.push(id) } else { staying.push(id) }
+            if reads(id, moving) { moving.push(id) } else { staying.push(id) }
         }
-        if reads(guest, &moving) || !moving.iter().all(|&id| graph[id].is_movable()) {
+        if reads(guest, moving) || !moving.iter().all(|&id| graph[id].is_movable()) {
             return false;
         }
-        staying.append(&mut moving);
-        self.graph.order[start..=start + last].copy_from_slice(&staying);
+        staying.extend_from_slice_copy(moving);
+        self.graph.order[start..=start + last].copy_from_slice(staying);
         true
     }
 }

@@ -330,9 +330,6 @@ typedef struct EsslcCapture {
   uint32_t components;
 } EsslcCapture;
 
-// Where a result is to be written, if anywhere.
-typedef size_t *Out_usize;
-
 // One texture lookup for each of several invocations. Those whose result is not used may hold anything,
 // NaN and infinity included.
 typedef struct EsslcLookup {
@@ -396,9 +393,6 @@ typedef struct EsslcImage {
   // The bytes from one row to the next, and from one layer to the next. 0 means that nothing lies between them.
   size_t strides[2];
 } EsslcImage;
-
-// Where a result is to be written, if anywhere.
-typedef struct EsslcImage *Out_EsslcImage;
 
 // One `texelFetch` for each of several invocations. Any coordinate or level may be outside the texture, and must then
 // read zero. Later releases may add fields at the end.
@@ -782,7 +776,7 @@ uint32_t esslc_program_flags(const struct EsslcProgram *program);
 // The input rows that the shader reads, each as register * 4 + component, and through `count` how many. They last as
 // long as the executor.
 const size_t *esslc_executor_inputs_read(const struct EsslcExecutor *executor,
-                                         Out_usize count);
+                                         size_t *count);
 
 // Where the next batch's inputs go: four rows for each input register, one after another. Shading leaves them as they
 // are. The pointer lasts until the next call that is given the executor, other than as const.
@@ -839,7 +833,7 @@ EsslcStatus esslc_image_next_level(const struct EsslcImage *image,
                                    uint32_t target,
                                    void *buffer,
                                    size_t capacity,
-                                   Out_EsslcImage next);
+                                   struct EsslcImage *next);
 
 // Prepares one stage of a program to run. Its uniforms start at zero unless they have initialisers, and its budget is
 // the "limits.executed_instructions" of the options that the program was linked or loaded with.

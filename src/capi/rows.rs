@@ -2,8 +2,9 @@
 
 use super::shade::{EsslcExecutor, shade_status};
 use super::textures::{EsslcTextures, with_textures};
-use super::{EsslcStatus, Out, array_mut, lend, status};
+use super::{EsslcStatus, array_mut, lend, status};
 use crate::exec::BATCH_SIZE;
+use std::mem::MaybeUninit;
 use std::ptr::{null, null_mut};
 
 /// The invocations in a batch. A row is one component of one register for all of them: so many floats, aligned to 64 bytes.
@@ -15,7 +16,7 @@ const _: () = assert!(ESSLC_BATCH_SIZE == BATCH_SIZE);
 #[unsafe(no_mangle)]
 pub extern "C" fn esslc_executor_inputs_read(
     executor: Option<&EsslcExecutor>,
-    count: Out<usize>,
+    count: Option<&mut MaybeUninit<usize>>,
 ) -> *const usize {
     lend(executor.map(|executor| executor.executor.inputs_read()), count)
 }

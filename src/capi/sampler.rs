@@ -2,7 +2,7 @@
 
 use super::textures::{EsslcLookup, EsslcTextures, to_target};
 use super::{
-    ESSLC_INVALID_ENUM, ESSLC_INVALID_OPERATION, ESSLC_INVALID_VALUE, ESSLC_OK, EsslcStatus, Out, array,
+    ESSLC_INVALID_ENUM, ESSLC_INVALID_OPERATION, ESSLC_INVALID_VALUE, ESSLC_OK, EsslcStatus, array,
     array_mut, copy_text, guard, put, status,
 };
 use crate::exec::form::Form;
@@ -11,6 +11,7 @@ use crate::exec::{
 };
 use crate::il::Target;
 use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
 
 /// `GL_TEXTURE_EXTERNAL_OES`, as a target to bind to.
 pub const ESSLC_TEXTURE_EXTERNAL: u32 = 0x8D65;
@@ -217,7 +218,7 @@ pub unsafe extern "C" fn esslc_image_next_level(
     target: u32,
     buffer: *mut c_void,
     capacity: usize,
-    next: Out<EsslcImage>,
+    next: Option<&mut MaybeUninit<EsslcImage>>,
 ) -> EsslcStatus {
     status(|| {
         let (given, next, Some(target)) = (image?, next?, to_target(target)) else {

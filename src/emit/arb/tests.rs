@@ -54,7 +54,7 @@ fn lowered(shader: &Shader) -> Shader {
     }
     assert_eq!(written.get(Register::new(File::Output, 0)), Mask::ALL);
     let routines = vec![Routine { name: "main".into(), instructions: 0..instructions.len() }];
-    Shader { instructions, constants, routines, temps: 32, lines: Default::default(), ..shader.clone() }
+    Shader { instructions, constants, routines, temps: 32, origins: Default::default(), ..shader.clone() }
 }
 
 fn run(shader: &Shader, uniforms: &[[f32; 4]]) -> [f32; 4] {

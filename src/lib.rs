@@ -84,7 +84,7 @@ pub fn check_whole(stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options
 ///
 /// No predefined macro of GLSL ES 1.00 depends on the stage.
 pub fn preprocess(_stage: Stage, sources: &[impl AsRef<[u8]>], options: &Options) -> Outcome<String> {
-    preprocessed(sources, Supply::default(), options, |input, _| Some(input.text("")))
+    preprocessed(sources, Supply::default(), options, |input, log| input.text("", &options.limits, log))
 }
 
 /// Compiles one shader, and gives the code generator's own form of it as it was after one pass.

@@ -100,7 +100,7 @@ impl<'s> Source<'s> {
 
     /// As [`preprocess`](crate::preprocess). The text needs no other file, and `#line` marks where each part is from.
     pub fn preprocess(&self, _stage: Stage, options: &Options) -> Outcome<String> {
-        self.preprocessed(options, |input, _| Some(input.text(self.supply.name)))
+        self.preprocessed(options, |input, log| input.text(self.supply.name, &options.limits, log))
     }
 
     /// As [`print_after`](crate::print_after).

@@ -103,6 +103,8 @@ limits! {
     includes = 100_000;
     /// Bytes of included files in one shader, each counted as often as it is included.
     included_bytes = 33_554_432;
+    /// Bytes of the text that preprocessing alone gives.
+    preprocessed_bytes = 67_108_864;
     /// Tokens in one shader, once its macros are expanded. At an `#include`, those of directives count too.
     tokens = 1_100_000;
     /// Characters in a name or a number.

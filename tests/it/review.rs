@@ -30,6 +30,16 @@ fn an_edit_changes_only_its_own_lines() {
 }
 
 #[test]
+fn a_long_name_is_cut_short_in_operands() {
+    let (outer, inner) = ("a".repeat(500), "b".repeat(500));
+    let source = format!(
+        "struct S {{ vec4 {inner}; }}; uniform S {outer}; void main() {{ gl_Position = {outer}.{inner}; }}"
+    );
+    let text = esslc::compile(Stage::Vertex, &[source], &Default::default()).value.unwrap().review_text();
+    assert!(text.contains(&format!(" gl_Position, {}...{};", &outer[..100], &inner[..100])), "{text}");
+}
+
+#[test]
 fn snapshots_are_kept_and_checked() {
     let folder = Folder::new();
     let commands = ["compile a.frag --emit review -o kept/", "link a.vert a.frag --emit review -o a.review"];

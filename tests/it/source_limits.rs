@@ -99,6 +99,19 @@ fn the_preprocessor_is_bounded() {
 }
 
 #[test]
+fn preprocessed_text_is_bounded() {
+    let mut options = Options::default();
+    options.limits.preprocessed_bytes = 1_000;
+    let text = |uses: usize| {
+        let source = format!("#define A {}\n{}", "a".repeat(99), "A ".repeat(uses));
+        esslc::preprocess(Stage::Vertex, &[source], &options)
+    };
+    assert_eq!(text(10).value.unwrap().len(), 1_001);
+    let past = text(11);
+    assert_eq!((past.value, past.diagnostics[0].help()), (None, Some("`limits.preprocessed_bytes` is 1000")));
+}
+
+#[test]
 fn types_and_constants_are_bounded() {
     let doubling = |count| {
         let next = |n, next| {

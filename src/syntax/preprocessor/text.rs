@@ -1,7 +1,8 @@
 //! Preprocessed tokens as source text again.
 
 use super::output::{Kept, KeptDirective, Preprocessed};
-use crate::diagnostic::{SourceFile, SourceLine, SourceText, printable};
+use crate::Limits;
+use crate::diagnostic::{Log, SourceFile, SourceLine, SourceText, printable};
 use crate::syntax::token::{Kind, Token};
 
 struct Writer<'s> {
@@ -74,7 +75,7 @@ impl Preprocessed<'_> {
     ///
     /// If the shader, called `name`, has files, then `#line` marks each change of file. One `#version` and every
     /// `#extension` then go first, since a prelude or an include may have put code before them.
-    pub fn text(&self, name: &str) -> String {
+    pub fn text(&self, name: &str, limits: &Limits, log: &mut Log) -> Option<String> {
         let (source, files) = (self.source, self.source.files());
         let has_files = !files.is_empty();
         let names = has_files.then_some(name).into_iter().chain(files.iter().map(SourceFile::name)).collect();
@@ -102,10 +103,15 @@ impl Preprocessed<'_> {
                 writer.text.push(' ');
             }
             writer.text.extend(self.names.spelling(token));
+            if writer.text.len() > limits.preprocessed_bytes as usize {
+                let what = "the preprocessed text is too large";
+                log.past_limit(token.span, what, "preprocessed_bytes", limits.preprocessed_bytes);
+                return None;
+            }
             previous = Some(token);
         }
         directives.for_each(|directive| writer.directive(directive));
         writer.end_line();
-        writer.text
+        Some(writer.text)
     }
 }

@@ -21,7 +21,11 @@ pub(super) enum Names<'a> {
 impl Writer {
     pub(super) fn declarations(&mut self, shader: &Shader, format: Format) {
         self.interface(shader, format, Names::Numbers);
-        let integers = if format == Format::V1 { Vec::new() } else { shader.integer_constants() };
+        let integers = if format == Format::V1 || shader.constants.is_empty() {
+            Vec::new()
+        } else {
+            shader.integer_constants()
+        };
         for (index, &constant) in shader.constants.iter().enumerate() {
             let integers = integers.get(index).copied().unwrap_or(0);
             self.text("PARAM  c")

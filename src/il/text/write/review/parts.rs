@@ -4,7 +4,11 @@ use crate::il::{
     COMPONENT_BYTES, Element, File, Layout, Owners, REGISTER_BYTES, Register, Relative, Shader, Size, Std140,
     Type, UniformBlock,
 };
+use std::borrow::Cow;
 use std::fmt::Write;
+
+/// Each operand repeats its name, so only this many characters are kept at each end of a long one.
+const KEPT_AT_EACH_END: usize = 100;
 
 /// One component of a named vector.
 pub(super) struct Part {
@@ -59,7 +63,11 @@ impl Path<'_> {
         }
         let component = (self.offset / COMPONENT_BYTES) as usize;
         // IL that was not compiled may read a block's padding.
-        Part { name: self.name, component, width: if component < width { width } else { 4 } }
+        Part {
+            name: shortened(&self.name).into(),
+            component,
+            width: if component < width { width } else { 4 },
+        }
     }
 }
 
@@ -74,6 +82,14 @@ pub(super) fn element(
     let mut path = Path { name, offset: offset_of(index as u32, component), choice };
     path.index(length as u32, REGISTER_BYTES);
     path.part(4)
+}
+
+/// Names are ASCII.
+fn shortened(name: &str) -> Cow<'_, str> {
+    if name.len() <= 2 * KEPT_AT_EACH_END + "...".len() {
+        return name.into();
+    }
+    format!("{}...{}", &name[..KEPT_AT_EACH_END], &name[name.len() - KEPT_AT_EACH_END..]).into()
 }
 
 fn offset_of(register: u32, component: usize) -> u32 {
@@ -100,7 +116,11 @@ impl<'a> Parts<'a> {
             let block = self.blocks[..self.blocks.partition_point(|block| block.register <= index)].last()?;
             let offset = offset_of((index - block.register).into(), component);
             let ty = Type { element: Element::Struct(block.members), length: block.length };
-            return Some(self.descend(Path { name: block.name.clone(), offset, choice }, ty, file));
+            return Some(self.descend(
+                Path { name: shortened(&block.name).into(), offset, choice },
+                ty,
+                file,
+            ));
         }
         let variable = &self.shader.variables[self.owners.at(file, index.into(), component)?];
         let offset = match file {
@@ -108,8 +128,8 @@ impl<'a> Parts<'a> {
             _ => offset_of((index - variable.register).into(), component - usize::from(variable.component)),
         };
         // The output has the plain name.
-        let name =
-            if variable.fetched { format!("fetched({})", variable.name) } else { variable.name.clone() };
+        let name = shortened(&variable.name);
+        let name = if variable.fetched { format!("fetched({name})") } else { name.into() };
         Some(self.descend(Path { name, offset, choice }, variable.ty, file))
     }
 
@@ -136,7 +156,7 @@ impl<'a> Parts<'a> {
                     });
                     let member = &members[started - 1];
                     path.offset -= offset(started - 1);
-                    path.name.extend([std::mem::replace(&mut dot, "."), &member.name]);
+                    path.name.extend([std::mem::replace(&mut dot, "."), &shortened(&member.name)]);
                     (ty, row_major) = (member.ty, row_major || member.row_major);
                 }
                 (None, Element::Basic(basic, _)) if !basic.is_matrix() => return path.part(basic.rows()),

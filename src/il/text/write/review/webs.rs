@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 
 /// The search may take this many steps, and `STEPS_EACH` more for each instruction.
-const STEPS: usize = 1 << 20;
-const STEPS_EACH: usize = 16;
+const STEPS: usize = 1 << 18;
+const STEPS_EACH: usize = 4;
 
 /// One component of a register.
 type Scalar = (Register, usize);

@@ -112,7 +112,7 @@ fn preprocessed<T>(
         Ok(source) => source,
         Err(error) => return Outcome { value: None, diagnostics: vec![error] },
     };
-    // Room for the tokens, trees and tables of most shaders.
+    // Room for the trees and tables of most shaders.
     let arena = Bump::with_capacity(source.text().len().saturating_mul(64).clamp(8 << 10, 1 << 20));
     let mut log = Log::new(options);
     let input = syntax::preprocess(&source, supply, &arena, options, &mut log);

@@ -184,7 +184,7 @@ impl Diagnostic {
             .with_help("this is a fault in esslc; please report it, with the shader")
     }
 
-    /// Points at a whole line, for stages that have only the IL's line table.
+    /// Points at a whole line, for stages that know only an instruction's line.
     pub(crate) fn on_line(mut self, line: Option<impl Into<Location>>) -> Diagnostic {
         self.0.location = line.map(Into::into);
         self

@@ -3,7 +3,7 @@
 use crate::il::{File, Instruction, Shader};
 
 impl Shader {
-    /// Puts up to two instructions for each, keeping the routines and the line table in step.
+    /// Puts up to two instructions for each, keeping the routines and the instructions' origins in step.
     pub(super) fn replace_instructions(
         &mut self,
         mut replace: impl FnMut(usize, Instruction) -> [Option<Instruction>; 2],

@@ -3,7 +3,6 @@
 use super::names::{Key, Names};
 use super::token::{Kind, Name, Token};
 use crate::diagnostic::Span;
-use bumpalo::collections::Vec as ArenaVec;
 use logos::Logos;
 
 #[derive(Clone)]
@@ -45,7 +44,7 @@ impl<'a> Lexer<'a> {
     pub fn pass_plain_tokens(
         &mut self,
         names: &mut Names<'a>,
-        tokens: &mut ArenaVec<Token>,
+        tokens: &mut Vec<Token>,
         line_start: &mut usize,
     ) -> Token {
         let first = tokens.len();

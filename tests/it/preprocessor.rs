@@ -89,6 +89,8 @@ fn skipped_groups_may_hold_anything() {
         ),
         ("#if 0\n/*\n#endif\n*/ a #endif\n#endif\nb", "b"),
         ("#if 0\na / b /= c /*\n#endif\n*/ d // /*\r#else\re\n#endif", "e"),
+        ("#if 0\r\na\r\rb #else\n/* */ # /*\n*/ else\r\n__LINE__\n#endif", "7"),
+        ("#if 0\n#if 1\n#else /*\n#endif */\na\n#endif\n#define A /*\n#else */\n#endif\nA", "A"),
     ];
     assert_expansions(Profile::Es, &cases);
 }

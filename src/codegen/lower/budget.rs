@@ -11,7 +11,7 @@ use crate::codegen::ssa::{Graph, Scalar};
 use crate::codegen::too_large;
 
 /// The work that one node stands for, as the later passes all have to handle it.
-const NODE_WORK: u64 = 12;
+const NODE_WORK: u64 = 13;
 /// The work between two comparisons with `limits.generated_code`.
 const AUDIT_INTERVAL: u64 = 256;
 

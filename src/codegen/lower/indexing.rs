@@ -20,6 +20,9 @@ use std::ops::Range;
 /// To choose among this many elements with selects is no worse than to keep them in fixed registers.
 pub(super) const MAX_SELECTED_ELEMENTS: usize = 4;
 
+/// The work to compare an index and select by it. That takes time even where value numbering saves the nodes.
+const CHOICE_WORK: usize = 2;
+
 /// A run-time choice among `length` elements that are `stride` slots apart.
 #[derive(Clone, Copy)]
 pub(super) struct RuntimeIndex {
@@ -173,7 +176,7 @@ impl Lowering<'_> {
         self.combine_on_stack(place, top, |builder, mask, low, high| {
             builder.compute(Opcode::Cmp, mask, [[tested; 4], low, high])
         });
-        Ok(())
+        self.spend(CHOICE_WORK)
     }
 
     /// Writes every element that some indices could choose. `place` is the first. Each keeps its old value unless it is
@@ -182,6 +185,7 @@ impl Lowering<'_> {
         let Some((index, rest)) = method.split_first() else {
             return self.write_guarded(place, method.displacement, guard, value);
         };
+        self.spend(CHOICE_WORK * index.length)?;
         let clamped = self.clamp(index.value, index.length);
         for element in 0..index.length {
             self.builder.accuracy = Accuracy::Exact;

@@ -35,7 +35,6 @@ use crate::language::{Behaviors, Dialect};
 use crate::source::Supply;
 use crate::{BasicType, Options};
 use bumpalo::Bump;
-use bumpalo::collections::Vec as ArenaVec;
 use files::Files;
 use levels::PendingLevels;
 use rustc_hash::FxHashMap;
@@ -77,7 +76,7 @@ pub(crate) fn preprocess<'a>(
             source,
             arena,
             // Enough for most shaders.
-            tokens: ArenaVec::with_capacity_in(text.len() / 3, arena),
+            tokens: Vec::with_capacity(text.len() / 3),
             names: Names::new(Dialect::new(version, options), options.limits.token_length, text, arena),
             version,
             extensions: Behaviors::default(),

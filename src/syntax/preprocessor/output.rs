@@ -7,14 +7,14 @@ use crate::language::{Behaviors, Version};
 use crate::syntax::names::Names;
 use crate::syntax::token::{Name, Token};
 use bumpalo::Bump;
-use bumpalo::collections::Vec as ArenaVec;
 
 /// A shader's tokens, and what its directives said.
 pub(crate) struct Preprocessed<'a> {
     pub source: &'a SourceText<'a>,
     /// Where the trees that are made from the tokens live.
     pub arena: &'a Bump,
-    pub(in crate::syntax) tokens: ArenaVec<'a, Token>,
+    /// Not in the arena, which would keep every buffer that they outgrow.
+    pub(in crate::syntax) tokens: Vec<Token>,
     pub names: Names<'a>,
     pub version: Version,
     pub extensions: Behaviors,

@@ -42,10 +42,10 @@ impl<Scalar: Copy> Value<'_, Scalar> {
     #[inline]
     pub(super) fn column(&self, column: usize) -> [Scalar; 4] {
         let (&last, _) = self.scalars.split_last().expect("a value has components");
-        match self.scalars.get(column * self.ty.rows()..).unwrap_or_default() {
-            &[x, y, z, w, ..] => [x, y, z, w],
-            &[x, y, _] => [x, y, last, last],
-            &[x, _] => [x, last, last, last],
+        match *self.scalars.get(column * self.ty.rows()..).unwrap_or_default() {
+            [x, y, z, w, ..] => [x, y, z, w],
+            [x, y, _] => [x, y, last, last],
+            [x, _] => [x, last, last, last],
             _ => [last; 4],
         }
     }

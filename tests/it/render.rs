@@ -116,22 +116,32 @@ fn the_limit_on_vertices_counts_those_that_clipping_adds() {
     }
 }
 
+/// Prepares to draw a program whose one output is in the register `position`, with one limit changed.
+fn draw_with_gap(position: u32, limit: &str, value: u32) -> Result<(), String> {
+    let text = format!(
+        "!!ESSLvp1.0\nOUTPUT o{position} : high vec4 = gl_Position;\nmain:\nEND\n!!ESSLfp1.0\nmain:\nEND"
+    );
+    let mut options = Options::default();
+    let program = Program::from_text(text.as_bytes(), &options).unwrap();
+    options.set(&format!("limits.{limit}"), value).unwrap();
+    let draw = Draw::new(&program, &Scene::default(), Engine::Simd, &options.limits, load);
+    draw.map(drop).map_err(|error| error.to_string())
+}
+
 #[test]
 fn gaps_between_registers_count_against_the_limits() {
-    let draw = |position: u32, most_vertices| {
-        let text = format!(
-            "!!ESSLvp1.0\nOUTPUT o{position} : high vec4 = gl_Position;\nmain:\nEND\n!!ESSLfp1.0\nmain:\nEND"
-        );
-        let program = Program::from_text(text.as_bytes(), &Options::default()).unwrap();
-        let mut limits = Limits::default();
-        limits.scene_vertices = most_vertices;
-        Draw::new(&program, &Scene::default(), Engine::Simd, &limits, load)
-            .map(drop)
-            .map_err(|e| e.to_string())
-    };
+    let draw = |position, most_vertices| draw_with_gap(position, "scene_vertices", most_vertices);
     assert_eq!((draw(31, 4), draw(32, 8)), (Ok(()), Ok(())));
     assert!(draw(32, 7).unwrap_err().contains("(`scene_vertices`)"));
     assert!(draw(50_000, 1 << 20).unwrap_err().contains("outputs reach register 50000"));
+}
+
+#[test]
+fn a_device_with_many_varyings_has_room_for_more_registers() {
+    for limit in ["varying_vectors", "vertex_output_vectors", "fragment_input_vectors"] {
+        assert_eq!(draw_with_gap(1_199, limit, 600), Ok(()), "{limit}");
+        assert!(draw_with_gap(1_200, limit, 600).unwrap_err().ends_with("has room for 1200"), "{limit}");
+    }
 }
 
 #[test]

@@ -36,7 +36,9 @@ impl<'a> Scan<'a> {
     /// Gives a web a register, and each of its seats a component. `extents` is by seat.
     pub fn fit(&mut self, web: &Web, extents: &[Extent; 4]) -> (Register, Arrangement) {
         let count = self.free_from.len();
-        let try_register = |index: usize| Some((index, self.try_register(index, web, extents)?));
+        let latest_start = web.used.iter().map(|seat| extents[seat].start).fold(Time::START, Time::max);
+        let try_register =
+            |index: usize| Some((index, self.try_register(index, web, extents, latest_start)?));
         let found = (0..count.min(TRIES))
             .find_map(try_register)
             .or_else(|| self.later_candidates()?.find_map(try_register));
@@ -68,21 +70,24 @@ impl<'a> Scan<'a> {
     }
 
     #[inline(always)]
-    fn try_register(&self, index: usize, web: &Web, extents: &[Extent; 4]) -> Option<Arrangement> {
+    fn try_register(
+        &self,
+        index: usize,
+        web: &Web,
+        extents: &[Extent; 4],
+        latest_start: Time,
+    ) -> Option<Arrangement> {
         let free_from = self.free_from[index];
-        if web.used.iter().all(|seat| free_from[seat] <= extents[seat].start) {
-            return Some(Arrangement::IDENTITY);
+        let free_at = |time: Time| Mask::from_fn(|component| free_from[component] <= time);
+        // This only saves time: most registers are too full even when the last seat is first needed.
+        if free_at(latest_start).len() < web.used.len() {
+            None
+        } else if web.used.iter().all(|seat| free_from[seat] <= extents[seat].start) {
+            Some(Arrangement::IDENTITY)
         } else if web.is_pinned {
-            return None;
+            None
+        } else {
+            Arrangement::find(web.used, extents.map(|extent| free_at(extent.start)))
         }
-        let (mut accepts, mut free) = ([Mask::NONE; 4], Mask::NONE);
-        for seat in web.used {
-            accepts[seat] = Mask::from_fn(|component| free_from[component] <= extents[seat].start);
-            free |= accepts[seat];
-            if free.is_empty() {
-                return None;
-            }
-        }
-        (free.len() >= web.used.len()).then(|| Arrangement::find(web.used, accepts))?
     }
 }

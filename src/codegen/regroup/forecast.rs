@@ -1,6 +1,6 @@
 //! Foresees what the passes `gather` and `allocate` would make of an operand.
 
-use crate::codegen::ssa::{Graph, NodeId, Scalar, Vector, all_lanes, lanes_where};
+use crate::codegen::ssa::{Graph, NodeId, Scalar, Vector, all_lanes, is_one_source, lanes_where};
 use crate::il::Mask;
 
 /// How an operand would be read.
@@ -15,6 +15,9 @@ pub(super) struct Forecast {
 /// would most likely have them write straight into the gather's. That makes lanes x and y one source, which needs no
 /// `MOV`. Lane z needs one, and as a `SWZ` that can make the 1 too. So there are three sources and one `MOV`.
 pub(super) fn forecast(graph: &Graph, operand: &Vector, mask: Mask) -> Forecast {
+    if is_one_source(operand, mask) {
+        return Forecast { sharing: [mask; 4], movs: 0 };
+    }
     let mut sharing = operand.map(|own| mask & lanes_where(operand, |other| own.shares_source_with(other)));
     let first_of_each = |sharing: &[Mask; 4]| mask.filter(|lane| sharing[lane].lowest() == lane);
 

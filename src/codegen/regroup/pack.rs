@@ -83,11 +83,13 @@ impl Regrouper<'_> {
     #[inline(never)] // Most guests try no host, and need not pay for its locals.
     fn pack_into(&mut self, host: NodeId, guest: NodeId, original: NodeId, may_gather: bool) -> bool {
         self.tries += 1;
+        if !self.phis_allow(host, guest) {
+            return false;
+        }
         let are_alike = |a: Scalar, b: Scalar| {
             if may_gather { a.kinship() == b.kinship() } else { a.shares_source_with(b) }
         };
-        let packed = packed(&self.graph[host], &self.graph[guest], are_alike);
-        let Some(packed) = packed.filter(|_| self.phis_allow(host, guest)) else { return false };
+        let Some(packed) = packed(&self.graph[host], &self.graph[guest], are_alike) else { return false };
         // If the two read the same sources, all that the guest needs has been computed by the time that the host runs.
         let is_gain = packed.is_gathered()
             || may_gather && self.gathers_for_free(&packed) && self.put_after_operands(host, guest);

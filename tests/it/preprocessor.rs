@@ -96,6 +96,16 @@ fn skipped_groups_may_hold_anything() {
 }
 
 #[test]
+fn only_a_backslash_at_the_end_of_a_line_joins_it_to_the_next() {
+    let cases = [
+        ("\\\n#define AB 1\nA\\\nB A\\\n\\\r\nB", "11"),
+        ("// C:\\shaders\\sky\n#define AB \\\n 1\n/* \\ */ A\\\nB // \\", "1"),
+        ("1 // C:\\\\\n2\n3", "13"),
+    ];
+    assert_expansions(Profile::Es, &cases);
+}
+
+#[test]
 fn line_and_file_follow_the_source() {
     let cases = [
         ("__LINE__,/*\n*/__LINE__,\\\n__LINE__", "1,2,3"),

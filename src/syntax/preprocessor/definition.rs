@@ -90,7 +90,7 @@ impl<'a> Preprocessor<'a, '_> {
             || self.macro_of(name).is_some_and(|old| !matches!(old.body, Body::Tokens(_)))
         {
             self.log.report(error("built in"));
-        } else if text.contains("__") {
+        } else if self.output.names.has_double_underscore(name.name) {
             // Include guards have such names, and drivers accept them.
             self.log.report(error("reserved, as it contains `__`").into_warning());
         }

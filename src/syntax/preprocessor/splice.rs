@@ -10,12 +10,18 @@ pub(super) fn splice_lines<'a>(text: &'a [u8], arena: &'a Bump) -> &'a [u8] {
     }
     let spliced = arena.alloc_slice_fill_copy(text.len(), b' ');
     let (mut read, mut written) = (0, 0);
-    while read < text.len() {
+    loop {
+        // While nothing is out of place, all up to the next backslash is copied at once.
+        if read == written {
+            let end = memchr::memchr(b'\\', &text[read..]).map_or(text.len(), |length| read + length);
+            spliced[read..end].copy_from_slice(&text[read..end]);
+            (read, written) = (end, end);
+        }
         match text[read..] {
+            [] => return spliced,
             [b'\\', b'\r', b'\n', ..] => read += 3,
             [b'\\', b'\r' | b'\n', ..] => read += 2,
-            _ => {
-                let byte = text[read];
+            [byte, ..] => {
                 if byte.is_ascii_whitespace() || written == 0 || spliced[written - 1].is_ascii_whitespace() {
                     written = read;
                 }
@@ -24,5 +30,4 @@ pub(super) fn splice_lines<'a>(text: &'a [u8], arena: &'a Bump) -> &'a [u8] {
             }
         }
     }
-    spliced
 }

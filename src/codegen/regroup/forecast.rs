@@ -29,13 +29,11 @@ pub(super) fn forecast(graph: &Graph, operand: &Vector, mask: Mask) -> Forecast 
         together.iter().for_each(|lane| sharing[lane] = together);
     }
 
-    let sources = first_of_each(&sharing).len();
-    let sources_to_copy = sources - usize::from(nodes_fit_one_register);
+    let sources_to_copy = first_of_each(&sharing).len() - usize::from(nodes_fit_one_register);
     let constants = mask & lanes_where(operand, Scalar::is_constant);
     let swz_makes_constants =
         sources_to_copy > 1 && !constants.is_empty() && all_lanes(operand, constants, Scalar::is_zero_or_one);
-    let movs = if sources == 1 { 0 } else { sources_to_copy - usize::from(swz_makes_constants) };
-    Forecast { sharing, movs }
+    Forecast { sharing, movs: sources_to_copy - usize::from(swz_makes_constants) }
 }
 
 fn fit_one_register(graph: &Graph, nodes: impl Iterator<Item = NodeId>) -> bool {
